@@ -1,7 +1,7 @@
 //! Opens the engine that the user chose, and says when they get less than they might expect.
 
 use crate::args::{BackendChoice, EngineArgs};
-use crate::progress::Progress;
+use crate::progress::Indicator;
 use crate::report::units::timed;
 use crate::terminal;
 use anyhow::Result;
@@ -23,7 +23,7 @@ pub fn compile_kernels(engine: &Engine, for_grid: bool) -> Result<()> {
     if engine.backend() != Backend::Gpu {
         return Ok(());
     }
-    let _progress = Progress::spinner("loading the kernels");
+    let _progress = Indicator::spinner("loading the kernels");
     if for_grid {
         engine.upload(&Graph::generate("open:2x2".parse()?, 1)?)?;
     } else {
@@ -48,7 +48,7 @@ impl Prepared {
     }
 
     pub fn by(upload: impl FnOnce() -> bfs_host::Result<DeviceGraph>) -> Result<Self> {
-        let progress = Progress::spinner("preparing the graph");
+        let progress = Indicator::spinner("preparing the graph");
         let ((searcher, graph), milliseconds) =
             timed(|| upload().and_then(|graph| Ok((Searcher::new(&graph)?, graph))))?;
         drop(progress);

@@ -7,6 +7,7 @@ pub mod args;
 pub mod commands;
 pub mod engine;
 pub mod exit;
+pub mod graph500;
 pub mod input;
 pub mod output;
 pub mod progress;

@@ -12,13 +12,13 @@ const DELAY: Duration = Duration::from_millis(300);
 const REDRAW: Duration = Duration::from_millis(100);
 
 /// A progress line, cleared when dropped.
-pub struct Progress {
+pub struct Indicator {
     bar: ProgressBar,
     /// Dropping the sender stops the thread that draws.
     drawing: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
-impl Progress {
+impl Indicator {
     /// For work of unknown length.
     pub fn spinner(message: &str) -> Self {
         Self::start(message, None, "{spinner} {elapsed} {wide_msg}")
@@ -81,7 +81,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for Indicator {
     fn drop(&mut self) {
         if let Some((stop, thread)) = self.drawing.take() {
             drop(stop);

@@ -19,55 +19,34 @@
 //! The library prints nothing, and reports every failure as an [`Error`].
 #![warn(missing_docs)]
 
-mod backend;
-mod batch;
-mod bitmap;
-#[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
-mod build_memory;
-mod cpu;
-mod device_info;
-mod device_memory;
+mod api;
 mod engine;
-mod error;
-mod generate;
-#[cfg(any(feature = "gpu", feature = "emulator"))]
-mod gpu;
 mod graph;
-mod grid;
-mod hash;
-mod host_memory;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
 #[cfg(feature = "formats")]
 pub mod io;
-#[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
-mod layout;
-mod levels;
-mod limits;
-mod memory_plan;
-mod query;
-mod search;
-mod searcher;
+mod support;
 #[cfg(test)]
 mod testing;
-#[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
-mod tuning;
 mod validate;
 
-pub use batch::{Batch, Summary};
-pub use device_info::DeviceInfo;
-pub use device_memory::{DeviceBuffers, DeviceCsr};
-pub use engine::{Backend, DeviceGraph, Engine};
-pub use error::{Error, Result};
-pub use generate::Generator;
+pub use api::batch::{Batch, Summary};
+pub use api::engine::{Backend, DeviceGraph, Engine};
+pub use api::query::Query;
+pub use api::search::{Search, Visit};
+pub use api::searcher::Searcher;
+pub use engine::cancel::CancelToken;
+pub use engine::device_info::DeviceInfo;
+pub use engine::device_memory::{DeviceBuffers, DeviceCsr};
+pub use engine::memory_plan::MemoryPlan;
+pub use engine::strategy::Strategy;
+pub use graph::generate::Generator;
+pub use graph::grid::{Connectivity, Grid};
 pub use graph::{Direction, Graph, Offset};
-pub use grid::{Connectivity, Grid};
-pub use limits::{MAX_ARCS, MAX_VERTICES, UNREACHED};
-pub use memory_plan::MemoryPlan;
-pub use query::{CancelToken, Query, Strategy};
-pub use search::{Search, Visit};
-pub use searcher::Searcher;
+pub use support::error::{Error, Result};
+pub use support::limits::{MAX_ARCS, MAX_VERTICES, UNREACHED};
 pub use validate::{reference_depths, validate};
 
 /// Runs the manual's examples as tests.

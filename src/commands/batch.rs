@@ -5,7 +5,7 @@ use crate::engine::{self, Prepared};
 use crate::exit::is_closed_pipe;
 use crate::input::{GraphSource, SourceIds};
 use crate::output::{Column, Table, Value, refuse_overwriting};
-use crate::progress::Progress;
+use crate::progress::Indicator;
 use crate::report::Timings;
 use crate::report::batch::{BatchPrinter, COLUMNS, Style};
 use crate::report::units::{milliseconds, timed};
@@ -52,9 +52,9 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
         Some(_) => Style::Totals,
     };
     let progress = if style != Style::Totals && io::stdout().is_terminal() {
-        Progress::hidden()
+        Indicator::hidden()
     } else {
-        Progress::steps("searching", sources.len())
+        Indicator::steps("searching", sources.len())
     };
     let mut printer = BatchPrinter::new(style, sources.iter().map(|&source| ids.name(source)));
     let search_ms = for_each(&mut prepared.searcher, &batch, |summary| {

@@ -4,7 +4,7 @@ use crate::args::ConvertArgs;
 use crate::exit::usage;
 use crate::input::GraphSource;
 use crate::output::{interrupt::Scratch, refuse_overwriting};
-use crate::progress::Progress;
+use crate::progress::Indicator;
 use crate::report::{json, units::graph_size};
 use crate::terminal;
 use anyhow::{Context, Result};
@@ -19,7 +19,7 @@ pub fn execute(args: &ConvertArgs) -> Result<()> {
     let scratch = Scratch::beside(&args.out).with_context(|| format!("cannot write {name}"))?;
     let loaded = origin.load(&args.read)?;
 
-    let progress = Progress::spinner(&format!("writing {name}"));
+    let progress = Indicator::spinner(&format!("writing {name}"));
     let notes = internals::write_through(&loaded.dataset, &args.out, Some(scratch.path()))?;
     drop(progress);
 

@@ -2,11 +2,12 @@
 
 use crate::args::Graph500Args;
 use crate::engine::{self, Prepared};
-use crate::progress::Progress;
+use crate::graph500::{Validator, choose_roots, vertex_count_of};
+use crate::progress::Indicator;
 use crate::report::graph500::{Graph500Report, ROOTS, Traversal};
 use crate::report::units::timed;
 use anyhow::{Result, ensure};
-use bfs_host::internals::{self, Graph500Validator};
+use bfs_host::internals;
 use bfs_host::{Direction, Generator, Query};
 
 pub fn execute(args: &Graph500Args) -> Result<()> {
@@ -14,26 +15,22 @@ pub fn execute(args: &Graph500Args) -> Result<()> {
     let engine = engine::open(args.engine)?;
     engine::compile_kernels(&engine, false)?;
 
-    let progress = Progress::spinner("generating the edge list");
+    let progress = Indicator::spinner("generating the edge list");
     let (edges, generation_ms) = timed(|| internals::drawn_edges(generator, args.seed))?;
     drop(progress);
 
     let mut prepared = Prepared::by(|| {
-        engine.upload_edges(
-            internals::vertex_count_of(&edges),
-            &edges,
-            Direction::Undirected,
-        )
+        engine.upload_edges(vertex_count_of(&edges), &edges, Direction::Undirected)
     })?;
     let vertex_count = prepared.graph.vertex_count();
-    let roots = internals::graph500_roots(vertex_count, &edges, ROOTS, args.seed)?;
+    let roots = choose_roots(vertex_count, &edges, ROOTS, args.seed)?;
     ensure!(
         !roots.is_empty(),
         "the graph has only self-loops; try another --seed"
     );
 
-    let progress = Progress::steps("searching and validating", roots.len());
-    let mut validator = Graph500Validator::new(vertex_count, &edges)?;
+    let progress = Indicator::steps("searching and validating", roots.len());
+    let mut validator = Validator::new(vertex_count, &edges)?;
     let (mut times, mut validation_ms) = (Vec::new(), 0.0);
     for &root in &roots {
         let source = [root];

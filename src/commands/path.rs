@@ -4,7 +4,7 @@ use crate::args::PathArgs;
 use crate::engine::{self, Prepared};
 use crate::input::{GraphSource, SourceIds, find_targets};
 use crate::output::{VisitTable, image::Image, refuse_overwriting};
-use crate::progress::Progress;
+use crate::progress::Indicator;
 use crate::report::units::{counted, milliseconds, timed};
 use crate::report::{Timings, json};
 use crate::terminal;
@@ -47,7 +47,7 @@ pub fn execute(args: &PathArgs) -> Result<()> {
         .query(&sources)
         .targets(&targets)
         .strategy(args.strategy.into());
-    let progress = Progress::spinner("searching");
+    let progress = Indicator::spinner("searching");
     let search = prepared.searcher.search(&query)?;
     let (path, download) = timed(|| search.path())?;
     if args.validate {

@@ -4,7 +4,7 @@ use crate::args::RunArgs;
 use crate::engine::{self, Prepared};
 use crate::input::{GraphSource, SourceIds, find_targets};
 use crate::output::{VisitTable, image::Image, refuse_overwriting};
-use crate::progress::Progress;
+use crate::progress::Indicator;
 use crate::report::units::{milliseconds, timed};
 use crate::report::{RunReport, Timings};
 use anyhow::Result;
@@ -30,11 +30,11 @@ pub fn execute(args: &RunArgs) -> Result<()> {
 
     let mut prepared = Prepared::new(&engine, graph)?;
     let query = query(args, &sources, &targets);
-    let progress = Progress::spinner("searching");
+    let progress = Indicator::spinner("searching");
     let search = prepared.searcher.search(&query)?;
     drop(progress);
     if args.validate {
-        let _progress = Progress::spinner("validating");
+        let _progress = Indicator::spinner("validating");
         internals::validate_search(graph, &query, &search)?;
     }
 
@@ -103,9 +103,9 @@ fn write_rows(
     ids: &Ids,
 ) -> Result<f64> {
     let _progress = if args.output.rows_go_to_stdout() || table.is_terminal() {
-        Progress::hidden()
+        Indicator::hidden()
     } else {
-        Progress::spinner("writing the result")
+        Indicator::spinner("writing the result")
     };
     let name = |vertex| ids.name(vertex);
     if table.lists_every_vertex() {

@@ -3,7 +3,7 @@
 use crate::args::ReadArgs;
 use crate::exit::usage;
 use crate::output::is_standard_stream;
-use crate::progress::Progress;
+use crate::progress::Indicator;
 use crate::report::units::timed;
 use crate::terminal;
 use anyhow::{Result, ensure};
@@ -74,11 +74,11 @@ impl<'a> GraphSource<'a> {
         let name = self.name();
         let (dataset, milliseconds) = timed(|| match self {
             Self::Generator(generator) => {
-                let _progress = Progress::spinner(&format!("generating {name}"));
+                let _progress = Indicator::spinner(&format!("generating {name}"));
                 generate(*generator, flags)
             }
             Self::Stdin => {
-                let progress = Progress::bytes("reading standard input", None);
+                let progress = Indicator::bytes("reading standard input", None);
                 reader(flags, &progress).read(io::stdin())
             }
             Self::File(path) => {
@@ -87,7 +87,7 @@ impl<'a> GraphSource<'a> {
                     .ok()
                     .filter(|file| file.is_file())
                     .map(|file| file.len());
-                let progress = Progress::bytes(&format!("reading {name}"), size);
+                let progress = Indicator::bytes(&format!("reading {name}"), size);
                 reader(flags, &progress).open(path)
             }
         })?;
@@ -144,7 +144,7 @@ fn generate(generator: Generator, flags: &ReadArgs) -> bfs_host::Result<Dataset>
     Ok(graph.into())
 }
 
-fn reader(flags: &ReadArgs, progress: &Progress) -> Reader {
+fn reader(flags: &ReadArgs, progress: &Indicator) -> Reader {
     let report = progress.reporter();
     let mut reader = Reader::new().progress(move |done, _total| report(done));
     if let Some(format) = flags.format {

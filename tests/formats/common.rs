@@ -5,7 +5,7 @@ use std::io::Write;
 
 use bfs_host::io::{Dataset, Reader, write};
 
-pub type Arcs = BTreeSet<(String, String)>;
+pub type NamedArcs = BTreeSet<(String, String)>;
 
 pub fn named(name: &str) -> Reader {
     Reader::new().name(name)
@@ -51,7 +51,7 @@ fn arcs_in_order(dataset: &Dataset) -> Vec<(String, String)> {
         .collect()
 }
 
-pub fn arcs(dataset: &Dataset) -> Arcs {
+pub fn arcs(dataset: &Dataset) -> NamedArcs {
     arcs_in_order(dataset).into_iter().collect()
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Direction, Graph};
 use crate::Result;
-use crate::limits::check_vertex_count;
+use crate::support::limits::check_vertex_count;
 
 impl Graph<'static> {
     /// Copies the edges of a petgraph 0.8 graph, or of a view of one. Needs the feature `petgraph`.

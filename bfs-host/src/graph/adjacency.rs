@@ -2,7 +2,7 @@
 
 use super::{Lists, Offset};
 use crate::Grid;
-use crate::host_memory::prefetch;
+use crate::support::host_memory::prefetch;
 
 /// Out-neighbours by vertex. Every `vertex` must be below `vertex_count`.
 pub(crate) trait Adjacency: Copy + Send + Sync {

@@ -1,8 +1,9 @@
 //! Validation of CSR arrays that came from outside.
 
 use super::{Adjacency, Csr, Direction, Form, Graph, Lists, Offset, Offsets, Storage, with_lists};
-use crate::limits::{check_arc_count, check_degree, check_vertex_count};
-use crate::{Error, Result, hash};
+use crate::support::hash;
+use crate::support::limits::{check_arc_count, check_degree, check_vertex_count};
+use crate::{Error, Result};
 use rayon::prelude::*;
 use std::hash::{BuildHasher, RandomState};
 

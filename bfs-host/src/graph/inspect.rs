@@ -1,7 +1,8 @@
 //! What benchmarks and tests ask of a graph, beyond the public API.
 
 use super::{Adjacency, Csr, Direction, Form, Graph, Offsets, Storage, with_adjacency};
-use crate::{Result, UNREACHED, host_memory};
+use crate::support::host_memory;
+use crate::{Result, UNREACHED};
 use rayon::prelude::*;
 
 /// The edges with both ends reached, an undirected edge once. `depths` must be a valid result.

@@ -3,21 +3,22 @@
 #[cfg(any(feature = "petgraph", feature = "sprs"))]
 mod adapters;
 mod adjacency;
-mod buckets;
 pub(crate) mod build;
 pub(crate) mod check;
 mod csr;
+#[cfg(feature = "internals")]
+pub(crate) mod edge_list;
 pub(crate) mod edges;
+pub(crate) mod generate;
+pub(crate) mod grid;
 #[cfg(any(test, feature = "internals"))]
 pub(crate) mod inspect;
 #[cfg(feature = "internals")]
 #[allow(missing_docs)]
-pub(crate) mod intake;
-mod radix;
+pub(crate) mod statistics;
 mod storage;
 #[cfg(test)]
 mod tests;
-mod trays;
 
 pub(crate) use adjacency::{Adjacency, with_adjacency, with_lists};
 pub use csr::Offset;
@@ -25,8 +26,9 @@ pub(crate) use csr::{Csr, Lists, Offsets};
 pub(crate) use edges::EdgeSource;
 pub(crate) use storage::Storage;
 
-use crate::limits::check_vertex_count;
-use crate::{Grid, Result, host_memory};
+use crate::support::host_memory;
+use crate::support::limits::check_vertex_count;
+use crate::{Grid, Result};
 use build::Orientation;
 use rayon::prelude::*;
 use std::fmt;

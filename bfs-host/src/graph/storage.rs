@@ -1,6 +1,7 @@
 //! An immutable array that is borrowed, owned or memory-mapped, and cheap to clone.
 
-use crate::{Result, host_memory};
+use crate::Result;
+use crate::support::host_memory;
 use bytemuck::Pod;
 use std::ops::Deref;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 use super::inspect::edges_among_reached;
 use super::*;
-use crate::hash::mix;
+use crate::support::hash::mix;
 use crate::testing::{arcs, generate, with_threads};
 use crate::{Error, MAX_VERTICES, Query, UNREACHED, reference_depths};
 use std::collections::BTreeSet;

@@ -4,9 +4,9 @@ use super::Format;
 use super::fault::{Fault, Parsed};
 use super::formats::{dimacs, graphalytics, konect, map, metis, mtx, sg};
 use super::gbfs;
-use super::reader::Load;
+use super::load::Load;
 use super::source::Source;
-use super::text::{Lines, trim, whole_lines};
+use super::text::{Lines, trim};
 
 /// Files that people may take for graphs: where a signature stands, and what to do.
 const FOREIGN: [(usize, &[u8], &str); 8] = [
@@ -57,7 +57,7 @@ pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'
     if source.head().is_empty() && load.suggested != Some(Format::Graphalytics) {
         return Err(Fault::new("the file is empty"));
     }
-    let stated = load.reader.format;
+    let stated = load.options.format;
     let is_binary = |format: &Format| {
         matches!(
             format,
@@ -85,7 +85,7 @@ pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'
     }
 
     let source = source.into_text()?;
-    let text = whole_lines(&source);
+    let text = source.whole_lines();
     // No edge list goes by a binary format's name: such a file is damaged, as its parser will say.
     let is_text = !looks_binary(source.head());
     load.format = match (stated, load.suggested.filter(is_binary)) {
@@ -123,9 +123,10 @@ fn looks_binary(head: &[u8]) -> bool {
 }
 
 fn by_text(text: &[u8], is_whole: bool, load: &mut Load) -> Parsed<Format> {
-    let (suggested, reader) = (load.suggested, load.reader);
+    let (suggested, options) = (load.suggested, load.options);
     // These options only make sense for an edge list, so they outweigh all but a signature.
-    let is_table = reader.columns.is_some() || reader.header.is_some() || reader.comments.is_some();
+    let is_table =
+        options.columns.is_some() || options.header.is_some() || options.comments.is_some();
     let named = |format| suggested == Some(format);
     let start = above_multiline_field(text);
     let format = if mtx::recognises(start, named(Format::Mtx) && !is_table) {

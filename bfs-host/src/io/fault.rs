@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
-use super::text::{Lines, last_line_end};
+use super::lines::{Lines, last_line_end};
 use crate::Error;
 
 pub(super) type Parsed<T> = Result<T, Fault>;
@@ -37,6 +37,13 @@ impl Fault {
             Some(found) => format!("expected {wanted}, found {}", Quoted(found)),
             None => format!("expected {wanted}, found the end of the line"),
         })
+    }
+
+    #[cfg(not(all(feature = "zstd", feature = "parquet", feature = "png")))]
+    pub fn missing_feature(feature: &str) -> Self {
+        Self::new(format!(
+            "this build cannot read {feature} files: enable the `{feature}` feature of bfs-host"
+        ))
     }
 
     /// A stream failed after `content`. If that is text, the fault is on the line where it stops.

@@ -23,7 +23,7 @@ impl Mapped {
 
     /// For content that has no file of its own.
     pub fn copy_of(bytes: &[u8]) -> Parsed<Self> {
-        crate::host_memory::ensure_free(bytes.len() as u64)?;
+        crate::support::host_memory::ensure_free(bytes.len() as u64)?;
         let mut map = MmapMut::map_anon(bytes.len())?;
         map.copy_from_slice(bytes);
         Ok(Self(Arc::new(map.make_read_only()?)))

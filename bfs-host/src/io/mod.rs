@@ -25,7 +25,10 @@ mod format;
 mod formats;
 pub(crate) mod gbfs;
 mod ids;
+mod lines;
+mod load;
 mod mapped;
+mod options;
 mod reader;
 mod source;
 mod table;
@@ -37,10 +40,3 @@ pub use format::Format;
 pub use ids::Ids;
 pub use reader::Reader;
 pub use write::write;
-
-#[cfg(not(all(feature = "zstd", feature = "parquet", feature = "png")))]
-fn missing_feature(feature: &str) -> fault::Fault {
-    fault::Fault::new(format!(
-        "this build cannot read {feature} files: enable the `{feature}` feature of bfs-host"
-    ))
-}

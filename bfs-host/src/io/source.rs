@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_16BE, UTF_16LE};
 
 use super::fault::{Fault, Parsed};
+use super::lines::last_line_end;
 
 /// How much of the content is inspected to decide the format and the layout.
 const HEAD_BYTES: usize = 256 << 10;
@@ -68,7 +69,7 @@ impl<'a> Source<'a> {
 
     #[cfg(not(feature = "zstd"))]
     fn zstd(self) -> Parsed<Self> {
-        Err(super::missing_feature("zstd"))
+        Err(Fault::missing_feature("zstd"))
     }
 
     /// The content without a byte-order mark, and in UTF-8 if it was UTF-16.
@@ -102,6 +103,14 @@ impl<'a> Source<'a> {
     /// Whether [`Self::head`] is all that there is.
     pub fn is_short(&self) -> bool {
         self.head.len() < HEAD_BYTES
+    }
+
+    /// The head without the line that it cuts short.
+    pub fn whole_lines(&self) -> &[u8] {
+        match last_line_end(&self.head) {
+            Some(end) if !self.is_short() => &self.head[..end],
+            _ => &self.head,
+        }
     }
 
     /// Whether the content differs from the file's own bytes.

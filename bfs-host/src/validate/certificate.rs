@@ -1,8 +1,8 @@
 //! Checks a result by local rules, in parallel, without searching.
 
 use super::{check_length, describe, wrong};
-use crate::bitmap::Bitmap;
 use crate::graph::{Adjacency, with_adjacency};
+use crate::support::bitmap::Bitmap;
 use crate::{Direction, Graph, Query, Result, UNREACHED};
 use rayon::prelude::*;
 

@@ -1,6 +1,9 @@
 //! Two ways to know that a result is right, which share no logic with the engines.
 
 mod certificate;
+#[cfg(feature = "internals")]
+#[allow(missing_docs)]
+pub(crate) mod certifier;
 pub(crate) mod oracle;
 #[cfg(test)]
 mod tests;
@@ -10,8 +13,10 @@ pub use oracle::reference_depths;
 
 use crate::{Error, Result, UNREACHED};
 
-fn wrong<T>(reason: String) -> Result<T> {
-    Err(Error::WrongResult { reason })
+fn wrong<T>(reason: impl Into<String>) -> Result<T> {
+    Err(Error::WrongResult {
+        reason: reason.into(),
+    })
 }
 
 fn check_length(what: &str, labels: &[u32], vertex_count: u32) -> Result<()> {

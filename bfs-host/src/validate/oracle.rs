@@ -1,7 +1,8 @@
 //! The plain serial search that the engines are tested against.
 
 use crate::graph::{Adjacency, with_adjacency};
-use crate::{CancelToken, Graph, Query, Result, UNREACHED, host_memory};
+use crate::support::host_memory;
+use crate::{CancelToken, Graph, Query, Result, UNREACHED};
 
 /// The depths that `query` must give, from a textbook search on one thread.
 ///

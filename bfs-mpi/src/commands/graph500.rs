@@ -1,7 +1,7 @@
 //! `gpubfs-mpi graph500`: kernels 1 and 2 of the Graph500 benchmark.
 
 use crate::engine::RankEngine;
-use crate::graph::{Arcs, DistributedGraph, Outline, route};
+use crate::graph::{ArcSet, DistributedGraph, Outline, route};
 use crate::layout::Layout;
 use crate::search::{Query, Searcher};
 use crate::validate::Validator;
@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use bfs_host::Generator;
 use bfs_host::internals::{self, EdgeDraws};
 use gpubfs::args::Graph500Args;
+use gpubfs::graph500::{first_roots, vertex_count_of};
 use gpubfs::report::graph500::{Graph500Report, ROOTS, Traversal};
 use gpubfs::report::units::timed;
 
@@ -25,7 +26,7 @@ pub fn execute(world: &World, args: &Graph500Args, equipment: &dyn Equipment) ->
     let (mut tuples, generation_ms) = timed(|| own_tuples(world, &draws))?;
     let (mut searcher, construction_ms) = timed(|| {
         let outline = Outline {
-            vertex_count: world.max(internals::vertex_count_of(&tuples).into())? as u32,
+            vertex_count: world.max(vertex_count_of(&tuples).into())? as u32,
             expected_arcs: draws.expected_arcs(),
             directed: false,
             mirrored: true,
@@ -94,12 +95,12 @@ fn choose_roots(world: &World, searcher: &Searcher, seed: u64) -> Result<Vec<u32
         .own_vertices()
         .filter_map(with_neighbour)
         .collect();
-    let candidates = world.concatenate(&internals::first_roots(pool, ROOTS, seed))?;
+    let candidates = world.concatenate(&first_roots(pool, ROOTS, seed))?;
     ensure!(
         !candidates.is_empty(),
         "the graph has only self-loops; try another --seed"
     );
-    Ok(internals::first_roots(candidates, ROOTS, seed))
+    Ok(first_roots(candidates, ROOTS, seed))
 }
 
 /// Trades this rank's part of the list for the tuples that fall in its block, loops and repeats
@@ -110,13 +111,13 @@ fn tuples_of_block(
     mut tuples: Vec<[u32; 2]>,
 ) -> Result<Vec<[u32; 2]>> {
     let mut count = 0;
-    route(world, layout, &mut tuples, Arcs::each(false), |arcs| {
+    route(world, layout, &mut tuples, ArcSet::each(false), |arcs| {
         count += arcs.len();
         Ok(())
     })?;
     let mut in_block = internals::zeroed(count)?;
     in_block.clear();
-    route(world, layout, &mut tuples, Arcs::each(false), |arcs| {
+    route(world, layout, &mut tuples, ArcSet::each(false), |arcs| {
         in_block.extend_from_slice(arcs);
         Ok(())
     })?;

@@ -2,7 +2,7 @@
 
 use crate::Equipment;
 use crate::engine::RankEngine;
-use crate::graph::{Arcs, DistributedGraph, Input, route};
+use crate::graph::{ArcSet, DistributedGraph, Input, route};
 use crate::rows::{self, Rows};
 use crate::search::{Query, Searcher};
 use crate::stats::Stats;
@@ -70,7 +70,7 @@ pub fn execute(
     let tree = searcher.into_tree();
     if args.validate {
         let mut validator = Validator::new(world, &layout, &query, &tree, outline.mirrored)?;
-        route(world, &layout, &mut input, Arcs::each(reverse), |arcs| {
+        route(world, &layout, &mut input, ArcSet::each(reverse), |arcs| {
             validator.add(arcs)
         })?;
         validator.finish(world)?;

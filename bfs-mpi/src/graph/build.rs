@@ -1,6 +1,6 @@
 //! Builds each rank's block in two passes over the edges, so that they are never held as a list.
 
-use super::{Arcs, EdgeShare, route};
+use super::{ArcSet, EdgeShare, route};
 use crate::layout::Layout;
 use crate::machine;
 use crate::world::{Group, World};
@@ -43,7 +43,7 @@ impl DistributedGraph {
         reverse: bool,
     ) -> Result<Self> {
         let layout = Layout::new(outline.vertex_count, world.size(), world.rank())?;
-        let arcs = Arcs {
+        let arcs = ArcSet {
             forward: outline.mirrored || !reverse,
             backward: outline.mirrored || reverse,
             loops: false,

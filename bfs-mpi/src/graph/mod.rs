@@ -7,5 +7,5 @@ mod share;
 
 pub use build::{DistributedGraph, Outline};
 pub use input::Input;
-pub use route::{Arcs, route};
+pub use route::{ArcSet, route};
 pub use share::EdgeShare;

@@ -8,14 +8,14 @@ use rayon::prelude::*;
 
 /// The arcs that an edge `[a, b]` stands for.
 #[derive(Clone, Copy, Debug)]
-pub struct Arcs {
+pub struct ArcSet {
     pub forward: bool,
     pub backward: bool,
     /// Whether there are any where `a` is `b`.
     pub loops: bool,
 }
 
-impl Arcs {
+impl ArcSet {
     /// One for each edge, self-loops included.
     pub const fn each(reverse: bool) -> Self {
         Self {
@@ -31,7 +31,7 @@ pub fn route(
     world: &World,
     layout: &Layout,
     edges: &mut dyn EdgeShare,
-    arcs: Arcs,
+    arcs: ArcSet,
     mut sink: impl FnMut(&[[u32; 2]]) -> Result<()>,
 ) -> Result<()> {
     edges.in_rounds(world, &mut |edges| {
@@ -40,7 +40,7 @@ pub fn route(
     })
 }
 
-fn sort_by_holder(layout: &Layout, edges: &[[u32; 2]], arcs: Arcs) -> Vec<Vec<[u32; 2]>> {
+fn sort_by_holder(layout: &Layout, edges: &[[u32; 2]], arcs: ArcSet) -> Vec<Vec<[u32; 2]>> {
     let ranks = layout.shape.ranks() as usize;
     let sort_part = |edges: &[[u32; 2]]| {
         let mut messages = vec![Vec::new(); ranks];

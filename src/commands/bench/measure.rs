@@ -3,7 +3,7 @@
 use super::{Sources, Variant, row::Searches};
 use crate::args::ReachArgs;
 use crate::input::GraphSource;
-use crate::progress::Progress;
+use crate::progress::Indicator;
 use crate::report::statistics::Sample;
 use crate::report::units::{milliseconds, timed};
 use anyhow::{Result, ensure};
@@ -35,7 +35,7 @@ impl<'a> Bench<'a> {
     /// that follows.
     pub fn searches(&mut self, searcher: &mut Searcher, variant: Variant) -> Result<Searches> {
         let sources = &self.sources.timed;
-        let progress = Progress::steps("searching and validating", sources.len());
+        let progress = Indicator::steps("searching and validating", sources.len());
         let warm_up = self.query(&self.sources.warm_up, variant);
 
         let (mut times, mut levels, mut rates) = (Vec::new(), Vec::new(), Vec::new());
@@ -90,7 +90,7 @@ impl<'a> Bench<'a> {
         origin: &GraphSource<'_>,
         seed: u64,
     ) -> Result<f64> {
-        let _progress = Progress::spinner("timing the first answer");
+        let _progress = Indicator::spinner("timing the first answer");
         let edges = match origin {
             GraphSource::Generator(generator) if self.graph.grid().is_none() => {
                 internals::drawn_edges(*generator, seed)?
@@ -113,7 +113,7 @@ impl<'a> Bench<'a> {
     /// The wall time of one batch, its summaries on the host. Each is compared with a single search.
     pub fn batch(&self, searcher: &mut Searcher) -> Result<f64> {
         let sources = &self.sources.batch;
-        let progress = Progress::steps("timing and checking a batch", sources.len());
+        let progress = Indicator::steps("timing and checking a batch", sources.len());
         // As large as the timed batch, so that it needs the same buffers.
         let warm_up = vec![self.sources.warm_up; sources.len()];
         searcher.batch(&self.reach.batch(&warm_up), |_| ControlFlow::Continue(()))?;

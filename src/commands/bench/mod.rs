@@ -2,6 +2,7 @@
 
 mod measure;
 mod row;
+mod seeded;
 mod sources;
 
 use crate::args::{BenchArgs, StrategyChoice};

@@ -1,12 +1,12 @@
 //! The sources of a benchmark on one graph.
 
+use super::seeded::benchmark_sources;
 use crate::args::BenchArgs;
 use crate::input::SourceIds;
 use crate::output::Destination;
-use crate::progress::Progress;
+use crate::progress::Indicator;
 use crate::terminal;
 use anyhow::{Context, Result, ensure};
-use bfs_host::internals;
 use bfs_host::io::{Dataset, Ids};
 use std::collections::HashSet;
 use std::io::Write;
@@ -31,14 +31,10 @@ impl Sources {
         };
         let batch_size = args.batch.unwrap_or(0) as usize;
 
-        let progress = Progress::spinner("choosing sources");
+        let progress = Indicator::spinner("choosing sources");
         let wanted = (searches + 1).max(batch_size);
-        let seeded = internals::benchmark_sources(
-            dataset.graph(),
-            wanted,
-            args.read.seed,
-            args.reach.reverse,
-        )?;
+        let seeded =
+            benchmark_sources(dataset.graph(), wanted, args.read.seed, args.reach.reverse)?;
         drop(progress);
         let &first = seeded
             .first()

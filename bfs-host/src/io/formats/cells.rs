@@ -2,7 +2,8 @@
 
 use super::super::Dataset;
 use super::super::fault::Parsed;
-use crate::{Connectivity, Graph, Grid, host_memory};
+use crate::support::host_memory;
+use crate::{Connectivity, Graph, Grid};
 
 #[derive(Default)]
 pub(super) struct Cells {

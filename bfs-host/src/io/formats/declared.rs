@@ -3,8 +3,8 @@
 use super::super::fault::{Fault, Parsed};
 use super::super::ids::Chunks;
 use super::super::text::{Blocks, trim};
-use crate::host_memory;
-use crate::limits::{check_arc_count, check_vertex_count};
+use crate::support::host_memory;
+use crate::support::limits::{check_arc_count, check_vertex_count};
 
 /// The most vertices that a header may declare beyond those that its entries could touch. Each
 /// costs memory, and nothing in the file vouches for it.

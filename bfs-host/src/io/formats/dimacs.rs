@@ -1,7 +1,7 @@
 //! DIMACS `.gr`: a line `p sp VERTICES ARCS`, then `a FROM TO WEIGHT` for each arc.
 
 use super::super::fault::{Fault, Parsed};
-use super::super::reader::Load;
+use super::super::load::Load;
 use super::super::source::Source;
 use super::super::text::{Blocks, Lines, count, index, is_value, trim, unsigned, words};
 use super::super::{Dataset, Ids};

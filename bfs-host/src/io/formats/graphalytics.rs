@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use super::super::fault::{Fault, Parsed};
 use super::super::format::{COMPRESSED_EXTENSIONS, without_compression};
 use super::super::ids::{BlockEdges, Id, Numbering, PendingEdges};
-use super::super::reader::Load;
+use super::super::load::Load;
+use super::super::options::Options;
 use super::super::text::{Blocks, count, trim, words};
-use super::super::{Dataset, Reader, table};
+use super::super::{Dataset, table};
 use super::declared::is_percent_comment;
 use crate::Direction;
 
@@ -39,20 +40,20 @@ pub(in crate::io) fn recognises(path: &Path) -> bool {
 
 /// Parses one of the files, and names it in any error.
 fn with_blocks<T>(
-    reader: &Reader,
+    options: &Options,
     path: &Path,
     parse: impl FnOnce(Blocks) -> Parsed<T>,
 ) -> Parsed<T> {
     let open = || {
         parse(Blocks::new(
-            reader.source_of(&File::open(path)?)?.into_text()?,
+            options.source_of(&File::open(path)?)?.into_text()?,
         ))
     };
     open().map_err(|fault| Fault::Other(fault.in_file(path)))
 }
 
 pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
-    let reader = load.reader;
+    let options = load.options;
     let path = (load.origin.map(|origin| origin.path)).ok_or_else(|| {
         Fault::new("a Graphalytics graph is three files, so it cannot come from a stream")
             .advise(BARE_EDGES)
@@ -68,8 +69,8 @@ pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
         })
     };
     let properties = match find("properties", "the direction") {
-        Ok(path) => with_blocks(reader, &path, read_properties)?,
-        Err(_) if reader.undirected => Properties {
+        Ok(path) => with_blocks(options, &path, read_properties)?,
+        Err(_) if options.undirected => Properties {
             direction: Direction::Undirected,
             vertices: None,
             edges: None,
@@ -79,13 +80,13 @@ pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
     let (vertex_file, edge_file) = (find("v", "the vertices")?, find("e", "the edges")?);
 
     let numbering = Numbering::default();
-    let mut edges = with_blocks(reader, &vertex_file, |blocks| {
+    let mut edges = with_blocks(options, &vertex_file, |blocks| {
         let vertices = read_vertices(blocks, &numbering)?;
         check_count(properties.vertices, vertices.count(), "vertices")?;
         Ok(vertices)
     })?;
     let listed = edges.count();
-    edges.append(with_blocks(reader, &edge_file, |blocks| {
+    edges.append(with_blocks(options, &edge_file, |blocks| {
         let edges = table::read_plain(blocks, &numbering, |block, from, to| {
             block.push(from, to);
             Ok(())
@@ -95,7 +96,7 @@ pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
     })?)?;
     let (ids, edges) = numbering.finish(edges)?;
     if u64::from(ids.count()) != listed {
-        find_unlisted_id(reader, &vertex_file, &edge_file)?;
+        find_unlisted_id(options, &vertex_file, &edge_file)?;
     }
     load.build(ids, edges, properties.direction)
 }
@@ -128,13 +129,13 @@ fn read_vertices(blocks: Blocks, numbering: &Numbering) -> Parsed<PendingEdges> 
 
 /// Reads both files again for the line of an id that the vertex file lacks. There is none if that
 /// file only repeats some.
-fn find_unlisted_id(reader: &Reader, vertex_file: &Path, edge_file: &Path) -> Parsed<()> {
+fn find_unlisted_id(options: &Options, vertex_file: &Path, edge_file: &Path) -> Parsed<()> {
     let numbering = Numbering::default();
-    let vertices = with_blocks(reader, vertex_file, |blocks| {
+    let vertices = with_blocks(options, vertex_file, |blocks| {
         read_vertices(blocks, &numbering)
     })?;
     let (listed, _) = numbering.finish(vertices)?;
-    with_blocks(reader, edge_file, |blocks| {
+    with_blocks(options, edge_file, |blocks| {
         table::read_plain(blocks, &Numbering::default(), |_, from, to| {
             match [from, to].into_iter().find(|&id| listed.find(id).is_none()) {
                 Some(id) => Err(Fault::expected(

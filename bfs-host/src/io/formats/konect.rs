@@ -2,7 +2,7 @@
 
 use super::super::fault::{Fault, Parsed};
 use super::super::ids::{Id, Numbering};
-use super::super::reader::Load;
+use super::super::load::Load;
 use super::super::source::Source;
 use super::super::text::{Blocks, Lines, trim, unsigned, words};
 use super::super::{Dataset, table};

@@ -2,12 +2,12 @@
 
 use super::super::Dataset;
 use super::super::fault::{Fault, Parsed};
-use super::super::reader::Load;
+use super::super::load::Load;
 use super::super::source::Source;
 use super::super::text::{Blocks, Lines, count, trim, unsigned, words};
 use super::cells::Cells;
 use super::declared::{header_line, is_percent_comment};
-use crate::limits::check_vertex_count;
+use crate::support::limits::check_vertex_count;
 
 pub(in crate::io) fn recognises(text: &[u8]) -> bool {
     let lines = Lines::new(text)

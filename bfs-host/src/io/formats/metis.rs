@@ -6,7 +6,8 @@ use super::super::source::Source;
 use super::super::text::{Blocks, Lines, count, index, is_value, trim, unsigned, words};
 use super::super::{Dataset, Format, Ids};
 use super::declared::{Declared, header_line, is_percent_comment};
-use crate::{Direction, Graph, host_memory};
+use crate::support::host_memory;
+use crate::{Direction, Graph};
 use rayon::prelude::*;
 
 /// One line holds all of a vertex's neighbours.

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::super::fault::{Fault, Parsed};
-use super::super::reader::Load;
+use super::super::load::Load;
 use super::super::source::Source;
 use super::super::text::{Blocks, Lines, count, index, is_value, trim, unsigned, words};
 use super::super::{Dataset, Ids};

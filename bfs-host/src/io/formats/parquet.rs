@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::super::fault::{Fault, Parsed, Quoted};
 use super::super::ids::{BlockEdges, Id, Numbering, PendingEdges};
-use super::super::reader::Load;
+use super::super::load::Load;
 use super::super::source::Source;
 use super::super::{Dataset, columns};
 use crate::Direction;
@@ -52,7 +52,7 @@ fn read_table(file: &dyn FileReader, load: &mut Load) -> Parsed<Dataset> {
             names.len()
         )));
     }
-    let columns = match &load.reader.columns {
+    let columns = match &load.options.columns {
         Some(choice) => choice.resolve(&names, names.len())?,
         None => columns::by_default(&names, &[0, 1], &mut load.warnings),
     };

@@ -6,10 +6,10 @@ use png::{Decoder, DecodingError, Transformations};
 
 use super::super::Dataset;
 use super::super::fault::{Fault, Parsed};
-use super::super::reader::Load;
+use super::super::load::Load;
 use super::cells::Cells;
-use crate::host_memory;
-use crate::limits::check_vertex_count;
+use crate::support::host_memory;
+use crate::support::limits::check_vertex_count;
 
 /// Deflate never shrinks data by more than this.
 const MAX_COMPRESSION: u64 = 1032;

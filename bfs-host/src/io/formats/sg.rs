@@ -6,8 +6,9 @@ use bytemuck::Pod;
 use super::super::Dataset;
 use super::super::fault::{Fault, Parsed};
 use crate::graph::{Offsets, Storage};
-use crate::limits::{check_arc_count, check_vertex_count};
-use crate::{Direction, Graph, host_memory};
+use crate::support::host_memory;
+use crate::support::limits::{check_arc_count, check_vertex_count};
+use crate::{Direction, Graph};
 
 const HEADER_BYTES: usize = 17;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::super::fault::{Fault, Parsed};
-use crate::limits::{check_arc_count, check_vertex_count};
+use crate::support::limits::{check_arc_count, check_vertex_count};
 use crate::{Connectivity, Direction};
 
 /// As in PNG, the first byte is not ASCII and the line ending shows a transfer in text mode.

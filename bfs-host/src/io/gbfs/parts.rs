@@ -12,7 +12,8 @@ use super::super::fault::Parsed;
 use super::super::mapped::{Mapped, require_little_endian};
 use super::header::{BLOCK_BYTES, MAGIC, damaged};
 use super::view::{View, unsorted_list};
-use crate::{Direction, Error, Grid, Result, host_memory};
+use crate::support::host_memory;
+use crate::{Direction, Error, Grid, Result};
 
 /// How much is read at a time.
 const BUFFER_BYTES: usize = 64 * BLOCK_BYTES as usize;

@@ -10,7 +10,8 @@ use super::super::mapped::Mapped;
 use super::super::{Dataset, Ids};
 use super::header::{BLOCK_BYTES, HEADER_BYTES, Header, Sections, damaged};
 use crate::graph::{Form, Offsets, Storage};
-use crate::{Graph, Grid, host_memory};
+use crate::support::host_memory;
+use crate::{Graph, Grid};
 
 pub(super) struct View {
     file: Mapped,

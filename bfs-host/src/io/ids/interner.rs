@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::super::fault::Parsed;
 use super::{Id, IdTable};
-use crate::host_memory;
-use crate::limits::check_vertex_count;
+use crate::support::host_memory;
+use crate::support::limits::check_vertex_count;
 
 /// Enough that threads rarely wait, and that one table's growth is a small part of the memory.
 const SHARDS: usize = 64;

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use super::super::fault::Parsed;
 use super::interner::{Interner, Key};
 use super::{Id, IdTable, Ids, sparse};
-use crate::limits::check_arc_count;
-use crate::{MAX_VERTICES, host_memory};
+use crate::MAX_VERTICES;
+use crate::support::host_memory;
+use crate::support::limits::check_arc_count;
 
 /// Small ids are numbered through a bitmap while their span is at most this many times the number
 /// of edges, where it takes 3 bytes an edge. Sparser ones are hashed.

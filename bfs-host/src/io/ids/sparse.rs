@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::super::fault::Parsed;
 use super::{Chunks, IdTable, Ids};
-use crate::limits::check_vertex_count;
-use crate::{hash, host_memory};
+use crate::support::limits::check_vertex_count;
+use crate::support::{hash, host_memory};
 
 /// The ids that a thread takes at a time.
 const PIECE: usize = if cfg!(fuzzing) { 4 } else { 1 << 10 };

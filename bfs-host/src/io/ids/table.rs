@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::super::fault::Parsed;
 use super::Id;
 use crate::graph::Storage;
-use crate::host_memory;
+use crate::support::host_memory;
 
 /// Strictly ascending ids: the negative integers, the others, then the texts.
 #[derive(Clone)]

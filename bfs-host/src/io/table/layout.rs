@@ -2,7 +2,7 @@
 
 use super::super::columns;
 use super::super::fault::{Fault, Parsed};
-use super::super::reader::Load;
+use super::super::load::Load;
 use super::super::text::{Lines, is_number, is_space, last_line_end, line_length};
 use super::comments::{CommentRule, Mark, begins_like_comment};
 use super::fields::{BadQuote, Separator};
@@ -10,7 +10,7 @@ use super::preamble::Preamble;
 use super::sample::{Row, Sample};
 use super::shapes;
 
-pub(super) struct Layout {
+pub(super) struct TableLayout {
     pub separator: Separator,
     /// The source's column and the target's.
     pub columns: [usize; 2],
@@ -23,7 +23,7 @@ pub(super) struct Layout {
     pub loosely_spaced: bool,
 }
 
-impl Layout {
+impl TableLayout {
     /// Two ids and perhaps more between spaces, with no header.
     pub fn plain() -> Self {
         Self {
@@ -49,7 +49,7 @@ impl Layout {
         data: &[&Row],
         load: &mut Load,
     ) -> Parsed<Self> {
-        let (separator, reader) = (sample.separator, load.reader);
+        let (separator, options) = (sample.separator, load.options);
         let names = preamble.header.map_or(&[][..], |header| &header.fields);
         let widths = || data.iter().map(|row| row.width);
         let (narrowest, widest) = (
@@ -60,7 +60,7 @@ impl Layout {
             .header
             .or(data.first().copied())
             .map_or(1, |row| row.line);
-        let columns = match &reader.columns {
+        let columns = match &options.columns {
             Some(choice) => choice
                 .resolve(names, widest.max(names.len()))
                 .map_err(|f| f.on_line(first_line))?,
@@ -80,14 +80,14 @@ impl Layout {
         let is_numeric = |id: &Vec<u8>| id.is_empty() || is_number(super::rows::without_remark(id));
         let numeric_ids = rows().all(|ids| ids.iter().all(is_numeric));
         let marked_ids = rows().any(|[_, target]| begins_like_comment(&target));
-        if preamble.header.is_none() && reader.header.is_none() {
+        if preamble.header.is_none() && options.header.is_none() {
             load.warnings
                 .extend(shapes::header(data, columns, separator));
         }
-        if separator == Separator::Spaces && reader.format.is_none() {
+        if separator == Separator::Spaces && options.format.is_none() {
             load.warnings.extend(shapes::spaced_ids_between_tabs(data));
         }
-        if reader.columns.is_none() {
+        if options.columns.is_none() {
             load.warnings.extend(match preamble.header {
                 Some(header) => shapes::row_numbers(header, data, columns),
                 None => shapes::adjacency_lists(data),
@@ -101,7 +101,7 @@ impl Layout {
             separator,
             columns,
             comments: CommentRule {
-                stated: reader.comments,
+                stated: options.comments,
                 separator,
                 widths: narrowest.min(widest)..=widest.max(names.len()),
                 integer_ids: numeric_ids && rows().next().is_some(),

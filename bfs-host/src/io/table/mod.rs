@@ -1,6 +1,6 @@
 //! Edge lists: one edge a row, between spaces, tabs, commas, semicolons or bars.
 //!
-//! A [`Sample`] of the first rows decides the separator, the [`Preamble`] and the [`Layout`].
+//! A [`Sample`] of the first rows decides the separator, the [`Preamble`] and the [`TableLayout`].
 //! The rows are then read block by block, on all cores.
 
 mod comments;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use super::fault::{Fault, Parsed, Quoted};
 use super::ids::{BlockEdges, Id, Numbering, PendingEdges};
-use super::reader::Load;
+use super::load::Load;
 use super::source::Source;
 use super::text::{Blocks, Lines, is_number, unsigned, words};
 use super::{Dataset, Format};
@@ -24,25 +24,25 @@ use crate::Direction;
 use comments::{Mark, Reading};
 use count_row::CountRow;
 use fields::Separator;
-use layout::Layout;
+use layout::TableLayout;
 use preamble::Preamble;
 use rows::Doubts;
 use sample::Sample;
 
 pub(super) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
-    let reader = load.reader;
+    let options = load.options;
     let mut blocks = Blocks::new(source);
     let text = blocks.look_ahead(sample::is_enough)?;
     let declared_edges = snap_edge_count(text);
-    let sample = Sample::take(text, reader.format, load.suggested);
+    let sample = Sample::take(text, options.format, load.suggested);
     let preamble = Preamble::find(
         &sample,
-        reader.header,
-        reader.columns.as_ref(),
+        options.header,
+        options.columns.as_ref(),
         &mut load.warnings,
     );
     let data = sample.plain_below(preamble.last_line);
-    let layout = Layout::infer(&sample, &preamble, &data, load)?;
+    let layout = TableLayout::infer(&sample, &preamble, &data, load)?;
     load.format = match layout.separator {
         Separator::TAB | Separator::Spaces if matches!(load.format, Format::El | Format::Wel) => {
             load.format
@@ -63,8 +63,8 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         }
     };
     let may_count = preamble.header.is_none()
-        && reader.header.is_none()
-        && reader.comments != Some(false)
+        && options.header.is_none()
+        && options.comments != Some(false)
         && layout.columns == [0, 1];
     let count_row = CountRow::of(&data).filter(|counts| {
         may_count
@@ -116,12 +116,12 @@ pub(super) fn read_plain(
     numbering: &Numbering,
     push: impl Fn(&mut BlockEdges, Id, Id) -> Parsed<()> + Sync,
 ) -> Parsed<PendingEdges> {
-    Ok(read_rows(blocks, Layout::plain(), numbering, push)?.0)
+    Ok(read_rows(blocks, TableLayout::plain(), numbering, push)?.0)
 }
 
 fn read_rows(
     mut blocks: Blocks,
-    layout: Layout,
+    layout: TableLayout,
     numbering: &Numbering,
     push: impl Fn(&mut BlockEdges, Id, Id) -> Parsed<()> + Sync,
 ) -> Parsed<(PendingEdges, Doubts)> {

@@ -7,7 +7,7 @@ use super::super::ids::Id;
 use super::super::text::{Lines, is_number, is_space, leading_digits, line_length, trim, words};
 use super::comments::{Mark, Reading, begins_like_comment};
 use super::fields::{Separator, Splitter};
-use super::layout::Layout;
+use super::layout::TableLayout;
 
 /// A reading that the user should hear of.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ impl Doubts {
 
 /// Passes the ends of each edge to `each`.
 pub(super) fn read(
-    layout: &Layout,
+    layout: &TableLayout,
     lines: &mut Lines,
     mut each: impl FnMut(Id, Id) -> Parsed<()>,
 ) -> Parsed<Doubts> {
@@ -110,7 +110,7 @@ fn leading_integer(text: &[u8]) -> Option<(Id<'static>, usize)> {
 /// The common row, read in one pass: two plain integers, and no quotes after them.
 /// Returns them and the line's length.
 #[inline(always)]
-fn integer_row(text: &[u8], layout: &Layout) -> Option<([Id<'static>; 2], usize)> {
+fn integer_row(text: &[u8], layout: &TableLayout) -> Option<([Id<'static>; 2], usize)> {
     let past_spaces = |at: usize| at + text[at..].iter().take_while(|&&byte| byte == b' ').count();
     let start = past_spaces(0);
     let (from, length) = leading_integer(&text[start..])?;
@@ -141,7 +141,7 @@ pub(super) fn without_remark(field: &[u8]) -> &[u8] {
 }
 
 struct Rows<'a> {
-    layout: &'a Layout,
+    layout: &'a TableLayout,
     splitter: Splitter,
     doubts: Doubts,
 }

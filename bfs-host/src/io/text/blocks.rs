@@ -5,8 +5,8 @@ use std::io::Read;
 use rayon::prelude::*;
 
 use super::super::fault::{Fault, Parsed};
+use super::super::lines::{Lines, last_line_end};
 use super::super::source::Source;
-use super::lines::{Lines, last_line_end};
 
 /// The longest line, or CSV record, with its ending.
 pub(in crate::io) const MAX_LINE_BYTES: usize = 16 << 20;
@@ -148,7 +148,7 @@ impl<'a> Blocks<'a> {
         while let Some(input) = &mut self.input {
             let room = self.max_line_bytes.saturating_sub(block.len());
             let wanted = block.len().max(BLOCK_BYTES).min(room);
-            crate::host_memory::reserve(&mut block, wanted)?;
+            crate::support::host_memory::reserve(&mut block, wanted)?;
             let outcome = input.take(wanted as u64).read_to_end(&mut block);
             if outcome.map_err(|error| Fault::after_reading(&block, error))? < wanted {
                 self.input = None;

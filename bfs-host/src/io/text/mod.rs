@@ -1,11 +1,10 @@
 //! What the text formats share: blocks, lines, words and numbers.
 
 mod blocks;
-mod lines;
 mod words;
 
+pub(super) use super::lines::{Lines, last_line_end, line_length};
 pub(super) use blocks::Blocks;
-pub(super) use lines::{Lines, last_line_end, line_length, whole_lines};
 pub(super) use words::{
     count, index, is_number, is_space, is_value, leading_digits, trim, unsigned, words,
 };

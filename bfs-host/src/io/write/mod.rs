@@ -156,7 +156,8 @@ fn losses(dataset: &Dataset, target: Target) -> Result<Vec<String>> {
     if graph.direction() == Direction::Undirected {
         notes.push("an .el file cannot say that the graph is undirected, so each edge is written in both directions".into());
     }
-    let mut has_edge: Vec<bool> = crate::host_memory::zeroed(graph.vertex_count() as usize)?;
+    let mut has_edge: Vec<bool> =
+        crate::support::host_memory::zeroed(graph.vertex_count() as usize)?;
     for (from, to) in graphs::arcs(graph).filter(|(from, to)| from != to) {
         (has_edge[from as usize], has_edge[to as usize]) = (true, true);
     }

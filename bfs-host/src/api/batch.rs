@@ -1,0 +1,180 @@
+//! An independent search for each of many sources.
+
+use super::levels;
+use crate::CancelToken;
+
+/// One search for each source, for [`Searcher::batch`](crate::Searcher::batch).
+///
+/// ```
+/// use bfs_host::{Batch, Direction, Engine, Graph, Searcher};
+/// use std::ops::ControlFlow;
+///
+/// let chain = Graph::from_edges(3, [(0, 1), (1, 2)], Direction::Undirected)?;
+/// let mut searcher = Searcher::new(&Engine::auto(0).upload(&chain)?)?;
+/// let mut harmonic = Vec::new();
+/// searcher.batch(&Batch::new(&[0, 1, 2]), |summary| {
+///     harmonic.push(summary.harmonic());
+///     ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(harmonic, [1.5, 2.0, 1.5]);
+/// # Ok::<(), bfs_host::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Batch<'a> {
+    pub(crate) sources: &'a [u32],
+    pub(crate) depths: bool,
+    pub(crate) max_depth: u32,
+    pub(crate) reverse: bool,
+    pub(crate) cancel: Option<CancelToken>,
+}
+
+impl<'a> Batch<'a> {
+    /// A search from each of `sources`. A repeated source is searched and reported again.
+    pub fn new(sources: &'a [u32]) -> Self {
+        Self {
+            sources,
+            depths: false,
+            max_depth: u32::MAX,
+            reverse: false,
+            cancel: None,
+        }
+    }
+
+    /// Also gives the depth of every vertex in each search, through [`Summary::depths`].
+    pub fn depths(mut self) -> Self {
+        self.depths = true;
+        self
+    }
+
+    /// Leaves vertices deeper than `depth` unreached.
+    pub fn max_depth(mut self, depth: u32) -> Self {
+        self.max_depth = depth;
+        self
+    }
+
+    /// Follows edges backwards, so that depths are distances to each source.
+    pub fn reverse(mut self) -> Self {
+        self.reverse = true;
+        self
+    }
+
+    /// Ends the batch with [`Error::Cancelled`](crate::Error::Cancelled) once `token` is cancelled.
+    pub fn cancel_with(mut self, token: &CancelToken) -> Self {
+        self.cancel = Some(token.clone());
+        self
+    }
+}
+
+/// The result of one search of a [`Batch`]. Every engine gives the same values, to the bit.
+///
+/// The centralities use distances from the source. NetworkX uses distances to it, so on a directed
+/// graph its values are those of a batch with [`reverse`](Batch::reverse).
+///
+/// ```
+/// use bfs_host::{Batch, Engine, Graph, Searcher};
+/// use std::ops::ControlFlow;
+///
+/// let chain = Graph::generate("chain:4".parse()?, 1)?;
+/// let mut searcher = Searcher::new(&Engine::auto(0).upload(&chain)?)?;
+/// searcher.batch(&Batch::new(&[1]).depths(), |summary| {
+///     assert_eq!((summary.reached(), summary.max_depth(), summary.depth_sum()), (4, 2, 4));
+///     assert_eq!(summary.depths(), Some(&[1, 0, 1, 2][..]));
+///     ControlFlow::Continue(())
+/// })?;
+/// # Ok::<(), bfs_host::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Summary<'a> {
+    pub(crate) source: u32,
+    pub(crate) vertex_count: u32,
+    pub(crate) level_sizes: &'a [u32],
+    pub(crate) depths: Option<&'a [u32]>,
+}
+
+impl<'a> Summary<'a> {
+    /// Where the search started.
+    pub fn source(&self) -> u32 {
+        self.source
+    }
+
+    /// The number of vertices reached, the source included.
+    pub fn reached(&self) -> u32 {
+        levels::reached(self.level_sizes)
+    }
+
+    /// The depth of the last level: the source's eccentricity among the vertices that it reaches.
+    pub fn max_depth(&self) -> u32 {
+        levels::max_depth(self.level_sizes)
+    }
+
+    /// The sum of the depths of the reached vertices.
+    pub fn depth_sum(&self) -> u64 {
+        levels::depth_sum(self.level_sizes)
+    }
+
+    /// Closeness centrality, scaled by the share of the graph that was reached (Wasserman and
+    /// Faust): `(r / depth_sum) * (r / (n - 1))` for `r` other vertices reached in a graph of `n`.
+    /// It is 0 if there are none.
+    pub fn closeness(&self) -> f64 {
+        let others = f64::from(self.reached()) - 1.0;
+        match self.depth_sum() {
+            0 => 0.0,
+            sum => (others / sum as f64) * (others / f64::from(self.vertex_count - 1)),
+        }
+    }
+
+    /// Harmonic centrality: the sum of `1 / depth` over the other reached vertices, not normalised.
+    pub fn harmonic(&self) -> f64 {
+        let levels = self.level_sizes.iter().enumerate().skip(1);
+        levels.fold(0.0, |sum, (depth, &size)| {
+            sum + f64::from(size) / depth as f64
+        })
+    }
+
+    /// The depth of every vertex, or [`UNREACHED`](crate::UNREACHED), if the batch asked for them.
+    pub fn depths(&self) -> Option<&'a [u32]> {
+        self.depths
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Batch, Direction, Engine, Graph, Searcher};
+    use std::ops::ControlFlow;
+
+    /// The expected values are NetworkX 3.6.1's `closeness_centrality` and `harmonic_centrality`.
+    #[test]
+    fn centralities_follow_networkx() {
+        let edges = [(0, 1), (1, 2), (2, 3), (0, 4), (4, 2), (5, 0)];
+        let cases = [
+            (
+                Direction::Directed,
+                [0.166667, 0.222222, 0.380952, 0.347222, 0.222222, 0.0, 0.0],
+                [1.0, 1.5, 2.833333, 2.583333, 1.5, 0.0, 0.0],
+            ),
+            (
+                Direction::Undirected,
+                [
+                    0.520833, 0.520833, 0.520833, 0.347222, 0.520833, 0.347222, 0.0,
+                ],
+                [3.833333, 3.5, 3.833333, 2.583333, 3.5, 2.583333, 0.0],
+            ),
+        ];
+        for (direction, closeness, harmonic) in cases {
+            let graph = Graph::from_edges(7, edges, direction).unwrap();
+            let mut searcher = Searcher::new(&Engine::cpu().upload(&graph).unwrap()).unwrap();
+            let (batch, mut found) = (Batch::new(&[0, 1, 2, 3, 4, 5, 6]).reverse(), Vec::new());
+            let rounded = |value: f64| (value * 1e6).round() / 1e6;
+            let outcome = searcher.batch(&batch, |summary| {
+                found.push((rounded(summary.closeness()), rounded(summary.harmonic())));
+                ControlFlow::Continue(())
+            });
+            outcome.unwrap();
+            assert_eq!(
+                found,
+                closeness.into_iter().zip(harmonic).collect::<Vec<_>>()
+            );
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! Where searches run, and graphs that are ready for them.
+
+use crate::engine::backend::{Accelerator, Resident};
+use crate::engine::cpu;
+use crate::support::limits::check_vertex_count;
+use crate::{DeviceCsr, DeviceInfo, Direction, Error, Graph, MemoryPlan, Result};
+use std::fmt;
+use std::sync::Arc;
+
+/// The kind of processor that runs a search. It displays as `gpu` or `cpu`.
+///
+/// ```
+/// assert_eq!(bfs_host::Engine::cpu().backend().to_string(), "cpu");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// An NVIDIA GPU.
+    Gpu,
+    /// The host's cores, through the current rayon pool.
+    Cpu,
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
+        })
+    }
+}
+
+/// A GPU or the CPU. Clones share the same device.
+///
+/// ```
+/// use bfs_host::{Direction, Engine, Graph};
+///
+/// let graph = Graph::from_edges(3, [(0, 1), (1, 2)], Direction::Directed)?;
+/// let uploaded = Engine::auto(0).upload(&graph)?;
+/// if let Some(reason) = uploaded.fallback_reason() {
+///     eprintln!("searching on the CPU: {reason}");
+/// }
+/// # Ok::<(), bfs_host::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Engine {
+    pub(crate) accelerator: Option<Arc<dyn Accelerator>>,
+    /// An upload that fails on the accelerator goes to the CPU.
+    pub(crate) falls_back: bool,
+    /// Why there is no accelerator, if one was wanted.
+    fallback_reason: Option<Arc<Error>>,
+    memory_limit: u64,
+}
+
+impl Engine {
+    /// The parallel CPU engine.
+    pub fn cpu() -> Self {
+        Self {
+            accelerator: None,
+            falls_back: false,
+            fallback_reason: None,
+            memory_limit: u64::MAX,
+        }
+    }
+
+    /// The GPU with the number `device`, counted from 0. It never falls back to the CPU.
+    ///
+    /// # Errors
+    ///
+    /// If there is no usable driver, no such device, or the card is too old.
+    pub fn gpu(device: u32) -> Result<Self> {
+        open_gpu(device).map(Self::accelerated)
+    }
+
+    /// That GPU if it can be opened, and the CPU if not. A graph that the GPU cannot take goes to
+    /// the CPU too. [`DeviceGraph::fallback_reason`] says why.
+    pub fn auto(device: u32) -> Self {
+        match Self::gpu(device) {
+            Ok(engine) => Self {
+                falls_back: true,
+                ..engine
+            },
+            Err(reason) => Self {
+                fallback_reason: Some(Arc::new(reason)),
+                ..Self::cpu()
+            },
+        }
+    }
+
+    pub(crate) fn accelerated(accelerator: Arc<dyn Accelerator>) -> Self {
+        Self {
+            accelerator: Some(accelerator),
+            ..Self::cpu()
+        }
+    }
+
+    /// The visible GPUs, in the order of their numbers.
+    ///
+    /// # Errors
+    ///
+    /// If there is no usable driver.
+    pub fn devices() -> Result<Vec<DeviceInfo>> {
+        list_gpus()
+    }
+
+    /// Where this engine first tries to put a graph.
+    pub fn backend(&self) -> Backend {
+        match self.accelerator {
+            Some(_) => Backend::Gpu,
+            None => Backend::Cpu,
+        }
+    }
+
+    /// Caps the device memory that one graph, one searcher and its batch may use. Indexes that do
+    /// not fit are left out, and then in-edges. The CPU engine has no cap.
+    #[must_use]
+    pub fn with_memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = bytes;
+        self
+    }
+
+    /// Prepares `graph` for searching. The result does not borrow it: the CPU engine shares arrays
+    /// that the graph owns, and copies borrowed ones.
+    ///
+    /// # Errors
+    ///
+    /// If the graph and one searcher do not fit in memory, or the driver fails.
+    pub fn upload(&self, graph: &Graph<'_>) -> Result<DeviceGraph> {
+        self.place(
+            graph.vertex_count(),
+            graph.direction(),
+            |gpu| gpu.upload(graph, self.memory_limit),
+            || cpu::prepare(graph),
+        )
+    }
+
+    /// Builds the graph that [`Graph::from_edges`] would, on the device. This is the fastest way
+    /// from an edge list to a first answer.
+    ///
+    /// ```
+    /// use bfs_host::{Direction, Engine, Searcher};
+    ///
+    /// let uploaded = Engine::auto(0).upload_edges(3, &[[0, 1], [2, 1]], Direction::Undirected)?;
+    /// assert_eq!(Searcher::new(&uploaded)?.run(0)?, [0, 1, 2]);
+    /// # Ok::<(), bfs_host::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Graph::from_edges`] and [`upload`](Self::upload).
+    pub fn upload_edges(
+        &self,
+        vertex_count: u32,
+        edges: &[[u32; 2]],
+        direction: Direction,
+    ) -> Result<DeviceGraph> {
+        check_vertex_count(vertex_count.into())?;
+        self.place(
+            vertex_count,
+            direction,
+            |gpu| gpu.upload_edges(vertex_count, edges, direction, self.memory_limit),
+            || cpu::prepare(&Graph::from_source(vertex_count, edges, direction)?),
+        )
+    }
+
+    /// Searches arrays that are already on the device. They are validated there, and never written.
+    /// Where it fits, the index of a skewed graph includes a reordered copy of the targets.
+    /// [`DeviceCsr`] has an example.
+    ///
+    /// # Safety
+    ///
+    /// The arrays must have the stated lengths and belong to this device's primary context. All
+    /// writes to them must have finished. They must stay allocated and unchanged until the result,
+    /// its clones and their searchers have been dropped.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Graph::from_csr`] and [`upload`](Self::upload), and on the CPU engine.
+    pub unsafe fn borrow_csr(&self, csr: DeviceCsr) -> Result<DeviceGraph> {
+        let gpu = self.accelerator.as_ref().ok_or(Error::NeedsGpu {
+            what: "device memory",
+        })?;
+        csr.check()?;
+        Ok(DeviceGraph {
+            // SAFETY: the caller makes the same promises.
+            resident: unsafe { gpu.borrow_csr(csr, self.memory_limit)? },
+            backend: Backend::Gpu,
+            fallback_reason: None,
+            vertex_count: csr.vertex_count,
+            direction: csr.direction,
+            memory_limit: self.memory_limit,
+        })
+    }
+
+    fn place(
+        &self,
+        vertex_count: u32,
+        direction: Direction,
+        on_gpu: impl FnOnce(&dyn Accelerator) -> Result<Arc<dyn Resident>>,
+        on_cpu: impl FnOnce() -> Result<Arc<dyn Resident>>,
+    ) -> Result<DeviceGraph> {
+        let (resident, backend, fallback_reason) = match self.accelerator.as_deref().map(on_gpu) {
+            Some(Ok(resident)) => (resident, Backend::Gpu, None),
+            Some(Err(reason)) if self.falls_back => (on_cpu()?, Backend::Cpu, Some(reason.into())),
+            Some(Err(error)) => return Err(error),
+            None => (on_cpu()?, Backend::Cpu, self.fallback_reason.clone()),
+        };
+        Ok(DeviceGraph {
+            resident,
+            backend,
+            fallback_reason,
+            vertex_count,
+            direction,
+            memory_limit: self.memory_limit,
+        })
+    }
+}
+
+#[cfg(feature = "gpu")]
+fn open_gpu(device: u32) -> Result<Arc<dyn Accelerator>> {
+    use crate::engine::gpu::{Gpu, driver};
+    Ok(Arc::new(Gpu::new(driver::open(device)?)))
+}
+
+#[cfg(not(feature = "gpu"))]
+fn open_gpu(_device: u32) -> Result<Arc<dyn Accelerator>> {
+    Err(Error::NoGpuSupport)
+}
+
+#[cfg(feature = "gpu")]
+fn list_gpus() -> Result<Vec<DeviceInfo>> {
+    crate::engine::gpu::driver::devices()
+}
+
+#[cfg(not(feature = "gpu"))]
+fn list_gpus() -> Result<Vec<DeviceInfo>> {
+    Err(Error::NoGpuSupport)
+}
+
+/// A graph that is ready to be searched, by any number of [`Searcher`](crate::Searcher)s on any
+/// threads. Its memory is released when the last clone and the last searcher are dropped.
+///
+/// ```
+/// use bfs_host::{Engine, Graph, Searcher};
+///
+/// let uploaded = Engine::auto(0).upload(&Graph::generate("chain:3".parse()?, 1)?)?;
+/// let shared = uploaded.clone();
+/// let worker = std::thread::spawn(move || Searcher::new(&shared)?.run(2));
+/// assert_eq!(Searcher::new(&uploaded)?.run(0)?, [0, 1, 2]);
+/// assert_eq!(worker.join().unwrap()?, [2, 1, 0]);
+/// # Ok::<(), bfs_host::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct DeviceGraph {
+    pub(crate) resident: Arc<dyn Resident>,
+    backend: Backend,
+    fallback_reason: Option<Arc<Error>>,
+    vertex_count: u32,
+    direction: Direction,
+    pub(crate) memory_limit: u64,
+}
+
+impl DeviceGraph {
+    /// Where its searches run.
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// Why [`Engine::auto`] put it on the CPU, if it did.
+    pub fn fallback_reason(&self) -> Option<&Error> {
+        self.fallback_reason.as_deref()
+    }
+
+    /// The number of vertices.
+    pub fn vertex_count(&self) -> u32 {
+        self.vertex_count
+    }
+
+    /// The total length of all lists of out-neighbours. An undirected edge counts twice.
+    pub fn arc_count(&self) -> u64 {
+        self.resident.arc_count()
+    }
+
+    /// Whether the edges are directed.
+    pub fn direction(&self) -> Direction {
+        self.direction
+    }
+
+    /// False for a directed graph that only fitted without its in-edges. Its searches run top-down,
+    /// and cannot run in reverse.
+    pub fn has_in_edges(&self) -> bool {
+        self.resident.has_in_edges()
+    }
+
+    /// The device memory that it uses, and that each searcher will. `None` on the CPU.
+    pub fn memory(&self) -> Option<MemoryPlan> {
+        self.resident.memory()
+    }
+
+    /// Whether a search that was asked to run in `reverse` has to follow in-edges.
+    pub(crate) fn follows_in_edges(&self, reverse: bool) -> Result<bool> {
+        if reverse && !self.has_in_edges() {
+            return Err(Error::InEdgesDropped);
+        }
+        Ok(reverse && self.direction == Direction::Directed)
+    }
+}

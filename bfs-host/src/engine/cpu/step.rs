@@ -1,0 +1,194 @@
+//! One thread's part in finding a level, top-down or bottom-up.
+
+use super::state::State;
+use crate::Graph;
+use crate::engine::backend::Label;
+use crate::graph::{Adjacency, with_adjacency};
+use crate::support::bitmap::{Bitmap, ones};
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// Claimed vertices wait for their labels in runs of this many. Labelling each at once would make
+/// the next claim's atomic wait for that cache miss.
+const RUN: usize = 1024;
+/// How many frontier vertices ahead a list is fetched. Its offset is fetched twice as far ahead.
+const LOOKAHEAD: usize = 8;
+
+/// What one part of a step found. Aligned so that no two parts share a cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Findings {
+    /// Vertices and their parents that are not recorded yet.
+    claimed: Vec<[u32; 2]>,
+    /// The sum of the out-degrees.
+    pub arcs: u64,
+    /// The places in the queue of the last run.
+    pub last_run: Range<usize>,
+}
+
+/// How a vertex is taken for the new level.
+#[derive(Clone, Copy)]
+pub(super) enum Claim {
+    /// No other thread is at work.
+    Alone,
+    /// The first thread to mark it wins.
+    Racing,
+    /// It is only labelled, with no atomic. [`Step::gather`] then finds it by its depth.
+    ByLabel,
+    /// Every in-neighbour in the frontier offers its nearest source.
+    ByOrigin,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub state: &'a State,
+    /// The arcs that the search follows.
+    pub graph: &'a Graph<'a>,
+    /// The depth of the new level.
+    pub depth: u32,
+    pub parents: bool,
+}
+
+impl Step<'_> {
+    /// Runs one part, and records all that it finds.
+    #[inline]
+    pub fn run(self, findings: &mut Findings, part: impl FnOnce(&mut Findings)) {
+        findings.arcs = 0;
+        part(findings);
+        self.record(findings);
+    }
+
+    pub fn seed(self, sources: &[u32], by_origin: bool, findings: &mut Findings) {
+        for &source in sources {
+            self.state.visited.insert_alone(source);
+            if by_origin {
+                self.state.offer_origin(source, source, source);
+            }
+            self.add(findings, source, source);
+        }
+    }
+
+    /// Claims the out-neighbours of `frontier`. `piece` is `[i, n]` for the `i`th of `n` equal
+    /// pieces of each list.
+    pub fn top_down(
+        self,
+        frontier: &[AtomicU32],
+        piece: [usize; 2],
+        claim: Claim,
+        findings: &mut Findings,
+    ) {
+        let (state, visited) = (self.state, &self.state.visited);
+        with_adjacency!(self.graph, |graph| match claim {
+            Claim::Alone => {
+                self.expand(graph, frontier, piece, findings, |_, to| {
+                    visited.insert_alone(to)
+                });
+            }
+            Claim::Racing => {
+                self.expand(graph, frontier, piece, findings, |_, to| visited.insert(to));
+            }
+            Claim::ByLabel => self.expand(graph, frontier, piece, findings, |from, to| {
+                if !visited.contains(to) {
+                    state.label_if_new(to, self.depth, self.parents.then_some(from));
+                }
+                false
+            }),
+            Claim::ByOrigin => self.expand(graph, frontier, piece, findings, |from, to| {
+                state.depth(to) >= self.depth
+                    && state.offer_origin(to, state.label(Label::NearestSource, from), from)
+            }),
+        });
+    }
+
+    #[inline]
+    fn expand(
+        self,
+        graph: impl Adjacency,
+        frontier: &[AtomicU32],
+        piece: [usize; 2],
+        findings: &mut Findings,
+        claim: impl Fn(u32, u32) -> bool,
+    ) {
+        for vertex in frontier.iter().take(LOOKAHEAD).skip(1) {
+            graph.prefetch_list(vertex.load(Relaxed));
+        }
+        for (place, from) in frontier.iter().enumerate() {
+            if let Some(vertex) = frontier.get(place + 2 * LOOKAHEAD) {
+                graph.prefetch_offset(vertex.load(Relaxed));
+            }
+            if let Some(vertex) = frontier.get(place + LOOKAHEAD) {
+                graph.prefetch_list(vertex.load(Relaxed));
+            }
+            let from = from.load(Relaxed);
+            for to in graph.piece_of_neighbors(from, piece) {
+                if claim(from, to) {
+                    self.add(findings, to, from);
+                }
+            }
+        }
+    }
+
+    /// Takes the vertices in these bitmap `words` that [`Claim::ByLabel`] labelled.
+    pub fn gather(self, words: Range<usize>, findings: &mut Findings) {
+        let visited = &self.state.visited;
+        for word in words {
+            let bits = self.state.word_at_depth(word, self.depth);
+            visited.set_word(word, visited.word(word) | bits);
+            for vertex in ones(word, bits) {
+                let parent = if self.parents {
+                    self.state.label(Label::Parent, vertex)
+                } else {
+                    vertex
+                };
+                self.add(findings, vertex, parent);
+            }
+        }
+    }
+
+    /// Looks for a parent of each unvisited vertex in these bitmap `words`. Any visited
+    /// in-neighbour will do: had it been in an earlier level, the vertex would be visited.
+    pub fn bottom_up(
+        self,
+        in_edges: &Graph<'_>,
+        enterable: &Bitmap,
+        words: Range<usize>,
+        findings: &mut Findings,
+    ) {
+        let visited = &self.state.visited;
+        let candidates = |word: usize| ones(word, enterable.word(word) & !visited.word(word));
+        with_adjacency!(in_edges, |in_edges| for word in words.clone() {
+            if word + 1 < words.end {
+                candidates(word + 1).for_each(|vertex| in_edges.prefetch_list(vertex));
+            }
+            let mut bits = visited.word(word);
+            for vertex in candidates(word) {
+                if let Some(parent) = in_edges.neighbors(vertex).find(|&at| visited.contains(at)) {
+                    bits |= 1 << (vertex % 64);
+                    self.add(findings, vertex, parent);
+                }
+            }
+            self.state.next_visited.set_word(word, bits);
+        });
+    }
+
+    #[inline]
+    fn add(self, findings: &mut Findings, vertex: u32, parent: u32) {
+        if findings.claimed.len() == RUN {
+            self.record(findings);
+        }
+        findings.claimed.push([vertex, parent]);
+    }
+
+    fn record(self, findings: &mut Findings) {
+        findings.last_run = self
+            .state
+            .record(&findings.claimed, self.depth, self.parents);
+        findings.arcs += with_adjacency!(self.graph, |graph| {
+            let claimed = findings.claimed.iter();
+            claimed
+                .map(|&[vertex, _]| u64::from(graph.degree(vertex)))
+                .sum::<u64>()
+        });
+        findings.claimed.clear();
+    }
+}

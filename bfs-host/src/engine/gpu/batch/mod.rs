@@ -1,0 +1,191 @@
+//! Runs the searches of a batch together.
+//!
+//! A batch starts bit-parallel. If a search turns out to be deep, the rest run one to a block.
+//! Whatever suits neither is left to the caller, who searches one source after another.
+
+mod bit_parallel;
+mod per_block;
+
+use super::plan::tuning::Tuning;
+use super::runtime::stream::{Buffer, Stream};
+use super::upload::graph::{DeviceForm, GpuGraph};
+use crate::engine::backend::{BatchRequest, BatchSink};
+use crate::support::host_memory::zeroed;
+use crate::{CancelToken, Error, Result};
+use bfs_kernels::{Array, Csr, Occupancy};
+use bit_parallel::BitParallel;
+use per_block::PerBlock;
+use std::ops::ControlFlow;
+
+/// The graph as a batch's searches see it: turned round, if they run in reverse.
+#[derive(Clone, Copy, Debug)]
+struct BatchGraph {
+    vertex_count: u32,
+    arc_count: u64,
+    /// The most arcs that a search follows from one vertex.
+    max_degree: u32,
+    arcs: BatchForm,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum BatchForm {
+    /// On an undirected graph, `backward` is the same as `forward`.
+    Lists {
+        forward: Csr,
+        backward: Option<Csr>,
+    },
+    Grid(Occupancy),
+}
+
+impl BatchGraph {
+    fn of(graph: &GpuGraph, reverse: bool) -> Self {
+        let (max_degree, arcs) = match &graph.arcs {
+            DeviceForm::Lists { sides, .. } => {
+                let (forward, backward) = graph.sides_of(reverse);
+                let lists = BatchForm::Lists {
+                    forward: sides[forward].lists.csr(),
+                    backward: backward.map(|side| sides[side].lists.csr()),
+                };
+                (sides[forward].degrees.highest, lists)
+            }
+            &DeviceForm::Grid { grid, .. } => (grid.moves, BatchForm::Grid(grid)),
+        };
+        Self {
+            vertex_count: graph.layout.vertices as u32,
+            arc_count: graph.layout.arcs,
+            max_degree,
+            arcs,
+        }
+    }
+}
+
+/// Reports the first sources to `each`, and returns those that are left for the caller. None are
+/// if `each` broke off.
+pub fn run<'a>(
+    stream: &Stream,
+    graph: &GpuGraph,
+    request: &BatchRequest<'a>,
+    each: BatchSink<'_>,
+) -> Result<&'a [u32]> {
+    let tuning = &graph.layout.tuning;
+    let mut left = Sources {
+        waiting: request.sources,
+        each,
+    };
+    if left.waiting.len() < tuning.batch_min_sources as usize {
+        return Ok(left.waiting);
+    }
+    let in_use = graph.memory.total_bytes();
+    let allowed = request.memory_limit.saturating_sub(in_use);
+    // Half of the free memory stays free for the card's other users.
+    let room = allowed.min(stream.device().free_bytes()? / 2);
+    let job = Job {
+        stream,
+        graph: BatchGraph::of(graph, request.reverse),
+        tuning,
+        request,
+        room: room.min(u64::from(tuning.batch_megabytes) << 20),
+    };
+    if let Some(mut searches) = if_it_fits(BitParallel::new(&job, left.waiting.len()))? {
+        searches.run(&mut left)?;
+    }
+    if let Some(mut searches) = if_it_fits(PerBlock::new(&job, left.waiting.len()))? {
+        searches.run(&mut left)?;
+    }
+    Ok(left.waiting)
+}
+
+/// Memory that was free a moment ago may have been taken, which only rules out one method.
+fn if_it_fits<T>(allocated: Result<Option<T>>) -> Result<Option<T>> {
+    match allocated {
+        Err(Error::OutOfDeviceMemory { .. } | Error::OutOfHostMemory { .. }) => Ok(None),
+        other => other,
+    }
+}
+
+/// What both methods work from. The graph's arrays are live for as long as this is.
+struct Job<'a> {
+    stream: &'a Stream,
+    graph: BatchGraph,
+    tuning: &'a Tuning,
+    request: &'a BatchRequest<'a>,
+    /// The device memory that may be used.
+    room: u64,
+}
+
+impl Job<'_> {
+    fn check_cancelled(&self) -> Result<()> {
+        CancelToken::check(self.request.cancel)
+    }
+
+    /// The number of depths to keep for each search.
+    fn depths_per_search(&self) -> u64 {
+        u64::from(self.request.depths) * u64::from(self.graph.vertex_count)
+    }
+
+    fn depth_buffer(&self, searches: u64) -> Result<Option<Buffer<u32>>> {
+        let allocate = || Buffer::new(self.stream.device(), searches * self.depths_per_search());
+        self.request.depths.then(allocate).transpose()
+    }
+
+    /// How many of `sources` may be searched at once, given the room that their depths take.
+    fn most_at_once(&self, sources: usize) -> u64 {
+        let depths = (u64::from(self.tuning.batch_depth_megabytes) << 20) / 4;
+        let fitting = depths.checked_div(self.depths_per_search());
+        fitting.unwrap_or(u64::MAX).min(sources as u64)
+    }
+}
+
+/// The sources that have not been reported yet, and where their results go.
+struct Sources<'a, 'b> {
+    waiting: &'a [u32],
+    each: BatchSink<'b>,
+}
+
+/// The results of the searches that run at once.
+struct Results {
+    level_sizes: Vec<Vec<u32>>,
+    /// Each search's in turn, or none.
+    depths: Vec<u32>,
+}
+
+impl Results {
+    fn new(job: &Job, searches: u64) -> Result<Self> {
+        Ok(Self {
+            level_sizes: Vec::new(),
+            depths: zeroed((searches * job.depths_per_search()) as usize)?,
+        })
+    }
+
+    /// Starts again with `searches` searches that have reached only their sources.
+    fn restart(&mut self, searches: usize) {
+        self.level_sizes.resize(searches, Vec::new());
+        for level_sizes in &mut self.level_sizes {
+            level_sizes.clear();
+            level_sizes.push(1);
+        }
+    }
+
+    fn download_depths(&mut self, job: &Job, from: Array<u32>) -> Result<()> {
+        if !job.request.depths {
+            return Ok(());
+        }
+        let len = self.level_sizes.len() * job.graph.vertex_count as usize;
+        // SAFETY: the caller owns the buffer, which has room for every search.
+        unsafe { job.stream.read(&mut self.depths[..len], from) }
+    }
+
+    /// Reports these results as those of the first sources that are waiting.
+    fn report(&self, job: &Job, left: &mut Sources) -> Result<()> {
+        let mut depths = self.depths.chunks(job.graph.vertex_count as usize);
+        for level_sizes in &self.level_sizes {
+            job.check_cancelled()?;
+            left.waiting = &left.waiting[1..];
+            if let ControlFlow::Break(()) = (left.each)(level_sizes, depths.next()) {
+                left.waiting = &[];
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,277 @@
+//! A card as a [`Device`]. Every call, and every release, runs inside the card's context.
+
+use super::calls;
+use super::context::Context;
+use super::kernels::Kernels;
+use super::status::Status;
+use crate::engine::gpu::runtime::device::{Device, Handle, Launch, Limits, Mapping};
+use crate::support::host_memory;
+use crate::{Error, Result};
+use bfs_kernels::Entry;
+use cust::sys::{CU_MEMHOSTALLOC_DEVICEMAP, CUevent_flags, CUstream_flags};
+use std::ffi::c_void;
+use std::ptr::{NonNull, null_mut};
+use std::time::Duration;
+
+#[derive(Debug)]
+pub struct Card {
+    limits: Limits,
+    total_bytes: u64,
+    kernels: Kernels,
+    context: Context,
+}
+
+impl Card {
+    pub fn new(context: Context, limits: Limits, total_bytes: u64) -> Self {
+        Self {
+            limits,
+            total_bytes,
+            kernels: Kernels::new(limits.block_shared_bytes),
+            context,
+        }
+    }
+
+    #[inline]
+    fn call(&self, operation: &'static str, call: impl FnOnce() -> Status) -> Result<()> {
+        let _entered = self.context.enter()?;
+        call().check(operation)
+    }
+
+    /// Releases something that the driver keeps for as long as work in flight needs it.
+    fn release(&self, release: impl FnOnce() -> Status) {
+        // A release fails only when the context is broken or gone, and its resources with it.
+        let _ = self.call("release a resource", release);
+    }
+
+    /// Releases memory. The driver does not promise to wait for the work that uses it.
+    fn release_when_idle(&self, release: impl FnOnce() -> Status) {
+        if let Ok(entered) = self.context.enter() {
+            entered.drain();
+            let _ = release();
+        }
+    }
+}
+
+impl Drop for Card {
+    fn drop(&mut self) {
+        if let Ok(entered) = self.context.enter() {
+            self.kernels.unload(&entered);
+        }
+    }
+}
+
+/// The driver's pointer for a stream or an event.
+fn raw<T>(handle: Handle) -> *mut T {
+    handle.0 as *mut T
+}
+
+impl Device for Card {
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    fn free_bytes(&self) -> Result<u64> {
+        self.context.free_bytes()
+    }
+
+    fn allocate(&self, bytes: u64) -> Result<u64> {
+        let _entered = self.context.enter()?;
+        let mut address = 0;
+        let status = if bytes > self.total_bytes {
+            Status::OUT_OF_MEMORY
+        } else {
+            // SAFETY: the pointer is to a local.
+            unsafe { calls::cuMemAlloc_v2(&mut address, bytes as usize) }
+        };
+        if status == Status::OUT_OF_MEMORY {
+            return Err(Error::OutOfDeviceMemory {
+                needed: bytes,
+                free: self.free_bytes()?,
+            });
+        }
+        status.check("allocate device memory")?;
+        Ok(address)
+    }
+
+    unsafe fn free(&self, address: u64) {
+        // SAFETY: the caller gives up the allocation, and no work is using it.
+        self.release_when_idle(|| unsafe { calls::cuMemFree_v2(address) });
+    }
+
+    fn allocate_mapped(&self, bytes: usize) -> Result<Mapping> {
+        let _entered = self.context.enter()?;
+        let (mut host, mut device_address) = (null_mut(), 0);
+        // SAFETY: the pointer is to a local.
+        let status = unsafe { calls::cuMemHostAlloc(&mut host, bytes, CU_MEMHOSTALLOC_DEVICEMAP) };
+        if status != Status::OUT_OF_MEMORY {
+            status.check("allocate page-locked memory")?;
+        }
+        let start = NonNull::new(host.cast()).filter(|_| status == Status::SUCCESS);
+        let start = start.ok_or_else(|| host_memory::refused(bytes as u64))?;
+        // SAFETY: `host` is a new mapped allocation, which nobody else has.
+        unsafe {
+            calls::cuMemHostGetDevicePointer_v2(&mut device_address, host, 0)
+                .check("map page-locked memory")
+                .inspect_err(|_| _ = calls::cuMemFreeHost(host))?;
+        }
+        Ok(Mapping {
+            host: start,
+            device_address,
+        })
+    }
+
+    unsafe fn free_mapped(&self, mapping: Mapping) {
+        // SAFETY: the caller gives up the mapping, and no work is using it.
+        self.release_when_idle(|| unsafe { calls::cuMemFreeHost(mapping.host.as_ptr().cast()) });
+    }
+
+    fn create_stream(&self) -> Result<Handle> {
+        let mut stream = null_mut();
+        // SAFETY: the pointer is to a local.
+        self.call("create a stream", || unsafe {
+            calls::cuStreamCreate(&mut stream, CUstream_flags::CU_STREAM_NON_BLOCKING as u32)
+        })?;
+        Ok(Handle(stream as usize))
+    }
+
+    unsafe fn destroy_stream(&self, stream: Handle) {
+        // SAFETY: the caller gives up the stream.
+        self.release(|| unsafe { calls::cuStreamDestroy_v2(raw(stream)) });
+    }
+
+    unsafe fn synchronize(&self, stream: Handle) -> Result<()> {
+        // SAFETY: the caller keeps the stream alive.
+        self.call("finish a stream's work", || unsafe {
+            calls::cuStreamSynchronize(raw(stream))
+        })
+    }
+
+    fn create_event(&self) -> Result<Handle> {
+        let mut event = null_mut();
+        // SAFETY: the pointer is to a local.
+        self.call("create an event", || unsafe {
+            calls::cuEventCreate(&mut event, CUevent_flags::CU_EVENT_DEFAULT as u32)
+        })?;
+        Ok(Handle(event as usize))
+    }
+
+    unsafe fn destroy_event(&self, event: Handle) {
+        // SAFETY: the caller gives up the event.
+        self.release(|| unsafe { calls::cuEventDestroy_v2(raw(event)) });
+    }
+
+    unsafe fn record(&self, stream: Handle, event: Handle) -> Result<()> {
+        // SAFETY: the caller keeps both alive.
+        self.call("record an event", || unsafe {
+            calls::cuEventRecord(raw(event), raw(stream))
+        })
+    }
+
+    unsafe fn wait(&self, event: Handle) -> Result<()> {
+        // SAFETY: the caller keeps the event alive.
+        self.call("finish the work before an event", || unsafe {
+            calls::cuEventSynchronize(raw(event))
+        })
+    }
+
+    unsafe fn elapsed(&self, start: Handle, end: Handle) -> Result<Duration> {
+        let mut milliseconds = 0.0;
+        // SAFETY: the caller keeps both events alive.
+        self.call("time two events", || unsafe {
+            calls::cuEventElapsedTime(&mut milliseconds, raw(start), raw(end))
+        })?;
+        Ok(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default())
+    }
+
+    unsafe fn copy_in(&self, stream: Handle, to: u64, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller keeps the stream and both ranges alive until the copy is done.
+        self.call("copy to the device", || unsafe {
+            match bytes {
+                0 => Status::SUCCESS,
+                _ => calls::cuMemcpyHtoDAsync_v2(to, from.cast(), bytes, raw(stream)),
+            }
+        })
+    }
+
+    unsafe fn copy_out(&self, stream: Handle, to: *mut u8, from: u64, bytes: usize) -> Result<()> {
+        // SAFETY: as in `copy_in`.
+        self.call("copy from the device", || unsafe {
+            match bytes {
+                0 => Status::SUCCESS,
+                _ => calls::cuMemcpyDtoHAsync_v2(to.cast(), from, bytes, raw(stream)),
+            }
+        })
+    }
+
+    unsafe fn copy_within(&self, stream: Handle, to: u64, from: u64, bytes: u64) -> Result<()> {
+        // SAFETY: as in `copy_in`.
+        self.call("copy within the device", || unsafe {
+            match bytes {
+                0 => Status::SUCCESS,
+                _ => calls::cuMemcpyDtoDAsync_v2(to, from, bytes as usize, raw(stream)),
+            }
+        })
+    }
+
+    unsafe fn fill(&self, stream: Handle, to: u64, byte: u8, bytes: u64) -> Result<()> {
+        // SAFETY: the caller keeps the stream and the range alive until it is filled.
+        self.call("fill device memory", || unsafe {
+            match bytes {
+                0 => Status::SUCCESS,
+                _ => calls::cuMemsetD8Async(to, byte, bytes as usize, raw(stream)),
+            }
+        })
+    }
+
+    fn resident_blocks(&self, kernel: Entry, threads: u32, shared_bytes: u32) -> Result<u32> {
+        let entered = self.context.enter()?;
+        let function = self.kernels.function(&entered, kernel.name)?;
+        let mut blocks = 0;
+        // SAFETY: the function stays loaded as long as `self`, and the pointer is to a local.
+        unsafe {
+            calls::cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                &mut blocks,
+                function,
+                threads as i32,
+                shared_bytes as usize,
+            )
+        }
+        .check("measure a kernel's occupancy")?;
+        Ok(blocks as u32)
+    }
+
+    /// A cooperative grid starts only when all its blocks fit, whatever else the card is running,
+    /// so two never hold a part of it each. No lock orders them here: chaining streams would stop
+    /// small grids from overlapping, and let one caller's stalled stream hold up all the others.
+    unsafe fn launch(
+        &self,
+        stream: Handle,
+        kernel: Entry,
+        shape: Launch,
+        params: *const u8,
+    ) -> Result<()> {
+        let entered = self.context.enter()?;
+        let function = self.kernels.function(&entered, kernel.name)?;
+        let (blocks, threads, shared) = (shape.blocks, shape.threads, shape.shared_bytes);
+        let mut arguments: [*mut c_void; 1] = [params.cast_mut().cast()];
+        let (stream, list) = (raw(stream), arguments.as_mut_ptr());
+        // SAFETY: every kernel takes one struct, which the driver only reads. The caller vouches
+        // for its contents, the shape and the stream.
+        let status = unsafe {
+            if shape.cooperative {
+                calls::cuLaunchCooperativeKernel(
+                    function, blocks, 1, 1, threads, 1, 1, shared, stream, list,
+                )
+            } else {
+                let no_extra = null_mut();
+                calls::cuLaunchKernel(
+                    function, blocks, 1, 1, threads, 1, 1, shared, stream, list, no_extra,
+                )
+            }
+        };
+        match status {
+            Status::SUCCESS => Ok(()),
+            _ => Err(status.error("launch a kernel", kernel.name)),
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! A device that runs the kernels' source on the host, for tests. Its streams do their work at
+//! once, and any misuse is a panic.
+
+use super::runtime::device::{Device, Handle, Launch, Limits, Mapping};
+use crate::{Error, Result};
+use bfs_kernels::Entry;
+use bfs_kernels::emulator::{self, Grid, Memory};
+use std::collections::HashMap;
+use std::ptr::NonNull;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+/// The card to emulate.
+#[derive(Clone, Copy, Debug)]
+pub struct EmulatorSettings {
+    /// Chooses the order in which threads run.
+    pub seed: u64,
+    /// Each holds one block of the largest size, or several smaller ones.
+    pub multiprocessors: u32,
+    /// The largest block: a multiple of 32.
+    pub block_threads: u32,
+    /// The shared memory of one multiprocessor.
+    pub shared_bytes: u32,
+    /// The size of device memory.
+    pub memory_bytes: u64,
+    /// Each allocation takes a multiple of this, as a driver's do.
+    pub page_bytes: u64,
+}
+
+impl Default for EmulatorSettings {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            multiprocessors: 3,
+            block_threads: 64,
+            shared_bytes: 48 << 10,
+            memory_bytes: 1 << 30,
+            page_bytes: 1,
+        }
+    }
+}
+
+/// What an emulated device holds, and what it has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct EmulatorUsage {
+    /// Allocations, mappings, streams and events that have not been released.
+    pub live_resources: u64,
+    /// Device memory in use.
+    pub live_bytes: u64,
+    /// The most that `live_bytes` has been.
+    pub peak_bytes: u64,
+    /// Device allocations so far, freed or not.
+    pub allocations: u64,
+    /// Kernel launches so far.
+    pub launches: u64,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    usage: EmulatorUsage,
+    /// The live streams and events, each event with the time at which it was recorded.
+    handles: HashMap<usize, Option<Instant>>,
+    last_handle: usize,
+}
+
+/// An emulated GPU.
+#[derive(Debug)]
+pub struct Emulator {
+    settings: EmulatorSettings,
+    memory: Memory,
+    state: Mutex<State>,
+}
+
+impl Emulator {
+    /// An idle card with all its memory free.
+    pub fn new(settings: EmulatorSettings) -> Self {
+        Self {
+            settings,
+            memory: Memory::default(),
+            state: Mutex::default(),
+        }
+    }
+
+    /// The counts at this moment.
+    pub fn usage(&self) -> EmulatorUsage {
+        self.state().usage
+    }
+
+    /// The address of a copy of `words` that stands for an application's own device memory. It is
+    /// not counted, and lasts as long as the emulator.
+    pub fn place(&self, words: &[u32]) -> u64 {
+        let bytes = size_of_val(words);
+        let address = self.memory.allocate(bytes as u64).expect("no host memory");
+        let to = self.memory.host_pointer(address, bytes as u64);
+        // SAFETY: the allocation is new, and holds `bytes`.
+        unsafe { to.copy_from(words.as_ptr().cast(), bytes) };
+        address
+    }
+
+    /// The `len` words at a device address.
+    pub fn fetch(&self, address: u64, len: usize) -> Vec<u32> {
+        let mut words = vec![0u32; len];
+        let from = self.memory.host_pointer(address, 4 * len as u64);
+        // SAFETY: `host_pointer` has checked the range.
+        unsafe { from.copy_to(words.as_mut_ptr().cast(), 4 * len) };
+        words
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn create_handle(&self) -> Handle {
+        let mut state = self.state();
+        state.usage.live_resources += 1;
+        state.last_handle += 1;
+        let handle = state.last_handle;
+        state.handles.insert(handle, None);
+        Handle(handle)
+    }
+
+    fn destroy_handle(&self, handle: Handle) {
+        let mut state = self.state();
+        state.handles.remove(&handle.0).expect("a dead handle");
+        state.usage.live_resources -= 1;
+    }
+
+    /// Panics unless `stream` is live or the default stream.
+    fn check_stream(&self, stream: Handle) {
+        let live = stream.0 == 0 || self.state().handles.contains_key(&stream.0);
+        assert!(live, "a dead stream");
+    }
+
+    /// The host's copy of the device memory that `stream` is about to use.
+    fn reach(&self, stream: Handle, address: u64, bytes: u64) -> *mut u8 {
+        self.check_stream(stream);
+        match bytes {
+            0 => NonNull::dangling().as_ptr(),
+            _ => self.memory.host_pointer(address, bytes),
+        }
+    }
+}
+
+impl Device for Emulator {
+    fn limits(&self) -> Limits {
+        Limits {
+            multiprocessors: self.settings.multiprocessors,
+            block_threads: self.settings.block_threads,
+            block_shared_bytes: self.settings.shared_bytes,
+        }
+    }
+
+    fn free_bytes(&self) -> Result<u64> {
+        Ok(self.settings.memory_bytes - self.usage().live_bytes)
+    }
+
+    fn allocate(&self, bytes: u64) -> Result<u64> {
+        assert!(bytes > 0, "an empty allocation");
+        let usage = &mut self.state().usage;
+        let needed = bytes.next_multiple_of(self.settings.page_bytes);
+        let free = self.settings.memory_bytes - usage.live_bytes;
+        let address = (needed <= free).then(|| self.memory.allocate(bytes));
+        let address = address
+            .flatten()
+            .ok_or(Error::OutOfDeviceMemory { needed, free })?;
+        usage.live_resources += 1;
+        usage.allocations += 1;
+        usage.live_bytes += needed;
+        usage.peak_bytes = usage.peak_bytes.max(usage.live_bytes);
+        Ok(address)
+    }
+
+    unsafe fn free(&self, address: u64) {
+        let bytes = self.memory.free(address);
+        let usage = &mut self.state().usage;
+        usage.live_resources -= 1;
+        usage.live_bytes -= bytes.next_multiple_of(self.settings.page_bytes);
+    }
+
+    fn allocate_mapped(&self, bytes: usize) -> Result<Mapping> {
+        assert!(bytes > 0, "an empty allocation");
+        let device_address = self.memory.allocate(bytes as u64).expect("no host memory");
+        let host = NonNull::new(self.memory.host_pointer(device_address, 0));
+        self.state().usage.live_resources += 1;
+        Ok(Mapping {
+            host: host.expect("allocations are not null"),
+            device_address,
+        })
+    }
+
+    unsafe fn free_mapped(&self, mapping: Mapping) {
+        self.memory.free(mapping.device_address);
+        self.state().usage.live_resources -= 1;
+    }
+
+    fn create_stream(&self) -> Result<Handle> {
+        Ok(self.create_handle())
+    }
+
+    unsafe fn destroy_stream(&self, stream: Handle) {
+        self.destroy_handle(stream);
+    }
+
+    unsafe fn synchronize(&self, stream: Handle) -> Result<()> {
+        self.check_stream(stream);
+        Ok(())
+    }
+
+    fn create_event(&self) -> Result<Handle> {
+        Ok(self.create_handle())
+    }
+
+    unsafe fn destroy_event(&self, event: Handle) {
+        self.destroy_handle(event);
+    }
+
+    unsafe fn record(&self, stream: Handle, event: Handle) -> Result<()> {
+        self.check_stream(stream);
+        let mut state = self.state();
+        *state.handles.get_mut(&event.0).expect("a dead event") = Some(Instant::now());
+        Ok(())
+    }
+
+    unsafe fn wait(&self, event: Handle) -> Result<()> {
+        assert!(self.state().handles.contains_key(&event.0), "a dead event");
+        Ok(())
+    }
+
+    unsafe fn elapsed(&self, start: Handle, end: Handle) -> Result<Duration> {
+        let state = self.state();
+        let time = |event: Handle| state.handles[&event.0].expect("an unrecorded event");
+        Ok(time(end) - time(start))
+    }
+
+    unsafe fn copy_in(&self, stream: Handle, to: u64, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: `reach` checks the device's side, and the caller vouches for the host's.
+        unsafe { from.copy_to(self.reach(stream, to, bytes as u64), bytes) };
+        Ok(())
+    }
+
+    unsafe fn copy_out(&self, stream: Handle, to: *mut u8, from: u64, bytes: usize) -> Result<()> {
+        // SAFETY: as in `copy_in`.
+        unsafe { to.copy_from(self.reach(stream, from, bytes as u64), bytes) };
+        Ok(())
+    }
+
+    unsafe fn copy_within(&self, stream: Handle, to: u64, from: u64, bytes: u64) -> Result<()> {
+        assert!(to.abs_diff(from) >= bytes, "a copy overlaps itself");
+        let [to, from] = [to, from].map(|address| self.reach(stream, address, bytes));
+        // SAFETY: `reach` has checked both sides.
+        unsafe { to.copy_from(from, bytes as usize) };
+        Ok(())
+    }
+
+    unsafe fn fill(&self, stream: Handle, to: u64, byte: u8, bytes: u64) -> Result<()> {
+        let to = self.reach(stream, to, bytes);
+        // SAFETY: `reach` has checked the range.
+        unsafe { to.write_bytes(byte, bytes as usize) };
+        Ok(())
+    }
+
+    fn resident_blocks(&self, _: Entry, threads: u32, shared_bytes: u32) -> Result<u32> {
+        let by_threads = self.settings.block_threads / threads;
+        let by_shared = self.settings.shared_bytes.checked_div(shared_bytes);
+        Ok(by_threads.min(by_shared.unwrap_or(u32::MAX)))
+    }
+
+    unsafe fn launch(
+        &self,
+        stream: Handle,
+        kernel: Entry,
+        shape: Launch,
+        params: *const u8,
+    ) -> Result<()> {
+        self.check_stream(stream);
+        let launches = {
+            let usage = &mut self.state().usage;
+            usage.launches += 1;
+            usage.launches
+        };
+        let resident = self.resident_blocks(kernel, shape.threads, shape.shared_bytes)?;
+        let grid = Grid {
+            blocks: shape.blocks,
+            threads: shape.threads,
+            shared_bytes: shape.shared_bytes,
+            resident_blocks: resident * self.settings.multiprocessors,
+            cooperative: shape.cooperative,
+            seed: self.settings.seed.rotate_left(32) ^ launches,
+        };
+        // SAFETY: the caller passes this kernel's parameters.
+        unsafe { emulator::launch(&self.memory, kernel, grid, params) };
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! The GPU engine. It reaches the card, or the emulator, only through the `Device` trait.
+//!
+//! Imports run one way: `accelerator`, `search`, `batch`, `upload`, `plan`, `runtime`.
+
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+mod accelerator;
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+mod batch;
+#[cfg(feature = "gpu")]
+pub mod driver;
+#[cfg(feature = "emulator")]
+pub mod emulated;
+// With no device to run on, only `MemoryPlan` asks for sizes.
+#[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
+mod plan;
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+pub mod runtime;
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+mod search;
+#[cfg(all(test, feature = "emulator"))]
+mod testing;
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+pub mod upload;
+
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+pub use accelerator::Gpu;

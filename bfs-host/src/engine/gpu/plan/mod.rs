@@ -1,0 +1,8 @@
+//! Sizes and thresholds, worked out on the host before anything is allocated or launched.
+
+pub mod build_memory;
+mod estimate;
+pub mod layout;
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+pub mod rules;
+pub mod tuning;

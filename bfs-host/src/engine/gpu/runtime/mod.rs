@@ -1,0 +1,5 @@
+//! A device, and the streams, buffers and transfers that own its resources.
+
+pub mod device;
+pub mod stream;
+pub mod transfer;

@@ -1,0 +1,4 @@
+//! Runs one search at a time on an uploaded graph, and fetches its results.
+
+mod results;
+pub mod searcher;

@@ -1,0 +1,306 @@
+//! Launches searches on a graph, one at a time.
+
+use super::results::Results;
+use crate::engine::backend::{BatchRequest, BatchSink, Label, Outcome, Request, Workspace};
+use crate::engine::gpu::batch;
+use crate::engine::gpu::plan::layout::MIN_LOG_LEN;
+use crate::engine::gpu::plan::rules::rules;
+use crate::engine::gpu::runtime::device::Handle;
+use crate::engine::gpu::runtime::stream::{Buffer, Event, Mapped, Stream};
+use crate::engine::gpu::upload::graph::{DeviceForm, GpuGraph};
+use crate::support::host_memory;
+use crate::{CancelToken, Result};
+use bfs_kernels::search::{
+    self, Aids, Labels, Progress, Report, Search, SearchGrid, SearchLists, Start, Step,
+};
+use bfs_kernels::{Array, NONE};
+use std::sync::Arc;
+
+/// A search that ran to its end, and where it left its labels.
+#[derive(Clone, Copy, Debug)]
+struct Finished {
+    progress: Progress,
+    labels: Labels,
+    /// They are in the searcher's own memory, which nobody else changes.
+    is_private: bool,
+    /// The launch wrote its visits to the host, if they fitted.
+    sent_visits: bool,
+}
+
+#[derive(Debug)]
+pub struct GpuSearcher {
+    stream: Stream,
+    started: Event,
+    ended: Event,
+    workspace: search::Workspace,
+    own_labels: Labels,
+    _memory: Buffer<u8>,
+    progress: Mapped<u32>,
+    level_sizes: Mapped<u32>,
+    visits: Mapped<[u32; 4]>,
+    /// `None` at first and after a failure, when the workspace may hold anything.
+    last: Option<Finished>,
+    graph: Arc<GpuGraph>,
+}
+
+impl GpuSearcher {
+    pub fn new(graph: Arc<GpuGraph>, stream: Option<usize>) -> Result<Self> {
+        let (device, layout) = (&graph.device, &graph.layout);
+        let memory = Buffer::new(device, layout.searcher(0).2)?;
+        let (workspace, own_labels, _) = layout.searcher(memory.array().address);
+        Ok(Self {
+            stream: match stream {
+                // SAFETY: the caller of `Searcher::on_stream` keeps its stream alive.
+                Some(handle) => unsafe { Stream::borrow(device, Handle(handle)) },
+                None => Stream::new(device)?,
+            },
+            started: Event::new(device)?,
+            ended: Event::new(device)?,
+            workspace,
+            own_labels,
+            _memory: memory,
+            progress: Mapped::new(device, size_of::<Progress>() / 4)?,
+            level_sizes: Mapped::new(device, layout.levels_per_launch() as usize)?,
+            visits: Mapped::new(device, layout.vertices.min(MIN_LOG_LEN) as usize)?,
+            last: None,
+            graph,
+        })
+    }
+
+    fn labels_for(&self, request: &Request<'_>) -> Labels {
+        let Labels {
+            depths,
+            parents,
+            nearest,
+        } = self.own_labels;
+        let at = |address: Option<u64>, own: Array<u32>| {
+            Array::new(address.unwrap_or(own.address), own.len)
+        };
+        let parents = at(request.buffers.and_then(|buffers| buffers.parents), parents);
+        Labels {
+            depths: at(request.buffers.map(|buffers| buffers.depths), depths),
+            parents: if request.parents {
+                parents
+            } else {
+                Array::ABSENT
+            },
+            nearest: if request.nearest_sources {
+                nearest
+            } else {
+                Array::ABSENT
+            },
+        }
+    }
+
+    /// Describes the sources and targets, and how little of the `last` search needs clearing.
+    fn start_of(&self, request: &Request<'_>, last: Option<Finished>) -> Start {
+        let reusable = last.filter(|last| {
+            last.is_private
+                && request.buffers.is_none()
+                && self.graph.layout.tuning.sparse_reset != 0
+        });
+        let logged = reusable.filter(
+            |Finished {
+                 progress, labels, ..
+             }| {
+                progress.is_logged(&self.workspace)
+                    && labels.parents.is_present() == request.parents
+                    && labels.nearest.is_present() == request.nearest_sources
+            },
+        );
+        Start {
+            source_count: request.sources.len() as u32,
+            only_source: request.sources[0],
+            target_count: request.targets.len() as u32,
+            logged: logged.map_or(0, |last| last.progress.reached),
+            parents_follow_visited: reusable
+                .is_some_and(|last| last.labels.parents.is_present())
+                .into(),
+            visited_side: last.map_or(0, |last| last.progress.visited_side),
+        }
+    }
+
+    fn describe(&self, request: &Request<'_>, last: Option<Finished>) -> Search {
+        let GpuGraph {
+            layout,
+            arcs,
+            shape,
+            ..
+        } = &*self.graph;
+        let (aids, enterable_count) = match (arcs, self.graph.sides_of(request.reverse)) {
+            (DeviceForm::Lists { sides, index }, (forward, Some(backward))) => (
+                index
+                    .as_ref()
+                    .map_or(Aids::NONE, |index| index.aids(forward, backward)),
+                sides[backward].degrees.nonempty,
+            ),
+            _ => (Aids::NONE, layout.vertices as u32),
+        };
+        let rules = rules(layout, *shape, request, &aids, enterable_count);
+        let start = self.start_of(request, last);
+        let phase = last.map_or(0, |last| last.progress.phase);
+        Search {
+            progress: Progress::new(&rules, &start, phase),
+            rules,
+            start,
+            aids,
+            labels: self.labels_for(request),
+            workspace: self.workspace,
+            report: Report {
+                progress: self.progress.array(),
+                level_sizes: self.level_sizes.array(),
+                // A depth limit suggests a small result, which is then worth sending unasked.
+                visits: if request.max_depth == NONE {
+                    Array::ABSENT
+                } else {
+                    self.visits.array().cast()
+                },
+            },
+            hub_degree: layout.hub_degree(),
+            long_list: layout.long_list(),
+        }
+    }
+
+    /// Puts the sources and targets where [`Start`] says.
+    fn send_ends(&self, request: &Request<'_>) -> Result<()> {
+        // SAFETY: each queue has room for all vertices, and both lists are free of repeats.
+        unsafe {
+            if request.sources.len() > 1 {
+                self.stream
+                    .write(self.workspace.queue(0), request.sources)?;
+            }
+            if !request.targets.is_empty() {
+                self.stream.fill(self.workspace.goals(), 0)?;
+                self.stream
+                    .write(self.workspace.queue(1), request.targets)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs one launch to its end.
+    fn launch(&self, search: Search, reverse: bool) -> Result<Progress> {
+        let (stream, shape) = (&self.stream, self.graph.shape);
+        // SAFETY: the graph is valid, `describe` took every array from it, from this searcher or
+        // from the caller of `search_into`, and no slice of the mapped memory is held meanwhile.
+        unsafe {
+            match &self.graph.arcs {
+                DeviceForm::Lists { sides, .. } => {
+                    let (forward, backward) = self.graph.sides_of(reverse);
+                    let backward = sides[backward.unwrap_or(forward)].lists.csr();
+                    stream.launch(
+                        &SearchLists {
+                            search,
+                            forward: sides[forward].lists.csr(),
+                            backward,
+                        },
+                        shape,
+                    )?
+                }
+                &DeviceForm::Grid { grid, .. } => {
+                    stream.launch(&SearchGrid { search, grid }, shape)?
+                }
+            }
+        }
+        stream.record(&self.ended)?;
+        stream.synchronize()?;
+        // SAFETY: the kernel has written a whole `Progress` there, and mappings are aligned.
+        Ok(unsafe { self.progress.as_slice().as_ptr().cast::<Progress>().read() })
+    }
+
+    fn results(&self) -> Results<'_> {
+        let last = self.last.expect("results are only read after a search");
+        let Finished {
+            progress,
+            labels,
+            sent_visits,
+            ..
+        } = last;
+        let is_logged = progress.is_logged(&self.workspace);
+        let fitted = progress.reached as usize <= self.visits.as_slice().len();
+        Results {
+            stream: &self.stream,
+            labels,
+            reached: progress.reached,
+            log: is_logged.then(|| self.workspace.log.slice(0, progress.reached.into())),
+            sent: (sent_visits && is_logged && fitted)
+                .then(|| &self.visits.as_slice()[..progress.reached as usize]),
+            scratch: self.workspace.queues,
+        }
+    }
+}
+
+impl Workspace for GpuSearcher {
+    fn search(&mut self, request: &Request<'_>) -> Result<Outcome> {
+        let last = self.last.take();
+        let mut search = self.describe(request, last);
+        self.stream.record(&self.started)?;
+        if last.is_none() {
+            // SAFETY: the array is this searcher's own.
+            unsafe { self.stream.fill(self.workspace.control, 0)? };
+        }
+        self.send_ends(request)?;
+
+        let mut level_sizes = Vec::new();
+        let progress = loop {
+            let progress = self.launch(search, request.reverse)?;
+            let sizes = &self.level_sizes.as_slice()[..progress.level_count() as usize];
+            host_memory::reserve(&mut level_sizes, sizes.len())?;
+            level_sizes.extend(sizes.iter().take_while(|&&size| size != 0));
+            if progress.step == Step::Finish {
+                break progress;
+            }
+            CancelToken::check(request.cancel)?;
+            search.progress = progress;
+            search.progress.resume(&search.rules);
+        };
+        self.last = Some(Finished {
+            progress,
+            labels: search.labels,
+            is_private: request.buffers.is_none(),
+            sent_visits: search.report.visits.is_present(),
+        });
+        Ok(Outcome {
+            level_sizes,
+            target: (progress.goal != NONE).then_some(progress.goal),
+            elapsed: self.ended.since(&self.started)?,
+        })
+    }
+
+    fn download(&self, label: Label, into: &mut [u32]) -> Result<()> {
+        self.results().download(label, into)
+    }
+
+    fn visits(&self) -> Result<Vec<[u32; 4]>> {
+        self.results().visits()
+    }
+
+    fn path(&self, to: u32, depth: u32) -> Result<Vec<u32>> {
+        self.results().path(to, depth)
+    }
+
+    fn device_address(&self, label: Label) -> Option<u64> {
+        let array = self.results().array(label);
+        array.is_present().then_some(array.address)
+    }
+
+    fn batch(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()> {
+        let left = batch::run(&self.stream, &self.graph, request, each)?;
+        let vertices = if request.depths && !left.is_empty() {
+            self.graph.layout.vertices
+        } else {
+            0
+        };
+        let mut depths = host_memory::zeroed(vertices as usize)?;
+        for source in left {
+            let outcome = self.search(&request.search_from(source, self.graph.has_in_edges()))?;
+            if request.depths {
+                self.download(Label::Depth, &mut depths)?;
+            }
+            if each(&outcome.level_sizes, request.depths.then_some(&depths)).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

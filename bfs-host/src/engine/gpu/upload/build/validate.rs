@@ -1,0 +1,103 @@
+//! Checks a caller's CSR where it lies, with the rules and the errors of the host's check.
+
+use super::steps::{empty_tables, filled, launch, launch_on_arcs, read_one};
+use crate::engine::gpu::runtime::stream::Stream;
+use crate::engine::gpu::upload::lists::Lists;
+use crate::graph::check::{check_list, check_offset_ends, one_way_arc};
+use crate::support::limits::{check_arc_count, check_vertex_count, check_vertices};
+use crate::{Direction, Result};
+use bfs_kernels::Array;
+use bfs_kernels::build::{CheckOffsets, CheckTargets, FindOneWayArc, InsertArcs, SumAsymmetry};
+use std::hash::{BuildHasher, RandomState};
+
+/// Refuses `lists` unless they are a graph. Whatever they hold, nothing is read outside them:
+/// each step relies only on what those before it have checked.
+pub fn validate(stream: &Stream, lists: &Lists, direction: Direction) -> Result<()> {
+    check_vertex_count(lists.vertex_count().into())?;
+    check_arc_count(lists.arc_count())?;
+    check_offsets(stream, lists)?;
+    check_targets(stream, lists)?;
+    if direction == Direction::Undirected && !arcs_cancel_out(stream, lists)? {
+        check_symmetry_exactly(stream, lists)?;
+    }
+    Ok(())
+}
+
+/// What the kernels that `start` launches leave in a word that began with every byte `byte`.
+fn reduce(stream: &Stream, byte: u8, start: impl FnOnce(Array<u64>) -> Result<()>) -> Result<u64> {
+    let word = filled(stream, 1, byte)?;
+    start(word.array())?;
+    // SAFETY: the buffer outlives the read.
+    unsafe { read_one(stream, word.array(), 0) }
+}
+
+pub(super) fn check_offsets(stream: &Stream, lists: &Lists) -> Result<()> {
+    let (offsets, arcs) = (lists.csr().offsets, lists.arc_count());
+    let vertex_count = lists.vertex_count().into();
+    // SAFETY: `lists` keeps its offsets alive.
+    let offset = |index| unsafe {
+        match lists.is_wide() {
+            true => read_one(stream, offsets.wide, index),
+            false => read_one(stream, offsets.narrow, index).map(u64::from),
+        }
+    };
+    check_offset_ends(offset(0)?, offset(vertex_count)?, arcs)?;
+    let vertex = reduce(stream, 0xff, |first_fault| {
+        let params = CheckOffsets {
+            offsets,
+            vertex_count,
+            first_fault,
+        };
+        // SAFETY: there is one more offset than there are vertices.
+        unsafe { launch(stream, vertex_count, params) }
+    })?;
+    match vertex {
+        u64::MAX => Ok(()),
+        _ => check_list(vertex, offset(vertex)?, offset(vertex + 1)?, arcs),
+    }
+}
+
+fn check_targets(stream: &Stream, lists: &Lists) -> Result<()> {
+    let fault = reduce(stream, 0, |highest_fault| {
+        let params = CheckTargets {
+            targets: lists.csr().targets,
+            vertex_count: lists.vertex_count().into(),
+            highest_fault,
+        };
+        // SAFETY: `lists` keeps its targets alive.
+        unsafe { launch(stream, lists.arc_count(), params) }
+    })?;
+    match fault.checked_sub(1) {
+        Some(target) => check_vertices(&[target as u32], lists.vertex_count()),
+        None => Ok(()),
+    }
+}
+
+/// Whether each arc is listed as often as its reverse, but for a chance of about 2^-64.
+fn arcs_cancel_out(stream: &Stream, lists: &Lists) -> Result<bool> {
+    let salt = RandomState::new().hash_one(());
+    // SAFETY: the offsets have been checked.
+    let sum = reduce(stream, 0, |sum| unsafe {
+        launch_on_arcs(stream, lists.csr(), |arcs| SumAsymmetry { arcs, salt, sum })
+    })?;
+    Ok(sum == 0)
+}
+
+/// Names an arc with no reverse. There is none if the two sides only differ in their repeats.
+fn check_symmetry_exactly(stream: &Stream, lists: &Lists) -> Result<()> {
+    let graph = lists.csr();
+    let (tables, _slots) = empty_tables(stream, graph.offsets, lists.arc_count())?;
+    // SAFETY: the offsets and targets have been checked, and the offsets size the sets.
+    let arc = reduce(stream, 0xff, |first_fault| unsafe {
+        launch_on_arcs(stream, graph, |arcs| InsertArcs { arcs, tables })?;
+        launch_on_arcs(stream, graph, |arcs| FindOneWayArc {
+            arcs,
+            tables,
+            first_fault,
+        })
+    })?;
+    match arc {
+        u64::MAX => Ok(()),
+        _ => Err(one_way_arc((arc >> 32) as u32, arc as u32)),
+    }
+}

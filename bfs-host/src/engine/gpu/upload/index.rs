@@ -1,0 +1,152 @@
+//! Builds the aids to a graph's wide levels.
+
+use super::degrees::{MeasuredLists, launch_everywhere, survey};
+use super::lists::Lists;
+use crate::Result;
+use crate::engine::gpu::plan::layout::{DeviceLayout, IndexKind};
+use crate::engine::gpu::runtime::stream::{Buffer, Stream};
+use bfs_kernels::index::{self, CUTS, Classify, CopyBeginnings, SortLists};
+use bfs_kernels::search::Aids;
+use bfs_kernels::{Array, Quad, WARP_SIZE};
+
+/// Sorting is split into launches of about this many arcs, for the sake of a display's watchdog.
+const ARCS_PER_SORT: u64 = 1 << 28;
+
+/// One direction's aids to a search that walks it backwards.
+#[derive(Debug)]
+struct Beginnings {
+    nonempty: Buffer<u32>,
+    first: Buffer<u32>,
+    groups: Buffer<Quad>,
+}
+
+/// What splitting a level needs.
+#[derive(Debug)]
+struct Cuts {
+    above: Buffer<u32>,
+    /// For each side.
+    shares: Vec<Buffer<u8>>,
+}
+
+#[derive(Debug)]
+pub struct Index {
+    /// For each side.
+    beginnings: Vec<Beginnings>,
+    group_count: u64,
+    cuts: Option<Cuts>,
+}
+
+impl Index {
+    /// If this fails, the sides still hold the same graph.
+    pub fn build(
+        stream: &Stream,
+        layout: &DeviceLayout,
+        sides: &mut [MeasuredLists],
+        kind: IndexKind,
+    ) -> Result<Self> {
+        let cuts = (kind == IndexKind::Sorted)
+            .then(|| sort(stream, layout, sides))
+            .transpose()?;
+        let beginnings = sides
+            .iter()
+            .map(|side| copy_beginnings(stream, layout, &side.lists, layout.groups(kind)));
+        Ok(Self {
+            beginnings: beginnings.collect::<Result<_>>()?,
+            group_count: layout.groups(kind),
+            cuts,
+        })
+    }
+
+    /// The aids to a search that follows the side `forward`, whose reverse is `backward`.
+    pub fn aids(&self, forward: usize, backward: usize) -> Aids {
+        let Beginnings {
+            nonempty,
+            first,
+            groups,
+        } = &self.beginnings[backward];
+        let cuts = self.cuts.as_ref();
+        Aids {
+            enterable: nonempty.array(),
+            first: first.array(),
+            groups: groups.array(),
+            group_count: self.group_count,
+            above_cut: cuts.map_or(Array::ABSENT, |cuts| cuts.above.array()),
+            cut_shares: cuts.map_or(Array::ABSENT, |cuts| cuts.shares[forward].array()),
+        }
+    }
+}
+
+fn copy_beginnings(
+    stream: &Stream,
+    layout: &DeviceLayout,
+    lists: &Lists,
+    groups: u64,
+) -> Result<Beginnings> {
+    let device = stream.device();
+    let beginnings = Beginnings {
+        nonempty: Buffer::new(device, layout.bitmap_words())?,
+        first: Buffer::new(device, layout.vertices.next_multiple_of(4))?,
+        groups: Buffer::new(device, layout.vertices * groups)?,
+    };
+    let (first, groups) = (
+        beginnings.first.array().slice(0, layout.vertices),
+        beginnings.groups.array(),
+    );
+    // SAFETY: the lists are valid, and the arrays have an entry or whole groups for each vertex.
+    unsafe {
+        launch_everywhere(
+            stream,
+            &CopyBeginnings {
+                lists: lists.csr(),
+                first,
+                groups,
+            },
+        )?
+    };
+    survey(stream, layout, lists, beginnings.nonempty.array())?;
+    Ok(beginnings)
+}
+
+/// Sorts every list by falling class.
+fn sort(stream: &Stream, layout: &DeviceLayout, sides: &mut [MeasuredLists]) -> Result<Cuts> {
+    let device = stream.device();
+    let classes = Buffer::new(device, layout.vertices)?;
+    let above = Buffer::new(device, u64::from(CUTS) * layout.bitmap_words())?;
+    let classify = Classify {
+        forward: sides[0].lists.csr().offsets,
+        backward: sides[sides.len() - 1].lists.csr().offsets,
+        classes: classes.array(),
+        above_cut: above.array(),
+    };
+    // SAFETY: the lists are valid, and the two buffers have the documented lengths.
+    unsafe { launch_everywhere(stream, &classify)? };
+
+    let threads = device.limits().block_threads;
+    let shared_bytes = threads / WARP_SIZE * index::SORT_SHARED_BYTES_PER_WARP;
+    let shape = stream.full_grid::<SortLists>(threads, shared_bytes)?;
+    let vertices_per_launch = layout
+        .vertices
+        .div_ceil(layout.arcs / ARCS_PER_SORT + 1)
+        .max(1);
+    let mut shares = Vec::new();
+    for MeasuredLists { lists, .. } in sides {
+        let cut_shares = Buffer::new(device, u64::from(CUTS) * layout.vertices)?;
+        let sorted = Buffer::new(device, layout.arcs)?;
+        for first_vertex in (0..layout.vertices).step_by(vertices_per_launch as usize) {
+            let params = SortLists {
+                lists: lists.csr(),
+                classes: classes.array(),
+                sorted: sorted.array(),
+                cut_shares: cut_shares.array(),
+                first_vertex: first_vertex as u32,
+                vertex_count: vertices_per_launch.min(layout.vertices - first_vertex) as u32,
+            };
+            // SAFETY: the lists are valid, and the buffers are as long as they are documented to be.
+            unsafe { stream.launch(&params, shape)? };
+        }
+        stream.synchronize()?;
+        lists.replace_targets(sorted);
+        shares.push(cut_shares);
+    }
+    Ok(Cuts { above, shares })
+}

@@ -1,0 +1,241 @@
+//! Synthetic graphs. Each depends only on its seed, never on the machine or the number of threads.
+
+mod draws;
+mod geometric;
+mod kronecker;
+mod lattice;
+mod random;
+#[cfg(test)]
+mod tests;
+
+pub use draws::EdgeDraws;
+
+use super::build;
+use crate::support::host_memory;
+use crate::support::limits::{check_arc_count, check_vertex_count};
+use crate::{Connectivity, Direction, Error, Graph, Grid, Result};
+use std::fmt;
+use std::str::FromStr;
+
+/// Edge draws for each vertex in the Kronecker and uniform graphs, as in Graph500.
+const EDGE_FACTOR: u64 = 16;
+/// The share of a grid's edges that a road graph keeps.
+const ROAD_DENSITY: f64 = 0.62;
+
+/// A family and size of synthetic graph for [`Graph::generate`], parsed from text.
+///
+/// | text | graph |
+/// | --- | --- |
+/// | `kron:S` | Graph500's Kronecker graph: 2^S vertices, 16 · 2^S edge draws, ids permuted |
+/// | `dkron:S` | the same draws as a directed graph |
+/// | `urand:S` | 2^S vertices, 16 · 2^S uniform edge draws |
+/// | `grid:WxH` | a 4-neighbour grid with adjacency lists, and ids `y * W + x` |
+/// | `road:WxH` | that grid with each edge kept with probability 0.62 |
+/// | `shuffled-road:WxH` | that road graph with its ids permuted |
+/// | `open:WxH`, `open:WxHxD` | a 4- or 6-neighbour occupancy [`Grid`] with every cell open |
+/// | `rgg:S` | n = 2^S points in the unit square, joined if closer than 0.55 · √(ln n / n) |
+/// | `comet:S+T` | `kron:S` with a chain of T more vertices hanging from its hub |
+/// | `star:N` | N vertices, all joined to vertex 0 |
+/// | `chain:N` | N vertices in a line |
+///
+/// All but `dkron` are undirected. Parsing refuses a size past the limits of a graph.
+///
+/// ```
+/// use bfs_host::{Generator, Graph};
+///
+/// let graph = Graph::generate("grid:3x2".parse()?, 1)?;
+/// assert_eq!((graph.vertex_count(), graph.arc_count()), (6, 14));
+/// assert!("kron:33".parse::<Generator>().is_err());
+/// # Ok::<(), bfs_host::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Generator {
+    family: Family,
+    /// The numbers after the colon, padded with ones.
+    size: [u64; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Family {
+    Kronecker,
+    DirectedKronecker,
+    Uniform,
+    Grid,
+    Road,
+    ShuffledRoad,
+    Open,
+    Geometric,
+    Comet,
+    Star,
+    Chain,
+}
+
+impl Family {
+    const ALL: [Self; 11] = [
+        Self::Kronecker,
+        Self::DirectedKronecker,
+        Self::Uniform,
+        Self::Grid,
+        Self::Road,
+        Self::ShuffledRoad,
+        Self::Open,
+        Self::Geometric,
+        Self::Comet,
+        Self::Star,
+        Self::Chain,
+    ];
+
+    /// The name, the form of the size, and what stands between its numbers.
+    fn syntax(self) -> (&'static str, &'static str, Option<char>) {
+        match self {
+            Self::Kronecker => ("kron", "SCALE", None),
+            Self::DirectedKronecker => ("dkron", "SCALE", None),
+            Self::Uniform => ("urand", "SCALE", None),
+            Self::Grid => ("grid", "WIDTHxHEIGHT", Some('x')),
+            Self::Road => ("road", "WIDTHxHEIGHT", Some('x')),
+            Self::ShuffledRoad => ("shuffled-road", "WIDTHxHEIGHT", Some('x')),
+            Self::Open => ("open", "WIDTHxHEIGHT[xDEPTH]", Some('x')),
+            Self::Geometric => ("rgg", "SCALE", None),
+            Self::Comet => ("comet", "SCALE+TAIL", Some('+')),
+            Self::Star => ("star", "VERTICES", None),
+            Self::Chain => ("chain", "VERTICES", None),
+        }
+    }
+
+    /// The family named before the colon, and the text after it.
+    fn split(text: &str) -> Option<(Self, &str)> {
+        let (name, size) = text.split_once(':')?;
+        let family = Self::ALL
+            .into_iter()
+            .find(|family| family.syntax().0 == name)?;
+        Some((family, size))
+    }
+}
+
+impl Generator {
+    /// Whether `text` starts with a generator's name and a colon, whatever follows.
+    #[cfg(feature = "internals")]
+    pub(crate) fn is_named_by(text: &str) -> bool {
+        Family::split(text).is_some()
+    }
+
+    pub(crate) fn is_grid(self) -> bool {
+        self.family == Family::Open
+    }
+
+    /// The vertices, and the edges that are expected with repeats counted. Both saturate.
+    fn counts(self) -> (u64, u64) {
+        let [first, second, _] = self.size;
+        let power = 2u64.saturating_pow(first.min(64) as u32);
+        let draws = power.saturating_mul(EDGE_FACTOR);
+        let (cells, sides) = lattice::counts(self.size);
+        match self.family {
+            Family::Kronecker | Family::DirectedKronecker | Family::Uniform => (power, draws),
+            Family::Grid | Family::Open => (cells, sides),
+            Family::Road | Family::ShuffledRoad => (cells, (sides as f64 * ROAD_DENSITY) as u64),
+            Family::Geometric => (
+                power,
+                (power as f64 * geometric::mean_degree(first) / 2.0) as u64,
+            ),
+            Family::Comet => (power.saturating_add(second), draws.saturating_add(second)),
+            Family::Star | Family::Chain => (first, first.saturating_sub(1)),
+        }
+    }
+
+    fn vertex_count(self) -> u32 {
+        self.counts().0 as u32
+    }
+
+    fn expected_arcs(self) -> u64 {
+        match self.direction() {
+            Direction::Directed => self.counts().1,
+            Direction::Undirected => self.counts().1.saturating_mul(2),
+        }
+    }
+
+    fn direction(self) -> Direction {
+        match self.family {
+            Family::DirectedKronecker => Direction::Directed,
+            _ => Direction::Undirected,
+        }
+    }
+}
+
+impl FromStr for Generator {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let invalid = |reason: String| Error::InvalidGenerator {
+            text: text.to_owned(),
+            reason,
+        };
+        let usage = |family: Family| format!("{}:{}", family.syntax().0, family.syntax().1);
+        let (family, size) = Family::split(text).ok_or_else(|| {
+            invalid(format!(
+                "expected one of {}",
+                Family::ALL.map(usage).join(", ")
+            ))
+        })?;
+        let size = parse_size(size, family)
+            .ok_or_else(|| invalid(format!("expected {}, in whole numbers", usage(family))))?;
+        let generator = Self { family, size };
+        if check_vertex_count(generator.counts().0)? == 0 {
+            return Err(invalid("it would have no vertices".to_owned()));
+        }
+        check_arc_count(generator.expected_arcs())?;
+        Ok(generator)
+    }
+}
+
+fn parse_size(text: &str, family: Family) -> Option<[u64; 3]> {
+    // Too many digits is too large a size, rather than a malformed one.
+    let number = |digits: &str| {
+        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        is_number.then(|| digits.parse().unwrap_or(u64::MAX))
+    };
+    let Some(separator) = family.syntax().2 else {
+        return Some([number(text)?, 1, 1]);
+    };
+    match text
+        .split(separator)
+        .map(number)
+        .collect::<Option<Vec<_>>>()?[..]
+    {
+        [first, second] => Some([first, second, 1]),
+        [width, height, depth] if family == Family::Open => Some([width, height, depth]),
+        _ => None,
+    }
+}
+
+impl fmt::Display for Generator {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ((name, _, separator), [first, second, third]) = (self.family.syntax(), self.size);
+        formatter.pad(&match separator {
+            Some(_) if third != 1 => format!("{name}:{first}x{second}x{third}"),
+            Some(separator) => format!("{name}:{first}{separator}{second}"),
+            None => format!("{name}:{first}"),
+        })
+    }
+}
+
+impl Graph<'static> {
+    /// A synthetic graph, with sorted lists and no self-loops or repeats. The same `seed` gives the
+    /// same graph on any machine.
+    ///
+    /// # Errors
+    ///
+    /// If there is too little memory to build it, which is checked before any work is done.
+    pub fn generate(generator: Generator, seed: u64) -> Result<Self> {
+        if generator.is_grid() {
+            let size = generator.size.map(|extent| extent as u32);
+            return Grid::new(size, Connectivity::Faces, |_| true).map(Self::from_grid);
+        }
+        let vertex_count = generator.vertex_count();
+        host_memory::ensure_free(build::peak_bytes(vertex_count, generator.expected_arcs()))?;
+        Self::from_source(
+            vertex_count,
+            EdgeDraws::new(generator, seed)?,
+            generator.direction(),
+        )
+    }
+}

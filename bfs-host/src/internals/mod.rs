@@ -1,0 +1,56 @@
+//! What the gpubfs commands and tests use of the private modules. Nothing here is a stable interface.
+#![allow(missing_docs)]
+
+pub mod partition;
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+mod testbed;
+
+pub use crate::api::levels::{depth_sum, max_depth, reached};
+pub use crate::graph::check::arc_imbalance;
+pub use crate::graph::edge_list::{drawn_edges, edge_list};
+pub use crate::graph::generate::EdgeDraws;
+pub use crate::graph::inspect::with_wide_offsets;
+pub use crate::graph::statistics::{Degrees, all_sources, degrees, hub, vertices_where};
+#[cfg(feature = "formats")]
+pub use crate::io::gbfs::{GbfsFile, GbfsLists};
+#[cfg(feature = "formats")]
+pub use crate::io::write::{check_writable, mapping_path, write_through};
+pub use crate::support::hash::mix;
+pub use crate::support::host_memory::{ensure_room, zeroed};
+pub use crate::validate::certifier::{Certifier, validate_search, validate_summary};
+pub use crate::validate::oracle::validate_nearest_sources;
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+pub use testbed::*;
+
+use crate::engine::backend::Label;
+
+/// Fetches the depths and parents of a search that has both, into arrays as long as the graph.
+pub fn download_tree(
+    search: &crate::Search<'_>,
+    depths: &mut [u32],
+    parents: &mut [u32],
+) -> crate::Result<()> {
+    search.workspace.download(Label::Depth, depths)?;
+    search.workspace.download(Label::Parent, parents)
+}
+
+/// Whether `text` starts with a generator's name and a colon, and so is not meant as a file name.
+pub fn names_generator(text: &str) -> bool {
+    crate::Generator::is_named_by(text)
+}
+
+/// Whether `generator` makes an occupancy grid, which has no lists.
+pub fn generates_grid(generator: crate::Generator) -> bool {
+    generator.is_grid()
+}
+
+/// The ids of a generated graph: its vertices' numbers.
+#[cfg(feature = "formats")]
+pub fn numbered_ids(vertex_count: u32) -> crate::io::Ids {
+    crate::io::Ids::consecutive(0, vertex_count)
+}
+
+/// The error of a check that the command makes itself.
+pub fn wrong_result(reason: String) -> crate::Error {
+    crate::Error::WrongResult { reason }
+}

@@ -1,0 +1,37 @@
+//! Engines for tests and tuning: on the emulator, or with other tuning values.
+
+use crate::engine::gpu::Gpu;
+use crate::{Engine, Result};
+use std::sync::Arc;
+
+/// The same engine with changed tuning values, written as `name=value,name=value`. They have no
+/// effect on the CPU.
+pub fn tuned(mut engine: Engine, changes: &str) -> Result<Engine> {
+    let gpu = Gpu::of(engine.accelerator.as_deref());
+    let tuning = gpu
+        .map(|gpu| gpu.tuning)
+        .unwrap_or_default()
+        .with(changes)?;
+    if let Some(gpu) = gpu {
+        engine.accelerator = Some(Arc::new(Gpu {
+            tuning,
+            ..gpu.clone()
+        }));
+    }
+    Ok(engine)
+}
+
+#[cfg(feature = "emulator")]
+pub use crate::engine::gpu::emulated::{Emulator, EmulatorSettings, EmulatorUsage};
+
+/// The GPU engine on an emulated device, whose usage the caller can watch.
+#[cfg(feature = "emulator")]
+pub fn engine_on(emulator: Arc<Emulator>) -> Engine {
+    Engine::accelerated(Arc::new(Gpu::new(emulator)))
+}
+
+/// The GPU engine on a new emulated device.
+#[cfg(feature = "emulator")]
+pub fn emulated_engine(settings: EmulatorSettings) -> Engine {
+    engine_on(Arc::new(Emulator::new(settings)))
+}

@@ -1,0 +1,42 @@
+//! What the caller of a reader has decided. The file decides the rest.
+
+use std::fs::File;
+use std::io::Read;
+use std::sync::Arc;
+
+use super::Format;
+use super::columns::Choice;
+use super::fault::Parsed;
+use super::source::{Counted, Source};
+use crate::Connectivity;
+
+/// Takes the bytes read so far, and the file's size if it is known.
+type ReportBytes = Arc<dyn Fn(u64, Option<u64>) + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub(super) struct Options {
+    pub format: Option<Format>,
+    pub columns: Option<Choice>,
+    pub header: Option<bool>,
+    pub comments: Option<bool>,
+    pub undirected: bool,
+    pub connectivity: Option<Connectivity>,
+    pub progress: Option<ReportBytes>,
+}
+
+impl Options {
+    pub fn source_of<'a>(&'a self, file: &'a File) -> Parsed<Source<'a>> {
+        let metadata = file.metadata()?;
+        self.source(file, metadata.is_file().then_some(metadata.len()))
+    }
+
+    pub fn source<'a>(&'a self, input: impl Read + 'a, size: Option<u64>) -> Parsed<Source<'a>> {
+        Source::new(Counted::new(input, move |bytes| self.report(bytes, size)))
+    }
+
+    fn report(&self, bytes: u64, size: Option<u64>) {
+        if let Some(report) = &self.progress {
+            report(bytes, size);
+        }
+    }
+}

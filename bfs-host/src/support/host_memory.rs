@@ -1,0 +1,195 @@
+//! Large host allocations: fallible, checked against free memory, and on huge pages.
+
+use crate::{Error, Result};
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+use std::fs::read_to_string;
+
+/// Below this, asking the system how much is free costs more than the allocation.
+const CHECKED_BYTES: u64 = 64 << 20;
+/// Elements that one thread copies or fills at a time.
+const CHUNK: usize = 1 << 19;
+
+/// Fails unless `needed` more bytes can be used. An allocator that overcommits would grant them
+/// anyway, and the process would be killed when it touched them.
+pub(crate) fn ensure_free(needed: u64) -> Result<()> {
+    if needed < CHECKED_BYTES {
+        return Ok(());
+    }
+    match free_bytes() {
+        Some(free) if free < needed => Err(Error::OutOfHostMemory { needed, free }),
+        _ => Ok(()),
+    }
+}
+
+/// Fails unless there is room for the bytes that this process, all in its control group and all
+/// on its machine are about to use.
+#[cfg(feature = "internals")]
+pub fn ensure_room(own: u64, control_group: u64, machine: u64) -> Result<()> {
+    for (needed, free) in [
+        (machine, free_in_machine()),
+        (control_group, free_in_control_group()),
+    ] {
+        if let Some(free) = free.filter(|&free| free < needed) {
+            return Err(Error::OutOfHostMemory { needed, free });
+        }
+    }
+    ensure_free(own)
+}
+
+/// `len` zeroed elements, whose pages are not touched yet.
+pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    let needed = bytes_of::<T>(len);
+    ensure_free(needed)?;
+    let vector = bytemuck::try_zeroed_vec(len).map_err(|()| refused(needed))?;
+    prefer_huge_pages(&vector);
+    Ok(vector)
+}
+
+/// `len` copies of `value`.
+pub(crate) fn filled<T: Pod + Send + Sync>(len: usize, value: T) -> Result<Vec<T>> {
+    filled_with(len, || value)
+}
+
+/// `len` results of `make`.
+pub(crate) fn filled_with<T: Zeroable + Send>(
+    len: usize,
+    make: impl Fn() -> T + Sync,
+) -> Result<Vec<T>> {
+    let mut vector = zeroed(len)?;
+    vector
+        .par_chunks_mut(CHUNK)
+        .for_each(|to| to.fill_with(&make));
+    Ok(vector)
+}
+
+/// A copy of `from`.
+pub(crate) fn copied<T: Pod + Send + Sync>(from: &[T]) -> Result<Vec<T>> {
+    let mut vector = zeroed(from.len())?;
+    copy(&mut vector, from);
+    Ok(vector)
+}
+
+/// `copy_from_slice` on all cores.
+pub(crate) fn copy<T: Copy + Send + Sync>(to: &mut [T], from: &[T]) {
+    to.par_chunks_mut(CHUNK)
+        .zip(from.par_chunks(CHUNK))
+        .for_each(|(to, from)| to.copy_from_slice(from));
+}
+
+/// Makes room for `additional` more elements, growing geometrically.
+#[inline]
+pub(crate) fn reserve<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
+    if vector.capacity() - vector.len() >= additional {
+        return Ok(());
+    }
+    let needed = bytes_of::<T>(additional.max(vector.len()));
+    ensure_free(needed)?;
+    vector.try_reserve(additional).map_err(|_| refused(needed))
+}
+
+/// Starts to load the cache line at `address`, which need not be valid.
+#[inline]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
+fn bytes_of<T>(len: usize) -> u64 {
+    (len as u64).saturating_mul(size_of::<T>() as u64)
+}
+
+/// The error for an allocation that the system refused.
+pub(crate) fn refused(needed: u64) -> Error {
+    Error::OutOfHostMemory {
+        needed,
+        free: free_bytes().unwrap_or(0),
+    }
+}
+
+/// The number after `name` in one of the kernel's tables.
+fn field(text: &str, name: &str) -> Option<u64> {
+    let rest = text.lines().find_map(|line| line.strip_prefix(name))?;
+    rest.split_whitespace().next()?.parse().ok()
+}
+
+/// What the machine has left for all its processes together. Only Linux says.
+fn free_in_machine() -> Option<u64> {
+    let text = read_to_string("/proc/meminfo").ok()?;
+    Some((field(&text, "MemAvailable:")? + field(&text, "SwapFree:").unwrap_or(0)) << 10)
+}
+
+/// What the process's control group has left, if it has a limit.
+fn free_in_control_group() -> Option<u64> {
+    let groups = read_to_string("/proc/self/cgroup").ok()?;
+    let group = groups.lines().find_map(|line| line.strip_prefix("0::"))?;
+    let left = |folder: &std::path::Path| {
+        let read = |name| read_to_string(folder.join(name)).ok();
+        // The rest of what the group is charged for is page cache, which can be reclaimed.
+        let used = field(&read("memory.stat")?, "anon ")?;
+        Some(field(&read("memory.max")?, "")?.saturating_sub(used))
+    };
+    let folder = std::path::PathBuf::from(format!("/sys/fs/cgroup{group}"));
+    folder.ancestors().filter_map(left).min()
+}
+
+fn free_in_address_space() -> Option<u64> {
+    let limit = field(
+        &read_to_string("/proc/self/limits").ok()?,
+        "Max address space",
+    )?;
+    let used = field(&read_to_string("/proc/self/status").ok()?, "VmSize:")?;
+    Some(limit.saturating_sub(used << 10))
+}
+
+/// The least of what the machine, the process's control group and its address space have left.
+fn free_bytes() -> Option<u64> {
+    let limits = [
+        free_in_machine,
+        free_in_control_group,
+        free_in_address_space,
+    ];
+    limits.into_iter().filter_map(|free| free()).min()
+}
+
+/// Huge pages save page faults, which are slow in a virtual machine, and misses of the TLB.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages<T>(memory: &[T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = memory.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+    let bytes = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if bytes > 0 {
+        let start = memory.as_ptr().cast_mut().wrapping_byte_add(skipped);
+        // SAFETY: the range lies inside `memory`, and this advice does not change its contents.
+        unsafe { libc::madvise(start.cast(), bytes, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages<T>(_memory: &[T]) {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn more_than_the_machine_has_is_an_error_with_both_counts() {
+        let errors = [
+            zeroed::<u64>(1 << 50).err(),
+            reserve(&mut Vec::<u64>::new(), 1 << 50).err(),
+        ];
+        for error in errors {
+            let Some(Error::OutOfHostMemory { needed, free }) = error else {
+                panic!("{error:?}");
+            };
+            assert_eq!(needed, 1 << 53);
+            assert!(free < needed && (free > 0 || !cfg!(target_os = "linux")));
+        }
+    }
+}
