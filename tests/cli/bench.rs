@@ -3,7 +3,8 @@ use serde_json::{Value, json};
 
 on_both_backends!(
     each_variant_of_each_graph_gives_a_row,
-    further_timers_add_keys
+    further_timers_add_keys,
+    each_source_has_its_time_and_reach
 );
 
 fn rows(report: &Value) -> &[Value] {
@@ -26,8 +27,8 @@ fn each_variant_of_each_graph_gives_a_row(shell: &Shell) {
 
     let row = &rows(&report)[0];
     assert_eq!(
-        pick(row, "backend vertices arcs searches validated"),
-        json!([shell.backend, 81, 288, 5, true])
+        pick(row, "backend vertices arcs searches"),
+        json!([shell.backend, 81, 288, 5])
     );
     assert_eq!(row["device_bytes"] == 0, shell.backend == "cpu");
     let number = |key: &str| row[key].as_f64().unwrap();
@@ -52,6 +53,52 @@ fn further_timers_add_keys(shell: &Shell) {
             "{row}"
         );
     }
+}
+
+fn each_source_has_its_time_and_reach(shell: &Shell) {
+    let report = shell.json("bench diamond.csv --source d --source x --source b --compare-parents");
+    assert_eq!(rows(&report).len(), 2);
+    for row in rows(&report) {
+        let searches = row["per_source"].as_array().unwrap();
+        let reach: Value = searches
+            .iter()
+            .map(|search| pick(search, "source reached"))
+            .collect();
+        assert_eq!(reach, json!([["d", 2], ["x", 6], ["b", 3]]));
+        let mut times: Vec<f64> = searches
+            .iter()
+            .map(|search| search["ms"].as_f64().unwrap())
+            .collect();
+        times.sort_by(f64::total_cmp);
+        assert_eq!(json!(times), pick(row, "min_ms median_ms max_ms"));
+    }
+}
+
+#[test]
+fn given_sources_that_reach_only_themselves_get_one_warning() {
+    let shell = Shell::new();
+    let stderr = |flags: &str| {
+        let finished = shell.run(&format!("bench diamond.csv --compare-parents {flags}"));
+        finished.text();
+        finished.stderr
+    };
+    for (flags, named) in [
+        ("--source a --source e", "source e reaches"),
+        (
+            "--source y --source a --source e",
+            "source y (and 1 more) reaches",
+        ),
+        ("--source e --source x --reverse", "source x reaches"),
+    ] {
+        let warning = stderr(flags);
+        assert!(
+            warning.starts_with("warning: ") && warning.contains(named),
+            "{warning}"
+        );
+        assert_eq!(warning.lines().count(), 1, "{warning}");
+    }
+    assert_eq!(stderr("--source a --source d"), "");
+    assert_eq!(stderr("--source a --max-depth 0"), "");
 }
 
 #[test]

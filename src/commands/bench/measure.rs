@@ -1,6 +1,7 @@
 //! The timers of `bench`. Every answer is checked, and always outside them.
 
-use super::{Sources, Variant, row::Searches};
+use super::row::{Searches, TimedSearch};
+use super::{Sources, Variant};
 use crate::args::ReachArgs;
 use crate::input::GraphSource;
 use crate::progress::Indicator;
@@ -8,21 +9,25 @@ use crate::report::statistics::Sample;
 use crate::report::units::{milliseconds, timed};
 use anyhow::{Result, ensure};
 use bfs_host::internals::{self, Certifier};
+use bfs_host::io::{Dataset, Ids};
 use bfs_host::{Engine, Graph, Query, Searcher};
 use std::ops::ControlFlow;
 
 /// The measurements on one graph, which share their sources and what has been certified of them.
 pub struct Bench<'a> {
     graph: &'a Graph<'a>,
+    ids: &'a Ids,
     sources: &'a Sources,
     reach: ReachArgs,
     certifier: Certifier<'a>,
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(graph: &'a Graph<'a>, sources: &'a Sources, reach: ReachArgs) -> Result<Self> {
+    pub fn new(dataset: &'a Dataset, sources: &'a Sources, reach: ReachArgs) -> Result<Self> {
+        let graph = dataset.graph();
         Ok(Self {
             graph,
+            ids: dataset.ids(),
             sources,
             reach,
             certifier: Certifier::new(graph)?,
@@ -38,13 +43,17 @@ impl<'a> Bench<'a> {
         let progress = Indicator::steps("searching and validating", sources.len());
         let warm_up = self.query(&self.sources.warm_up, variant);
 
-        let (mut times, mut levels, mut rates) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut per_source, mut levels, mut rates) = (Vec::new(), Vec::new(), Vec::new());
         for source in sources {
             let query = self.query(source, variant);
             searcher.search(&warm_up)?;
             let search = searcher.search(&query)?;
             let edges = self.certifier.check(&query, &search)?;
-            times.push(milliseconds(search.elapsed()));
+            per_source.push(TimedSearch {
+                source: self.ids.name(*source).to_string(),
+                ms: milliseconds(search.elapsed()),
+                reached: search.reached(),
+            });
             levels.push(f64::from(search.max_depth()));
             rates.push(edges as f64 / search.elapsed().as_nanos().max(1) as f64);
             progress.step();
@@ -53,7 +62,7 @@ impl<'a> Bench<'a> {
             .reach
             .max_depth
             .map(|_| self.to_host(searcher, variant));
-        let times = Sample::new(times);
+        let times = Sample::new(per_source.iter().map(|search| search.ms));
         Ok(Searches {
             searches: sources.len(),
             median_ms: times.median(),
@@ -62,6 +71,7 @@ impl<'a> Bench<'a> {
             median_levels: Sample::new(levels).lower_median() as u32,
             gteps: Sample::new(rates).median(),
             median_to_host_ms: to_host.transpose()?,
+            per_source,
         })
     }
 

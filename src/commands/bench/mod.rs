@@ -4,16 +4,19 @@ mod measure;
 mod row;
 mod seeded;
 mod sources;
+#[cfg(test)]
+mod tests;
 
 use crate::args::{BenchArgs, StrategyChoice};
 use crate::engine::{self, Prepared};
 use crate::exit::usage;
 use crate::input::{GraphSource, SourceIds};
 use crate::output::{Destination, is_stdout, refuse_overwriting};
+use crate::terminal;
 use anyhow::{Context, Result};
-use bfs_host::{Engine, internals};
+use bfs_host::{Engine, Graph, internals};
 use measure::Bench;
-use row::{Row, Table};
+use row::{Row, Table, TimedSearch};
 use sources::Sources;
 
 /// The `--tune` value that changes nothing.
@@ -27,6 +30,14 @@ struct Variant {
 }
 
 pub fn execute(args: &BenchArgs) -> Result<()> {
+    execute_with(args, Prepared::new)
+}
+
+/// `prepare` takes each graph to an engine. Tests give one whose answers are wrong.
+fn execute_with(
+    args: &BenchArgs,
+    prepare: impl Fn(&Engine, &Graph<'_>) -> Result<Prepared>,
+) -> Result<()> {
     let origins = args
         .graphs
         .iter()
@@ -45,18 +56,25 @@ pub fn execute(args: &BenchArgs) -> Result<()> {
             sources.save(file, loaded.dataset.ids())?;
         }
 
-        let mut bench = Bench::new(graph, &sources, args.reach)?;
+        let mut bench = Bench::new(&loaded.dataset, &sources, args.reach)?;
+        // Every row reaches the same vertices, so only the first is looked at.
+        let mut checks_reach = !source_ids.is_empty() && args.reach.max_depth != Some(0);
         for (tune, engine) in &engines {
             engine::compile_kernels(engine, graph.grid().is_some())?;
             let first_answer = args
                 .first_answer
                 .then(|| bench.first_answer(engine, origin, args.read.seed));
             let first_answer_ms = first_answer.transpose().context(name.clone())?;
-            let mut prepared = Prepared::new(engine, graph).context(name.clone())?;
+            let mut prepared = prepare(engine, graph).context(name.clone())?;
             let batch = args.batch.map(|_| bench.batch(&mut prepared.searcher));
             let batch_ms = batch.transpose().context(name.clone())?;
             for variant in variants(args) {
-                let searches = bench.searches(&mut prepared.searcher, variant);
+                let searches = bench
+                    .searches(&mut prepared.searcher, variant)
+                    .context(name.clone())?;
+                if std::mem::take(&mut checks_reach) {
+                    warn_of_dead_ends(name, &searches.per_source);
+                }
                 table.add(Row {
                     graph: name.clone(),
                     backend: prepared.graph.backend().to_string(),
@@ -64,7 +82,7 @@ pub fn execute(args: &BenchArgs) -> Result<()> {
                     arcs: graph.arc_count(),
                     variant,
                     tune: tune.cloned(),
-                    searches: searches.context(name.clone())?,
+                    searches,
                     load_ms: loaded.milliseconds,
                     prepare_ms: prepared.milliseconds,
                     first_answer_ms,
@@ -78,6 +96,22 @@ pub fn execute(args: &BenchArgs) -> Result<()> {
         }
     }
     table.finish()
+}
+
+/// A search that goes nowhere times only the reset, and so flatters the medians.
+fn warn_of_dead_ends(graph: &str, searches: &[TimedSearch]) {
+    let mut dead_ends = searches.iter().filter(|search| search.reached == 1);
+    let Some(first) = dead_ends.next() else {
+        return;
+    };
+    let others = match dead_ends.count() {
+        0 => String::new(),
+        count => format!(" (and {count} more)"),
+    };
+    terminal::warning(format_args!(
+        "{graph}: the source {}{others} reaches only itself, so its time is not that of a search",
+        first.source
+    ));
 }
 
 fn open_saved_sources(

@@ -45,6 +45,15 @@ pub struct Searches {
     pub gteps: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub median_to_host_ms: Option<f64>,
+    /// In the order in which they were timed.
+    pub per_source: Vec<TimedSearch>,
+}
+
+#[derive(Serialize)]
+pub struct TimedSearch {
+    pub source: String,
+    pub ms: f64,
+    pub reached: u32,
 }
 
 impl Row {
