@@ -3,7 +3,7 @@
 use crate::args::ConvertArgs;
 use crate::exit::usage;
 use crate::input::GraphSource;
-use crate::output::{interrupt::Scratch, refuse_overwriting};
+use crate::output::{open_replacement, refuse_overwriting};
 use crate::progress::Indicator;
 use crate::report::{json, units::graph_size};
 use crate::terminal;
@@ -16,11 +16,11 @@ pub fn execute(args: &ConvertArgs) -> Result<()> {
     let mapping = internals::mapping_path(&args.out);
     refuse_overwriting(&[origin.file()], &[Some(&args.out), Some(&mapping)])?;
     let name = args.out.display().to_string();
-    let scratch = Scratch::beside(&args.out).with_context(|| format!("cannot write {name}"))?;
+    let file = open_replacement(&args.out).with_context(|| format!("cannot write {name}"))?;
     let loaded = origin.load(&args.read)?;
 
     let progress = Indicator::spinner(&format!("writing {name}"));
-    let notes = internals::write_through(&loaded.dataset, &args.out, Some(scratch.path()))?;
+    let notes = internals::write_into(&loaded.dataset, &args.out, file)?;
     drop(progress);
 
     notes.iter().for_each(terminal::note);

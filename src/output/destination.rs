@@ -1,13 +1,12 @@
 //! Where a result goes: a file that is replaced in one step, or a stream.
 
-use super::interrupt::Scratch;
+use super::interrupt::open_replacement;
 use crate::exit::usage;
 use anyhow::{Context, Result};
+use bfs_host::internals::Replacement;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-
-const UNFINISHED: &str = "unfinished";
 
 /// Whether `path` is `-`, which stands for standard input or output.
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -57,11 +56,7 @@ enum Sink {
     Stdout,
     /// A pipe, a device or an inherited descriptor, which cannot be replaced.
     Stream(File),
-    File {
-        file: File,
-        scratch: Scratch,
-        path: PathBuf,
-    },
+    File(Replacement),
 }
 
 impl Destination {
@@ -83,13 +78,13 @@ impl Destination {
         match &self.sink {
             Sink::Stdout => io::stdout().is_terminal(),
             Sink::Stream(file) => file.is_terminal(),
-            Sink::File { .. } => false,
+            Sink::File(_) => false,
         }
     }
 
     /// Whether this is an ordinary file, which dropping leaves as it was.
     pub fn is_file(&self) -> bool {
-        matches!(self.sink, Sink::File { .. })
+        matches!(self.sink, Sink::File(_))
     }
 
     /// The start of a message about a failure to write here.
@@ -99,28 +94,23 @@ impl Destination {
 
     /// A handle to write through. It must be flushed before the commit.
     pub fn writer(&self) -> Result<Box<dyn Write + Send>> {
-        Ok(match &self.sink {
-            Sink::Stdout => Box::new(io::stdout()),
-            Sink::Stream(file) | Sink::File { file, .. } => {
-                Box::new(file.try_clone().with_context(|| self.failure())?)
-            }
-        })
+        let file = match &self.sink {
+            Sink::Stdout => return Ok(Box::new(io::stdout())),
+            Sink::Stream(file) => file,
+            Sink::File(replacement) => replacement.file(),
+        };
+        Ok(Box::new(file.try_clone().with_context(|| self.failure())?))
     }
 
     /// Puts what was written in its place.
     pub fn commit(self) -> Result<()> {
-        match &self.sink {
+        let failure = self.failure();
+        match self.sink {
             Sink::Stdout => io::stdout().flush(),
             Sink::Stream(_) => Ok(()),
-            Sink::File {
-                file,
-                scratch,
-                path,
-            } => file
-                .sync_all()
-                .and_then(|()| scratch.publish(Path::new(UNFINISHED), path)),
+            Sink::File(replacement) => replacement.commit(),
         }
-        .with_context(|| self.failure())
+        .context(failure)
     }
 }
 
@@ -139,14 +129,6 @@ impl Sink {
                 return Ok(Self::Stream(existing));
             }
         }
-        // A symbolic link stays, and the file behind it is replaced.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let scratch = Scratch::beside(&path)?;
-        let file = File::create_new(scratch.path().join(UNFINISHED))?;
-        Ok(Self::File {
-            file,
-            scratch,
-            path,
-        })
+        open_replacement(path).map(Self::File)
     }
 }

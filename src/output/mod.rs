@@ -3,12 +3,13 @@
 mod delimited;
 mod destination;
 pub mod image;
-pub mod interrupt;
+mod interrupt;
 mod json_lines;
 mod parquet;
 mod table;
 mod visits;
 
 pub use destination::{Destination, is_standard_stream, is_stdout, refuse_overwriting};
+pub use interrupt::open_replacement;
 pub use table::{Column, Table, TableFormat, Value};
 pub use visits::VisitTable;

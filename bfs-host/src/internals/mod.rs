@@ -14,9 +14,11 @@ pub use crate::graph::statistics::{Degrees, all_sources, degrees, hub, vertices_
 #[cfg(feature = "formats")]
 pub use crate::io::gbfs::{GbfsFile, GbfsLists};
 #[cfg(feature = "formats")]
-pub use crate::io::write::{check_writable, mapping_path, write_through};
+pub use crate::io::write::{check_writable, mapping_path, write_into};
 pub use crate::support::hash::mix;
 pub use crate::support::host_memory::{ensure_room, zeroed};
+#[cfg(feature = "formats")]
+pub use crate::support::replacement::Replacement;
 pub use crate::validate::certifier::{Certifier, validate_search, validate_summary};
 pub use crate::validate::oracle::validate_nearest_sources;
 #[cfg(any(feature = "gpu", feature = "emulator"))]

@@ -1,7 +1,10 @@
-//! What every layer uses: errors, size limits, host memory, bitmaps and hashing.
+//! What every layer uses: errors, size limits, host memory, bitmaps, hashing, and replacing a file.
 
 pub mod bitmap;
 pub mod error;
 pub mod hash;
 pub mod host_memory;
 pub mod limits;
+#[cfg(feature = "formats")]
+#[allow(missing_docs)]
+pub mod replacement;

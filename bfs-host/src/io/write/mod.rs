@@ -1,16 +1,18 @@
 //! Writes a dataset in another format, and says what that format cannot hold.
 
 mod graphs;
-mod pending;
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::fault::Parsed;
+use super::fault::{Fault, Parsed};
 use super::ids::Scheme;
 use super::{Dataset, Ids, gbfs};
+use crate::support::replacement::Replacement;
 use crate::{Direction, Error, Result};
-use pending::PendingFile;
+
+const BUFFER_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Target {
@@ -51,7 +53,6 @@ impl Target {
 }
 
 /// Checks that [`write()`] knows the extension of `path`, so that a long load is not wasted.
-#[cfg(feature = "internals")]
 pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
     Target::of(path.as_ref()).map(drop)
 }
@@ -79,37 +80,35 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
 ///
 /// If the extension is another, the graph is too large for `.sg`, or writing fails.
 pub fn write(dataset: &Dataset, path: impl AsRef<Path>) -> Result<Vec<String>> {
-    write_through(dataset, path.as_ref(), None)
+    let path = path.as_ref();
+    check_writable(path)?;
+    write_into(dataset, path, Replacement::of(path).map_err(failure(path))?)
 }
 
-/// As [`write()`], with the unfinished files in the folder `scratch`, on the same file system.
-pub fn write_through(
-    dataset: &Dataset,
-    path: &Path,
-    scratch: Option<&Path>,
-) -> Result<Vec<String>> {
+/// As [`write()`], for a caller that has already opened the replacement of `path`.
+pub fn write_into(dataset: &Dataset, path: &Path, graph_file: Replacement) -> Result<Vec<String>> {
     let target = Target::of(path)?;
     let first = target.renumbers_from(&dataset.ids);
     let numbered = first.map(|first| Ids::consecutive(first, dataset.ids.count()));
     let written_ids = numbered.as_ref().unwrap_or(&dataset.ids);
     let mut notes = losses(dataset, target)?;
 
-    let graph_file = PendingFile::write(path, scratch, |file| -> Parsed<()> {
-        match target {
-            Target::Gbfs => {
-                super::mapped::require_little_endian().and_then(|()| gbfs::write(dataset, file))
-            }
-            Target::Mtx => graphs::write_mtx(&dataset.graph, file),
-            Target::El => graphs::write_el(&dataset.graph, written_ids, file),
-            Target::Sg => graphs::write_sg(&dataset.graph, file),
+    fill(&graph_file, path, |file| match target {
+        Target::Gbfs => {
+            super::mapped::require_little_endian().and_then(|()| gbfs::write(dataset, file))
         }
+        Target::Mtx => graphs::write_mtx(&dataset.graph, file),
+        Target::El => graphs::write_el(&dataset.graph, written_ids, file),
+        Target::Sg => graphs::write_sg(&dataset.graph, file),
     })?;
     let mapping_path = mapping_path(path);
     let mut mapping_file = None;
     if let Some(first) = first {
-        mapping_file = Some(PendingFile::write(&mapping_path, scratch, |file| {
+        let replacement = Replacement::of(&mapping_path).map_err(failure(&mapping_path))?;
+        fill(&replacement, &mapping_path, |file| {
             Ok(write_mapping(&dataset.ids, first, file)?)
-        })?);
+        })?;
+        mapping_file = Some(replacement);
         notes.push(format!(
             "this format cannot hold the ids, so the vertices are numbered from {first}; {} gives the id of each",
             mapping_path.display()
@@ -120,9 +119,27 @@ pub fn write_through(
             mapping_path.display()
         ));
     }
-    graph_file.commit()?;
-    mapping_file.map(PendingFile::commit).transpose()?;
+    graph_file.commit().map_err(failure(path))?;
+    if let Some(mapping_file) = mapping_file {
+        mapping_file.commit().map_err(failure(&mapping_path))?;
+    }
     Ok(notes)
+}
+
+/// Also syncs the file, so that a full disk shows before either file takes its place.
+fn fill(
+    replacement: &Replacement,
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> Parsed<()>,
+) -> Result<()> {
+    let mut file = BufWriter::with_capacity(BUFFER_BYTES, replacement.file());
+    write(&mut file).map_err(|fault| fault.in_file(path))?;
+    let synced = file.flush().and_then(|()| replacement.file().sync_all());
+    synced.map_err(failure(path))
+}
+
+fn failure(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| Fault::Io(cause).in_file(path)
 }
 
 /// Where the ids go that the file at `path` cannot hold.
