@@ -33,7 +33,9 @@ impl<'a> Rows<'a> {
                 "Parquet is binary, and mpirun makes standard output a terminal; name a file",
             ));
         }
-        let stream = VisitTable::create(args, parents, false)?.filter(|table| !table.is_file());
+        let stream = args
+            .visit_table(parents, false)?
+            .filter(|table| !table.is_file());
         Ok(Self {
             args,
             parents,
@@ -43,7 +45,7 @@ impl<'a> Rows<'a> {
 
     fn into_table(self) -> Result<Option<VisitTable>> {
         match self.stream {
-            None => VisitTable::create(self.args, self.parents, false),
+            None => self.args.visit_table(self.parents, false),
             stream => Ok(stream),
         }
     }

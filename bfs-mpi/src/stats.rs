@@ -5,8 +5,9 @@ use crate::machine;
 use crate::search::Effort;
 use crate::world::World;
 use anyhow::Result;
+use gpubfs::output::json;
+use gpubfs::report::RunReport;
 use gpubfs::report::units::{Bytes, Count, counted};
-use gpubfs::report::{RunReport, json};
 use gpubfs::terminal::{field, line};
 use serde::Serialize;
 

@@ -1,14 +1,15 @@
 //! The arguments of each command.
 
 use super::groups::*;
-use clap::{Args, value_parser};
+use clap::{Arg, Args, value_parser};
 use std::path::PathBuf;
 
 const GRAPH: &str = "A file, `-` for standard input, or a generator such as kron:20 or grid:64x64";
 const STRATEGY: &str = "Force every step of the search to go one way";
 
+// What `run` and `path` share.
 #[derive(Debug, Args)]
-pub struct RunArgs {
+pub struct SearchArgs {
     #[arg(help = GRAPH)]
     pub graph: PathBuf,
     #[command(flatten)]
@@ -21,9 +22,6 @@ pub struct RunArgs {
     /// Find each vertex's parent
     #[arg(long)]
     pub parents: bool,
-    /// Find which source each vertex is nearest to
-    #[arg(long, alias = "nearest-sources")]
-    pub nearest_source: bool,
     #[arg(long, value_enum, default_value_t, help = STRATEGY)]
     pub strategy: StrategyChoice,
     /// Check the result on the CPU
@@ -41,38 +39,25 @@ pub struct RunArgs {
 }
 
 #[derive(Debug, Args)]
-pub struct PathArgs {
-    #[arg(help = GRAPH)]
-    pub graph: PathBuf,
+pub struct RunArgs {
     #[command(flatten)]
-    pub sources: SourceArgs,
-    /// A target, spelt as in the file; repeat the flag for more
-    #[arg(
-        long,
-        value_name = "ID",
-        allow_negative_numbers = true,
-        required = true
-    )]
-    pub target: Vec<String>,
-    #[command(flatten)]
-    pub reach: ReachArgs,
-    /// Add each vertex's parent to the rows of --output
-    #[arg(long)]
-    pub parents: bool,
-    #[arg(long, value_enum, default_value_t, help = STRATEGY)]
-    pub strategy: StrategyChoice,
-    /// Check the search and the path on the CPU
-    #[arg(long)]
-    pub validate: bool,
-    #[command(flatten)]
-    pub read: ReadArgs,
-    #[command(flatten)]
-    pub engine: EngineArgs,
-    #[command(flatten)]
-    pub output: OutputArgs,
-    /// Draw the distances on an occupancy grid, and the path
-    #[arg(long, value_name = "FILE.png", help_heading = "Output")]
-    pub image: Option<PathBuf>,
+    pub search: SearchArgs,
+    /// Find which source each vertex is nearest to
+    #[arg(long, alias = "nearest-sources", help_heading = None)]
+    pub nearest_source: bool,
+}
+
+/// Adapts one of [`SearchArgs`] to `path`.
+pub(super) fn for_path(arg: Arg) -> Arg {
+    match arg.get_id().as_str() {
+        "target" => arg
+            .required(true)
+            .help("A target, spelt as in the file; repeat the flag for more"),
+        "parents" => arg.help("Add each vertex's parent to the rows of --output"),
+        "validate" => arg.help("Check the search and the path on the CPU"),
+        "image" => arg.help("Draw the distances on an occupancy grid, and the path"),
+        _ => arg,
+    }
 }
 
 #[derive(Debug, Args)]

@@ -1,11 +1,11 @@
 //! Flags that several commands share.
 
 use crate::exit::usage;
-use crate::output::{TableFormat, is_stdout};
+use crate::output::{TableFile, TableFormat, VisitTable, is_stdout};
 use anyhow::Result;
 use bfs_host::{Query, Strategy, io::Format};
 use clap::{Args, ValueEnum};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The seed of generators and of chosen sources, unless `--seed` gives another.
 pub const DEFAULT_SEED: u64 = 1;
@@ -174,7 +174,7 @@ impl OutputArgs {
     }
 
     /// Where the rows go, if anywhere, and in which format.
-    pub fn file(&self) -> Result<Option<(&Path, TableFormat)>> {
+    pub fn file(&self) -> Result<Option<TableFile<'_>>> {
         let Some(path) = &self.output else {
             return Ok(None);
         };
@@ -190,7 +190,17 @@ impl OutputArgs {
         if self.defuse_formulas && !matches!(format, TableFormat::Csv | TableFormat::Tsv) {
             return Err(usage("--defuse-formulas applies only to CSV and TSV"));
         }
-        Ok(Some((path, format)))
+        Ok(Some(TableFile {
+            path,
+            format,
+            defuse_formulas: self.defuse_formulas,
+        }))
+    }
+
+    /// Opens the table of a search's vertices, if one is wanted.
+    pub fn visit_table(&self, parents: bool, nearest_sources: bool) -> Result<Option<VisitTable>> {
+        let create = |file| VisitTable::create(file, parents, nearest_sources);
+        self.file()?.map(create).transpose()
     }
 
     /// For commands whose rows are not the depths of all vertices.

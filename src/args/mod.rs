@@ -27,7 +27,8 @@ pub enum Command {
     /// Make one search, from one source or from several at once
     Run(RunArgs),
     /// Find a shortest path from any source to the nearest target
-    Path(PathArgs),
+    #[command(mut_args = for_path)]
+    Path(SearchArgs),
     /// Make a separate search from each source, and give its centralities
     Batch(BatchArgs),
     /// Time searches, and validate each

@@ -81,7 +81,7 @@ fn create_table(args: &BatchArgs) -> Result<Option<Table>> {
     } else {
         &COLUMNS
     };
-    let create = |(path, format)| Table::create(path, format, args.output.defuse_formulas, columns);
+    let create = |file| Table::create(file, columns);
     args.output.file()?.map(create).transpose()
 }
 

@@ -3,9 +3,10 @@
 use crate::args::ConvertArgs;
 use crate::exit::usage;
 use crate::input::GraphSource;
+use crate::output::json;
 use crate::output::{open_replacement, refuse_overwriting};
 use crate::progress::Indicator;
-use crate::report::{json, units::graph_size};
+use crate::report::units::graph_size;
 use crate::terminal;
 use anyhow::{Context, Result};
 use bfs_host::internals;

@@ -2,7 +2,7 @@
 
 use crate::args::{BackendChoice, EngineArgs, InfoArgs};
 use crate::input::{GraphSource, Loaded};
-use crate::report::json;
+use crate::output::json;
 use crate::report::units::{Bytes, Count, graph_size};
 use crate::terminal::{field, line};
 use anyhow::Result;

@@ -1,4 +1,4 @@
-//! One module for each command.
+//! One module for each command, and `search` for what `run` and `path` share.
 
 mod batch;
 mod bench;
@@ -7,6 +7,7 @@ mod graph500;
 mod info;
 mod path;
 mod run;
+mod search;
 
 use crate::args::{Cli, Command};
 use anyhow::Result;

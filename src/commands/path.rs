@@ -1,15 +1,13 @@
 //! `gpubfs path`: a shortest path from any source to the nearest target.
 
-use crate::args::PathArgs;
-use crate::engine::{self, Prepared};
-use crate::input::{GraphSource, SourceIds, find_targets};
-use crate::output::{VisitTable, image::Image, refuse_overwriting};
-use crate::progress::Indicator;
-use crate::report::units::{counted, milliseconds, timed};
-use crate::report::{Timings, json};
+use super::search::{Finished, search_then};
+use crate::args::SearchArgs;
+use crate::output::{VisitTable, json};
+use crate::report::Timings;
+use crate::report::units::{counted, timed};
 use crate::terminal;
 use anyhow::Result;
-use bfs_host::{Direction, internals};
+use bfs_host::Direction;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -23,55 +21,36 @@ struct PathReport {
     timings_ms: Timings,
 }
 
-pub fn execute(args: &PathArgs) -> Result<()> {
-    let origin = GraphSource::new(&args.graph, &args.read)?;
-    refuse_overwriting(
-        &[origin.file(), args.sources.sources_file.as_deref()],
-        &[args.output.output.as_deref(), args.image.as_deref()],
-    )?;
+pub fn execute(args: &SearchArgs) -> Result<()> {
     args.output.refuse_graphalytics()?;
-    let table = VisitTable::create(&args.output, args.parents, false)?;
-    let image = args.image.as_deref().map(Image::create).transpose()?;
-    let source_ids = SourceIds::read(&args.sources, &origin)?;
-    let engine = engine::open(args.engine)?;
+    search_then(args, false, |finished| report(args, finished))
+}
 
-    let loaded = origin.load(&args.read)?;
+fn report(args: &SearchArgs, finished: Finished<'_>) -> Result<()> {
+    let Finished {
+        loaded,
+        search,
+        timings,
+        ..
+    } = finished;
     let (graph, ids) = (loaded.dataset.graph(), loaded.dataset.ids());
-    let image = image.map(|image| image.of(graph)).transpose()?;
-    let sources = source_ids.find_or_hub(&loaded.dataset)?;
-    let targets = find_targets(&args.target, ids)?;
-
-    let mut prepared = Prepared::new(&engine, graph)?;
-    let query = args
-        .reach
-        .query(&sources)
-        .targets(&targets)
-        .strategy(args.strategy.into());
-    let progress = Indicator::spinner("searching");
-    let search = prepared.searcher.search(&query)?;
     let (path, download) = timed(|| search.path())?;
-    if args.validate {
-        internals::validate_search(graph, &query, &search)?;
-    }
-    if let Some(image) = image {
+    if let Some(image) = finished.image {
         image.draw(&search.depths()?, path.as_deref().unwrap_or_default())?;
     }
-    drop(progress);
 
     let report = PathReport {
         length: path.as_ref().map(|path| path.len() - 1),
         path: path.map(|path| path.into_iter().map(|v| ids.name(v).to_string()).collect()),
-        backend: prepared.graph.backend().to_string(),
+        backend: finished.backend.to_string(),
         reached: search.reached(),
         validated: args.validate,
         timings_ms: Timings {
-            load: loaded.milliseconds,
-            prepare: prepared.milliseconds,
-            search: milliseconds(search.elapsed()),
             download,
+            ..timings
         },
     };
-    if let Some(table) = table {
+    if let Some(table) = finished.table {
         write_rows(
             table,
             report.path.as_deref().unwrap_or_default(),
@@ -113,7 +92,7 @@ fn print_path(path: &[String]) -> Result<()> {
     terminal::line(path.join(" -> "))
 }
 
-fn why_none(args: &PathArgs, direction: Direction) -> String {
+fn why_none(args: &SearchArgs, direction: Direction) -> String {
     let limit = match args.reach.max_depth {
         Some(limit) => format!(" within {}", counted(limit, "edge", "edges")),
         None => String::new(),

@@ -1,56 +1,38 @@
 //! `gpubfs run`: one search.
 
-use crate::args::RunArgs;
-use crate::engine::{self, Prepared};
-use crate::input::{GraphSource, SourceIds, find_targets};
-use crate::output::{VisitTable, image::Image, refuse_overwriting};
+use super::search::{Finished, search_then};
+use crate::args::{RunArgs, SearchArgs};
+use crate::output::VisitTable;
 use crate::progress::Indicator;
-use crate::report::units::{milliseconds, timed};
-use crate::report::{RunReport, Timings};
+use crate::report::RunReport;
+use crate::report::units::timed;
 use anyhow::Result;
 use bfs_host::io::Ids;
-use bfs_host::{Direction, Query, Search, internals};
+use bfs_host::{Direction, Search};
 
 pub fn execute(args: &RunArgs) -> Result<()> {
-    let origin = GraphSource::new(&args.graph, &args.read)?;
-    refuse_overwriting(
-        &[origin.file(), args.sources.sources_file.as_deref()],
-        &[args.output.output.as_deref(), args.image.as_deref()],
-    )?;
-    let table = VisitTable::create(&args.output, args.parents, args.nearest_source)?;
-    let image = args.image.as_deref().map(Image::create).transpose()?;
-    let source_ids = SourceIds::read(&args.sources, &origin)?;
-    let engine = engine::open(args.engine)?;
+    search_then(&args.search, args.nearest_source, |finished| {
+        report(&args.search, finished)
+    })
+}
 
-    let loaded = origin.load(&args.read)?;
+fn report(args: &SearchArgs, finished: Finished<'_>) -> Result<()> {
+    let Finished {
+        loaded,
+        search,
+        mut timings,
+        ..
+    } = finished;
     let (graph, ids) = (loaded.dataset.graph(), loaded.dataset.ids());
-    let image = image.map(|image| image.of(graph)).transpose()?;
-    let sources = source_ids.find_or_hub(&loaded.dataset)?;
-    let targets = find_targets(&args.target, ids)?;
-
-    let mut prepared = Prepared::new(&engine, graph)?;
-    let query = query(args, &sources, &targets);
-    let progress = Indicator::spinner("searching");
-    let search = prepared.searcher.search(&query)?;
-    drop(progress);
-    if args.validate {
-        let _progress = Indicator::spinner("validating");
-        internals::validate_search(graph, &query, &search)?;
-    }
-
-    let mut download = 0.0;
-    if let Some(image) = image {
+    let has_targets = !args.target.is_empty();
+    if let Some(image) = finished.image {
         let (depths, time) = timed(|| search.depths())?;
-        let path = if targets.is_empty() {
-            None
-        } else {
-            search.path()?
-        };
+        let path = if has_targets { search.path()? } else { None };
         image.draw(&depths, &path.unwrap_or_default())?;
-        download += time;
+        timings.download += time;
     }
-    if let Some(mut table) = table {
-        download += write_rows(&mut table, args, &search, ids)?;
+    if let Some(mut table) = finished.table {
+        timings.download += write_rows(&mut table, args, &search, ids)?;
         table.finish()?;
     }
     if args.output.rows_go_to_stdout() {
@@ -60,45 +42,26 @@ pub fn execute(args: &RunArgs) -> Result<()> {
     let name = |vertex| ids.name(vertex).to_string();
     let report = RunReport {
         graph: loaded.name.clone(),
-        backend: prepared.graph.backend().to_string(),
+        backend: finished.backend.to_string(),
         vertices: graph.vertex_count().into(),
         arcs: graph.arc_count(),
         directed: graph.direction() == Direction::Directed,
-        sources: sources.iter().copied().map(name).collect(),
-        target: (!targets.is_empty()).then(|| search.target().map(name)),
+        sources: finished.sources.iter().copied().map(name).collect(),
+        target: has_targets.then(|| search.target().map(name)),
         reached: search.reached().into(),
         max_depth: search.max_depth(),
         depth_sum: search.depth_sum(),
         level_sizes: search.level_sizes().to_vec(),
         validated: args.validate,
-        timings_ms: Timings {
-            load: loaded.milliseconds,
-            prepare: prepared.milliseconds,
-            search: milliseconds(search.elapsed()),
-            download,
-        },
+        timings_ms: timings,
     };
     report.print(args.output.json)
-}
-
-fn query<'a>(args: &RunArgs, sources: &'a [u32], targets: &'a [u32]) -> Query<'a> {
-    let mut query = args.reach.query(sources).strategy(args.strategy.into());
-    if args.parents {
-        query = query.parents();
-    }
-    if args.nearest_source {
-        query = query.nearest_sources();
-    }
-    if !targets.is_empty() {
-        query = query.targets(targets);
-    }
-    query
 }
 
 /// Returns the milliseconds that the download took.
 fn write_rows(
     table: &mut VisitTable,
-    args: &RunArgs,
+    args: &SearchArgs,
     search: &Search<'_>,
     ids: &Ids,
 ) -> Result<f64> {

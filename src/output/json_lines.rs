@@ -1,7 +1,7 @@
 //! JSON Lines: one object a row.
 
+use super::json;
 use super::table::{Column, Encoder, Value};
-use crate::report::json;
 use anyhow::Result;
 use serde::ser::{Serialize, Serializer};
 use std::io::{BufWriter, Write};

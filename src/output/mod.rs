@@ -4,6 +4,7 @@ mod delimited;
 mod destination;
 pub mod image;
 mod interrupt;
+pub mod json;
 mod json_lines;
 mod parquet;
 mod table;
@@ -11,5 +12,5 @@ mod visits;
 
 pub use destination::{Destination, is_standard_stream, is_stdout, refuse_overwriting};
 pub use interrupt::open_replacement;
-pub use table::{Column, Table, TableFormat, Value};
+pub use table::{Column, Table, TableFile, TableFormat, Value};
 pub use visits::VisitTable;

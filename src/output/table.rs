@@ -41,6 +41,14 @@ impl TableFormat {
     }
 }
 
+/// Where a table goes, and how it is written.
+#[derive(Clone, Copy, Debug)]
+pub struct TableFile<'a> {
+    pub path: &'a Path,
+    pub format: TableFormat,
+    pub defuse_formulas: bool,
+}
+
 /// A column's type and name.
 #[derive(Clone, Copy, Debug)]
 pub enum Column {
@@ -79,12 +87,12 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn create(
-        path: &Path,
-        format: TableFormat,
-        defuse_formulas: bool,
-        columns: &[Column],
-    ) -> Result<Self> {
+    pub fn create(file: TableFile<'_>, columns: &[Column]) -> Result<Self> {
+        let TableFile {
+            path,
+            format,
+            defuse_formulas,
+        } = file;
         let destination = Destination::open(path)?;
         let (writer, on_terminal) = (destination.writer()?, destination.is_terminal());
         let encoder: Box<dyn Encoder> = match format {

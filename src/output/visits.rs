@@ -1,7 +1,7 @@
 //! The table of a search's result: a row for each vertex.
 
-use super::{Column, Table, TableFormat, Value};
-use crate::{args::OutputArgs, exit::usage};
+use super::{Column, Table, TableFile, TableFormat, Value};
+use crate::exit::usage;
 use anyhow::Result;
 use bfs_host::UNREACHED;
 use std::fmt::Display;
@@ -16,11 +16,9 @@ pub struct VisitTable {
 }
 
 impl VisitTable {
-    /// Opens the table that `args` ask for, if any, with the optional columns that are wanted.
-    pub fn create(args: &OutputArgs, parents: bool, nearest_sources: bool) -> Result<Option<Self>> {
-        let Some((path, format)) = args.file()? else {
-            return Ok(None);
-        };
+    /// Opens the table, with the optional columns that are wanted.
+    pub fn create(file: TableFile<'_>, parents: bool, nearest_sources: bool) -> Result<Self> {
+        let format = file.format;
         let mut columns = vec![Column::Id("vertex"), Column::Integer("depth")];
         columns.extend(parents.then_some(Column::Id("parent")));
         columns.extend(nearest_sources.then_some(Column::Id("source")));
@@ -29,8 +27,8 @@ impl VisitTable {
                 "the Graphalytics format holds only depths, not --parents or --nearest-source",
             ));
         }
-        let table = Table::create(path, format, args.defuse_formulas, &columns)?;
-        Ok(Some(Self { table, format }))
+        let table = Table::create(file, &columns)?;
+        Ok(Self { table, format })
     }
 
     /// Whether the format lists every vertex, in order, and not only the reached ones.

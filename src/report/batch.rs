@@ -1,7 +1,8 @@
 //! What `batch` prints on standard output, a search at a time.
 
+use super::Timings;
 use super::units::{Count, rounded};
-use super::{Timings, json};
+use crate::output::json;
 use crate::output::{Column, Value};
 use crate::terminal::escape;
 use anyhow::{Context, Result};

@@ -1,6 +1,7 @@
 //! The output fields of the Graph500 benchmark.
 
-use super::{json, statistics::Sample};
+use super::statistics::Sample;
+use crate::output::json;
 use crate::terminal;
 use anyhow::Result;
 use serde_json::{Map, Value};

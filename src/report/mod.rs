@@ -3,7 +3,6 @@
 pub mod batch;
 mod chart;
 pub mod graph500;
-pub mod json;
 mod run;
 pub mod statistics;
 pub mod units;

@@ -1,7 +1,8 @@
 //! The summary of one search.
 
+use super::chart;
 use super::units::{counted, graph_size, rounded};
-use super::{chart, json};
+use crate::output::json;
 use crate::terminal::{field, line};
 use anyhow::Result;
 use serde::Serialize;

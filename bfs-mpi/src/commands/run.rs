@@ -20,11 +20,15 @@ use gpubfs::report::{RunReport, Timings};
 
 pub fn execute(
     world: &World,
-    mut args: RunArgs,
+    args: RunArgs,
     wants_stats: bool,
     equipment: &dyn Equipment,
 ) -> Result<()> {
-    if args.nearest_source || args.image.is_some() {
+    let RunArgs {
+        search: mut args,
+        nearest_source,
+    } = args;
+    if nearest_source || args.image.is_some() {
         return Err(usage(
             "--nearest-source and --image do not work across ranks; use `gpubfs run`",
         ));
@@ -34,7 +38,7 @@ pub fn execute(
         let inputs = [origin.file(), args.sources.sources_file.as_deref()];
         refuse_overwriting(&inputs, &[args.output.output.as_deref()])?;
         // Settled now, because guessing it prints a note.
-        args.output.output_format = args.output.file()?.map(|(_, format)| format);
+        args.output.output_format = args.output.file()?.map(|file| file.format);
     }
     let rows = on_root(world, || Rows::open(&args.output, args.parents))?;
     let engine = RankEngine::open(world, args.engine, equipment)?;

@@ -3,7 +3,7 @@
 use crate::support::Folder;
 use bfs_host::UNREACHED;
 use clap::Parser;
-use gpubfs::args::{Cli, Command};
+use gpubfs::args::{Cli, Command, RunArgs};
 use gpubfs::input::{GraphSource, SourceIds};
 use serde_json::Value;
 
@@ -16,7 +16,10 @@ pub fn search(folder: &Folder, program: &str, ranks: u32, arguments: &str) -> Va
     let words = ["gpubfs", "run"]
         .into_iter()
         .chain(arguments.split_whitespace());
-    let Command::Run(mut args) = Cli::parse_from(words).command else {
+    let Command::Run(RunArgs {
+        search: mut args, ..
+    }) = Cli::parse_from(words).command
+    else {
         unreachable!()
     };
     if args.graph.extension().is_some() {

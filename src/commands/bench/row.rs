@@ -3,7 +3,7 @@
 use super::Variant;
 use crate::args::BenchArgs;
 use crate::input::GraphSource;
-use crate::report::json;
+use crate::output::json;
 use crate::report::units::rounded;
 use crate::terminal;
 use anyhow::Result;

@@ -1,6 +1,6 @@
 //! JSON that is safe to show on a terminal.
 
-use crate::output::{Column, Value};
+use super::table::{Column, Value};
 use crate::terminal::is_control;
 use anyhow::{Context, Result};
 use serde::{Serialize, Serializer};
