@@ -6,6 +6,7 @@ pub mod cancel;
 pub mod cpu;
 pub mod device_info;
 pub mod device_memory;
+pub mod direction;
 pub mod gpu;
 pub mod memory_plan;
 #[cfg(feature = "internals")]

@@ -6,6 +6,7 @@ pub mod partition;
 mod testbed;
 
 pub use crate::api::levels::{depth_sum, max_depth, reached};
+pub use crate::engine::direction::DirectionRule;
 pub use crate::graph::check::arc_imbalance;
 pub use crate::graph::edge_list::{drawn_edges, edge_list};
 pub use crate::graph::generate::EdgeDraws;

@@ -16,15 +16,11 @@ use crate::graph::DistributedGraph;
 use crate::layout::Layout;
 use crate::world::{Group, World};
 use anyhow::Result;
+use bfs_host::Backend;
 use bfs_host::internals::partition::{BlockSearcher, Side};
-use bfs_host::{Backend, Strategy, internals};
+use bfs_host::internals::{self, DirectionRule};
 use packing::Packing;
 use std::time::{Duration, Instant};
-
-/// Bottom-up wins once the frontier has one arc for this many unexplored ones (Beamer et al., 2012),
-const UNEXPLORED_ARCS_PER_ARC: u64 = 14;
-/// and one more for this many vertices, which pays for its passes over bitmaps.
-const VERTICES_PER_ARC: u64 = 32;
 
 /// What a search took.
 #[derive(Clone, Copy, Debug, Default)]
@@ -143,8 +139,8 @@ impl Searcher {
 
     /// Returns how many steps were bottom-up.
     fn find_levels(&mut self, world: &World, query: &Query<'_>) -> Result<u32> {
-        let sweep_cost = u64::from(self.layout.vertex_count) / VERTICES_PER_ARC;
-        let (mut unexplored_arcs, mut level_start) = (self.arc_count, 0);
+        let mut rule = DirectionRule::new(query.strategy, self.layout.vertex_count, self.arc_count);
+        let mut level_start = 0;
         let (mut bottom_up_levels, mut was_bottom_up) = (0, false);
         loop {
             let frontier = &self.tree.reached[level_start..];
@@ -162,11 +158,7 @@ impl Searcher {
                 return Ok(bottom_up_levels);
             }
 
-            unexplored_arcs -= arcs;
-            let is_bottom_up = match query.strategy {
-                Strategy::Auto => arcs > unexplored_arcs / UNEXPLORED_ARCS_PER_ARC + sweep_cost,
-                forced => forced == Strategy::BottomUp,
-            };
+            let is_bottom_up = rule.next_is_bottom_up(arcs);
             if is_bottom_up {
                 self.bottom_up(world)?;
             } else {

@@ -6,16 +6,12 @@ use super::step::{Claim, Findings, Step};
 use super::team::Team;
 use super::{CpuGraph, CpuLists};
 use crate::engine::backend::{Outcome, Request};
+use crate::engine::direction::DirectionRule;
 use crate::support::host_memory;
-use crate::{CancelToken, Result, Strategy};
+use crate::{CancelToken, Result};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-/// Bottom-up stops at a vertex's first parent, so it wins once the frontier has one arc for this
-/// many that are unexplored (Beamer et al., 2012) ...
-const UNEXPLORED_ARCS_PER_ARC: u64 = 14;
-/// ... and one more for this many vertices, which pays for its sweep of the bitmap.
-const VERTICES_PER_ARC: u64 = 32;
 /// Atomic claims make the bitmap's cache lines travel between cores. A sweep of the depths costs
 /// less once the frontier has an arc for this many vertices.
 const SWEPT_VERTICES_PER_ARC: u64 = 32;
@@ -51,8 +47,8 @@ impl Traversal {
     pub fn search(&mut self, graph: &CpuGraph, request: &Request<'_>) -> Result<Outcome> {
         let started = Instant::now();
         let (ahead, behind) = graph.sides(request.reverse)?;
-        let sweep_cost = u64::from(ahead.lists.vertex_count()) / VERTICES_PER_ARC;
-        let mut unexplored_arcs = ahead.lists.arc_count();
+        let (vertices, arcs) = (ahead.lists.vertex_count(), ahead.lists.arc_count());
+        let mut rule = DirectionRule::new(request.strategy, vertices, arcs);
         let mut level_sizes = Vec::new();
         self.state.reset(&mut self.team, request)?;
         self.seed(ahead, request);
@@ -67,15 +63,11 @@ impl Traversal {
                 break target;
             }
 
-            unexplored_arcs -= self.frontier.arcs;
-            let bottom_up = match request.strategy {
-                Strategy::Auto => {
-                    self.frontier.arcs > unexplored_arcs / UNEXPLORED_ARCS_PER_ARC + sweep_cost
-                }
-                strategy => strategy == Strategy::BottomUp,
-            };
+            let bottom_up = rule.next_is_bottom_up(self.frontier.arcs);
             match behind.filter(|_| bottom_up) {
-                Some(behind) => self.bottom_up(ahead, behind, request, depth + 1, unexplored_arcs),
+                Some(behind) => {
+                    self.bottom_up(ahead, behind, request, depth + 1, rule.unexplored_arcs())
+                }
                 None => self.top_down(ahead, request, depth + 1),
             }
             if self.frontier.len() == 0 {
