@@ -30,6 +30,8 @@ pub(super) struct GpuBlock {
     sets: [Buffer<u32>; 2],
     parents: [Buffer<u32>; 2],
     downloaded_parents: Vec<u32>,
+    /// A bitmap of the tails, which is empty between steps.
+    seen_tails: Vec<u32>,
 }
 
 impl GpuBlock {
@@ -71,8 +73,27 @@ impl GpuBlock {
                 filled(&stream, head_parents, 0)?,
             ],
             downloaded_parents: host_memory::zeroed(tail_parents.max(head_parents) as usize)?,
+            seen_tails: host_memory::zeroed(tails as usize / 32)?,
             stream,
         })
+    }
+
+    /// Checks `tails`, and drops their repeats: the device has room for each tail and hub only once.
+    fn distinct(&mut self, tails: &[u32]) -> Result<Vec<u32>> {
+        check_vertices(tails, self.by_tail.vertex_count())?;
+        let mut distinct = Vec::new();
+        host_memory::reserve(&mut distinct, tails.len())?;
+        for &tail in tails {
+            let (word, bit) = (&mut self.seen_tails[tail as usize / 32], 1 << (tail % 32));
+            if *word & bit == 0 {
+                *word |= bit;
+                distinct.push(tail);
+            }
+        }
+        for &tail in &distinct {
+            self.seen_tails[tail as usize / 32] = 0;
+        }
+        Ok(distinct)
     }
 
     fn parents_array(&self, side: Side) -> Array<u32> {
@@ -109,7 +130,7 @@ impl BlockSearcher for GpuBlock {
         if tails.is_empty() {
             return Ok(Vec::new());
         }
-        check_vertices(tails, self.by_tail.vertex_count())?;
+        let tails = self.distinct(tails)?;
         let (stream, counts) = (&self.stream, self.counts.array());
         let [vertices, found] = self.sets.each_ref().map(Buffer::array);
         let frontier = BlockFrontier {
@@ -130,10 +151,10 @@ impl BlockSearcher for GpuBlock {
             parents: self.parents_array(Side::Heads),
         };
         // SAFETY: `self` owns every array, the block was checked when it was made, the tails are
-        // in range, and the queues have room for each distinct hub and head.
+        // in range and distinct, and the queues have room for each hub and head once.
         let found_count = unsafe {
             stream.fill(counts, 0)?;
-            upload(stream, frontier.vertices, tails)?;
+            upload(stream, frontier.vertices, &tails)?;
             launch(stream, tails.len() as u64, QueueBlockHubs(frontier))?;
             // A single tail may have work for every thread.
             launch(stream, u64::MAX, push)?;

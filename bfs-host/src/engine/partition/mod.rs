@@ -127,7 +127,7 @@ pub trait BlockSearcher {
     /// Replaces the set of heads that [`Self::push`] passes over.
     fn set_claimed(&mut self, heads: &[u32]) -> Result<()>;
 
-    /// Top-down: claims and lists the heads next to a list of distinct tails.
+    /// Top-down: claims and lists the heads next to `tails`, in which repeats change nothing.
     fn push(&mut self, tails: &[u32]) -> Result<Vec<u32>>;
 
     /// Bottom-up: the bitmap of the vertices of [`Block::pull_side`] that are not `visited`, and

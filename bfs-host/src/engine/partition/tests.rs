@@ -89,6 +89,32 @@ fn steps_match_their_definitions(engine: &Engine) {
     }
 }
 
+/// More repeats of a hub than the block has hubs, and then more than it has tails.
+fn repeated_tails_count_once(engine: &Engine) {
+    let arcs: Vec<_> = (0..640).map(|head| [7, head]).collect();
+    let block = Block::new(dealer(64, &arcs, &arcs), None, 640).unwrap();
+    let mut searcher = block.searcher(engine, false).unwrap();
+    for repeats in [64, 1000] {
+        searcher.set_claimed(&[0; 20]).unwrap();
+        let mut found = searcher.push(&vec![7; repeats]).unwrap();
+        found.sort_unstable();
+        assert!(found.into_iter().eq(0..640));
+    }
+}
+
+#[test]
+fn repeated_tails_on_the_cpu_and_under_the_emulator() {
+    repeated_tails_count_once(&Engine::cpu());
+    repeated_tails_count_once(&emulated_engine(EmulatorSettings::default()));
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn repeated_tails_on_gpu() {
+    repeated_tails_count_once(&Engine::gpu(0).unwrap());
+}
+
 #[test]
 fn steps_on_the_cpu() {
     steps_match_their_definitions(&Engine::cpu());
