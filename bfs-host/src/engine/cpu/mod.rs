@@ -7,6 +7,7 @@ mod step;
 mod team;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod traversal;
 
 use super::backend::{BatchRequest, BatchSink, Label, Outcome, Request, Resident, Workspace};

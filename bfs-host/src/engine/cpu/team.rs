@@ -3,18 +3,14 @@
 //! Rayon's own fork and join takes longer than such a level. A team keeps helpers spinning on
 //! rayon's threads for as long as work keeps coming. The leader never waits for a helper to arrive:
 //! it runs every part that nobody has claimed. A busy pool slows a search down, but cannot block it.
+//!
+//! `tests/team_under_loom.rs` checks this file against the memory model.
 
+use super::threads::{self, AtomicBool, AtomicPtr, AtomicUsize, Patience, SPINS};
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
-
-/// A helper that finds no work for this long gives its thread back to rayon.
-const PATIENCE: Duration = Duration::from_micros(300);
-/// Spins between looks at the clock, or before the leader starts to yield its core.
-const SPINS: u32 = 512;
 
 pub(super) struct Team(Arc<Shared>);
 
@@ -105,7 +101,7 @@ impl Team {
             if !member.hired.load(Relaxed) {
                 member.hired.store(true, Relaxed);
                 let shared = Arc::clone(shared);
-                rayon::spawn(move || shared.help(index));
+                threads::spawn(move || shared.help(index));
             }
         }
 
@@ -125,9 +121,9 @@ impl Team {
             while member.unfinished.load(Acquire) != 0 {
                 if spins < SPINS {
                     spins += 1;
-                    std::hint::spin_loop();
+                    threads::spin_loop();
                 } else {
-                    std::thread::yield_now();
+                    threads::yield_now();
                 }
             }
         }
@@ -156,16 +152,15 @@ impl Shared {
     }
 
     fn await_work(&self, own: usize) -> bool {
-        let mut idle_since = None;
+        let mut patience = Patience::default();
         loop {
             for _ in 0..SPINS {
                 if self.members[own].unclaimed.load(Relaxed) != 0 {
                     return true;
                 }
-                std::hint::spin_loop();
+                threads::spin_loop();
             }
-            let idle = idle_since.get_or_insert_with(Instant::now).elapsed();
-            if idle > PATIENCE || self.dismissed.load(Relaxed) {
+            if patience.has_run_out() || self.dismissed.load(Relaxed) {
                 return false;
             }
         }
@@ -188,38 +183,5 @@ impl Shared {
             member.unfinished.fetch_sub(1, Release);
         }
         stealing
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::with_threads;
-
-    #[test]
-    fn every_part_runs_once_however_few_helpers_come() {
-        for threads in [1, 4] {
-            with_threads(threads, || {
-                let mut team = Team::new(4);
-                for count in (0..40).cycle().take(400) {
-                    let mut parts = vec![0; count];
-                    team.for_each(&mut parts, |index, part| *part += index + 1);
-                    assert!(parts.into_iter().eq(1..=count));
-                }
-            });
-        }
-    }
-
-    #[test]
-    fn a_panic_reaches_the_leader_after_the_other_parts_have_run() {
-        let mut parts = [false; 9];
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            Team::new(3).for_each(&mut parts, |index, done| {
-                assert_ne!(index, 4);
-                *done = true;
-            });
-        }));
-        assert!(outcome.is_err());
-        assert_eq!(parts.iter().filter(|&&done| done).count(), 8);
     }
 }

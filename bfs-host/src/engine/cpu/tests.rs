@@ -156,3 +156,36 @@ fn a_cancelled_batch_reports_no_more_and_leaves_the_searcher_usable() {
     assert!(matches!((outcome, reports), (Err(Error::Cancelled), 1)));
     check(&graph, &mut searcher, &Query::new(&[7]));
 }
+
+mod teams {
+    use crate::engine::cpu::team::Team;
+    use crate::testing::with_threads;
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    #[test]
+    fn every_part_runs_once_however_few_helpers_come() {
+        for threads in [1, 4] {
+            with_threads(threads, || {
+                let mut team = Team::new(4);
+                for count in (0..40).cycle().take(400) {
+                    let mut parts = vec![0; count];
+                    team.for_each(&mut parts, |index, part| *part += index + 1);
+                    assert!(parts.into_iter().eq(1..=count));
+                }
+            });
+        }
+    }
+
+    #[test]
+    fn a_panic_reaches_the_leader_after_the_other_parts_have_run() {
+        let mut parts = [false; 9];
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            Team::new(3).for_each(&mut parts, |index, done| {
+                assert_ne!(index, 4);
+                *done = true;
+            });
+        }));
+        assert!(outcome.is_err());
+        assert_eq!(parts.iter().filter(|&&done| done).count(), 8);
+    }
+}
