@@ -8,7 +8,9 @@ use crate::engine::gpu::runtime::device::{Device, Handle, Launch, Limits, Mappin
 use crate::support::host_memory;
 use crate::{Error, Result};
 use bfs_kernels::Entry;
-use cust::sys::{CU_MEMHOSTALLOC_DEVICEMAP, CUevent_flags, CUstream_flags};
+use cust::event::EventFlags;
+use cust::stream::StreamFlags;
+use cust::sys::CU_MEMHOSTALLOC_DEVICEMAP;
 use std::ffi::c_void;
 use std::ptr::{NonNull, null_mut};
 use std::time::Duration;
@@ -74,6 +76,7 @@ impl Device for Card {
         self.context.free_bytes()
     }
 
+    /// Not `cust`'s `DeviceBuffer`, which frees itself in whatever context is current.
     fn allocate(&self, bytes: u64) -> Result<u64> {
         let _entered = self.context.enter()?;
         let mut address = 0;
@@ -98,6 +101,7 @@ impl Device for Card {
         self.release_when_idle(|| unsafe { calls::cuMemFree_v2(address) });
     }
 
+    /// Not `cust`'s `LockedBuffer`, which gives no address for kernels.
     fn allocate_mapped(&self, bytes: usize) -> Result<Mapping> {
         let _entered = self.context.enter()?;
         let (mut host, mut device_address) = (null_mut(), 0);
@@ -125,11 +129,12 @@ impl Device for Card {
         self.release_when_idle(|| unsafe { calls::cuMemFreeHost(mapping.host.as_ptr().cast()) });
     }
 
+    /// Not `cust`'s `Stream`, which strips `NON_BLOCKING`, and cannot wrap a caller's stream.
     fn create_stream(&self) -> Result<Handle> {
         let mut stream = null_mut();
         // SAFETY: the pointer is to a local.
         self.call("create a stream", || unsafe {
-            calls::cuStreamCreate(&mut stream, CUstream_flags::CU_STREAM_NON_BLOCKING as u32)
+            calls::cuStreamCreate(&mut stream, StreamFlags::NON_BLOCKING.bits())
         })?;
         Ok(Handle(stream as usize))
     }
@@ -146,11 +151,12 @@ impl Device for Card {
         })
     }
 
+    /// Not `cust`'s `Event`, which can only be recorded on its `Stream`.
     fn create_event(&self) -> Result<Handle> {
         let mut event = null_mut();
         // SAFETY: the pointer is to a local.
         self.call("create an event", || unsafe {
-            calls::cuEventCreate(&mut event, CUevent_flags::CU_EVENT_DEFAULT as u32)
+            calls::cuEventCreate(&mut event, EventFlags::DEFAULT.bits())
         })?;
         Ok(Handle(event as usize))
     }
@@ -183,6 +189,7 @@ impl Device for Card {
         Ok(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default())
     }
 
+    /// Not `cust`'s asynchronous copies and fills, which also need its `Stream`.
     unsafe fn copy_in(&self, stream: Handle, to: u64, from: *const u8, bytes: usize) -> Result<()> {
         // SAFETY: the caller keeps the stream and both ranges alive until the copy is done.
         self.call("copy to the device", || unsafe {
@@ -240,6 +247,8 @@ impl Device for Card {
         Ok(blocks as u32)
     }
 
+    /// Not `cust`'s `launch!`, which needs its `Stream`, and has no cooperative form.
+    ///
     /// A cooperative grid starts only when all its blocks fit, whatever else the card is running,
     /// so two never hold a part of it each. No lock orders them here: chaining streams would stop
     /// small grids from overlapping, and let one caller's stalled stream hold up all the others.

@@ -7,6 +7,8 @@ use std::marker::PhantomData;
 use std::ptr::null_mut;
 
 /// Keeps the primary context alive. It never sets the context's flags, and never resets it.
+///
+/// Not `cust`'s `Context`, whose `new` and `clone` replace the calling thread's current context.
 #[derive(Debug)]
 pub struct Context {
     device: CUdevice,

@@ -83,6 +83,8 @@ fn driver_version() -> Result<(u32, u32)> {
 }
 
 /// A card that has not been opened.
+///
+/// Not `cust`'s `Device`, which cannot ask about cooperative launches or opt-in shared memory.
 struct Hardware(cust::sys::CUdevice);
 
 impl Hardware {

@@ -103,6 +103,8 @@ impl Kernels {
     }
 }
 
+/// Not `cust`'s `Module`, which has no option for the compiler's log, and whose `Function` cannot be
+/// given more than the default shared memory.
 fn compile(_context: &Entered<'_>, mut ptx: String) -> Result<CUmodule> {
     ptx.push('\0');
     let mut log = [0u8; ERROR_LOG_BYTES];

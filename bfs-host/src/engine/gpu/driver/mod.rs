@@ -1,7 +1,9 @@
 //! The CUDA driver: the only module that talks to `cust`.
 //!
-//! It uses `cust`'s bindings and none of its owning types. Those replace the thread's context,
-//! and read every status as a closed enum that newer drivers have outgrown.
+//! Every function of `cust` that calls the driver reads the status as `CUresult`, a closed enum from
+//! CUDA 11.4. The drivers that we need have newer codes, and one of those is undefined behaviour
+//! there. So this module takes `cust`'s flags, and its bindings through [`calls`], which reads the
+//! status as an integer. Where a type of `cust` would not fit in any case, the code says why.
 
 mod calls;
 mod card;

@@ -5,6 +5,8 @@ use crate::{Error, Result};
 use std::ffi::{CStr, c_char, c_int};
 
 /// A `CUresult` as the plain integer that it is: new drivers add codes.
+///
+/// Not `cust`'s `CudaError`, which turns each code that it does not list into `UnknownError`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 #[repr(transparent)]
