@@ -12,6 +12,7 @@ mod info;
 mod output;
 mod path;
 mod real_graphs;
+mod released;
 mod run;
 #[cfg(target_os = "linux")]
 mod unix;

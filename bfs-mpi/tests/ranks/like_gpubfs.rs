@@ -53,6 +53,16 @@ fn summaries_notes_and_rows() {
 }
 
 #[test]
+fn stats_keep_their_released_keys() {
+    let summary = Folder::new().run(2, "run chain:9 --stats --json").json();
+    let released = "rows columns bottom_up_levels load_bytes frontier_bytes parent_bytes \
+        largest_block_arcs largest_peak_bytes";
+    for key in released.split_whitespace() {
+        assert!(summary["mpi"][key].is_u64(), "{key} in {summary}");
+    }
+}
+
+#[test]
 fn the_summary_for_people() {
     let folder = Folder::new();
     let untimed = |outcome: Outcome| {
