@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::support::host_memory;
 use crate::support::limits::check_vertex_count;
+use rayon::prelude::*;
 use std::fmt;
 use std::sync::Arc;
 
@@ -94,6 +95,16 @@ impl Grid {
         Self::from_words(size, connectivity, words)
     }
 
+    /// A grid with no obstacle.
+    pub(crate) fn all_open(size: [u32; 3], connectivity: Connectivity) -> Result<Self> {
+        let cell_count = Self::count_cells(size)?;
+        let mut words = host_memory::filled(cell_count.div_ceil(32) as usize, u32::MAX)?;
+        if let Some(last) = words.last_mut() {
+            *last >>= cell_count.wrapping_neg() % 32;
+        }
+        Self::from_words(size, connectivity, words)
+    }
+
     /// A grid from the bits that `words` gives back.
     pub(crate) fn from_words(
         size: [u32; 3],
@@ -168,6 +179,36 @@ impl Grid {
             (Connectivity::Faces, true) => 6,
             (Connectivity::All, false) => 8,
             (Connectivity::All, true) => 26,
+        }
+    }
+
+    /// The most neighbours that a cell can have in a box of this size.
+    #[cfg(feature = "internals")]
+    pub(crate) fn degree_bound(&self) -> u32 {
+        let spans = self.size.map(|extent| extent.clamp(1, 3));
+        match self.connectivity {
+            Connectivity::Faces => spans.iter().sum::<u32>() - 3,
+            Connectivity::All => spans.iter().product::<u32>() - 1,
+        }
+    }
+
+    /// With no obstacle this needs no look at each cell, so a grid too large to search is known early.
+    pub(super) fn arc_count(&self) -> u64 {
+        let cells = u64::from(self.cell_count());
+        let open = self
+            .words
+            .par_iter()
+            .map(|word| u64::from(word.count_ones()));
+        if cells == 0 || open.sum::<u64>() < cells {
+            let each = (0..self.cell_count()).into_par_iter();
+            return each
+                .map(|cell| u64::from(self.moves(cell).allowed.count_ones()))
+                .sum();
+        }
+        let extents = self.size.into_iter().map(u64::from);
+        match self.connectivity {
+            Connectivity::Faces => extents.map(|extent| 2 * (cells - cells / extent)).sum(),
+            Connectivity::All => extents.map(|extent| 3 * extent - 2).product::<u64>() - cells,
         }
     }
 

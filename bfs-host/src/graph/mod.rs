@@ -30,7 +30,6 @@ use crate::support::host_memory;
 use crate::support::limits::check_vertex_count;
 use crate::{Grid, Result};
 use build::Orientation;
-use rayon::prelude::*;
 use std::fmt;
 
 /// Whether an edge can be followed both ways.
@@ -99,9 +98,8 @@ impl Graph<'static> {
 
     /// An undirected graph that is searched straight from the grid's bits, with no lists.
     pub fn from_grid(grid: Grid) -> Self {
-        let degrees = (0..grid.cell_count()).into_par_iter();
         Self {
-            arc_count: degrees.map(|cell| u64::from(grid.degree(cell))).sum(),
+            arc_count: grid.arc_count(),
             form: Form::Grid(grid),
             direction: Direction::Undirected,
         }

@@ -41,7 +41,12 @@ fn usable_vertices(graph: &Graph<'_>) -> impl ParallelIterator<Item = u32> {
 
 /// The lowest-numbered vertex of highest out-degree, if there is a vertex.
 pub fn hub(graph: &Graph<'_>) -> Option<u32> {
-    usable_vertices(graph).min_by_key(|&vertex| (Reverse(graph.out_degree(vertex)), vertex))
+    let rank = |&vertex: &u32| (Reverse(graph.out_degree(vertex)), vertex);
+    let unbeatable = graph.grid().and_then(|grid| {
+        let cells = usable_vertices(graph);
+        cells.find_first(|&cell| graph.out_degree(cell) == grid.degree_bound())
+    });
+    unbeatable.or_else(|| usable_vertices(graph).min_by_key(rank))
 }
 
 /// All zero for a graph with no vertex.
@@ -91,6 +96,32 @@ mod tests {
             zero,
         } = degrees(&graph);
         assert_eq!((min, median, mean, max, zero), (0, 1, 1.4, 3, 2));
+    }
+
+    #[test]
+    fn a_grid_with_no_obstacle_agrees_with_its_lists() {
+        for size in [
+            [1, 1, 1],
+            [7, 1, 1],
+            [2, 16, 1],
+            [5, 7, 1],
+            [3, 2, 4],
+            [4, 3, 5],
+        ] {
+            for connectivity in [Connectivity::Faces, Connectivity::All] {
+                let grid = Grid::all_open(size, connectivity).unwrap();
+                assert_eq!(grid, Grid::new(size, connectivity, |_| true).unwrap());
+                let graph = Graph::from_grid(grid);
+                let arcs = (0..graph.vertex_count())
+                    .flat_map(|from| graph.neighbors(from).map(move |to| (from, to)));
+                let lists = Graph::from_edges(graph.vertex_count(), arcs, Direction::Directed);
+                let lists = lists.unwrap();
+                assert_eq!(
+                    (graph.arc_count(), hub(&graph)),
+                    (lists.arc_count(), hub(&lists))
+                );
+            }
+        }
     }
 
     #[test]

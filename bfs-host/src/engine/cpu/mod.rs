@@ -26,6 +26,8 @@ use traversal::Traversal;
 const MIN_SHARED_COPY: usize = 1 << 15;
 
 pub(crate) fn prepare(graph: &Graph<'_>) -> Result<Arc<dyn Resident>> {
+    // Indexing a graph that can never be searched would only delay the error.
+    state::State::ensure_room(graph.vertex_count())?;
     let forward = CpuLists::new(graph.detach()?)?;
     let backward = match graph.direction() {
         Direction::Undirected => Some(Arc::clone(&forward)),

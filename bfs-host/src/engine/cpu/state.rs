@@ -39,9 +39,13 @@ struct QueueLength(AtomicUsize);
 const NO_ORIGIN: u64 = u64::MAX;
 
 impl State {
+    pub fn ensure_room(vertex_count: u32) -> Result<()> {
+        host_memory::ensure_free(u64::from(vertex_count) * 33 / 4)
+    }
+
     pub fn new(vertex_count: u32) -> Result<Self> {
         let len = vertex_count as usize;
-        host_memory::ensure_free(u64::from(vertex_count) * 33 / 4)?;
+        Self::ensure_room(vertex_count)?;
         Ok(Self {
             depths: host_memory::filled_with(len, || AtomicU32::new(UNREACHED))?,
             parents: Vec::new(),

@@ -228,7 +228,7 @@ impl Graph<'static> {
     pub fn generate(generator: Generator, seed: u64) -> Result<Self> {
         if generator.is_grid() {
             let size = generator.size.map(|extent| extent as u32);
-            return Grid::new(size, Connectivity::Faces, |_| true).map(Self::from_grid);
+            return Grid::all_open(size, Connectivity::Faces).map(Self::from_grid);
         }
         let vertex_count = generator.vertex_count();
         host_memory::ensure_free(build::peak_bytes(vertex_count, generator.expected_arcs()))?;
