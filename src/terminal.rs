@@ -32,6 +32,17 @@ pub fn line(text: impl Display) -> Result<()> {
         .context("cannot write to standard output")
 }
 
+/// Prints a line of any length to standard output, a part at a time.
+pub fn joined(parts: impl Iterator<Item = String>, separator: &str) -> Result<()> {
+    let mut stdout = io::BufWriter::new(io::stdout());
+    let separators = std::iter::once("").chain(std::iter::repeat(separator));
+    (separators.zip(parts))
+        .try_for_each(|(separator, part)| write!(stdout, "{separator}{}", escape(&part)))
+        .and_then(|()| writeln!(stdout))
+        .and_then(|()| stdout.flush())
+        .context("cannot write to standard output")
+}
+
 /// Prints a labelled line of a summary to standard output.
 pub fn field(label: &str, value: impl Display) -> Result<()> {
     line(format_args!("{label:<11}{value}"))

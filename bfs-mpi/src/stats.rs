@@ -52,7 +52,7 @@ impl Stats {
         #[derive(Serialize)]
         struct Both<'a> {
             #[serde(flatten)]
-            report: &'a RunReport,
+            report: &'a RunReport<'a>,
             mpi: &'a Stats,
         }
         if as_json {

@@ -3,16 +3,16 @@
 use super::search::{Finished, search_then};
 use crate::args::SearchArgs;
 use crate::output::{VisitTable, json};
-use crate::report::Timings;
 use crate::report::units::{counted, timed};
+use crate::report::{Names, Timings};
 use crate::terminal;
 use anyhow::Result;
 use bfs_host::Direction;
 use serde::Serialize;
 
 #[derive(Serialize)]
-struct PathReport {
-    path: Option<Vec<String>>,
+struct PathReport<'a> {
+    path: Option<Names<'a>>,
     /// In edges.
     length: Option<usize>,
     backend: String,
@@ -41,7 +41,7 @@ fn report(args: &SearchArgs, finished: Finished<'_>) -> Result<()> {
 
     let report = PathReport {
         length: path.as_ref().map(|path| path.len() - 1),
-        path: path.map(|path| path.into_iter().map(|v| ids.name(v).to_string()).collect()),
+        path: path.as_deref().map(|vertices| Names { ids, vertices }),
         backend: finished.backend.to_string(),
         reached: search.reached(),
         validated: args.validate,
@@ -51,13 +51,10 @@ fn report(args: &SearchArgs, finished: Finished<'_>) -> Result<()> {
         },
     };
     if let Some(table) = finished.table {
-        write_rows(
-            table,
-            report.path.as_deref().unwrap_or_default(),
-            args.parents,
-        )?;
+        let vertices = path.as_deref().unwrap_or_default();
+        write_rows(table, Names { ids, vertices }, args.parents)?;
     }
-    match &report.path {
+    match report.path {
         _ if args.output.json => json::print(&report),
         Some(_) if args.output.rows_go_to_stdout() => Ok(()),
         Some(path) => print_path(path),
@@ -69,17 +66,17 @@ fn report(args: &SearchArgs, finished: Finished<'_>) -> Result<()> {
     }
 }
 
-fn write_rows(mut table: VisitTable, path: &[String], parents: bool) -> Result<()> {
+fn write_rows(mut table: VisitTable, path: Names<'_>, parents: bool) -> Result<()> {
     // The source is its own parent.
-    let parents_in_order = path.iter().take(1).chain(path);
-    for ((depth, vertex), parent) in (0..).zip(path).zip(parents_in_order) {
+    let parents_in_order = path.iter().take(1).chain(path.iter());
+    for ((depth, vertex), parent) in (0..).zip(path.iter()).zip(parents_in_order) {
         table.row(vertex, depth, parents.then_some(parent), None)?;
     }
     table.finish()
 }
 
-fn print_path(path: &[String]) -> Result<()> {
-    let edges = path.len() as u64 - 1;
+fn print_path(path: Names<'_>) -> Result<()> {
+    let edges = path.vertices.len() as u64 - 1;
     let remark = if edges == 0 {
         " (the target is a source)"
     } else {
@@ -89,7 +86,7 @@ fn print_path(path: &[String]) -> Result<()> {
         "a shortest path has {}{remark}:",
         counted(edges, "edge", "edges")
     ))?;
-    terminal::line(path.join(" -> "))
+    terminal::joined(path.iter(), " -> ")
 }
 
 fn why_none(args: &SearchArgs, direction: Direction) -> String {

@@ -4,8 +4,8 @@ use super::search::{Finished, search_then};
 use crate::args::{RunArgs, SearchArgs};
 use crate::output::VisitTable;
 use crate::progress::Indicator;
-use crate::report::RunReport;
 use crate::report::units::timed;
+use crate::report::{Names, RunReport};
 use anyhow::Result;
 use bfs_host::io::Ids;
 use bfs_host::{Direction, Search};
@@ -46,12 +46,15 @@ fn report(args: &SearchArgs, finished: Finished<'_>) -> Result<()> {
         vertices: graph.vertex_count().into(),
         arcs: graph.arc_count(),
         directed: graph.direction() == Direction::Directed,
-        sources: finished.sources.iter().copied().map(name).collect(),
+        sources: Names {
+            ids,
+            vertices: finished.sources,
+        },
         target: has_targets.then(|| search.target().map(name)),
         reached: search.reached().into(),
         max_depth: search.max_depth(),
         depth_sum: search.depth_sum(),
-        level_sizes: search.level_sizes().to_vec(),
+        level_sizes: search.level_sizes(),
         validated: args.validate,
         timings_ms: timings,
     };

@@ -1,5 +1,6 @@
 //! The summary of one search.
 
+use super::Names;
 use super::chart;
 use super::units::{counted, graph_size, rounded};
 use crate::output::json;
@@ -39,25 +40,25 @@ impl fmt::Display for Timings {
 
 /// What `run` prints. The fields are the keys of its JSON.
 #[derive(Debug, Serialize)]
-pub struct RunReport {
+pub struct RunReport<'a> {
     pub graph: String,
     pub backend: String,
     pub vertices: u64,
     pub arcs: u64,
     pub directed: bool,
-    pub sources: Vec<String>,
+    pub sources: Names<'a>,
     /// Present if there were targets: the nearest, if one was reached.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<Option<String>>,
     pub reached: u64,
     pub max_depth: u32,
     pub depth_sum: u64,
-    pub level_sizes: Vec<u32>,
+    pub level_sizes: &'a [u32],
     pub validated: bool,
     pub timings_ms: Timings,
 }
 
-impl RunReport {
+impl RunReport<'_> {
     pub fn print(&self, as_json: bool) -> Result<()> {
         if as_json {
             return json::print(self);
@@ -87,11 +88,12 @@ impl RunReport {
             field("validated", "yes")?;
         }
         line("")?;
-        chart::lines(&self.level_sizes).iter().try_for_each(line)
+        chart::lines(self.level_sizes).iter().try_for_each(line)
     }
 
     fn print_sources(&self) -> Result<()> {
-        let (shown, rest) = self.sources.split_at(self.sources.len().min(SOURCES_SHOWN));
+        let shown: Vec<_> = self.sources.iter().take(SOURCES_SHOWN).collect();
+        let rest = &self.sources.vertices[shown.len()..];
         let mut names = shown.join("; ");
         if !rest.is_empty() {
             names += &format!(" and {}", counted(rest.len() as u64, "other", "others"));

@@ -16,7 +16,7 @@ use gpubfs::exit::usage;
 use gpubfs::input::{GraphSource, SourceIds, default_sources, find_targets};
 use gpubfs::output::refuse_overwriting;
 use gpubfs::report::units::{milliseconds, timed};
-use gpubfs::report::{RunReport, Timings};
+use gpubfs::report::{Names, RunReport, Timings};
 
 pub fn execute(
     world: &World,
@@ -95,12 +95,15 @@ pub fn execute(
         vertices: outline.vertex_count.into(),
         arcs,
         directed: outline.directed,
-        sources: sources.into_iter().map(name).collect(),
+        sources: Names {
+            ids: &ids,
+            vertices: &sources,
+        },
         target: (!targets.is_empty()).then(|| tree.target.map(name)),
         reached: tree.reached_count(),
         max_depth: tree.max_depth(),
         depth_sum: tree.depth_sum(),
-        level_sizes: tree.level_sizes,
+        level_sizes: &tree.level_sizes,
         validated: args.validate,
         timings_ms: Timings {
             load: open_ms + build_ms,
