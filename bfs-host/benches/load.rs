@@ -152,7 +152,8 @@ fn fastest(case: Case, path: &Path) -> Outcome<[f64; 5]> {
 /// the CPU engine has built its in-edges too.
 fn load(case: Case, path: &Path) -> Outcome<()> {
     let start = Instant::now();
-    let dataset = reader(case).open(path)?;
+    // SAFETY: the files are this benchmark's own, and nothing writes to them during a load.
+    let dataset = unsafe { reader(case).open_mapped(path) }?;
     println!(
         "{} {} {}",
         start.elapsed().as_secs_f64(),

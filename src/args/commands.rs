@@ -135,6 +135,9 @@ pub struct ConvertArgs {
     pub graph: PathBuf,
     /// The file to write; its extension chooses the format: .gbfs, .mtx, .el or .sg
     pub out: PathBuf,
+    /// In OUT.ids.csv, put ' before ids that a spreadsheet would run as formulas
+    #[arg(long)]
+    pub defuse_formulas: bool,
     /// Print the summary as one JSON object
     #[arg(long)]
     pub json: bool,

@@ -21,7 +21,7 @@ pub fn execute(args: &ConvertArgs) -> Result<()> {
     let loaded = origin.load(&args.read)?;
 
     let progress = Indicator::spinner(&format!("writing {name}"));
-    let notes = internals::write_into(&loaded.dataset, &args.out, file)?;
+    let notes = internals::write_into(&loaded.dataset, &args.out, file, args.defuse_formulas)?;
     drop(progress);
 
     notes.iter().for_each(terminal::note);

@@ -3,6 +3,7 @@
 use super::table::{Column, Encoder, TableFormat, Value};
 use crate::terminal;
 use anyhow::{Result, ensure};
+use bfs_host::internals;
 use std::fmt::Write as _;
 use std::io::Write;
 
@@ -58,8 +59,8 @@ impl Delimited {
             "the Graphalytics format cannot hold the id \"{}\", which has white space; use CSV",
             self.field
         );
-        if self.defuse_formulas && is_formula(&self.field) {
-            self.field.insert(0, '\'');
+        if self.defuse_formulas {
+            internals::defuse_formula(&mut self.field);
         }
         if self.on_terminal {
             self.field = terminal::escape(&self.field).into_owned();
@@ -90,15 +91,6 @@ impl Encoder for Delimited {
         self.write_header()?;
         Ok(self.writer.flush()?)
     }
-}
-
-/// Whether a spreadsheet might evaluate `id`. A negative integer is only a number.
-fn is_formula(id: &str) -> bool {
-    let is_negative_integer = id
-        .strip_prefix('-')
-        .is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
-    id.starts_with(['\t', '\r', '\n'])
-        || id.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative_integer
 }
 
 /// Exposes the I/O error inside, so that a closed pipe is known for what it is.

@@ -24,10 +24,6 @@ fn bad_edge_lists() {
         ("a,b\n\"c,d\ne,f\n", &["line 2", "never closed"]),
         ("a,b\n\"c,d\n\"e\",f\n", &["line 2", "quote"]),
         ("1,2,\"a\nb\"\n3\n", &["line 3"]),
-        (
-            "\"from\",\"to\"\n\"1\",5,6\n",
-            &["row numbers", "--columns 2,3"],
-        ),
         ("<?xml version=\"1.0\"?>\n<graphml>\n", &["XML"]),
         ("<!DOCTYPE html>\n<p>Not found</p>\n", &["web page"]),
         ("{\"from\": 1, \"to\": 2}\n", &["JSON"]),
@@ -246,5 +242,14 @@ fn a_stream_that_is_cut_off_names_the_line_where_it_stops() {
         let cut = [&whole[..], &whole[..5]].concat();
         let line = format!("line {}:", lines + 1);
         assert_refused(&Reader::new(), cut, &[&line, "ends early"]);
+    }
+}
+
+#[test]
+fn a_line_may_hold_any_number_of_stray_quotes() {
+    for (separator, field) in [(" ", "\"a"), ("\t", "\"a"), (" ", "\"\"\"")] {
+        let strays = format!("{separator}{field}").repeat(500_000);
+        let dataset = read(&Reader::new(), format!("1{separator}2{strays}\n"));
+        assert_eq!(outline(&dataset), "1>2");
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 
-use bfs_host::io::{Dataset, Reader, write};
+use bfs_host::io::{Dataset, Reader, WarningKind, write};
 
 pub type NamedArcs = BTreeSet<(String, String)>;
 
@@ -27,6 +27,33 @@ pub fn assert_refused(reader: &Reader, content: impl AsRef<[u8]>, parts: &[&str]
         Ok(dataset) => panic!("{shown:?} was read as {:?}", outline(&dataset)),
         Err(error) => assert_mentions(&error.to_string(), parts),
     }
+}
+
+/// Asserts the arcs, and that nothing is in doubt.
+#[track_caller]
+pub fn assert_surely(reader: &Reader, content: impl AsRef<[u8]>, expected: &str) {
+    assert_eq!(outline(&read(&reader.clone().strict(), content)), expected);
+}
+
+/// Asserts a warning of `kind` that has each of `parts`, and that a strict reader fails with it.
+#[track_caller]
+pub fn assert_doubted(
+    reader: &Reader,
+    content: impl AsRef<[u8]>,
+    kind: WarningKind,
+    parts: &[&str],
+) {
+    let dataset = read(reader, &content);
+    let shown = String::from_utf8_lossy(content.as_ref());
+    let at = dataset.warning_kinds().iter().position(|&own| own == kind);
+    let at = at.unwrap_or_else(|| panic!("{shown:?}: {:?}", dataset.warnings()));
+    assert_mentions(&dataset.warnings()[at], parts);
+    assert_refused(&reader.clone().strict(), content, &["--strict"]);
+}
+
+pub fn fixture(name: &str) -> Vec<u8> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/fixtures/");
+    std::fs::read(format!("{folder}{name}")).unwrap()
 }
 
 #[track_caller]

@@ -213,3 +213,18 @@ fn any_range_of_lists_is_read_and_checked_alone() {
         &["checksum"],
     );
 }
+
+#[test]
+fn a_dataset_outlives_changes_to_its_file() {
+    let original = read(&Reader::new(), "from,to\na,b\nb,c\n");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, written(&original, "gbfs")).unwrap();
+    // SAFETY: the file is this test's own, and changes only after the mapping has been dropped.
+    assert_same(
+        &unsafe { Reader::new().open_mapped(&file) }.unwrap(),
+        &original,
+    );
+    let opened = Reader::new().open(&file).unwrap();
+    file.as_file().set_len(0).unwrap();
+    assert_same(&opened, &original);
+}

@@ -182,3 +182,25 @@ fn graphalytics_is_read_from_any_of_its_three_files() {
     fs::write(path("g-7.5.v"), "10\n20\n").unwrap();
     assert_mentions(&failure(), &["g-7.5.v", "the 3 vertices", "found 2"]);
 }
+
+#[test]
+fn konect_keeps_the_last_state_of_each_edge() {
+    let reader = Reader::new();
+    // By time and not by line, in either direction, and with the ends of a removed edge kept.
+    let changes = "% sym dynamic\n2 1 -1 5\n1 2 +1 1\n2 3 +1 1\n2 3 -1 2\n2 3 +1 3\n";
+    assert_surely(&reader, changes, "2>3 3>2");
+    assert_eq!(names(&read(&reader, changes)), ["1", "2", "3"]);
+    assert_surely(&reader, "% asym dynamic\n1,2,1\n2,1,1\n2,1,-1\n", "1>2");
+    assert_surely(&reader, "% asym signed\n1 2 -1\n", "1>2");
+    assert_refused(&reader, "% asym dynamic\n1 2 x\n", &["line 2", "-1"]);
+}
+
+#[test]
+fn konect_counts_isolated_vertices_if_its_ids_start_at_1() {
+    let ids = |text| names(&read(&Reader::new(), text)).join(" ");
+    assert_eq!(ids("% asym unweighted\n% 1 4 4\n1;3\n"), "1 2 3 4");
+    assert_eq!(ids("% bip unweighted\n% 1 2 3\n1 1\n"), "L1 L2 R1 R2 R3");
+    assert_eq!(ids("% asym unweighted\n% 1 2 2\n0 70\n"), "0 70");
+    let vast = "% sym unweighted\n% 1 4000000000 4000000000\n1 2\n";
+    assert_refused(&Reader::new(), vast, &["line 2", "isolated"]);
+}

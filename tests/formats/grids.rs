@@ -141,3 +141,16 @@ fn a_cut_or_inflated_image_is_an_error() {
     bytes[29..33].copy_from_slice(&checksum.to_be_bytes());
     assert_refused(&Reader::new(), bytes, &["60000 by 60000"]);
 }
+
+#[test]
+fn light_grey_beside_white_is_in_doubt() {
+    let grey = |data| image(ColorType::Grayscale, BitDepth::Eight, data);
+    let kind = bfs_host::io::WarningKind::Format;
+    assert_doubted(
+        &Reader::new(),
+        grey(&[254, 205, 0, 0]),
+        kind,
+        &["grey", "1 of 4"],
+    );
+    assert_surely(&Reader::new(), grey(&[254, 254, 0, 60]), "0,0>1,0 1,0>0,0");
+}

@@ -1,12 +1,18 @@
 //! The library's readers and writers, through its public API.
 
+mod archives;
 mod bad_files;
+mod columns;
 mod common;
 mod convert;
 mod edge_lists;
+mod foreign;
 mod gbfs;
 mod graph_formats;
+mod graphml;
 mod grids;
+mod lists;
+mod npz;
 mod parquet_files;
 mod properties;
 mod real_graphs;

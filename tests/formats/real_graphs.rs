@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use bfs_host::io::{Dataset, Format, Reader, write};
+use bfs_host::io::{Dataset, Format, Reader, WarningKind, write};
 use bfs_host::{Direction, Engine, Query, Searcher, UNREACHED};
 
 use crate::common::*;
@@ -32,7 +32,10 @@ fn every_expected_row_holds_directly_and_through_gbfs() {
     for rows in rows.chunk_by(|a, b| a[0] == b[0]) {
         let (name, format) = (rows[0][0], rows[0][1].parse().unwrap());
         let direct = Reader::new().open(path(name)).unwrap();
-        assert_eq!(direct.warnings(), [""; 0], "{name}");
+        // Gephi's export says that its edges are undirected.
+        let is_gephi = name == "marsden-edges.csv";
+        let expected = is_gephi.then_some(WarningKind::Direction);
+        assert_eq!(direct.warning_kinds(), expected.as_slice(), "{name}");
         let converted = folder.path().join(format!("{name}.gbfs"));
         write(&direct, &converted).unwrap();
         let mut datasets = vec![

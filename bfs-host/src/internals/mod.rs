@@ -14,10 +14,14 @@ pub use crate::graph::inspect::with_wide_offsets;
 pub use crate::graph::statistics::{Degrees, all_sources, degrees, hub, vertices_where};
 #[cfg(feature = "formats")]
 pub use crate::io::gbfs::{GbfsFile, GbfsLists};
+#[cfg(feature = "parquet")]
+pub use crate::io::panics::hush_caught_panics;
 #[cfg(feature = "formats")]
-pub use crate::io::write::{check_writable, mapping_path, write_into};
+pub use crate::io::write::mapping::{defuse_formula, mapping_path};
+#[cfg(feature = "formats")]
+pub use crate::io::write::{check_writable, write_into};
 pub use crate::support::hash::mix;
-pub use crate::support::host_memory::{ensure_room, zeroed};
+pub use crate::support::host_memory::{ensure_room, reserve, zeroed};
 #[cfg(feature = "formats")]
 pub use crate::support::replacement::Replacement;
 pub use crate::validate::certifier::{Certifier, validate_search, validate_summary};
@@ -45,6 +49,11 @@ pub fn names_generator(text: &str) -> bool {
 /// Whether `generator` makes an occupancy grid, which has no lists.
 pub fn generates_grid(generator: crate::Generator) -> bool {
     generator.is_grid()
+}
+
+/// An occupancy grid with no obstacle.
+pub fn open_grid(size: [u32; 3], connectivity: crate::Connectivity) -> crate::Result<crate::Grid> {
+    crate::Grid::all_open(size, connectivity)
 }
 
 /// The ids of a generated graph: its vertices' numbers.

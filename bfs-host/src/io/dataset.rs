@@ -1,6 +1,7 @@
 //! A graph together with the ids of its vertices.
 
-use super::{Format, Ids};
+use super::warning::Warnings;
+use super::{Format, Ids, WarningKind};
 use crate::Graph;
 
 /// A graph with the ids that its file gave the vertices. Clones share the same memory.
@@ -9,7 +10,7 @@ pub struct Dataset {
     pub(super) graph: Graph<'static>,
     pub(super) ids: Ids,
     pub(super) format: Option<Format>,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Warnings,
 }
 
 impl Dataset {
@@ -18,7 +19,7 @@ impl Dataset {
             graph,
             ids,
             format: None,
-            warnings: Vec::new(),
+            warnings: Warnings::default(),
         }
     }
 
@@ -40,7 +41,12 @@ impl Dataset {
     /// Each place where the file could be read in more than one way, and the way that was chosen.
     /// Show these to the user.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.warnings.messages
+    }
+
+    /// The kind of each of the [`warnings`](Self::warnings), in the same order.
+    pub fn warning_kinds(&self) -> &[WarningKind] {
+        &self.warnings.kinds
     }
 }
 

@@ -1,56 +1,12 @@
 //! Decides the format: by the content where it tells, and by the name where it does not.
 
-use super::Format;
+use super::archive::{self, Archive};
 use super::fault::{Fault, Parsed};
 use super::formats::{dimacs, graphalytics, konect, map, metis, mtx, sg};
-use super::gbfs;
 use super::load::Load;
 use super::source::Source;
 use super::text::{Lines, trim};
-
-/// Files that people may take for graphs: where a signature stands, and what to do.
-const FOREIGN: [(usize, &[u8], &str); 8] = [
-    (
-        0,
-        b"PK\x03\x04",
-        "a zip archive or a spreadsheet; unpack it, or save it as CSV",
-    ),
-    (257, b"ustar\0", "a tar archive; unpack it"),
-    (257, b"ustar  \0", "a tar archive; unpack it"),
-    (
-        4,
-        b"1AY&SY",
-        "compressed with bzip2; decompress it, or use gzip or zstd",
-    ),
-    (
-        0,
-        b"\xfd7zXZ\0",
-        "compressed with xz; decompress it, or use gzip or zstd",
-    ),
-    (0, b"7z\xbc\xaf\x27\x1c", "a 7z archive; unpack it"),
-    (0, b"\xd0\xcf\x11\xe0", "a spreadsheet; save it as CSV"),
-    (
-        0,
-        b"version https://git-lfs",
-        "a Git LFS pointer, not the data; run `git lfs pull`",
-    ),
-];
-
-/// Text formats that an edge-list parser would turn into nonsense, by their first words.
-const FOREIGN_TEXT: [(&str, &str); 12] = [
-    ("<?xml", "XML"),
-    ("<graphml", "GraphML"),
-    ("<!doctype", "a web page"),
-    ("<html", "a web page"),
-    ("{\"", "JSON"),
-    ("[{", "JSON"),
-    ("[[", "JSON"),
-    ("*vertices", "Pajek"),
-    ("graph[", "GML"),
-    ("graph{", "DOT"),
-    ("digraph{", "DOT"),
-    ("digraphg{", "DOT"),
-];
+use super::{Format, WarningKind, foreign, gbfs};
 
 /// Sets `load.format`, and returns the content, in UTF-8 if it is text.
 pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'a>> {
@@ -58,12 +14,7 @@ pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'
         return Err(Fault::new("the file is empty"));
     }
     let stated = load.options.format;
-    let is_binary = |format: &Format| {
-        matches!(
-            format,
-            Format::Gbfs | Format::Sg | Format::Parquet | Format::Png
-        )
-    };
+    let is_binary = |format: &Format| format.is_binary();
     if let Some(format) = stated
         .or_else(|| by_signature(source.head()))
         .filter(is_binary)
@@ -71,20 +22,21 @@ pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'
         load.format = format;
         return Ok(source);
     }
-    let has = |at: usize, signature| {
-        source
-            .head()
-            .get(at..)
-            .is_some_and(|rest| rest.starts_with(signature))
-    };
-    if let Some((.., what)) = FOREIGN
-        .iter()
-        .find(|&&(at, signature, _)| has(at, signature))
-    {
-        return Err(Fault::new(format!("the file is {what}")));
+    if Archive::of(source.head()).is_some() {
+        return Err(Fault::new(
+            "this is an archive within an archive; unpack the outer one",
+        ));
     }
+    foreign::refuse_binary(source.head())?;
 
     let source = source.into_text()?;
+    if stated.is_none() {
+        if is_graphml(source.head()) {
+            load.format = Format::Graphml;
+            return Ok(source);
+        }
+        foreign::refuse_text(source.head())?;
+    }
     let text = source.whole_lines();
     // No edge list goes by a binary format's name: such a file is damaged, as its parser will say.
     let is_text = !looks_binary(source.head());
@@ -107,9 +59,19 @@ fn by_signature(head: &[u8]) -> Option<Format> {
         [0x89, b'P', b'N', b'G', ..] => Some(Format::Png),
         // Thrift follows the magic, where an id such as the gene PAR1 has a separator.
         [b'P', b'A', b'R', b'1', 0x15 | 0x19 | 0x29, ..] => Some(Format::Parquet),
+        _ if archive::holds_arrays(head) => Some(Format::Npz),
         _ if sg::recognises(head) => Some(Format::Sg),
         _ => None,
     }
+}
+
+fn is_graphml(head: &[u8]) -> bool {
+    let has = |text: &str| memchr::memmem::find(head, text.as_bytes()).is_some();
+    let start = head.trim_ascii_start();
+    let is_xml = ["<?xml", "<!--", "<graphml"]
+        .iter()
+        .any(|tag| start.starts_with(tag.as_bytes()));
+    is_xml && (has("<graphml") || has(":graphml"))
 }
 
 /// An id may hold a control character, but text has few, or else is at least valid UTF-8.
@@ -143,19 +105,23 @@ fn by_text(text: &[u8], is_whole: bool, load: &mut Load) -> Parsed<Format> {
             .is_some_and(|origin| graphalytics::recognises(origin.path))
     {
         Format::Graphalytics
+    } else if let Some(lists @ (Format::Adjlist | Format::Sif)) = suggested
+        && options.columns.is_none()
+    {
+        lists
     } else if !is_table && metis::recognises(text, is_whole, suggested) {
         Format::Metis
     } else {
-        refuse_foreign_text(text)?;
         match suggested {
             Some(format) if format.has_columns() && format != Format::Parquet => format,
-            Some(format @ (Format::Gbfs | Format::Sg | Format::Parquet | Format::Png))
-                if !text.contains(&b'\n') || str::from_utf8(text).is_err() =>
+            Some(format)
+                if format.is_binary()
+                    && (!text.contains(&b'\n') || str::from_utf8(text).is_err()) =>
             {
                 format
             }
             Some(format) if !is_table => {
-                load.warnings.push(format!(
+                load.warnings.add(WarningKind::Format, format!(
                     "the file is named like {format} but is not, so it is read as an edge list; --format settles it"
                 ));
                 Format::Snap
@@ -180,23 +146,4 @@ fn above_multiline_field(text: &[u8]) -> &[u8] {
         end = text.len() - lines.rest().len();
     }
     &text[..end]
-}
-
-fn refuse_foreign_text(text: &[u8]) -> Parsed<()> {
-    let visible = text.iter().filter(|byte| !byte.is_ascii_whitespace());
-    let start: Vec<u8> = visible.take(16).map(u8::to_ascii_lowercase).collect();
-    // `[[Paris]]` is a wiki link.
-    let is_link = start.starts_with(b"[[")
-        && start
-            .get(2)
-            .is_some_and(|&b| !b.is_ascii_digit() && b != b'"');
-    match FOREIGN_TEXT
-        .iter()
-        .find(|(words, _)| start.starts_with(words.as_bytes()))
-    {
-        Some((_, what)) if !is_link => Err(Fault::new(format!(
-            "the file looks like {what}, which is not supported; export an edge list, or name its format with --format"
-        ))),
-        _ => Ok(()),
-    }
 }

@@ -39,7 +39,7 @@ impl Fault {
         })
     }
 
-    #[cfg(not(all(feature = "zstd", feature = "parquet", feature = "png")))]
+    #[allow(dead_code, reason = "a build with every feature has no use for it")]
     pub fn missing_feature(feature: &str) -> Self {
         Self::new(format!(
             "this build cannot read {feature} files: enable the `{feature}` feature of bfs-host"
@@ -69,6 +69,15 @@ impl Fault {
         } = &mut self
         {
             *line += lines;
+        }
+        self
+    }
+
+    /// Says where the fault is, in a file that has no lines.
+    #[cfg(feature = "parquet")]
+    pub fn within(mut self, place: impl Display) -> Self {
+        if let Self::Content { reason, .. } = &mut self {
+            *reason = format!("{place}: {reason}");
         }
         self
     }
@@ -126,6 +135,21 @@ impl Display for Quoted<'_> {
             ""
         };
         write!(f, "{shown:?}{more}")
+    }
+}
+
+/// The first of `names` for a message, and a count of the rest.
+pub(super) fn listed<'a>(names: impl ExactSizeIterator<Item = &'a [u8]>) -> String {
+    const SHOWN: usize = 20;
+    let count = names.len();
+    let shown: Vec<_> = names
+        .take(SHOWN)
+        .map(|name| Quoted(name).to_string())
+        .collect();
+    match count {
+        0 => "nothing".into(),
+        1..=SHOWN => shown.join(", "),
+        _ => format!("{} and {} more", shown.join(", "), count - SHOWN),
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::compression::Codec;
 use crate::Error;
 
 /// A graph file format. Its name, as [`FromStr`] reads it, is the variant's in lower case.
@@ -40,6 +41,14 @@ pub enum Format {
     Png,
     /// This crate's own binary form.
     Gbfs,
+    /// Adjacency lists: on each line a vertex, and then its neighbours.
+    Adjlist,
+    /// Cytoscape's SIF: on each line a source, a relation, and then targets.
+    Sif,
+    /// GraphML. Needs the `graphml` feature.
+    Graphml,
+    /// A sparse matrix from SciPy's `save_npz`. Needs the `npz` feature.
+    Npz,
 }
 
 impl Format {
@@ -60,6 +69,10 @@ impl Format {
         Self::Map,
         Self::Png,
         Self::Gbfs,
+        Self::Adjlist,
+        Self::Sif,
+        Self::Graphml,
+        Self::Npz,
     ];
 
     /// The format's name, then the other names and extensions that it goes by.
@@ -80,15 +93,24 @@ impl Format {
             Self::Map => &["map"],
             Self::Png => &["png"],
             Self::Gbfs => &["gbfs"],
+            Self::Adjlist => &["adjlist"],
+            Self::Sif => &["sif"],
+            Self::Graphml => &["graphml"],
+            Self::Npz => &["npz"],
         }
     }
 
-    /// What a file's name suggests, looking past `.gz` and `.zst`.
+    /// What a file's name suggests, looking past `.gz` and the like.
     pub(super) fn suggested_by(path: &Path) -> Option<Self> {
         let path = without_compression(path);
         let by_extension = path.extension()?.to_str()?.parse().ok();
         by_extension
             .or_else(|| (path.file_name()?.to_str()?.starts_with("out.")).then_some(Self::Konect))
+    }
+
+    pub(super) fn is_binary(self) -> bool {
+        use Format::*;
+        matches!(self, Gbfs | Sg | Parquet | Png | Npz)
     }
 
     /// Whether the endpoints are columns of a table, which the caller may choose.
@@ -98,12 +120,10 @@ impl Format {
     }
 }
 
-pub(super) const COMPRESSED_EXTENSIONS: [&str; 4] = ["gz", "zst", "gzip", "zstd"];
-
-/// The file's name without a final `.gz` or `.zst`.
+/// The file's name without a final `.gz` or the like.
 pub(super) fn without_compression(path: &Path) -> &Path {
     let compressed = path.extension().is_some_and(|extension| {
-        (COMPRESSED_EXTENSIONS.iter()).any(|known| extension.eq_ignore_ascii_case(known))
+        (Codec::EXTENSIONS.iter()).any(|known| extension.eq_ignore_ascii_case(known))
     });
     let name = if compressed {
         path.file_stem()

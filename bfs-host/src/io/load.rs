@@ -3,12 +3,14 @@
 use std::fs::File;
 use std::path::Path;
 
-use super::fault::Parsed;
+use super::content::Content;
+use super::fault::{Fault, Parsed};
 use super::ids::{Chunks, Numbering, PendingEdges};
 use super::mapped::Mapped;
 use super::options::Options;
 use super::source::Source;
-use super::{Dataset, Format, Ids};
+use super::warning::Warnings;
+use super::{Dataset, Format, Ids, WarningKind};
 use crate::{Connectivity, Direction, Graph};
 
 /// Where content on disk came from.
@@ -17,6 +19,8 @@ pub(super) struct Origin<'a> {
     pub path: &'a Path,
     /// The file, if its bytes are the content and can be read in any order.
     pub file: Option<&'a File>,
+    /// Whether the caller has promised that the file does not change.
+    pub is_constant: bool,
 }
 
 /// The state of one read.
@@ -26,21 +30,57 @@ pub(super) struct Load<'a> {
     pub format: Format,
     /// The format that the file's name suggests.
     pub suggested: Option<Format>,
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
-impl Load<'_> {
-    fn file(&self) -> Option<&File> {
-        self.origin?.file
+impl<'a> Load<'a> {
+    pub fn new(options: &'a Options, name: &Path, origin: Option<Origin<'a>>) -> Self {
+        Self {
+            options,
+            origin,
+            format: Format::Snap,
+            suggested: Format::suggested_by(name),
+            warnings: Warnings::default(),
+        }
     }
 
-    /// The whole content, mapped from the file where it can be.
+    /// The whole content, left in its file where it has one.
+    pub fn content(&self, source: Source) -> Parsed<Content> {
+        Ok(match self.origin.and_then(|origin| origin.file) {
+            Some(file) => Content::of_file(file.try_clone()?)?,
+            None => Content::of_bytes(source.into_bytes()?),
+        })
+    }
+
+    /// The whole content in memory.
     pub fn map(&self, source: Source) -> Parsed<Mapped> {
-        super::mapped::require_little_endian()?;
-        match self.file() {
-            Some(file) => Mapped::file(file),
-            None => Mapped::copy_of(&source.into_bytes()?),
+        let constant = self.origin.filter(|origin| origin.is_constant);
+        match constant.and_then(|origin| origin.file) {
+            // SAFETY: the caller of `Reader::open_mapped` has promised that the file does not change.
+            Some(file) => unsafe { Mapped::file(file) },
+            None => Mapped::copy_of(&self.content(source)?, 0..0),
         }
+    }
+
+    /// Warns if there is a place where the file calls an edge list undirected.
+    pub fn doubt_direction(&mut self, place: Option<String>) {
+        let message = place.filter(|_| !self.options.undirected).map(|place| {
+            format!(
+                "{place} says that edges are undirected, but they are read as directed; \
+                 --undirected follows them both ways"
+            )
+        });
+        self.warnings.add(WarningKind::Direction, message);
+    }
+
+    /// Fails if the caller is strict, and anything is in doubt.
+    pub fn refuse_doubts(&self) -> Parsed<()> {
+        let doubts: Vec<_> = self.warnings.doubts().collect();
+        if !self.options.strict || doubts.is_empty() {
+            return Ok(());
+        }
+        let doubts = doubts.join(". Also, ");
+        Err(Fault::new(format!("--strict allows no doubt: {doubts}")))
     }
 
     pub fn connectivity(&self) -> Connectivity {
@@ -61,12 +101,15 @@ impl Load<'_> {
     }
 
     pub fn build_numbered(
-        &self,
+        &mut self,
         numbering: Numbering,
         edges: PendingEdges,
         direction: Direction,
     ) -> Parsed<Dataset> {
         let (ids, edges) = numbering.finish(edges)?;
+        if !self.warnings.kinds.contains(&WarningKind::Ids) {
+            self.warnings.add(WarningKind::Ids, ids.look_alike());
+        }
         self.build(ids, edges, direction)
     }
 }

@@ -1,31 +1,46 @@
-//! Little-endian arrays inside a memory-mapped file.
+//! Little-endian arrays inside a file that is mapped, or copied into memory.
 
 use std::fs::File;
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use memmap2::{Mmap, MmapMut};
+use memmap2::{Mmap, MmapOptions};
 
+use super::content::Content;
 use super::fault::{Fault, Parsed};
 use crate::graph::Storage;
+use crate::support::host_memory;
 
 /// Page-aligned bytes. Clones share them.
 #[derive(Clone, Debug)]
 pub(super) struct Mapped(Arc<Mmap>);
 
 impl Mapped {
-    pub fn file(file: &File) -> Parsed<Self> {
-        // SAFETY: the file must not change while it is mapped, as `Reader::open` tells its
-        // callers. Our own writers replace a file by renaming, which leaves the mapped one intact.
+    /// # Safety
+    ///
+    /// The file must not change while the result, or an array of it, lives.
+    pub unsafe fn file(file: &File) -> Parsed<Self> {
+        require_little_endian()?;
+        // SAFETY: the caller keeps the file as it is.
         Ok(Self(Arc::new(unsafe { Mmap::map(file) }?)))
     }
 
-    /// For content that has no file of its own.
-    pub fn copy_of(bytes: &[u8]) -> Parsed<Self> {
-        crate::support::host_memory::ensure_free(bytes.len() as u64)?;
-        let mut map = MmapMut::map_anon(bytes.len())?;
-        map.copy_from_slice(bytes);
+    /// A copy in which the bytes of `gap`, a range within the content, are zeros that take no memory.
+    pub fn copy_of(content: &Content, gap: Range<u64>) -> Parsed<Self> {
+        require_little_endian()?;
+        let length = content.length();
+        host_memory::ensure_free(length - (gap.end - gap.start))?;
+        let mut map = (MmapOptions::new()
+            .len(length as usize)
+            .no_reserve_swap()
+            .map_anon())
+        .map_err(|_| host_memory::refused(length))?;
+        for range in [0..gap.start, gap.end..length] {
+            let part = &mut map[range.start as usize..range.end as usize];
+            host_memory::prefer_huge_pages(part);
+            content.fill(range.start, part)?;
+        }
         Ok(Self(Arc::new(map.make_read_only()?)))
     }
 
@@ -39,12 +54,6 @@ impl Mapped {
             whole: self.clone(),
             range: range.start as usize..range.end as usize,
         })
-    }
-}
-
-impl AsRef<[u8]> for Mapped {
-    fn as_ref(&self) -> &[u8] {
-        self.bytes()
     }
 }
 

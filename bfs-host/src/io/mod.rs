@@ -17,10 +17,14 @@
 //! Messages name the `gpubfs` command's flags. Each has a [`Reader`] method of the same name:
 //! `--no-header` is `header(false)`.
 
+mod archive;
 mod columns;
+mod compression;
+mod content;
 mod dataset;
 mod detect;
 mod fault;
+mod foreign;
 mod format;
 mod formats;
 pub(crate) mod gbfs;
@@ -33,10 +37,14 @@ mod reader;
 mod source;
 mod table;
 mod text;
+mod warning;
 pub(crate) mod write;
 
 pub use dataset::Dataset;
 pub use format::Format;
+#[cfg(all(feature = "internals", feature = "parquet"))]
+pub(crate) use formats::parquet::panics;
 pub use ids::Ids;
 pub use reader::Reader;
+pub use warning::WarningKind;
 pub use write::write;

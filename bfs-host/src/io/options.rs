@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::Format;
 use super::columns::Choice;
-use super::fault::Parsed;
+use super::fault::{Fault, Parsed};
+use super::ids::Id;
 use super::source::{Counted, Source};
 use crate::Connectivity;
 
@@ -19,7 +20,11 @@ pub(super) struct Options {
     pub columns: Option<Choice>,
     pub header: Option<bool>,
     pub comments: Option<bool>,
+    pub member: Option<String>,
     pub undirected: bool,
+    pub numeric_ids: bool,
+    pub skip_incomplete: bool,
+    pub strict: bool,
     pub connectivity: Option<Connectivity>,
     pub progress: Option<ReportBytes>,
 }
@@ -34,7 +39,19 @@ impl Options {
         Source::new(Counted::new(input, move |bytes| self.report(bytes, size)))
     }
 
-    fn report(&self, bytes: u64, size: Option<u64>) {
+    /// The id that `text` spells, which must be UTF-8.
+    #[inline]
+    pub fn checked_id<'t>(&self, text: &'t [u8]) -> Parsed<Id<'t>> {
+        match Id::spelt(text) {
+            Id::Text(_) if self.numeric_ids => Id::numeric(text),
+            Id::Text(_) if str::from_utf8(text).is_err() => {
+                Err(Fault::expected("an id in UTF-8", Some(text)))
+            }
+            id => Ok(id),
+        }
+    }
+
+    pub fn report(&self, bytes: u64, size: Option<u64>) {
         if let Some(report) = &self.progress {
             report(bytes, size);
         }

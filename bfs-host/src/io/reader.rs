@@ -6,12 +6,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::archive::Archive;
 use super::columns::Choice;
 use super::fault::{Fault, Parsed};
 use super::load::{Load, Origin};
 use super::options::Options;
 use super::source::Source;
-use super::{Dataset, Format, detect, formats, gbfs, table};
+use super::{Dataset, Format, WarningKind, detect, formats, gbfs, table};
 use crate::{Connectivity, Graph, Grid, Result};
 
 /// Reads graph files. By default it works out the format and the layout from the content.
@@ -69,6 +70,30 @@ impl Reader {
         self
     }
 
+    /// The file to read from a zip or tar archive: its path there, or the end of that path.
+    pub fn member(mut self, name: impl Into<String>) -> Self {
+        self.options.member = Some(name.into());
+        self
+    }
+
+    /// Makes `7`, `7.0` and `7e0` one vertex, and any id that is no whole number an error.
+    pub fn numeric_ids(mut self) -> Self {
+        self.options.numeric_ids = true;
+        self
+    }
+
+    /// Passes over the rows of an edge list that lack an endpoint. A warning counts them.
+    pub fn skip_incomplete(mut self) -> Self {
+        self.options.skip_incomplete = true;
+        self
+    }
+
+    /// Makes an error of every warning that is not a [`WarningKind::Note`].
+    pub fn strict(mut self) -> Self {
+        self.options.strict = true;
+        self
+    }
+
     /// Which cells of a grid are neighbours. By default, those that share a face, or what a
     /// `.gbfs` file records.
     pub fn connectivity(mut self, connectivity: Connectivity) -> Self {
@@ -90,10 +115,8 @@ impl Reader {
         self
     }
 
-    /// Reads the file at `path`.
-    ///
-    /// A `.gbfs` file is mapped into memory, so it must not be changed in place while the dataset
-    /// or its graph lives. Replacing or deleting it is safe.
+    /// Reads the file, or the folder of Parquet parts, at `path`. The dataset does not depend on
+    /// the file afterwards.
     ///
     /// # Errors
     ///
@@ -101,16 +124,25 @@ impl Reader {
     /// [`Error::BadFile`](crate::Error::BadFile) if it is malformed or past a limit.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Dataset> {
         let path = path.as_ref();
-        let open = || {
-            let file = File::open(path)?;
-            let source = self.options.source_of(&file)?;
-            let origin = Origin {
-                path,
-                file: (file.metadata()?.is_file() && !source.is_decoded()).then_some(&file),
-            };
-            self.load(source, path, Some(origin))
-        };
-        open().map_err(|fault| fault.in_file(path))
+        self.load_path(path, false)
+            .map_err(|fault| fault.in_file(path))
+    }
+
+    /// As [`Self::open`], but a `.gbfs` file is mapped into memory rather than copied. That is
+    /// faster, and processes share its pages.
+    ///
+    /// # Safety
+    ///
+    /// The file must not be changed or truncated while the dataset, or anything that shares its
+    /// graph or its ids, lives. Deleting it, or renaming another over it, is safe.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::open`].
+    pub unsafe fn open_mapped(&self, path: impl AsRef<Path>) -> Result<Dataset> {
+        let path = path.as_ref();
+        self.load_path(path, true)
+            .map_err(|fault| fault.in_file(path))
     }
 
     /// Reads a stream to its end.
@@ -125,14 +157,55 @@ impl Reader {
             .map_err(|fault| fault.in_file(name))
     }
 
-    fn load(&self, source: Source, name: &Path, origin: Option<Origin>) -> Parsed<Dataset> {
-        let mut load = Load {
-            options: &self.options,
-            origin,
-            format: Format::Snap,
-            suggested: Format::suggested_by(name),
-            warnings: Vec::new(),
+    fn load_path(&self, path: &Path, is_constant: bool) -> Parsed<Dataset> {
+        #[cfg(feature = "parquet")]
+        if path.is_dir() {
+            self.refuse_member()?;
+            let mut load = Load::new(&self.options, path, None);
+            load.format = Format::Parquet;
+            let dataset = formats::parquet::read_folder(path, &mut load)?;
+            return self.finish(dataset, load);
+        }
+        let file = File::open(path)?;
+        let source = self.options.source_of(&file)?;
+        let origin = Origin {
+            path,
+            file: (file.metadata()?.is_file() && !source.is_decoded()).then_some(&file),
+            is_constant,
         };
+        self.load(source, path, Some(origin))
+    }
+
+    fn load(&self, source: Source, name: &Path, origin: Option<Origin>) -> Parsed<Dataset> {
+        let mut load = Load::new(&self.options, name, origin);
+        let Some(archive) = Archive::of(source.head()) else {
+            self.refuse_member()?;
+            return self.load_graph(source, load);
+        };
+        let mut dataset = archive.read(source, &mut load, &|member, bytes| {
+            let load = Load::new(&self.options, Path::new(member), None);
+            let outcome = Source::new(bytes).and_then(|source| self.load_graph(source, load));
+            outcome.map_err(|fault| {
+                let place = format!("{}:{}", name.display(), member.escape_debug());
+                Fault::Other(fault.in_file(Path::new(&place)))
+            })
+        })?;
+        load.refuse_doubts()?;
+        load.warnings.append(dataset.warnings);
+        dataset.warnings = load.warnings;
+        Ok(dataset)
+    }
+
+    fn refuse_member(&self) -> Parsed<()> {
+        match self.options.member {
+            Some(_) => Err(Fault::new(
+                "--member applies to zip and tar archives, and this is neither",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn load_graph(&self, source: Source, mut load: Load) -> Parsed<Dataset> {
         let source = detect::choose(source, &mut load)?;
         if self.options.columns.is_some() && !load.format.has_columns() {
             return Err(Fault::new(format!(
@@ -140,7 +213,12 @@ impl Reader {
                 load.format
             )));
         }
-        let mut dataset = parse(source, &mut load)?;
+        let dataset = parse(source, &mut load)?;
+        self.finish(dataset, load)
+    }
+
+    /// Applies the options that hold for every format.
+    fn finish(&self, mut dataset: Dataset, mut load: Load) -> Parsed<Dataset> {
         if self.options.undirected {
             dataset.graph = dataset.graph.to_undirected()?;
         }
@@ -149,11 +227,16 @@ impl Reader {
                 let words = crate::support::host_memory::copied(grid.words())?;
                 dataset = Graph::from_grid(Grid::from_words(grid.size(), wanted, words)?).into();
             }
-            (None, Some(_)) => load
-                .warnings
-                .push("the choice of neighbours is ignored, as this is not a grid".into()),
+            (None, Some(_)) => load.warnings.add(
+                WarningKind::Note,
+                "the choice of neighbours is ignored, as this is not a grid".to_owned(),
+            ),
             _ => {}
         }
+        if self.options.numeric_ids {
+            dataset.ids = dataset.ids.into_numeric()?;
+        }
+        load.refuse_doubts()?;
         Ok(Dataset {
             format: Some(load.format),
             warnings: load.warnings,
@@ -169,7 +252,11 @@ impl fmt::Debug for Reader {
             .field("columns", &self.options.columns)
             .field("header", &self.options.header)
             .field("comments", &self.options.comments)
+            .field("member", &self.options.member)
             .field("undirected", &self.options.undirected)
+            .field("numeric_ids", &self.options.numeric_ids)
+            .field("skip_incomplete", &self.options.skip_incomplete)
+            .field("strict", &self.options.strict)
             .field("connectivity", &self.options.connectivity)
             .finish_non_exhaustive()
     }
@@ -181,18 +268,27 @@ fn parse(source: Source, load: &mut Load) -> Parsed<Dataset> {
         Format::Snap | Format::Csv | Format::Tsv | Format::El | Format::Wel => {
             table::read(source, load)
         }
+        Format::Adjlist | Format::Sif => table::lists::read(source, load),
         Format::Mtx => formats::mtx::read(source, load),
         Format::Konect => formats::konect::read(source, load),
         Format::Gr => formats::dimacs::read(source, load),
         Format::Metis => formats::metis::read(source),
         Format::Graphalytics => formats::graphalytics::read(load),
         Format::Map => formats::map::read(source, load),
-        Format::Sg => formats::sg::read(load.map(source)?.bytes()),
+        Format::Sg => formats::sg::read(&load.content(source)?),
         Format::Gbfs => gbfs::read(&load.map(source)?),
         #[cfg(feature = "parquet")]
         Format::Parquet => formats::parquet::read(source, load),
         #[cfg(not(feature = "parquet"))]
         Format::Parquet => Err(Fault::missing_feature("parquet")),
+        #[cfg(feature = "graphml")]
+        Format::Graphml => formats::graphml::read(source, load),
+        #[cfg(not(feature = "graphml"))]
+        Format::Graphml => Err(Fault::missing_feature("graphml")),
+        #[cfg(feature = "npz")]
+        Format::Npz => formats::npz::read(source, load),
+        #[cfg(not(feature = "npz"))]
+        Format::Npz => Err(Fault::missing_feature("npz")),
         #[cfg(feature = "png")]
         Format::Png => formats::png::read(&source.into_bytes()?, load),
         #[cfg(not(feature = "png"))]

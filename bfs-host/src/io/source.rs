@@ -1,9 +1,11 @@
 //! From a file's bytes to its content: decompression and UTF-16.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
-use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_rw::DecodingReader;
 
+use super::compression::Codec;
 use super::fault::{Fault, Parsed};
 use super::lines::last_line_end;
 
@@ -20,21 +22,13 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Sees through gzip and zstd, whatever the file is called.
+    /// Sees through compression, whatever the file is called.
     pub fn new(input: impl Read + 'a) -> Parsed<Self> {
         let mut source = Self::peek(Box::new(input), false)?;
         for _ in 0..MAX_COMPRESSION_LAYERS {
-            source = match source.head[..] {
-                [0x1f, 0x8b, 8, ..] => {
-                    let decoder = flate2::read::MultiGzDecoder::new(source.into_reader());
-                    Self::decompressed("gzip", decoder)?
-                }
-                // The second is a skippable frame, with which `pzstd` begins.
-                [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                    source.zstd()?
-                }
-                _ => break,
-            };
+            if let Some(codec) = Codec::of(&source.head) {
+                source = Self::decoded(codec.name(), codec.decoder(source.into_reader())?)?;
+            }
         }
         Ok(source)
     }
@@ -54,22 +48,8 @@ impl<'a> Source<'a> {
         })
     }
 
-    fn decompressed(codec: &'static str, decoder: impl Read + 'a) -> Parsed<Self> {
-        Self::peek(Box::new(Decompressing { codec, decoder }), true)
-    }
-
-    #[cfg(feature = "zstd")]
-    fn zstd(self) -> Parsed<Self> {
-        /// The window of `zstd --long=31`, which large data sets are published with.
-        const MAX_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
-        let mut decoder = zstd::Decoder::new(self.into_reader())?;
-        decoder.window_log_max(MAX_WINDOW_LOG)?;
-        Self::decompressed("zstd", decoder)
-    }
-
-    #[cfg(not(feature = "zstd"))]
-    fn zstd(self) -> Parsed<Self> {
-        Err(Fault::missing_feature("zstd"))
+    fn decoded(coding: &'static str, decoder: impl Read + 'a) -> Parsed<Self> {
+        Self::peek(Box::new(Decoded::new(coding, decoder)), true)
     }
 
     /// The content without a byte-order mark, and in UTF-8 if it was UTF-16.
@@ -82,12 +62,10 @@ impl<'a> Source<'a> {
         let encoding = marked.map(|(encoding, _)| encoding);
         match encoding.or_else(|| unmarked_utf16(&self.head)) {
             Some(encoding) if encoding == UTF_16LE || encoding == UTF_16BE => {
-                let utf16 = Utf16 {
-                    input: BufReader::new(self.into_reader()),
-                    decoder: Some(encoding.new_decoder_without_bom_handling()),
-                    output: Cursor::default(),
-                };
-                Self::peek(Box::new(utf16), true)
+                // This reader refuses broken text, where a replacement could merge two ids.
+                let decoder = encoding.new_decoder_without_bom_handling();
+                let input = BufReader::new(self.into_reader());
+                Self::decoded("UTF-16", DecodingReader::new(input, decoder))
             }
             // Peeking again refills what the mark took from the head.
             Some(_) => Self::peek(Box::new(self.into_reader()), true),
@@ -139,60 +117,43 @@ fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
     (mostly(1).then_some(UTF_16LE)).or_else(|| mostly(0).then_some(UTF_16BE))
 }
 
-fn invalid(reason: String) -> io::Error {
+/// Words the error of a decoder, unless it only passes on one of its input.
+pub(super) fn explain(coding: &str, error: io::Error) -> io::Error {
+    let is_worded = error.get_ref().is_some_and(|cause| cause.is::<BadStream>());
+    let reason = match error.kind() {
+        _ if is_worded || error.raw_os_error().is_some() => return error,
+        io::ErrorKind::Interrupted => return error,
+        io::ErrorKind::UnexpectedEof => {
+            "ends early: the file is truncated; download or copy it again".into()
+        }
+        _ => format!(
+            "is damaged or truncated: {}",
+            error.to_string().escape_debug()
+        ),
+    };
+    let reason = BadStream(format!("the {coding} stream {reason}"));
     io::Error::new(io::ErrorKind::InvalidData, reason)
 }
 
-/// Words a decompressor's errors.
-struct Decompressing<R> {
-    codec: &'static str,
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct BadStream(String);
+
+/// A decoder whose errors are explained.
+pub(super) struct Decoded<R> {
+    coding: &'static str,
     decoder: R,
 }
 
-impl<R: Read> Read for Decompressing<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let codec = self.codec;
-        self.decoder.read(buffer).map_err(|error| match error.kind() {
-            _ if error.raw_os_error().is_some() => error,
-            io::ErrorKind::Interrupted => error,
-            io::ErrorKind::UnexpectedEof => invalid(format!(
-                "the {codec} stream ends early: the file is truncated; download or copy it again"
-            )),
-            _ => invalid(format!("the {codec} stream is damaged: {error}")),
-        })
+impl<R> Decoded<R> {
+    pub fn new(coding: &'static str, decoder: R) -> Self {
+        Self { coding, decoder }
     }
 }
 
-/// Turns UTF-16 into UTF-8. Broken text is an error: replacing it could merge two ids.
-struct Utf16<R> {
-    input: R,
-    /// `None` once the input has ended.
-    decoder: Option<Decoder>,
-    output: Cursor<Vec<u8>>,
-}
-
-impl<R: BufRead> Read for Utf16<R> {
+impl<R: Read> Read for Decoded<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.output.fill_buf()?.is_empty() {
-            let Some(decoder) = &mut self.decoder else {
-                return Ok(0);
-            };
-            let input = self.input.fill_buf()?;
-            let last = input.is_empty();
-            let mut output = vec![0; 2 * input.len() + 8];
-            let (result, read, written) =
-                decoder.decode_to_utf8_without_replacement(input, &mut output, last);
-            if let DecoderResult::Malformed(..) = result {
-                return Err(invalid("the UTF-16 text is damaged or truncated".into()));
-            }
-            self.input.consume(read);
-            output.truncate(written);
-            self.output = Cursor::new(output);
-            if last {
-                self.decoder = None;
-            }
-        }
-        self.output.read(buffer)
+        (self.decoder.read(buffer)).map_err(|error| explain(self.coding, error))
     }
 }
 

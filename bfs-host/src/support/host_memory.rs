@@ -79,7 +79,7 @@ pub(crate) fn copy<T: Copy + Send + Sync>(to: &mut [T], from: &[T]) {
 
 /// Makes room for `additional` more elements, growing geometrically.
 #[inline]
-pub(crate) fn reserve<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
+pub fn reserve<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
     if vector.capacity() - vector.len() >= additional {
         return Ok(());
     }
@@ -160,7 +160,7 @@ fn free_bytes() -> Option<u64> {
 
 /// Huge pages save page faults, which are slow in a virtual machine, and misses of the TLB.
 #[cfg(target_os = "linux")]
-fn prefer_huge_pages<T>(memory: &[T]) {
+pub(crate) fn prefer_huge_pages<T>(memory: &[T]) {
     const HUGE_PAGE: usize = 2 << 20;
     let skipped = memory.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
     let bytes = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
@@ -172,7 +172,7 @@ fn prefer_huge_pages<T>(memory: &[T]) {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages<T>(_memory: &[T]) {}
+pub(crate) fn prefer_huge_pages<T>(_memory: &[T]) {}
 
 #[cfg(test)]
 mod tests {

@@ -72,19 +72,31 @@ impl Declared {
             },
         )?;
         self.check_count(chunks.iter().map(|chunk| chunk.len() as u64).sum(), what)?;
-        let vertices = u64::from(self.vertex_count);
-        if vertices > 2 * self.entries + MAX_UNTOUCHED_VERTICES {
-            return Err(Fault::at(
-                self.line,
-                format!(
-                    "{vertices} vertices are declared for {} {what}, and the limit is {MAX_UNTOUCHED_VERTICES} \
-                 isolated ones; an edge list takes sparse ids",
-                    self.entries
-                ),
-            ));
-        }
+        check_isolated(self.vertex_count.into(), self.entries, what)
+            .map_err(|fault| fault.on_line(self.line))?;
         Ok(chunks)
     }
+}
+
+/// Refuses far more vertices than the entries, which `what` names, could touch.
+pub(super) fn check_isolated(vertices: u64, entries: u64, what: &str) -> Parsed<()> {
+    if vertices > 2 * entries + MAX_UNTOUCHED_VERTICES {
+        return Err(Fault::new(format!(
+            "{vertices} vertices are declared for {entries} {what}, and the limit is \
+             {MAX_UNTOUCHED_VERTICES} isolated ones; an edge list takes sparse ids"
+        )));
+    }
+    Ok(())
+}
+
+pub(super) fn check_square(rows: u64, columns: u64) -> Parsed<()> {
+    if rows != columns {
+        return Err(Fault::new(format!(
+            "the matrix is rectangular, {rows} by {columns}, so its rows and columns are not the \
+             same vertices; expected a square matrix"
+        )));
+    }
+    Ok(())
 }
 
 /// The next line that is neither empty nor a comment, with its number. `wanted` names it.

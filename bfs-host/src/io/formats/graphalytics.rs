@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::super::compression::Codec;
 use super::super::fault::{Fault, Parsed};
-use super::super::format::{COMPRESSED_EXTENSIONS, without_compression};
+use super::super::format::without_compression;
 use super::super::ids::{BlockEdges, Id, Numbering, PendingEdges};
 use super::super::load::Load;
 use super::super::options::Options;
@@ -26,7 +27,7 @@ fn sibling(path: &Path, extension: &str) -> Option<PathBuf> {
     }
     let plain = path.with_file_name(name.with_extension(extension));
     let compressed =
-        COMPRESSED_EXTENSIONS.map(|codec| plain.with_extension(format!("{extension}.{codec}")));
+        Codec::EXTENSIONS.map(|codec| plain.with_extension(format!("{extension}.{codec}")));
     [plain]
         .into_iter()
         .chain(compressed)

@@ -4,10 +4,14 @@ mod cells;
 mod declared;
 pub(super) mod dimacs;
 pub(super) mod graphalytics;
+#[cfg(feature = "graphml")]
+pub(super) mod graphml;
 pub(super) mod konect;
 pub(super) mod map;
 pub(super) mod metis;
 pub(super) mod mtx;
+#[cfg(feature = "npz")]
+pub(super) mod npz;
 #[cfg(feature = "parquet")]
 pub(super) mod parquet;
 #[cfg(feature = "png")]

@@ -6,8 +6,8 @@ use super::super::fault::{Fault, Parsed};
 use super::super::load::Load;
 use super::super::source::Source;
 use super::super::text::{Blocks, Lines, count, index, is_value, trim, unsigned, words};
-use super::super::{Dataset, Ids};
-use super::declared::{Declared, header_line, is_percent_comment};
+use super::super::{Dataset, Ids, WarningKind};
+use super::declared::{Declared, check_square, header_line, is_percent_comment};
 use crate::Direction;
 
 const BANNER: &str = "a banner such as \"%%MatrixMarket matrix coordinate pattern general\"";
@@ -43,7 +43,11 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let mut blocks = Blocks::new(source);
     let (value_count, direction) = read_banner(&mut blocks)?;
     let (number, line) = header_line(&mut blocks, is_percent_comment, "the size line")?;
-    let (vertices, entries) = parse_size(&line).map_err(|fault| fault.on_line(number))?;
+    let (vertices, entries) = parse_size(&line).map_err(|fault| {
+        let advice = "if this is an entry and the size line is missing, --format snap reads the \
+                      entries alone";
+        fault.on_line(number).advise(advice)
+    })?;
     let declared = Declared::new(vertices, entries, number)?;
 
     let has_surplus = AtomicBool::new(false);
@@ -66,8 +70,8 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         Ok(Some([row, column]))
     })?;
     if has_surplus.into_inner() {
-        load.warnings
-            .push("entries have more values than the banner declares; values are ignored".into());
+        let message = "entries have more values than the banner declares; values are ignored";
+        load.warnings.add(WarningKind::Format, message.to_owned());
     }
     load.build(Ids::consecutive(1, declared.vertex_count), edges, direction)
 }
@@ -125,11 +129,6 @@ fn parse_size(line: &[u8]) -> Parsed<(u64, u64)> {
     let rows = count(words.next(), "the number of rows")?;
     let columns = count(words.next(), "the number of columns")?;
     let entries = count(words.next(), "the number of entries")?;
-    if rows != columns {
-        return Err(Fault::new(format!(
-            "the matrix is rectangular, {rows} by {columns}, so its rows and columns are not the \
-             same vertices; expected a square matrix"
-        )));
-    }
+    check_square(rows, columns)?;
     Ok((rows, entries))
 }

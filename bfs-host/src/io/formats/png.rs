@@ -4,17 +4,20 @@ use std::io::Cursor;
 
 use png::{Decoder, DecodingError, Transformations};
 
-use super::super::Dataset;
 use super::super::fault::{Fault, Parsed};
 use super::super::load::Load;
+use super::super::{Dataset, WarningKind};
 use super::cells::Cells;
 use crate::support::host_memory;
 use crate::support::limits::check_vertex_count;
 
 /// Deflate never shrinks data by more than this.
 const MAX_COMPRESSION: u64 = 1032;
+/// Lumas, in thousandths, of an open pixel, and of one that is as good as white.
+const LIGHT: u32 = 128_000;
+const WHITE: u32 = 230_000;
 
-pub(in crate::io) fn read(bytes: &[u8], load: &Load) -> Parsed<Dataset> {
+pub(in crate::io) fn read(bytes: &[u8], load: &mut Load) -> Parsed<Dataset> {
     let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::normalize_to_color8());
     let mut image = decoder.read_info().map_err(damaged)?;
@@ -29,9 +32,15 @@ pub(in crate::io) fn read(bytes: &[u8], load: &Load) -> Parsed<Dataset> {
 
     let samples = image.output_color_type().0.samples();
     let mut cells = Cells::default();
+    let (mut grey, mut white) = (0_u64, 0_u64);
     let mut push = |data: &[u8]| {
-        data.chunks_exact(samples)
-            .try_for_each(|pixel| cells.push(is_light(pixel)))
+        data.chunks_exact(samples).try_for_each(|pixel| {
+            let luma = luma_over_white(pixel);
+            let has_no_hue = pixel.len() < 3 || pixel[0] == pixel[1] && pixel[1] == pixel[2];
+            grey += u64::from(has_no_hue && (LIGHT..WHITE).contains(&luma));
+            white += u64::from(luma >= WHITE);
+            cells.push(luma >= LIGHT)
+        })
     };
     if image.info().interlaced {
         let mut frame = host_memory::zeroed(image.output_buffer_size().unwrap_or(usize::MAX))?;
@@ -43,11 +52,18 @@ pub(in crate::io) fn read(bytes: &[u8], load: &Load) -> Parsed<Dataset> {
         }
     }
     image.finish().map_err(damaged)?;
+    if grey > 0 && white > 0 {
+        let message = format!(
+            "light grey is read as open, like white ({grey} of {pixels} pixels), but in a robot's \
+             map it means unknown; make it black to block it, or white to open it"
+        );
+        load.warnings.add(WarningKind::Format, message);
+    }
     cells.into_dataset(width, height, load.connectivity())
 }
 
-/// Whether a pixel's luma (ITU-R BT.601), over white, is at least half.
-fn is_light(pixel: &[u8]) -> bool {
+/// By ITU-R BT.601, in thousandths.
+fn luma_over_white(pixel: &[u8]) -> u32 {
     let sample = |index: usize| u32::from(pixel[index]);
     let luma = if pixel.len() < 3 {
         1000 * sample(0)
@@ -59,7 +75,7 @@ fn is_light(pixel: &[u8]) -> bool {
     } else {
         255
     };
-    luma * alpha + 255_000 * (255 - alpha) >= 128_000 * 255
+    (luma * alpha + 255_000 * (255 - alpha)) / 255
 }
 
 fn damaged(error: DecodingError) -> Fault {

@@ -4,7 +4,9 @@
 use bytemuck::Pod;
 
 use super::super::Dataset;
+use super::super::content::Content;
 use super::super::fault::{Fault, Parsed};
+use super::super::mapped::require_little_endian;
 use crate::graph::{Offsets, Storage};
 use crate::support::host_memory;
 use crate::support::limits::{check_arc_count, check_vertex_count};
@@ -43,12 +45,14 @@ pub(in crate::io) fn recognises(head: &[u8]) -> bool {
         && word(head, HEADER_BYTES) == Some(0)
 }
 
-pub(in crate::io) fn read(bytes: &[u8]) -> Parsed<Dataset> {
+pub(in crate::io) fn read(content: &Content) -> Parsed<Dataset> {
+    require_little_endian()?;
+    let start: Vec<u8> = array(content, 0, content.length().min(HEADER_BYTES as u64))?;
     let Header {
         direction,
         arcs,
         vertices,
-    } = header(bytes).ok_or_else(|| {
+    } = header(&start).ok_or_else(|| {
         Fault::new("expected the 17-byte header of an .sg file, starting with 0 or 1")
     })?;
     check_vertex_count(vertices)?;
@@ -60,25 +64,25 @@ pub(in crate::io) fn read(bytes: &[u8]) -> Parsed<Dataset> {
         1
     };
     let expected = HEADER_BYTES as u64 + copies * (offset_bytes + target_bytes);
-    if expected != bytes.len() as u64 {
+    if expected != content.length() {
         return Err(Fault::new(format!(
             "expected {expected} bytes for the {vertices} vertices and {arcs} arcs that the header \
              declares, found {}: the file is truncated, damaged or weighted (.wsg)",
-            bytes.len()
+            content.length()
         )));
     }
-    let (offsets, rest) = bytes[HEADER_BYTES..].split_at(offset_bytes as usize);
-    let targets = Storage::shared(aligned::<u32>(&rest[..target_bytes as usize])?);
-    let offsets = narrowed(aligned(offsets)?)?;
-    Ok(Graph::from_storage(offsets, targets, direction)?
-        .to_canonical_csr()?
-        .into())
+    let offsets = narrowed(array(content, HEADER_BYTES as u64, offset_bytes)?)?;
+    let targets = array::<u32>(content, HEADER_BYTES as u64 + offset_bytes, target_bytes)?;
+    Ok(
+        Graph::from_storage(offsets, Storage::shared(targets), direction)?
+            .to_canonical_csr()?
+            .into(),
+    )
 }
 
-/// The odd-sized header leaves the arrays unaligned, so they cannot be used in place.
-fn aligned<T: Pod>(bytes: &[u8]) -> Parsed<Vec<T>> {
-    let mut array = host_memory::zeroed(bytes.len() / size_of::<T>())?;
-    host_memory::copy(bytemuck::cast_slice_mut(&mut array), bytes);
+fn array<T: Pod>(content: &Content, start: u64, bytes: u64) -> Parsed<Vec<T>> {
+    let mut array = host_memory::zeroed(bytes as usize / size_of::<T>())?;
+    content.fill(start, bytemuck::cast_slice_mut(&mut array))?;
     Ok(array)
 }
 

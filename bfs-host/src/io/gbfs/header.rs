@@ -94,10 +94,9 @@ impl Header {
         self
     }
 
-    /// Checks the header of `file` in itself, and against the file's length.
-    pub fn parse(file: &[u8]) -> Parsed<Self> {
-        let length = file.len();
-        if !file.starts_with(&MAGIC[..length.min(MAGIC.len())]) {
+    /// Checks the header that `file` starts with in itself, and against the whole file's `length`.
+    pub fn parse(file: &[u8], length: u64) -> Parsed<Self> {
+        if !file.starts_with(&MAGIC[..file.len().min(MAGIC.len())]) {
             return Err(Fault::new(
                 "expected the magic number of a .gbfs file: this is another format, or is damaged",
             ));
@@ -131,8 +130,8 @@ impl Header {
             return Err(damaged("the fields of its header contradict one another"));
         }
         match header.sections().checksums.end {
-            expected if expected > length as u64 => Err(truncated(expected)),
-            expected if expected < length as u64 => Err(damaged(format_args!(
+            expected if expected > length => Err(truncated(expected)),
+            expected if expected < length => Err(damaged(format_args!(
                 "expected {expected} bytes, found {length}"
             ))),
             _ => Ok(header),

@@ -1,16 +1,17 @@
 //! Reads parts of a `.gbfs` file, for processes that must not hold the whole graph.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bytemuck::Pod;
 
 use super::super::Ids;
+use super::super::content::Content;
 use super::super::fault::Parsed;
-use super::super::mapped::{Mapped, require_little_endian};
-use super::header::{BLOCK_BYTES, MAGIC, damaged};
+use super::super::mapped::Mapped;
+use super::header::{BLOCK_BYTES, HEADER_BYTES, Header, MAGIC, damaged};
 use super::view::{View, unsorted_list};
 use crate::support::host_memory;
 use crate::{Direction, Error, Grid, Result};
@@ -21,8 +22,8 @@ const BUFFER_BYTES: usize = 64 * BLOCK_BYTES as usize;
 /// An open `.gbfs` file. Each part is checked against its checksums when it is read.
 pub struct GbfsFile {
     path: PathBuf,
-    /// Lists are read rather than mapped, so that they leave no resident pages behind.
-    file: File,
+    content: Content,
+    /// Holds only the header and the checksums.
     view: View,
 }
 
@@ -52,12 +53,18 @@ impl GbfsFile {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let open = || -> Parsed<Self> {
-            require_little_endian()?;
-            let file = File::open(path)?;
+            let content = Content::of_file(File::open(path)?)?;
+            let mut start = vec![0; HEADER_BYTES.min(content.length()) as usize];
+            content.fill(0, &mut start)?;
+            let body = HEADER_BYTES
+                ..Header::parse(&start, content.length())?
+                    .sections()
+                    .checksums
+                    .start;
             Ok(Self {
                 path: path.to_owned(),
-                view: View::new(Mapped::file(&file)?)?,
-                file,
+                view: View::new(Mapped::copy_of(&content, body)?)?,
+                content,
             })
         };
         open().map_err(|fault| fault.in_file(path))
@@ -85,12 +92,23 @@ impl GbfsFile {
 
     /// The occupancy grid, if the file holds one instead of lists.
     pub fn grid(&self) -> Result<Option<Grid>> {
-        self.view.grid().map_err(|fault| fault.in_file(&self.path))
+        if self.view.header.connectivity().is_none() {
+            return Ok(None);
+        }
+        self.past_lists(View::grid)
     }
 
-    /// The ids, mapped from the file. No list is read.
+    /// The ids. No list is read.
     pub fn ids(&self) -> Result<Ids> {
-        self.view.ids().map_err(|fault| fault.in_file(&self.path))
+        self.past_lists(View::ids)
+    }
+
+    /// Reads all that follows the lists, and takes a part of it.
+    fn past_lists<T>(&self, take: fn(&View) -> Parsed<T>) -> Result<T> {
+        let lists_end = self.view.sections.targets.end;
+        let skipped = HEADER_BYTES..lists_end - (lists_end - HEADER_BYTES) % BLOCK_BYTES;
+        (Mapped::copy_of(&self.content, skipped).and_then(|file| take(&View::new(file)?)))
+            .map_err(|fault| fault.in_file(&self.path))
     }
 
     /// Where the lists of `vertices` start among all arcs, then where the last ends.
@@ -162,11 +180,10 @@ impl GbfsFile {
         let mut array = host_memory::zeroed((entries.end - entries.start) as usize)?;
         let output: &mut [u8] = bytemuck::cast_slice_mut(&mut array);
         let blocks = self.view.blocks_around(start..end);
-        self.file.seek(SeekFrom::Start(blocks.start))?;
         let mut buffer = Vec::new();
         for position in blocks.clone().step_by(BUFFER_BYTES) {
             buffer.resize((blocks.end - position).min(BUFFER_BYTES as u64) as usize, 0);
-            self.file.read_exact(&mut buffer)?;
+            self.content.fill(position, &mut buffer)?;
             self.view.verify(&buffer, position)?;
             let (from, to) = (start.max(position), end.min(position + buffer.len() as u64));
             output[(from - start) as usize..(to - start) as usize]

@@ -1,4 +1,4 @@
-//! A mapped `.gbfs` file, whose sections are checked as they are taken.
+//! A `.gbfs` file in memory, whose sections are checked as they are taken.
 
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ pub(super) struct View {
 impl View {
     /// Checks the header and the table of checksums, and touches nothing else.
     pub fn new(file: Mapped) -> Parsed<Self> {
-        let header = Header::parse(file.bytes())?;
+        let header = Header::parse(file.bytes(), file.bytes().len() as u64)?;
         let sections = header.sections();
         let checksums = file.array::<u32>(sections.checksums.clone());
         if crc32fast::hash(bytemuck::cast_slice(&checksums)) != header.checksums_crc {

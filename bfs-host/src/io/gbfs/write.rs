@@ -45,7 +45,7 @@ pub(in crate::io) fn write(dataset: &Dataset, file: &mut (impl Write + Seek)) ->
             };
         }
     }
-    match &dataset.ids.0 {
+    match &dataset.ids.scheme {
         Scheme::Consecutive { first, .. } => header.first_id = *first,
         Scheme::Table(table) => {
             (header.integer_count, integers) =

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::super::fault::{Fault, Parsed};
 use super::super::text::unsigned;
 
 /// A spelling is an integer only if printing that integer gives it back, so `007` and `+7` are
@@ -24,6 +25,52 @@ impl<'a> Id<'a> {
             _ => None,
         };
         integer.unwrap_or(Self::Text(text))
+    }
+
+    /// The id of a caller who said that all are numbers.
+    pub fn numeric(text: &[u8]) -> Parsed<Id<'static>> {
+        let wanted = "a whole number of up to 64 bits, for --numeric-ids";
+        Self::whole_number(text).ok_or_else(|| Fault::expected(wanted, Some(text)))
+    }
+
+    /// The integer that `text` equals exactly, however it is spelt: `7`, `+07`, `7.0` or `0,7e1`.
+    pub fn whole_number(text: &[u8]) -> Option<Id<'static>> {
+        if !matches!(text.first()?, b'0'..=b'9' | b'+' | b'-' | b'.') {
+            return None;
+        }
+        let text = str::from_utf8(text).ok()?;
+        let (digits, exponent) = match text.split_once(['e', 'E']) {
+            Some((digits, exponent)) => (digits, exponent.parse::<i16>().ok()?),
+            // `7,000` may be seven thousand.
+            None if text
+                .split_once(',')
+                .is_some_and(|(_, rest)| rest.len() == 3) =>
+            {
+                return None;
+            }
+            None => (text, 0),
+        };
+        let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, ""));
+        let significant = fraction.trim_end_matches('0');
+        if !significant.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        let value = match significant {
+            "" => whole.parse().ok()?,
+            _ => [whole, significant].concat().parse().ok()?,
+        };
+        Id::scaled(value, i32::from(exponent) - significant.len() as i32)
+    }
+
+    /// `value` times ten to the `exponent`, if that is an integer that an id can be.
+    pub fn scaled(value: i128, exponent: i32) -> Option<Id<'static>> {
+        let power = 10_i128.checked_pow(exponent.unsigned_abs())?;
+        let value = match exponent {
+            0.. => value.checked_mul(power)?,
+            _ => (value % power == 0).then_some(value / power)?,
+        };
+        (u64::try_from(value).ok().map(Id::Unsigned))
+            .or(i64::try_from(value).ok().map(Id::Negative))
     }
 }
 

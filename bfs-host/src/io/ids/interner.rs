@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 use rayon::prelude::*;
@@ -59,6 +59,11 @@ impl Key {
     }
 }
 
+/// The tables use a hash's lowest and highest bits.
+fn shard_of(hash: u64) -> usize {
+    (hash >> 40) as usize % SHARDS
+}
+
 #[derive(Default)]
 struct Shard {
     keys: HashTable<Key>,
@@ -93,25 +98,34 @@ impl Interner {
         let mut groups: Vec<Vec<(u64, usize)>> = (0..SHARDS).map(group).collect();
         for (position, key) in keys.iter().enumerate() {
             let hash = self.hasher.hash_one(key.id(text));
-            // The tables use a hash's lowest and highest bits.
-            groups[(hash >> 40) as usize % SHARDS].push((hash, position));
+            groups[shard_of(hash)].push((hash, position));
         }
         let first =
             rayon::current_thread_index().unwrap_or(0) * SHARDS / rayon::current_num_threads();
         for index in (first..first + SHARDS).map(|index| index % SHARDS) {
-            let mut shard = self.shards[index]
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
+            let mut shard = self.lock(index);
             for &(hash, position) in &groups[index] {
-                let id = keys[position].id(text);
-                let known = shard.keys.find(hash, |key| key.id(&shard.text) == id);
-                numbers[position] = match known {
-                    Some(key) => key.number,
-                    None => self.insert(&mut shard, hash, id)?,
-                };
+                numbers[position] = self.number(&mut shard, hash, keys[position].id(text))?;
             }
         }
         Ok(())
+    }
+
+    pub fn intern_one(&self, id: Id) -> Parsed<u32> {
+        let hash = self.hasher.hash_one(id);
+        self.number(&mut self.lock(shard_of(hash)), hash, id)
+    }
+
+    fn lock(&self, shard: usize) -> MutexGuard<'_, Shard> {
+        (self.shards[shard].lock()).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[inline]
+    fn number(&self, shard: &mut Shard, hash: u64, id: Id) -> Parsed<u32> {
+        match shard.keys.find(hash, |key| key.id(&shard.text) == id) {
+            Some(key) => Ok(key.number),
+            None => self.insert(shard, hash, id),
+        }
     }
 
     fn insert(&self, shard: &mut Shard, hash: u64, id: Id) -> Parsed<u32> {

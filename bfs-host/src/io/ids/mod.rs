@@ -1,5 +1,6 @@
 //! The ids of a graph's vertices.
 
+mod gatherer;
 mod id;
 mod interner;
 mod numbering;
@@ -8,10 +9,12 @@ mod table;
 
 use std::fmt::{self, Display};
 
+pub(super) use gatherer::Gatherer;
 pub(super) use id::Id;
 pub(super) use numbering::{BlockEdges, Chunks, Numbering, PendingEdges};
 pub(super) use table::IdTable;
 
+use super::fault::{Fault, Parsed, Quoted};
 use crate::{Error, Grid, Result};
 
 /// Translates between a file's ids and vertex numbers. Clones share the same memory.
@@ -29,7 +32,11 @@ use crate::{Error, Grid, Result};
 /// # Ok::<(), bfs_host::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Ids(pub(super) Scheme);
+pub struct Ids {
+    pub(super) scheme: Scheme,
+    /// Whether any spelling of an integer finds it.
+    numeric: bool,
+}
 
 #[derive(Clone)]
 pub(super) enum Scheme {
@@ -44,8 +51,15 @@ pub(super) enum Scheme {
 }
 
 impl Ids {
+    fn new(scheme: Scheme) -> Self {
+        Self {
+            scheme,
+            numeric: false,
+        }
+    }
+
     pub(crate) fn consecutive(first: u64, count: u32) -> Self {
-        Self(Scheme::Consecutive { first, count })
+        Self::new(Scheme::Consecutive { first, count })
     }
 
     pub(super) fn from_table(table: IdTable) -> Self {
@@ -56,11 +70,11 @@ impl Ids {
         {
             return Self::consecutive(first, table.len() as u32);
         }
-        Self(Scheme::Table(table))
+        Self::new(Scheme::Table(table))
     }
 
     pub(super) fn cells(grid: Grid) -> Self {
-        Self(Scheme::Cells(grid))
+        Self::new(Scheme::Cells(grid))
     }
 
     /// The vertex that has this id.
@@ -69,10 +83,14 @@ impl Ids {
     ///
     /// [`Error::UnknownId`] if there is none, or it is a blocked cell of a grid.
     pub fn vertex(&self, id: &str) -> Result<u32> {
-        let found = match &self.0 {
+        let number = self
+            .numeric
+            .then(|| Id::whole_number(id.as_bytes()))
+            .flatten();
+        let found = match &self.scheme {
             Scheme::Cells(grid) => cell_vertex(grid, id),
             _ => self
-                .find(Id::spelt(id.as_bytes()))
+                .find(number.unwrap_or(Id::spelt(id.as_bytes())))
                 .ok_or_else(|| self.describe()),
         };
         found.map_err(|reason| Error::UnknownId {
@@ -84,7 +102,7 @@ impl Ids {
     /// The id of `vertex`, as the file spelt it; empty if there is no such vertex. It may hold any
     /// character, so escape it before it goes to a terminal.
     pub fn name(&self, vertex: u32) -> impl Display + '_ {
-        match &self.0 {
+        match &self.scheme {
             _ if vertex >= self.count() => Name::Id(Id::Text(b"")),
             Scheme::Consecutive { first, .. } => Name::Id(Id::Unsigned(first + u64::from(vertex))),
             Scheme::Table(table) => Name::Id(table.get(vertex as usize)),
@@ -95,7 +113,7 @@ impl Ids {
     }
 
     pub(super) fn count(&self) -> u32 {
-        match &self.0 {
+        match &self.scheme {
             Scheme::Consecutive { count, .. } => *count,
             Scheme::Table(table) => table.len() as u32,
             Scheme::Cells(grid) => grid.cell_count(),
@@ -103,7 +121,7 @@ impl Ids {
     }
 
     pub(super) fn find(&self, id: Id) -> Option<u32> {
-        match (&self.0, id) {
+        match (&self.scheme, id) {
             (&Scheme::Consecutive { first, count }, Id::Unsigned(value)) => {
                 u32::try_from(value.checked_sub(first)?)
                     .ok()
@@ -114,18 +132,49 @@ impl Ids {
         }
     }
 
-    /// An id that would equal another if its no-break spaces were plain ones.
-    pub(super) fn look_alike(&self) -> Option<&[u8]> {
-        let Scheme::Table(table) = &self.0 else {
+    /// For a caller who said that the ids are numbers.
+    pub(super) fn into_numeric(self) -> Parsed<Self> {
+        let last = self.count().checked_sub(1);
+        let last = last.map_or("0".into(), |last| self.name(last).to_string());
+        if let Id::Text(text) = Id::spelt(last.as_bytes()) {
+            return Err(Fault::expected(
+                "only integers for --numeric-ids",
+                Some(text),
+            ));
+        }
+        Ok(Self {
+            numeric: true,
+            ..self
+        })
+    }
+
+    /// A warning of two ids that may be meant as one.
+    pub(super) fn look_alike(&self) -> Option<String> {
+        let Scheme::Table(table) = &self.scheme else {
             return None;
         };
-        (table.integers.len()..table.len()).find_map(|index| match table.get(index) {
-            Id::Text(id) if !id.is_ascii() => {
-                let plain = str::from_utf8(id).ok()?.replace('\u{a0}', " ");
-                (plain.len() < id.len() && table.find(Id::Text(plain.as_bytes())).is_some())
-                    .then_some(id)
+        let spelling = |id: &[u8]| {
+            // `007` is spelt with care.
+            if id[0].is_ascii_digit() && !id.iter().all(u8::is_ascii_digit) {
+                table.find(Id::whole_number(id)?)?;
+                return Some("its spelling of the number, which --numeric-ids would ignore");
             }
-            _ => None,
+            None
+        };
+        let spacing = |id: &[u8]| {
+            let text = str::from_utf8(id).ok().filter(|id| id.contains('\u{a0}'))?;
+            table.find(Id::Text(text.replace('\u{a0}', " ").as_bytes()))?;
+            Some("its no-break spaces")
+        };
+        (table.integers.len()..table.len()).find_map(|index| {
+            let Id::Text(id @ [_, ..]) = table.get(index) else {
+                return None;
+            };
+            let how = spelling(id).or_else(|| spacing(id))?;
+            let id = Quoted(id);
+            Some(format!(
+                "{id} and another id are two vertices, though it differs only in {how}"
+            ))
         })
     }
 
@@ -134,12 +183,18 @@ impl Ids {
             return "it has no vertices".into();
         };
         let (first, last) = (self.name(0).to_string(), self.name(last).to_string());
-        match &self.0 {
+        match &self.scheme {
             Scheme::Consecutive { .. } => format!("its ids are {first} to {last}"),
             _ => {
-                let [first, last] = [&first, &last].map(|id| super::fault::Quoted(id.as_bytes()));
+                let is_respelt =
+                    |id: &[u8]| Id::whole_number(id).is_some_and(|n| n != Id::spelt(id));
+                let remedy = match is_respelt(last.as_bytes()) {
+                    true => ", unless --numeric-ids is given",
+                    false => "",
+                };
+                let [first, last] = [&first, &last].map(|id| Quoted(id.as_bytes()));
                 format!(
-                    "its {} ids, from {first} to {last}, must be spelt as in the file",
+                    "its {} ids, from {first} to {last}, must be spelt as in the file{remedy}",
                     self.count()
                 )
             }

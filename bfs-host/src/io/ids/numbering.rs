@@ -23,6 +23,8 @@ pub(in crate::io) type Chunks = Vec<Vec<[u32; 2]>>;
 pub(in crate::io) struct BlockEdges {
     /// Those whose ids are both integers that fit 32 bits.
     small: Vec<[u32; 2]>,
+    /// Those between provisional numbers.
+    numbered: Vec<[u32; 2]>,
     others: Vec<Key>,
     text: Vec<u8>,
 }
@@ -38,6 +40,15 @@ impl BlockEdges {
                 .others
                 .extend([from, to].map(|id| Key::new(id, &mut self.text))),
         }
+    }
+
+    pub(super) fn push_numbered(&mut self, ends: [u32; 2]) {
+        self.numbered.push(ends);
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let pairs = size_of_val(&self.small[..]) + size_of_val(&self.numbered[..]);
+        pairs + size_of_val(&self.others[..]) + self.text.len()
     }
 }
 
@@ -83,11 +94,14 @@ pub(in crate::io) struct Numbering(Interner);
 impl Numbering {
     pub fn admit(&self, block: BlockEdges) -> Parsed<PendingEdges> {
         let mut pending = PendingEdges {
-            count: (block.small.len() + block.others.len() / 2) as u64,
+            count: (block.small.len() + block.numbered.len() + block.others.len() / 2) as u64,
             ..PendingEdges::default()
         };
         if !block.small.is_empty() {
             pending.small.push(host_memory::copied(&block.small)?);
+        }
+        if !block.numbered.is_empty() {
+            pending.interned.push(host_memory::copied(&block.numbered)?);
         }
         if !block.others.is_empty() {
             let mut edges = host_memory::zeroed(block.others.len() / 2)?;
@@ -96,6 +110,10 @@ impl Numbering {
             pending.interned.push(edges);
         }
         Ok(pending)
+    }
+
+    pub(super) fn number(&self, id: Id) -> Parsed<u32> {
+        self.0.intern_one(id)
     }
 
     pub fn finish(self, edges: PendingEdges) -> Parsed<(Ids, Chunks)> {

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
+use super::super::WarningKind;
 use super::super::fault::Quoted;
 use super::super::ids::{Id, PendingEdges};
+use super::super::warning::Warnings;
 use super::sample::Row;
 
 /// From this many edges on, both counts being right is no coincidence.
@@ -56,7 +58,7 @@ impl CountRow {
     }
 
     /// Whether the row counts `edges`, which are all those below it. Warns if it might.
-    pub fn is_count(&self, edges: &PendingEdges, warnings: &mut Vec<String>) -> bool {
+    pub fn is_count(&self, edges: &PendingEdges, warnings: &mut Warnings) -> bool {
         let rows = edges.count();
         let readings = match self.numbers[..] {
             [first, second] => vec![(first, second), (second, first)],
@@ -82,10 +84,13 @@ impl CountRow {
         } else {
             "is read as an edge, but could be the numbers of vertices and edges"
         };
-        warnings.push(format!(
-            "line {}: {} {reading}; --header or --no-header settles it",
-            self.line, self.text
-        ));
+        warnings.add(
+            WarningKind::Header,
+            format!(
+                "line {}: {} {reading}; --header or --no-header settles it",
+                self.line, self.text
+            ),
+        );
         is_count
     }
 

@@ -1,12 +1,11 @@
 //! Splits a record into fields.
 //!
-//! The `csv` crate accepts any quoting: a quote that is never closed takes the rest of the file
-//! with it, and padding before a quote makes it literal. So [`Separator::scan`] checks the quotes
-//! and drops the padding first.
+//! A quoted field is read by the `csv` crate's parser. That accepts any quoting, so what it took
+//! and what it gave are compared afterwards.
 
-use std::io::{Cursor, SeekFrom};
+use csv_core::{ReadFieldResult, Terminator};
 
-use super::super::fault::{Fault, Parsed};
+use super::super::fault::Fault;
 use super::super::text::{is_space, line_length, trim, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +20,18 @@ pub(super) enum BadQuote {
     Unclosed,
     /// More text follows the closing quote.
     Stray,
+}
+
+impl From<BadQuote> for Fault {
+    fn from(bad: BadQuote) -> Self {
+        Self::new(match bad {
+            BadQuote::Unclosed => "a quote is opened here and never closed",
+            BadQuote::Stray => {
+                "expected a separator after the quote that closes this line's quoted field; a \
+                 quote within a field is written twice"
+            }
+        })
+    }
 }
 
 impl Separator {
@@ -54,127 +65,118 @@ impl Separator {
         &text[text.iter().take_while(padding).count()..]
     }
 
-    /// The length of the quoted field that `text` starts with.
-    fn quoted_length(self, text: &[u8]) -> Result<usize, BadQuote> {
-        let within = if self == Self::Spaces {
-            &text[..line_length(text)]
-        } else {
-            text
-        };
-        let mut end = 1;
-        loop {
-            end += 1 + memchr::memchr(b'"', &within[end..]).ok_or(BadQuote::Unclosed)?;
-            let after = &within[end..];
-            let next = if self == Self::Spaces {
-                after
-            } else {
-                self.skip_padding(after)
-            };
-            match next.first() {
-                _ if after.starts_with(b"\"") => end += 1,
-                Some(&byte) if !self.ends_field(byte) => return Err(BadQuote::Stray),
-                _ => return Ok(end),
-            }
+    fn delimiter(self) -> u8 {
+        match self {
+            Self::Spaces => b' ',
+            Self::Byte(byte) => byte,
         }
     }
 
-    /// Passes each field of the first record of `text` to `each`, with whether it is in quotes,
-    /// and returns the record's length without its line ending. Between tabs or spaces, a quote
-    /// that encloses no field is plain text, unless its partner may be in the text that follows.
-    pub fn scan(
-        self,
-        text: &[u8],
-        more_follows: bool,
-        mut each: impl FnMut(&[u8], bool),
-    ) -> Result<usize, BadQuote> {
-        let mut rest = self.skip_padding(text);
-        loop {
-            let quoted = match rest.starts_with(b"\"").then(|| self.quoted_length(rest)) {
-                Some(Err(BadQuote::Unclosed)) if more_follows => return Err(BadQuote::Unclosed),
-                Some(Err(_)) if self == Self::TAB || self == Self::Spaces => None,
-                quoted => quoted.transpose()?,
-            };
-            let plain = || {
-                rest.iter()
-                    .take_while(|&&byte| !self.ends_field(byte))
-                    .count()
-            };
-            let (field, after) = rest.split_at(quoted.unwrap_or_else(plain));
-            each(field, quoted.is_some());
-            rest = self.skip_padding(after);
-            match rest {
-                [] | [b'\n' | b'\r', ..] => return Ok(text.len() - rest.len()),
-                _ if self == Self::Spaces => {}
-                [_separator, next @ ..] => rest = self.skip_padding(next),
-            }
-        }
+    /// Whether `text` surely ends outside quotes, as its last quote can open no field.
+    pub fn leaves_no_quote_open(self, text: &[u8]) -> bool {
+        let can_only_close = |before: &u8| !(self.ends_field(*before) || *before == b'"');
+        let Some(last) = memchr::memrchr(b'"', text) else {
+            return true;
+        };
+        let is_padding = |byte: &&u8| is_space(**byte) && !self.matches(**byte);
+        let mut before = text[..last].iter().rev().skip_while(is_padding);
+        self == Self::Spaces || before.next().is_some_and(can_only_close)
     }
 }
 
 /// Holds the fields of the record split last.
 pub(super) struct Splitter {
     separator: Separator,
-    reader: csv::Reader<Cursor<Vec<u8>>>,
+    parser: csv_core::Reader,
+    /// Room for the content of one quoted field.
+    unquoted: Vec<u8>,
     record: csv::ByteRecord,
 }
 
 impl Splitter {
     pub fn new(separator: Separator) -> Self {
-        let reader = csv::ReaderBuilder::new()
-            .delimiter(Self::delimiter(separator))
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(Cursor::default());
+        let mut parser = csv_core::ReaderBuilder::new();
+        match separator {
+            // Such a record is one line, so the terminator is free to be a second delimiter.
+            Separator::Spaces => parser.delimiter(b' ').terminator(Terminator::Any(b'\t')),
+            Separator::Byte(byte) => parser.delimiter(byte),
+        };
         Self {
             separator,
-            reader,
+            parser: parser.build(),
+            unquoted: vec![0; 256],
             record: csv::ByteRecord::new(),
         }
     }
 
-    fn delimiter(separator: Separator) -> u8 {
-        match separator {
-            Separator::Spaces => b'\t',
-            Separator::Byte(byte) => byte,
+    /// Splits the first record of `text`, and returns its length without its line ending.
+    pub fn split(&mut self, text: &[u8]) -> Result<usize, BadQuote> {
+        self.split_part(text, false)
+    }
+
+    /// As [`Self::split`]. Between tabs or spaces, a quote that encloses no field is plain text,
+    /// unless its partner may be in text that `more_follows`.
+    pub fn split_part(&mut self, mut text: &[u8], more_follows: bool) -> Result<usize, BadQuote> {
+        let separator = self.separator;
+        if separator == Separator::Spaces {
+            text = &text[..line_length(text)];
+            if memchr::memchr(b'"', text).is_none() {
+                self.split_at_spaces(text);
+                return Ok(text.len());
+            }
+        }
+        self.record.clear();
+        let mut rest = separator.skip_padding(text);
+        loop {
+            let length = match rest.starts_with(b"\"").then(|| self.push_quoted(rest)) {
+                Some(Err(BadQuote::Unclosed)) if more_follows => return Err(BadQuote::Unclosed),
+                Some(Err(_)) if matches!(separator, Separator::TAB | Separator::Spaces) => {
+                    self.push_plain(rest)
+                }
+                Some(quoted) => quoted?,
+                None => self.push_plain(rest),
+            };
+            rest = separator.skip_padding(&rest[length..]);
+            match rest {
+                [] | [b'\n' | b'\r', ..] => return Ok(text.len() - rest.len()),
+                _ if separator == Separator::Spaces => {}
+                [_separator, next @ ..] => rest = separator.skip_padding(next),
+            }
         }
     }
 
-    /// Splits the first record of `text`, and returns its length without its line ending.
-    pub fn split(&mut self, text: &[u8]) -> Parsed<usize> {
-        let line = &text[..line_length(text)];
-        let tidy = self.reader.get_mut().get_mut();
-        tidy.clear();
-        let mut length = line.len();
-        if memchr::memchr(b'"', line).is_some() {
-            let delimiter = Self::delimiter(self.separator);
-            let scanned = self.separator.scan(text, false, |field, quoted| {
-                if !quoted && field.starts_with(b"\"") {
-                    tidy.push(b' ');
-                }
-                tidy.extend_from_slice(field);
-                tidy.push(delimiter);
-            });
-            length = scanned.map_err(|bad| {
-                Fault::new(match bad {
-                    BadQuote::Unclosed => "a quote is opened here and never closed",
-                    BadQuote::Stray => {
-                        "expected a separator after the quote that closes this line's quoted \
-                         field; a quote within a field is written twice"
-                    }
-                })
-            })?;
-            tidy.pop();
-        } else if self.separator == Separator::Spaces {
-            self.split_at_spaces(line);
-            return Ok(length);
-        } else {
-            tidy.extend_from_slice(line);
+    /// Takes the field that `text` starts with as it stands, and returns its length.
+    fn push_plain(&mut self, text: &[u8]) -> usize {
+        let end = text.iter().position(|&b| self.separator.ends_field(b));
+        let length = end.unwrap_or(text.len());
+        self.record.push_field(&text[..length]);
+        length
+    }
+
+    /// Takes the quoted field that `text` starts with, and returns its length.
+    fn push_quoted(&mut self, text: &[u8]) -> Result<usize, BadQuote> {
+        self.parser.reset();
+        let (mut taken, mut given) = (0, 0);
+        let length = loop {
+            // A separator after the text shows whether the quotes were closed.
+            let delimiter = [self.separator.delimiter()];
+            let input = text.get(taken..).filter(|rest| !rest.is_empty());
+            let (result, read, written) =
+                (self.parser).read_field(input.unwrap_or(&delimiter), &mut self.unquoted[given..]);
+            (taken, given) = (taken + read, given + written);
+            match result {
+                ReadFieldResult::Field { .. } => break taken - 1,
+                ReadFieldResult::OutputFull => self.unquoted.resize(2 * self.unquoted.len(), 0),
+                _ if taken > text.len() => return Err(BadQuote::Unclosed),
+                _ => {}
+            }
+        };
+        let (spelt, content) = (&text[..length], &self.unquoted[..given]);
+        let doubled = content.iter().filter(|&&byte| byte == b'"').count();
+        if !trim(spelt).ends_with(b"\"") || spelt.len() != content.len() + doubled + 2 {
+            return Err(BadQuote::Stray);
         }
-        (self
-            .reader
-            .seek_raw(SeekFrom::Start(0), csv::Position::new()))
-        .and_then(|()| self.reader.read_byte_record(&mut self.record))
-        .map_err(|error| Fault::new(error.to_string()))?;
+        self.record.push_field(content);
         Ok(length)
     }
 

@@ -1,13 +1,14 @@
 //! How to read a table's rows, decided from its first ones.
 
-use super::super::columns;
-use super::super::fault::{Fault, Parsed};
+use super::super::WarningKind;
+use super::super::columns::{Kind, Outline};
+use super::super::fault::Parsed;
 use super::super::load::Load;
-use super::super::text::{Lines, is_number, is_space, last_line_end, line_length};
+use super::super::text::{Lines, is_missing, is_number, is_space, last_line_end, line_length};
 use super::comments::{CommentRule, Mark, begins_like_comment};
-use super::fields::{BadQuote, Separator};
-use super::preamble::Preamble;
-use super::sample::{Row, Sample};
+use super::fields::{BadQuote, Separator, Splitter};
+use super::preamble::{Preamble, is_one_name_short};
+use super::sample::{Row, Sample, values};
 use super::shapes;
 
 pub(super) struct TableLayout {
@@ -21,17 +22,23 @@ pub(super) struct TableLayout {
     pub width: Option<usize>,
     /// Whether a row between tabs may be spaced otherwise, as no field holds a space.
     pub loosely_spaced: bool,
+    /// Whether any spelling of an integer is that integer, and no other id is allowed.
+    pub numeric_ids: bool,
+    /// Whether words such as `NA` stand for no id.
+    pub has_missing_words: bool,
+    /// What the user can do about a row that lacks an end, or `None` if it is to be skipped.
+    pub incomplete_advice: Option<&'static str>,
 }
 
 impl TableLayout {
-    /// Two ids and perhaps more between spaces, with no header.
-    pub fn plain() -> Self {
+    /// Two ids and perhaps more, with no header.
+    pub fn plain(separator: Separator) -> Self {
         Self {
-            separator: Separator::Spaces,
+            separator,
             columns: [0, 1],
             comments: CommentRule {
                 stated: Some(true),
-                separator: Separator::Spaces,
+                separator,
                 widths: 2..=2,
                 integer_ids: true,
                 marked_ids: false,
@@ -39,6 +46,9 @@ impl TableLayout {
             repeated_header: None,
             width: None,
             loosely_spaced: false,
+            numeric_ids: false,
+            has_missing_words: false,
+            incomplete_advice: Some("the file may be truncated"),
         }
     }
 
@@ -50,7 +60,13 @@ impl TableLayout {
         load: &mut Load,
     ) -> Parsed<Self> {
         let (separator, options) = (sample.separator, load.options);
-        let names = preamble.header.map_or(&[][..], |header| &header.fields);
+        let mut names = preamble.header.map_or(Vec::new(), |row| row.fields.clone());
+        if preamble
+            .header
+            .is_some_and(|header| is_one_name_short(header, data))
+        {
+            names.insert(0, Vec::new());
+        }
         let widths = || data.iter().map(|row| row.width);
         let (narrowest, widest) = (
             widths().min().unwrap_or(names.len()),
@@ -60,18 +76,29 @@ impl TableLayout {
             .header
             .or(data.first().copied())
             .map_or(1, |row| row.line);
-        let columns = match &options.columns {
-            Some(choice) => choice
-                .resolve(names, widest.max(names.len()))
-                .map_err(|f| f.on_line(first_line))?,
-            None => {
-                refuse_row_names(names, data).map_err(|fault| fault.on_line(first_line))?;
-                columns::by_default(names, &usable_columns(names, data), &mut load.warnings)
-            }
+        if options.columns.is_none() {
+            shapes::refuse_other_forms(sample, data)?;
+        }
+        let candidates = usable_columns(&names, data);
+        let has_row_labels =
+            candidates.first() == Some(&1) && values(data, 0).kind() == Some(Kind::Text);
+        let outline = Outline {
+            names: &names,
+            width: widest.max(names.len()),
+            candidates,
+            set_apart: has_row_labels.then(|| "the unnamed column 1".into()),
+            values: &|column| values(data, column),
         };
+        let columns = (outline.ends(options.columns.as_ref(), &mut load.warnings))
+            .map_err(|fault| fault.on_line(first_line))?;
+        load.doubt_direction(outline.undirected_column(columns));
+        if options.columns.is_none() {
+            shapes::refuse_split_ids(data, columns[0])?;
+        }
 
         let ends = |row: &&'_ Row| columns.map(|column| row.field(column).to_vec());
-        let header_ends = preamble.header.as_ref().map(ends);
+        let header_ends = (preamble.header)
+            .map(|_| columns.map(|column| names.get(column).cloned().unwrap_or_default()));
         let rows = || {
             data.iter()
                 .map(ends)
@@ -80,21 +107,30 @@ impl TableLayout {
         let is_numeric = |id: &Vec<u8>| id.is_empty() || is_number(super::rows::without_remark(id));
         let numeric_ids = rows().all(|ids| ids.iter().all(is_numeric));
         let marked_ids = rows().any(|[_, target]| begins_like_comment(&target));
+        let only_numbers = rows()
+            .flatten()
+            .all(|id| is_missing(&id) || is_numeric(&id));
+        let warnings = &mut load.warnings;
         if preamble.header.is_none() && options.header.is_none() {
-            load.warnings
-                .extend(shapes::header(data, columns, separator));
+            warnings.add(
+                WarningKind::Header,
+                shapes::header(data, columns, separator),
+            );
         }
         if separator == Separator::Spaces && options.format.is_none() {
-            load.warnings.extend(shapes::spaced_ids_between_tabs(data));
+            warnings.add(WarningKind::Format, shapes::spaced_ids_between_tabs(data));
         }
         if options.columns.is_none() {
-            load.warnings.extend(match preamble.header {
-                Some(header) => shapes::row_numbers(header, data, columns),
-                None => shapes::adjacency_lists(data),
-            });
-            load.warnings
-                .extend(shapes::adjacency_matrix(data, columns));
+            warnings.add(
+                WarningKind::Format,
+                shapes::other_form(data, preamble.header.is_some()),
+            );
         }
+        let incomplete_advice = if preamble.header.is_none() && shapes::are_adjacency_lists(data) {
+            "--format adjlist reads adjacency lists"
+        } else {
+            "--skip-incomplete passes over such rows"
+        };
         let is_surely_header = numeric_ids || preamble.header.is_some_and(Row::has_usual_names);
         let has_space = |row: &&Row| row.width > 1 && row.filled().flatten().copied().any(is_space);
         Ok(Self {
@@ -112,29 +148,33 @@ impl TableLayout {
                 preamble
                     .header
                     .or(data.last().copied())
-                    .map_or(2, |row| row.width.max(narrowest)),
+                    .map_or(2, |row| row.width.max(narrowest).max(names.len())),
             ),
             loosely_spaced: separator == Separator::TAB
                 && (numeric_ids || !data.iter().any(has_space)),
+            numeric_ids: options.numeric_ids,
+            has_missing_words: options.numeric_ids || options.skip_incomplete && only_numbers,
+            incomplete_advice: (!options.skip_incomplete).then_some(incomplete_advice),
         })
     }
 
     /// Where the last whole record of `text` ends, given that more text follows.
     pub fn last_record_end(&self, text: &[u8]) -> Option<usize> {
         let text = &text[..last_line_end(text)?];
-        if self.separator == Separator::Spaces || memchr::memchr(b'"', text).is_none() {
+        if self.separator.leaves_no_quote_open(text) {
             return Some(text.len());
         }
-        let mut lines = Lines::new(text);
+        let (mut lines, mut splitter) = (Lines::new(text), Splitter::new(self.separator));
         while !lines.rest().is_empty() {
             let rest = lines.rest();
             let line = &rest[..line_length(rest)];
-            if memchr::memchr(b'"', line).is_none() || Mark::of(line, self.separator) != Mark::None
+            if self.separator.leaves_no_quote_open(line)
+                || Mark::of(line, self.separator) != Mark::None
             {
                 lines.pass(line.len());
                 continue;
             }
-            match self.separator.scan(rest, true, |_, _| {}) {
+            match splitter.split_part(rest, true) {
                 Ok(length) => lines.pass(length),
                 Err(BadQuote::Unclosed) => break,
                 // The block's parser reports it.
@@ -148,7 +188,10 @@ impl TableLayout {
 /// The columns that have values other than arrows and, below a header that names two, a name.
 fn usable_columns(names: &[Vec<u8>], data: &[&Row]) -> Vec<usize> {
     let width = data.iter().map(|row| row.fields.len()).max().unwrap_or(0);
-    let named = |column: &usize| names.get(*column).is_some_and(|name| !name.is_empty());
+    let named = |column: &usize| {
+        // pandas names its own row numbers so when it reads them back.
+        (names.get(*column)).is_some_and(|name| !name.is_empty() && name != b"Unnamed: 0")
+    };
     let is_arrow = |field: &[u8]| width > 2 && matches!(field, b"->" | b"--" | b"-->" | b"=>");
     let filled = |column: &usize| {
         (data.iter().map(|row| row.field(*column)))
@@ -160,18 +203,4 @@ fn usable_columns(names: &[Vec<u8>], data: &[&Row]) -> Vec<usize> {
     } else {
         (0..width).filter(filled).collect()
     }
-}
-
-/// R writes each row's number before its fields, and gives that column no place in the header.
-fn refuse_row_names(names: &[Vec<u8>], data: &[&Row]) -> Parsed<()> {
-    let numbered = |(row, number): (&&Row, u32)| {
-        row.width == names.len() + 1 && row.text.starts_with(format!("\"{number}\"").as_bytes())
-    };
-    if !names.is_empty() && !data.is_empty() && data.iter().zip(1..).all(numbered) {
-        return Err(Fault::new(
-            "the header names one column fewer than the rows have, and the first column looks \
-             like row numbers; choose the endpoints by number, as in --columns 2,3",
-        ));
-    }
-    Ok(())
 }

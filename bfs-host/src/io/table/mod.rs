@@ -7,6 +7,7 @@ mod comments;
 mod count_row;
 mod fields;
 mod layout;
+pub(super) mod lists;
 mod preamble;
 mod rows;
 mod sample;
@@ -14,12 +15,12 @@ mod shapes;
 
 use std::sync::Arc;
 
-use super::fault::{Fault, Parsed, Quoted};
+use super::fault::{Fault, Parsed};
 use super::ids::{BlockEdges, Id, Numbering, PendingEdges};
 use super::load::Load;
 use super::source::Source;
 use super::text::{Blocks, Lines, is_number, unsigned, words};
-use super::{Dataset, Format};
+use super::{Dataset, Format, WarningKind};
 use crate::Direction;
 use comments::{Mark, Reading};
 use count_row::CountRow;
@@ -43,6 +44,9 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     );
     let data = sample.plain_below(preamble.last_line);
     let layout = TableLayout::infer(&sample, &preamble, &data, load)?;
+    let first_row = data.first().map_or(0, |row| row.line);
+    load.doubt_direction(shapes::undirected_remark(text, first_row));
+    load.refuse_doubts()?;
     load.format = match layout.separator {
         Separator::TAB | Separator::Spaces if matches!(load.format, Format::El | Format::Wel) => {
             load.format
@@ -94,29 +98,30 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
             "the file holds no edges: expected rows of two ids",
         ));
     }
-    load.warnings.extend(doubts.warnings(found, numeric_ids));
+    doubts.report(found, numeric_ids, &mut load.warnings);
     if let Some(declared) = declared_edges.filter(|&declared| declared > found) {
-        load.warnings.push(format!(
+        load.warnings.add(WarningKind::Format, format!(
             "a comment declares {declared} edges, but there are {found}: the file may be truncated"
         ));
     }
-    let dataset = load.build_numbered(numbering, edges, Direction::Directed)?;
-    load.warnings.extend(dataset.ids.look_alike().map(|id| {
-        format!(
-            "{} differs from another id only in its no-break spaces; they are two vertices",
-            Quoted(id)
-        )
-    }));
-    Ok(dataset)
+    load.build_numbered(numbering, edges, Direction::Directed)
 }
 
 /// Reads the rest of `blocks` as two ids a line, with no header. `push` adds each edge to its block.
 pub(super) fn read_plain(
-    blocks: Blocks,
+    mut blocks: Blocks,
     numbering: &Numbering,
     push: impl Fn(&mut BlockEdges, Id, Id) -> Parsed<()> + Sync,
 ) -> Parsed<PendingEdges> {
-    Ok(read_rows(blocks, TableLayout::plain(), numbering, push)?.0)
+    let first_rows = blocks.look_ahead(sample::is_enough)?;
+    let sample = Sample::take(first_rows, None, None);
+    // An id between spaces may hold any other separator.
+    let separator = match sample.separator {
+        Separator::TAB => Separator::Spaces,
+        other if sample.most(|row| row.starts_with_numbers()) => other,
+        _ => Separator::Spaces,
+    };
+    Ok(read_rows(blocks, TableLayout::plain(separator), numbering, push)?.0)
 }
 
 fn read_rows(

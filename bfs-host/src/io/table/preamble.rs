@@ -1,11 +1,13 @@
 //! Finds where a table's data begins, below its titles and its header.
 
-use super::super::columns::{self, Choice};
+use super::super::WarningKind;
+use super::super::columns::{self, Choice, Kind};
 use super::super::fault::Quoted;
-use super::super::text::{is_number, unsigned};
+use super::super::text::{is_missing, is_number, unsigned};
+use super::super::warning::Warnings;
 use super::comments::Mark;
 use super::fields::Separator;
-use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample};
+use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample, values};
 
 /// What stands above the data.
 pub(super) struct Preamble<'s> {
@@ -20,7 +22,7 @@ impl<'s> Preamble<'s> {
         sample: &'s Sample<'s>,
         stated: Option<bool>,
         choice: Option<&Choice>,
-        warnings: &mut Vec<String>,
+        warnings: &mut Warnings,
     ) -> Self {
         let plain = sample.plain();
         let last_pair = plain.iter().rposition(|row| row.pair().is_some());
@@ -35,11 +37,11 @@ impl<'s> Preamble<'s> {
                 .find(|row| choice.resolve(&row.fields, row.width).is_ok())
                 .or(below_titles.first().copied()),
             (Some(true), None) => {
-                by_usual_names(sample, &mut Vec::new()).or(below_titles.first().copied())
+                by_usual_names(sample, &mut Warnings::default()).or(below_titles.first().copied())
             }
             (None, None) => by_usual_names(sample, warnings)
-                .or_else(|| above_numbers(below_titles, warnings))
-                .or_else(|| above_row_numbers(below_titles)),
+                .or_else(|| above_row_names(below_titles))
+                .or_else(|| above_numbers(below_titles, warnings)),
         };
         let last_title = titles.checked_sub(1).map(|last| plain[last]);
         let rule = header.and_then(|header| rule_below(sample, header));
@@ -63,11 +65,14 @@ impl<'s> Preamble<'s> {
             } else {
                 ""
             };
-            warnings.push(format!(
-                "line {}{others}: {} is skipped as a title or a count above the data{remedy}",
-                first.line,
-                Quoted(first.text)
-            ));
+            warnings.add(
+                WarningKind::Header,
+                format!(
+                    "line {}{others}: {} is skipped as a title or a count above the data{remedy}",
+                    first.line,
+                    Quoted(first.text)
+                ),
+            );
         }
         Self { header, last_line }
     }
@@ -105,13 +110,16 @@ fn is_title(sample: &Sample, row: &Row, below: &[&Row], stated: Option<bool>) ->
     if is_labelled_count(row) && sample.most(|other| other.starts_with_numbers()) {
         return true;
     }
-    if recurs(row, below) {
+    if recurs(row, below) || is_above_quoted_row_names(row, below) {
         return false;
     }
     let usual_width = sample.most(|other| other.width == row.width);
     if sample.most(|other| other.starts_with_numbers()) {
         // Text above numbers is the header if it has their shape and nothing comes between.
         let is_last = below[0].starts_with_numbers();
+        if is_one_name_short(row, below) && values(below, 0).count_rows() {
+            return false;
+        }
         return !usual_width
             && !(is_last && (stated.is_some() || sample.separator != Separator::Spaces));
     }
@@ -146,16 +154,54 @@ fn rule_below<'s>(sample: &'s Sample<'s>, header: &Row) -> Option<&'s Row<'s>> {
     (is_rule && !below.is_empty() && !recurs(row, below)).then_some(row)
 }
 
-/// The header `,0,1` that pandas writes over unnamed columns and its row numbers.
-fn above_row_numbers<'s>(rows: &[&'s Row<'s>]) -> Option<&'s Row<'s>> {
+/// Whether `header` leaves out the first column, as R's does for the names of the rows. Otherwise
+/// a short header leaves out the last, such as a weight.
+pub(super) fn is_one_name_short(header: &Row, data: &[&Row]) -> bool {
+    /// In fewer rows, the sources may all differ by chance.
+    const MANY_ROWS: usize = 20;
+    let is_wider = |row: &&Row| row.width == header.width + 1 && !row.has_dictionary();
+    if header.mark != Mark::None || header.width < 2 || !data.iter().all(is_wider) {
+        return false;
+    }
+    let last_name = header.fields.iter().rposition(|name| !name.is_empty());
+    let past_names = last_name.map_or(0, |column| column + 1);
+    let [first, second, third, last] = [0, 1, 2, past_names].map(|column| values(data, column));
+    let fits_shifted = second.kind() == third.kind() || first.kind() != second.kind();
+    let fits_as_it_is = first.overlap(&second) && !second.overlap(&third);
+    first.are_distinct()
+        && last.kind().is_some()
+        && (is_above_quoted_row_names(header, data)
+            || fits_shifted && (data.len() >= MANY_ROWS || !fits_as_it_is))
+}
+
+/// R quotes the names of its columns and rows, even those that are numbers.
+fn is_above_quoted_row_names(header: &Row, data: &[&Row]) -> bool {
+    let is_quoted = |row: &Row| row.text.starts_with(b"\"");
+    let is_named = |row: &&Row| row.width == header.width + 1 && is_quoted(row);
+    is_quoted(header) && data.iter().all(is_named) && values(data, 0).kind() == Some(Kind::Integers)
+}
+
+/// The header of pandas or R, which leaves the column of row names unnamed, or out.
+fn above_row_names<'s>(rows: &[&'s Row<'s>]) -> Option<&'s Row<'s>> {
     let (&row, below) = rows.split_first()?;
     let is_indexed = !below.is_empty() && below.iter().all(|other| !other.field(0).is_empty());
-    (is_indexed && row.width > 2 && row.field(0).is_empty() && row.numbers_its_columns())
+    let are_names = !row.filled().any(is_number) && !recurs_anywhere(row, below);
+    let is_unnamed = row.width > 2 && row.field(0).is_empty();
+    let is_left_out = is_above_quoted_row_names(row, below)
+        || is_one_name_short(row, below) && values(below, 0).count_rows();
+    (is_indexed
+        && (is_unnamed && row.numbers_its_columns() || are_names && (is_unnamed || is_left_out)))
         .then_some(row)
 }
 
+/// Whether a field of `row` stands again in the same column of one of `others`.
+fn recurs_anywhere(row: &Row, others: &[&Row]) -> bool {
+    let repeats = |(own, other): (&Vec<u8>, &Vec<u8>)| !own.is_empty() && own == other;
+    (others.iter()).any(|other| row.fields.iter().zip(&other.fields).any(repeats))
+}
+
 /// The first row that holds usual column names, unless it stands among edges.
-fn by_usual_names<'s>(sample: &'s Sample<'s>, warnings: &mut Vec<String>) -> Option<&'s Row<'s>> {
+fn by_usual_names<'s>(sample: &'s Sample<'s>, warnings: &mut Warnings) -> Option<&'s Row<'s>> {
     let rows: Vec<_> = sample.rows.iter().collect();
     let fits = |row: &Row| row.mark == Mark::None || sample.most(|other| other.width == row.width);
     let index =
@@ -178,12 +224,15 @@ fn by_usual_names<'s>(sample: &'s Sample<'s>, warnings: &mut Vec<String>) -> Opt
     }
     if has_roles {
         if recurs(row, &below) {
-            warnings.push(taken_for_header(row, "its names are also ids"));
+            warnings.add(
+                WarningKind::Header,
+                taken_for_header(row, "its names are also ids"),
+            );
         }
         return Some(row);
     }
     // `node1` is no column name above `node3`, nor is `u` above `w`.
-    let [name, _] = row.pair()?;
+    let [name, _] = row.usual_pair()?;
     let stem = &name[..name.len() - 1];
     let akin = |id: &[u8]| {
         id.starts_with(stem) && (!stem.is_empty() || id.len() == 1 && id[0].is_ascii_alphabetic())
@@ -192,14 +241,11 @@ fn by_usual_names<'s>(sample: &'s Sample<'s>, warnings: &mut Vec<String>) -> Opt
         .filter_map(|other| other.pair())
         .flatten()
         .any(akin);
-    (!has_kin && !recurs(row, &below)).then_some(row)
+    (!has_kin && !recurs(row, &below) && !recurs_anywhere(row, &below)).then_some(row)
 }
 
 /// The first row, if it is all text and one of its columns has numbers below.
-fn above_numbers<'s>(rows: &[&'s Row<'s>], warnings: &mut Vec<String>) -> Option<&'s Row<'s>> {
-    const MISSING: [&[u8]; 9] = [
-        b"", b"-", b"na", b"n/a", b"nan", b"null", b"none", b"inf", b"?",
-    ];
+fn above_numbers<'s>(rows: &[&'s Row<'s>], warnings: &mut Warnings) -> Option<&'s Row<'s>> {
     let (&row, below) = rows.split_first()?;
     if row.pair()?.into_iter().any(is_number) || recurs(row, below) {
         return None;
@@ -210,8 +256,7 @@ fn above_numbers<'s>(rows: &[&'s Row<'s>], warnings: &mut Vec<String>) -> Option
             .iter()
             .map(|other| other.field(column))
             .filter(|value| !value.is_empty());
-        let is_name =
-            !is_number(name) && !MISSING.iter().any(|word| word.eq_ignore_ascii_case(name));
+        let is_name = !is_number(name) && !is_missing(name) && !matches!(name, b"-" | b"?");
         is_name && values.clone().filter(|value| is_number(value)).count() * 10 > values.count() * 8
     };
     let numeric: Vec<_> = (0..row.fields.len())
@@ -221,10 +266,10 @@ fn above_numbers<'s>(rows: &[&'s Row<'s>], warnings: &mut Vec<String>) -> Option
         return None;
     }
     if !numeric.starts_with(&[0, 1]) {
-        warnings.push(taken_for_header(
-            row,
-            "not all the ids below it are numbers",
-        ));
+        warnings.add(
+            WarningKind::Header,
+            taken_for_header(row, "not all the ids below it are numbers"),
+        );
     }
     Some(row)
 }

@@ -2,9 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::super::WarningKind as Kind;
 use super::super::fault::{Fault, Parsed, Quoted, Sightings};
 use super::super::ids::Id;
-use super::super::text::{Lines, is_number, is_space, leading_digits, line_length, trim, words};
+use super::super::text::{
+    Lines, is_missing, is_number, is_space, leading_digits, line_length, trim, words,
+};
+use super::super::warning::Warnings;
 use super::comments::{Mark, Reading, begins_like_comment};
 use super::fields::{Separator, Splitter};
 use super::layout::TableLayout;
@@ -20,48 +24,83 @@ enum Doubt {
     SpansRows,
     NotUtf8,
     TextId,
+    RespeltNumber,
 }
 
 /// In the order of [`Doubt`].
-const WARNINGS: [&str; 8] = [
-    "is skipped as a comment, but has the shape of an edge; --comments or --no-comments settles it",
-    "is read as an edge, but begins like a comment; --comments or --no-comments settles it",
-    "is read as a number and a comment; --comments or --no-comments settles it",
-    "repeats the header, and is skipped",
-    "has more fields than the other rows; an id that holds the separator must be in quotes",
-    "opens a quoted field that takes in the next line, which looks like a row of its own",
-    "is not UTF-8, and is read as Windows-1252",
-    "is an id of its own, although other ids are integers",
+const WARNINGS: [(Kind, &str); 9] = [
+    (
+        Kind::Comments,
+        "is skipped as a comment, but has the shape of an edge; --comments or --no-comments settles it",
+    ),
+    (
+        Kind::Comments,
+        "is read as an edge, but begins like a comment; --comments or --no-comments settles it",
+    ),
+    (
+        Kind::Comments,
+        "is read as a number and a comment; --comments or --no-comments settles it",
+    ),
+    (Kind::Header, "repeats the header, and is skipped"),
+    (
+        Kind::Format,
+        "has more fields than the other rows; an id that holds the separator must be in quotes",
+    ),
+    (
+        Kind::Format,
+        "opens a quoted field that takes in the next line, which looks like a row of its own",
+    ),
+    (Kind::Ids, "is not UTF-8, and is read as Windows-1252"),
+    (
+        Kind::Ids,
+        "is an id of its own, although other ids are integers",
+    ),
+    (
+        Kind::Ids,
+        "is an id of its own, and not the integer that it equals; --numeric-ids makes them one",
+    ),
 ];
 
 #[derive(Default)]
-pub(super) struct Doubts([Sightings; WARNINGS.len()]);
+pub(super) struct Doubts {
+    seen: [Sightings; WARNINGS.len()],
+    incomplete_rows: u64,
+}
 
 impl Doubts {
     fn record(&mut self, doubt: Doubt, line: u64, text: &[u8]) {
-        self.0[doubt as usize].record(line, text);
+        self.seen[doubt as usize].record(line, text);
     }
 
     pub fn append(&mut self, later: Self, lines_before: u64) {
-        for (all, later) in self.0.iter_mut().zip(later.0) {
+        for (all, later) in self.seen.iter_mut().zip(later.seen) {
             all.append(later, lines_before);
         }
+        self.incomplete_rows += later.incomplete_rows;
     }
 
     /// Text ids are worth a warning if they are few, or are numbers that are spelt otherwise.
-    pub fn warnings(mut self, edge_count: u64, numeric_ids: bool) -> Vec<String> {
-        let text_ids = &mut self.0[Doubt::TextId as usize];
+    pub fn report(mut self, edge_count: u64, numeric_ids: bool, warnings: &mut Warnings) {
         let too_many = if numeric_ids {
             2 * edge_count
         } else {
             edge_count / 2 + 1
         };
-        if text_ids.count() >= too_many {
-            *text_ids = Sightings::default();
+        let text_ids = [Doubt::TextId, Doubt::RespeltNumber].map(|doubt| doubt as usize);
+        if text_ids
+            .iter()
+            .map(|&at| self.seen[at].count())
+            .sum::<u64>()
+            >= too_many
+        {
+            text_ids
+                .iter()
+                .for_each(|&at| self.seen[at] = Sightings::default());
         }
-        (self.0.iter().zip(WARNINGS))
-            .filter_map(|(seen, what)| seen.warning(what))
-            .collect()
+        for (seen, (kind, what)) in self.seen.iter().zip(WARNINGS) {
+            warnings.add(kind, seen.warning(what));
+        }
+        warnings.count_skipped_rows(self.incomplete_rows);
     }
 }
 
@@ -178,9 +217,14 @@ impl Rows<'_> {
         self.check_width(number, line);
 
         let mut ends = layout.columns.map(|column| self.splitter.field(column));
-        if let Some(missing) = ends.iter().position(|id| id.is_empty()) {
+        let is_absent = |id: &&[u8]| id.is_empty() || layout.has_missing_words && is_missing(id);
+        if let Some(missing) = ends.iter().position(is_absent) {
+            let Some(advice) = layout.incomplete_advice else {
+                self.doubts.incomplete_rows += 1;
+                return Ok(());
+            };
             return Err(Fault::new(format!(
-                "expected an id in column {}, with fields separated by {}, found {}",
+                "expected an id in column {}, with fields separated by {}, found {}; {advice}",
                 layout.columns[missing] + 1,
                 layout.separator.name(),
                 Quoted(line)
@@ -205,6 +249,9 @@ impl Rows<'_> {
             }
             *last = without_remark(last);
         }
+        if layout.numeric_ids {
+            return each(Id::numeric(ends[0])?, Id::numeric(ends[1])?);
+        }
         let ends = ends.map(|id| in_utf8(id, || self.doubts.record(Doubt::NotUtf8, number, id)));
         let ids = ends.each_ref().map(|id| Id::spelt(id));
         // `007` is spelt with care; `7.0`, `n/a` and `Total` are accidents.
@@ -212,7 +259,8 @@ impl Rows<'_> {
             if let Id::Text(text) = id
                 && !text.iter().all(u8::is_ascii_digit)
             {
-                self.doubts.record(Doubt::TextId, number, text);
+                let doubt = Id::whole_number(text).map_or(Doubt::TextId, |_| Doubt::RespeltNumber);
+                self.doubts.record(doubt, number, text);
             }
         }
         each(ids[0], ids[1])
@@ -225,7 +273,7 @@ impl Rows<'_> {
             return if rule.stated.unwrap_or(is_prose) {
                 Ok(true)
             } else {
-                Err(fault)
+                Err(fault.into())
             };
         }
         let [from, to] = self.layout.columns;

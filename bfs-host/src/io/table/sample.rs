@@ -1,14 +1,12 @@
 //! The first rows of a table, and the separator that makes most sense of them.
 
 use super::super::Format;
-use super::super::columns;
+use super::super::columns::{self, SAMPLE_ROWS, Values};
 use super::super::text::{Lines, is_number, line_length, trim, unsigned};
 use super::comments::Mark;
 use super::fields::{Separator, Splitter};
 
-/// How many rows are inspected.
-const SAMPLE_ROWS: usize = 200;
-/// How many of them may be titles, counts and headers.
+/// How many of the rows may be titles, counts and headers.
 pub(super) const MAX_PREAMBLE_ROWS: usize = 20;
 /// Columns past this are not inspected.
 const SAMPLE_COLUMNS: usize = 4096;
@@ -53,11 +51,25 @@ impl Row<'_> {
     }
 
     pub fn has_usual_names(&self) -> bool {
-        columns::by_role(&self.fields).is_some()
-            || self
-                .pair()
-                .is_some_and(|[a, b]| columns::are_usual_pair(a, b))
+        columns::by_role(&self.fields).is_some() || self.usual_pair().is_some()
     }
+
+    /// Two fields that are a usual pair of names.
+    pub fn usual_pair(&self) -> Option<[&[u8]; 2]> {
+        let leading = self
+            .pair()
+            .filter(|pair| columns::usual_pair(pair).is_some());
+        leading.or_else(|| Some(columns::usual_pair(&self.fields)?.map(|at| self.field(at))))
+    }
+
+    /// NetworkX writes a dictionary of attributes after an edge.
+    pub fn has_dictionary(&self) -> bool {
+        (self.fields.iter().skip(1)).any(|field| matches!(field[..], [b'{', b'}' | b'\'', ..]))
+    }
+}
+
+pub(super) fn values(rows: &[&Row], column: usize) -> Values {
+    Values::new(rows.iter().map(|row| row.field(column)))
 }
 
 pub(super) struct Sample<'a> {

@@ -1,11 +1,11 @@
-//! Warnings for first rows that look like something other than what they are read as.
+//! First rows that look like something other than an edge list: errors where that is sure, and
+//! warnings where it is not.
 
-use super::super::columns;
-use super::super::fault::Quoted;
-use super::super::text::{is_number, unsigned};
+use super::super::fault::{Fault, Parsed, Quoted};
+use super::super::text::{Lines, is_number, unsigned};
 use super::fields::Separator;
 use super::preamble::recurs;
-use super::sample::Row;
+use super::sample::{Row, Sample, values};
 
 /// Fewer rows than this have any shape by chance.
 const MIN_ROWS: usize = 3;
@@ -29,43 +29,152 @@ pub(super) fn header(data: &[&Row], columns: [usize; 2], separator: Separator) -
     })
 }
 
-/// A first column such as `id`, which counts the rows, may number the edges.
-pub(super) fn row_numbers(header: &Row, data: &[&Row], columns: [usize; 2]) -> Option<String> {
-    let first = unsigned(data.first()?.field(0)).filter(|&first| first <= 1)?;
-    let counts = (data.iter().zip(first..)).all(|(row, at)| unsigned(row.field(0)) == Some(at));
-    let has_more = header.filled().count() > 2 && !header.has_usual_names();
-    (counts && has_more && columns[0] == 0 && columns::may_number_rows(header.field(0))).then(|| {
-        format!(
-            "edges start at column 1 ({}), which may only number the rows; --columns settles it",
-            Quoted(header.field(0))
-        )
-    })
+/// Refuses tables that are a graph in another form. `data` are the rows below the preamble.
+pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row]) -> Parsed<()> {
+    /// Two weighted edges with their times have fewer fields.
+    const MIN_TRANSPOSED_WIDTH: usize = 5;
+    refuse_multiline_lists(data)?;
+    let plain = sample.plain();
+    let (row, form) = match plain.first() {
+        Some(row) if is_labelled_matrix(row, &plain[1..], sample.is_full()) => (
+            row,
+            "an adjacency matrix, which is not supported; write its entries as rows of source and \
+             target, or save it with SciPy's save_npz",
+        ),
+        Some(row) if is_transposed(&plain, MIN_TRANSPOSED_WIDTH) => (
+            row,
+            "a row of sources above a row of targets; transpose it, to one edge a row",
+        ),
+        _ => return Ok(()),
+    };
+    let reason = format!("the file looks like {form}; --columns reads it as it stands");
+    Err(Fault::at(row.line, reason))
 }
 
-/// Rows of many different lengths, all of integers, are more likely lists of neighbours.
-pub(super) fn adjacency_lists(data: &[&Row]) -> Option<String> {
+/// NetworkX's form that gives a vertex and its degree, and then a line to each neighbour.
+pub(super) fn refuse_multiline_lists(rows: &[&Row]) -> Parsed<()> {
+    let is_neighbour = |row: &Row| row.has_dictionary() && row.field(1).starts_with(b"{");
+    let opens_list = |pair: &&[&Row]| unsigned(pair[0].field(1)).is_some() && is_neighbour(pair[1]);
+    match rows.windows(2).find(opens_list) {
+        Some(pair) => Err(Fault::at(
+            pair[0].line,
+            "the file looks like multi-line adjacency lists, which are not supported; write the \
+             graph with NetworkX's write_adjlist or write_edgelist",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Tuples such as `(0, 1)`, which fall apart at the separator.
+pub(super) fn refuse_split_ids(rows: &[&Row], column: usize) -> Parsed<()> {
+    let is_split = |row: &&&Row| {
+        let id = row.field(column);
+        let opens = |[open, close]: [u8; 2]| {
+            id.first() == Some(&open) && !id.contains(&close) && row.text.contains(&close)
+        };
+        !row.text.contains(&b'"') && [*b"()", *b"[]"].into_iter().any(opens)
+    };
+    let mut split = rows.iter().filter(is_split);
+    match split.next() {
+        Some(row) if 2 * (split.count() + 1) > rows.len() => Err(Fault::at(
+            row.line,
+            format!(
+                "the id {} opens a bracket that closes in another field; put such ids in quotes, \
+                 or separate them by tabs",
+                Quoted(row.field(column))
+            ),
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// The rows are labelled as `top` labels the columns, and hold numbers.
+fn is_labelled_matrix(top: &Row, rows: &[&Row], more_follow: bool) -> bool {
+    let Some(size) = rows.first().map(|row| row.fields.len().saturating_sub(1)) else {
+        return false;
+    };
+    let labels = &top.fields[top.fields.len().saturating_sub(size)..];
+    let is_labelled = |row: &&Row| labels.iter().any(|label| label == row.field(0));
+    let is_entry = |field: &Vec<u8>| field.is_empty() || is_number(field);
+    let has_no_loops = (rows.iter().zip(1..)).all(|(row, at)| is_zero(row.field(at)));
+    size >= MIN_ROWS
+        && labels.len() == size
+        && (rows.len() == size || more_follow && rows.len() < size)
+        && (has_no_loops || size > 2 * MIN_ROWS || !labels.iter().any(|label| is_number(label)))
+        && values(rows, 0).are_distinct()
+        && (rows.iter()).all(|row| is_labelled(row) && row.fields.iter().skip(1).all(is_entry))
+}
+
+fn is_zero(field: &[u8]) -> bool {
+    field.iter().all(|byte| b"0.e+".contains(byte))
+}
+
+/// Two long rows of numbers, or three far longer ones, with weights or a header.
+fn is_transposed(rows: &[&Row], min_width: usize) -> bool {
+    let fits = |row: &&Row| {
+        row.width == rows[0].width
+            && row.filled().count() >= min_width * (rows.len() - 1)
+            && row.filled().skip(1).all(is_number)
+    };
+    matches!(rows.len(), 2 | 3) && rows.iter().all(fits)
+}
+
+/// Rows of many different lengths, with ids after the second, are more likely lists of neighbours.
+pub(super) fn are_adjacency_lists(data: &[&Row]) -> bool {
     let mut lengths: Vec<_> = data.iter().map(|row| row.filled().count()).collect();
     lengths.sort_unstable();
     lengths.dedup();
     let integers = (data.iter().flat_map(|row| row.filled()).flatten()).all(u8::is_ascii_digit);
-    (lengths.len() >= MIN_ROWS && integers).then(|| {
-        "the rows differ in length as adjacency lists do, but only the first two ids of each are \
-         read as an edge; --format metis reads METIS lists, and --columns 1,2 confirms this reading"
-            .into()
-    })
+    let names_vertices = || values(data, 0).overlap_clearly(&values(data, 2));
+    lengths.len() >= MIN_ROWS && (integers || names_vertices())
 }
 
-/// No fewer columns than rows, and nothing but 0 and 1 for ids.
-pub(super) fn adjacency_matrix(data: &[&Row], columns: [usize; 2]) -> Option<String> {
-    let fits = |row: &&Row| {
-        let is_bit = |&column: &usize| matches!(row.field(column), b"0" | b"1" | b"0.0" | b"1.0");
-        row.width >= data.len() && columns.iter().all(is_bit)
+/// A warning for rows that may not be one edge each.
+pub(super) fn other_form(data: &[&Row], has_header: bool) -> Option<String> {
+    let is_bit = |field: &[u8]| matches!(field, b"0" | b"1" | b"0.0" | b"1.0");
+    let is_matrix_row = |(row, at): (&&Row, usize)| {
+        row.width >= data.len()
+            && (is_bit(row.field(0)) && is_bit(row.field(1))
+                || row.width == data[0].width && is_zero(row.field(at)))
     };
-    (data.len() >= MIN_ROWS && data.iter().all(fits)).then(|| {
-        "the rows look like an adjacency matrix, which is not supported, and each is read as one \
-         edge; --columns confirms this reading"
-            .into()
-    })
+    let form = if !has_header && are_adjacency_lists(data) {
+        "adjacency lists, which --format adjlist or --format metis reads"
+    } else if data.len() >= MIN_ROWS && data.iter().zip(0..).all(is_matrix_row) {
+        "an adjacency matrix, which is not supported"
+    } else if !has_header && is_transposed(data, 4) {
+        "a row of sources above a row of targets, which you would have to transpose"
+    } else {
+        return None;
+    };
+    Some(format!(
+        "the rows look like {form}, but each is read as one edge; --columns 1,2 confirms this reading"
+    ))
+}
+
+/// Lists such as `1<tab>2,3,4`, which have two separators.
+pub(super) fn lists_within_fields(rows: &[&Row]) -> Option<String> {
+    let is_list = |field: &[u8]| {
+        let mut parts = field.split(|byte| b", \t".contains(byte));
+        unsigned(field).is_none() && parts.all(|part| part.iter().all(u8::is_ascii_digit))
+    };
+    let row = (rows.iter()).find(|row| !row.text.contains(&b'"') && row.filled().any(is_list))?;
+    Some(format!(
+        "line {}: {} has an id that looks like several; use one separator throughout",
+        row.line,
+        Quoted(row.text)
+    ))
+}
+
+/// The line above `first_row` that calls the graph undirected.
+pub(super) fn undirected_remark(text: &[u8], first_row: u64) -> Option<String> {
+    let says_so = |line: &[u8]| {
+        let line = String::from_utf8_lossy(line).to_lowercase();
+        let mut words = line.split(|c: char| !c.is_alphabetic());
+        words.any(|word| matches!(word, "undirected" | "symmetric" | "sym"))
+            && !line.replace(' ', "").contains("undirected:false")
+    };
+    let (number, _) = ((1..first_row).zip(Lines::new(text))).find(|(_, line)| says_so(line))?;
+    Some(format!("line {number}"))
 }
 
 /// Rows that were split at spaces, although each has as many tabs and an id may hold a space.

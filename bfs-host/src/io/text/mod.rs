@@ -5,6 +5,8 @@ mod words;
 
 pub(super) use super::lines::{Lines, last_line_end, line_length};
 pub(super) use blocks::Blocks;
+#[cfg(any(feature = "graphml", feature = "parquet"))]
+pub(super) use blocks::MAX_LINE_BYTES;
 pub(super) use words::{
-    count, index, is_number, is_space, is_value, leading_digits, trim, unsigned, words,
+    count, index, is_missing, is_number, is_space, is_value, leading_digits, trim, unsigned, words,
 };

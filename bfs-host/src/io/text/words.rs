@@ -108,6 +108,14 @@ pub(in crate::io) fn is_number(word: &[u8]) -> bool {
     word.iter().any(u8::is_ascii_digit) && text.parse::<f64>().is_ok()
 }
 
+/// Whether a field is empty, or is how R, pandas, databases or spreadsheets write that it is.
+pub(in crate::io) fn is_missing(field: &[u8]) -> bool {
+    const WORDS: [&str; 9] = [
+        "", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n",
+    ];
+    (WORDS.iter()).any(|word| word.as_bytes().eq_ignore_ascii_case(field))
+}
+
 /// Whether a word can be a weight. Weights are ignored, so this only looks for what no number has.
 #[inline]
 pub(in crate::io) fn is_value(word: &[u8]) -> bool {

@@ -1,10 +1,11 @@
 //! Writes a dataset in another format, and says what that format cannot hold.
 
 mod graphs;
+pub(crate) mod mapping;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::fault::{Fault, Parsed};
 use super::ids::Scheme;
@@ -40,7 +41,7 @@ impl Target {
     /// The number that the format gives the first vertex, or `None` if it can hold these ids.
     fn renumbers_from(self, ids: &Ids) -> Option<u64> {
         let first = u64::from(self == Self::Mtx);
-        let holds_ids = match (&ids.0, self) {
+        let holds_ids = match (&ids.scheme, self) {
             (_, Self::Gbfs) | (Scheme::Consecutive { .. }, Self::El) => true,
             (Scheme::Consecutive { first: own, .. }, _) => *own == first,
             (Scheme::Table(table), Self::El) => {
@@ -82,11 +83,22 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
 pub fn write(dataset: &Dataset, path: impl AsRef<Path>) -> Result<Vec<String>> {
     let path = path.as_ref();
     check_writable(path)?;
-    write_into(dataset, path, Replacement::of(path).map_err(failure(path))?)
+    write_into(
+        dataset,
+        path,
+        Replacement::of(path).map_err(failure(path))?,
+        false,
+    )
 }
 
 /// As [`write()`], for a caller that has already opened the replacement of `path`.
-pub fn write_into(dataset: &Dataset, path: &Path, graph_file: Replacement) -> Result<Vec<String>> {
+/// `defuse_formulas` applies to the file of ids.
+pub fn write_into(
+    dataset: &Dataset,
+    path: &Path,
+    graph_file: Replacement,
+    defuse_formulas: bool,
+) -> Result<Vec<String>> {
     let target = Target::of(path)?;
     let first = target.renumbers_from(&dataset.ids);
     let numbered = first.map(|first| Ids::consecutive(first, dataset.ids.count()));
@@ -101,12 +113,12 @@ pub fn write_into(dataset: &Dataset, path: &Path, graph_file: Replacement) -> Re
         Target::El => graphs::write_el(&dataset.graph, written_ids, file),
         Target::Sg => graphs::write_sg(&dataset.graph, file),
     })?;
-    let mapping_path = mapping_path(path);
+    let mapping_path = mapping::mapping_path(path);
     let mut mapping_file = None;
     if let Some(first) = first {
         let replacement = Replacement::of(&mapping_path).map_err(failure(&mapping_path))?;
         fill(&replacement, &mapping_path, |file| {
-            Ok(write_mapping(&dataset.ids, first, file)?)
+            Ok(mapping::write(&dataset.ids, first, defuse_formulas, file)?)
         })?;
         mapping_file = Some(replacement);
         notes.push(format!(
@@ -140,25 +152,6 @@ fn fill(
 
 fn failure(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| Fault::Io(cause).in_file(path)
-}
-
-/// Where the ids go that the file at `path` cannot hold.
-pub fn mapping_path(path: &Path) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(".ids.csv");
-    name.into()
-}
-
-fn write_mapping(ids: &Ids, first: u64, file: impl Write) -> io::Result<()> {
-    let mut rows = csv::Writer::from_writer(file);
-    rows.write_record(["vertex", "id"])?;
-    for vertex in 0..ids.count() {
-        rows.write_record([
-            (first + u64::from(vertex)).to_string(),
-            ids.name(vertex).to_string(),
-        ])?;
-    }
-    rows.flush()
 }
 
 fn losses(dataset: &Dataset, target: Target) -> Result<Vec<String>> {

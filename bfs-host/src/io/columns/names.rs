@@ -1,0 +1,183 @@
+//! What the names of columns say.
+
+use super::MAX_COMPARED_COLUMNS;
+
+/// Words that say which end is which, wherever their columns stand.
+const SOURCE_WORDS: [&str; 6] = ["source", "src", "from", "origin", "start", "subject"];
+const TARGET_WORDS: [&str; 10] = [
+    "target",
+    "destination",
+    "dest",
+    "dst",
+    "tgt",
+    "trg",
+    "to",
+    "end",
+    "sink",
+    "object",
+];
+/// What such a word may be joined to, as in `FromNodeId` or `Person1Id`.
+const NOUNS: [&str; 13] = [
+    "index", "idx", "id", "node", "vertex", "name", "label", "user", "person", "protein", "gene",
+    "column", "col",
+];
+/// Other usual names of a source and a target.
+const DIRECTED_PAIRS: [[&str; 2]; 10] = [
+    ["u", "v"],
+    ["i", "j"],
+    ["row", "col"],
+    ["row", "column"],
+    ["sender", "receiver"],
+    ["sender", "recipient"],
+    ["follower", "followee"],
+    ["follower", "followed"],
+    ["caller", "callee"],
+    ["citing", "cited"],
+];
+/// Usual names of the two ends that leave the direction to the order of the columns.
+const PLAIN_PAIRS: [[&str; 2]; 2] = [["head", "tail"], ["parent", "child"]];
+/// Marks that number a noun, as in `node1` and `node2`.
+const NUMBERED_PAIRS: [[&str; 2]; 2] = [["1", "2"], ["a", "b"]];
+/// Words for what an edge has, rather than for what it joins.
+const ATTRIBUTE_WORDS: &str = "amount at cost count date datetime day distance duration hash \
+    interaction kind lat latitude length lng lon longitude month predicate rel relation \
+    relationship score time timestamp ts type value weight x y year";
+
+/// A name in lower case, without spaces and punctuation.
+pub(super) fn folded(name: &[u8]) -> String {
+    let name = String::from_utf8_lossy(name).to_lowercase();
+    name.chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// `name` without the nouns at its ends.
+fn bare(mut name: &str) -> &str {
+    while let Some(rest) =
+        (NOUNS.iter()).find_map(|noun| name.strip_prefix(noun).or(name.strip_suffix(noun)))
+    {
+        name = rest;
+    }
+    name
+}
+
+/// A name's words in lower case. Punctuation, a capital or the edge of a number starts one.
+fn words(name: &[u8]) -> Vec<String> {
+    let name: Vec<char> = String::from_utf8_lossy(name).chars().collect();
+    let continues = |a: &char, b: &char| {
+        a.is_numeric() && b.is_numeric()
+            || a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
+    };
+    (name.chunk_by(continues))
+        .filter(|word| word[0].is_alphanumeric())
+        .map(|word| String::from_iter(word).to_lowercase())
+        .collect()
+}
+
+/// The role and the id space of Neo4j's `:START_ID(Space)`, `name:END_ID`, `_start` and the like.
+pub(super) fn neo4j_end(name: &[u8]) -> Option<(&'static str, &[u8])> {
+    let at = name.iter().position(|&byte| byte == b'(');
+    let (field, space) = name.split_at(at.unwrap_or(name.len()));
+    let field = field.to_ascii_lowercase();
+    if field == b"_start" || field.ends_with(b":start_id") {
+        Some(("source", space))
+    } else {
+        (field == b"_end" || field.ends_with(b":end_id")).then_some(("target", space))
+    }
+}
+
+/// The columns whose names mean "source" and "target".
+pub(in crate::io) fn by_role(names: &[Vec<u8>]) -> Option<[usize; 2]> {
+    let role = |name: &Vec<u8>| Some(neo4j_end(name)?.0);
+    let declared = |wanted| names.iter().position(|name| role(name) == Some(wanted));
+    if let (Some(source), Some(target)) = (declared("source"), declared("target")) {
+        return Some([source, target]);
+    }
+    let names: Vec<_> = names.iter().map(|name| folded(name)).collect();
+    // `start` and `end` alone are as often times.
+    let plays = |name: &str, word: &str| bare(name) == word && name != "start" && name != "end";
+    let find = |words: &[&str]| {
+        words.iter().find_map(|word| {
+            let exact = names
+                .iter()
+                .position(|name| name == word && plays(name, word));
+            exact.or_else(|| names.iter().position(|name| plays(name, word)))
+        })
+    };
+    let ends = [find(&SOURCE_WORDS)?, find(&TARGET_WORDS)?];
+    // Beside `from` and `to`, a `source` with no target of its own says where the data came from.
+    match (find(&["from"]), find(&["to"])) {
+        (Some(from), Some(to)) if from == ends[0] || to == ends[1] => Some([from, to]),
+        _ => Some(ends),
+    }
+}
+
+/// The columns that have a usual pair of names, such as `u` and `v`, or `node1` and `node2`.
+pub(in crate::io) fn usual_pair(names: &[impl AsRef<[u8]>]) -> Option<[usize; 2]> {
+    let names: Vec<_> = names.iter().map(|name| folded(name.as_ref())).collect();
+    let stems: Vec<_> = names
+        .iter()
+        .map(|name| (name.as_str(), bare(name)))
+        .collect();
+    let named = |word| (stems.iter()).position(|&(name, bare)| name == word || bare == word);
+    let numbered = |mark| (stems.iter()).position(|&(name, bare)| name != mark && bare == mark);
+    let both = |[from, to]: [_; 2]| Some([named(from)?, named(to)?]);
+    let in_order = |[a, b]: [usize; 2]| [a.min(b), a.max(b)];
+    let numbered_pair = |[from, to]: [_; 2]| Some([numbered(from)?, numbered(to)?]);
+    let times = both(["start", "end"]).filter(|_| names.len() == 2);
+    (DIRECTED_PAIRS.into_iter().find_map(both))
+        .or_else(|| PLAIN_PAIRS.into_iter().find_map(both).map(in_order))
+        .or_else(|| NUMBERED_PAIRS.into_iter().find_map(numbered_pair))
+        .or(times)
+}
+
+/// The first two columns whose names differ only as a pair's do, as `from_account` and `to_account`.
+pub(super) fn akin_pair(names: &[Vec<u8>]) -> Option<[usize; 2]> {
+    let names = names.iter().take(MAX_COMPARED_COLUMNS);
+    let names: Vec<_> = names.map(|name| words(name)).collect();
+    let is_pair = |pair @ [from, to]: [&str; 2]| {
+        SOURCE_WORDS.contains(&from) && TARGET_WORDS.contains(&to)
+            || DIRECTED_PAIRS.contains(&pair)
+            || NUMBERED_PAIRS.contains(&pair)
+    };
+    let are_akin = |&[from, to]: &[usize; 2]| {
+        let (from, to) = (&names[from], &names[to]);
+        let mut unequal = from.iter().zip(to).filter(|(a, b)| a != b);
+        from.len() == to.len()
+            && from.len() > 1
+            && unequal.next().is_some_and(|(a, b)| is_pair([a, b]))
+            && unequal.next().is_none()
+            && !from.iter().any(|word| is_attribute_word(word))
+    };
+    (0..names.len())
+        .flat_map(|later| (0..later).flat_map(move |first| [[first, later], [later, first]]))
+        .find(are_akin)
+}
+
+/// Whether two columns are only numbered along with a third, as `column1` and `column2` may be.
+pub(super) fn are_in_series(names: &[Vec<u8>], pair: [usize; 2]) -> bool {
+    let stem = |name: &Vec<u8>| {
+        let mut words = words(name);
+        let is_mark = |word: &String| word.len() == 1 || word.parse::<u32>().is_ok();
+        words.pop_if(|last| is_mark(last)).map(|_| words)
+    };
+    stem(&names[pair[0]]).is_some_and(|own| {
+        let is_sibling = |name: &&Vec<u8>| stem(name).as_ref() == Some(&own);
+        !own.is_empty() && names.iter().filter(is_sibling).count() > 2
+    })
+}
+
+fn is_attribute_word(word: &str) -> bool {
+    ATTRIBUTE_WORDS.split(' ').any(|known| known == word)
+}
+
+/// Whether a column of this name holds something about an edge, such as its weight or its time.
+pub(super) fn is_attribute(name: &[u8]) -> bool {
+    // Alone, `x` and `y` are as often the ends.
+    (words(name).last()).is_some_and(|word| word.len() > 1 && is_attribute_word(word))
+}
+
+/// Whether a column of this name may hold row numbers.
+pub(in crate::io) fn may_number_rows(name: &[u8]) -> bool {
+    let name = folded(name);
+    matches!(&*name, "id" | "idx" | "index" | "key" | "no" | "nr")
+        || matches!(bare(&name), "edge" | "link" | "row")
+}

@@ -1,0 +1,122 @@
+//! Files that people take for graphs, and that no parser here reads. Each has a name and a remedy.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::fault::{Fault, Parsed};
+
+const UNPACK: &str = "unpack it first";
+const TO_CSV: &str = "save its edges as CSV";
+const TO_TABLE: &str = "save its edges as CSV or Parquet";
+const TO_PNG: &str = "save it as PNG, with every cell that is not free in black";
+const TO_GRAPHML: &str = "open it in Gephi, and export it as GraphML";
+
+/// By the bytes that they start with.
+const BINARY: [(&[u8], &str, &str); 19] = [
+    (b"7z\xbc\xaf\x27\x1c", "a 7z archive", UNPACK),
+    (b"Rar!\x1a\x07", "a RAR archive", UNPACK),
+    (b"\x04\x22\x4d\x18", "compressed with LZ4", UNPACK),
+    (b"\x1f\x9d", "compressed with `compress`", UNPACK),
+    (b"\xd0\xcf\x11\xe0", "a spreadsheet", TO_CSV),
+    (
+        b"\x93NUMPY",
+        "a NumPy array",
+        "write it with savetxt, one edge a row and with fmt=\"%d\"",
+    ),
+    (b"ARROW1\0", "an Arrow or Feather table", TO_TABLE),
+    (b"Obj\x01", "an Avro table", TO_TABLE),
+    (b"\x89HDF\r\n", "HDF5", TO_TABLE),
+    (b"SQLite format 3\0", "an SQLite database", TO_CSV),
+    (b"\x80\x04\x95", "a Python pickle", TO_TABLE),
+    (b"\x80\x05\x95", "a Python pickle", TO_TABLE),
+    (b"X\n\0\0\0", "R data", TO_CSV),
+    (b"RDX3\nX\n", "R data", TO_CSV),
+    (
+        b"MATLAB 5.0 MAT",
+        "a MATLAB file",
+        "take the Matrix Market form",
+    ),
+    (
+        b"MATLAB 7.3 MAT",
+        "a MATLAB file",
+        "take the Matrix Market form",
+    ),
+    (b"\xff\xd8\xff", "a JPEG image", TO_PNG),
+    (b"GIF89a", "a GIF image", TO_PNG),
+    (
+        b"version https://git-lfs",
+        "a Git LFS pointer, not the data",
+        "run `git lfs pull`",
+    ),
+];
+
+/// By what follows their opening comments, in any letter case.
+const TEXT: [(&str, &str, &str); 11] = [
+    (r"(<\?xml[^>]*>\s*)?<gexf", "GEXF", TO_GRAPHML),
+    (
+        r"(<\?xml[^>]*>\s*)?<(!doctype|html)",
+        "a web page",
+        "download the data itself",
+    ),
+    (
+        r"<\?xml",
+        "XML other than GraphML",
+        "export GraphML or an edge list",
+    ),
+    // `[[Paris]]` is a wiki link.
+    (r#"\{\s*"|\[\s*\{|\[\s*\[\s*[\d"]"#, "JSON", TO_CSV),
+    (
+        r"(\*network\b[^\r\n]*\s*)?\*vertices\b",
+        "Pajek",
+        TO_GRAPHML,
+    ),
+    (
+        r#"((creator|version)\s+("[^"]*"|\S+)\s+)*graph\s*\["#,
+        "GML",
+        TO_GRAPHML,
+    ),
+    // `graph theory {}` is an edge of NetworkX.
+    (
+        r#"(strict\s+)?(di)?graph\b\s*("[^"]*"|[^\s{,;]+)?\s*\{[^}']"#,
+        "DOT",
+        TO_GRAPHML,
+    ),
+    (r"(node|edge)def\s*>", "GDF", TO_GRAPHML),
+    (r"dl[\s,]+n\s*=", "UCINET's DL", TO_GRAPHML),
+    (
+        r"leda\.graph\s",
+        "LEDA",
+        "read it with NetworkX's read_leda, and write GraphML",
+    ),
+    (
+        r"p[1-6](\r?\n(#.*\n)*\d+\s\d+\s| \d+ \d+ 255\s)",
+        "a PGM, PBM or PPM image",
+        TO_PNG,
+    ),
+];
+const COMMENTS: &str = r"(\s|(#|%|//)[^\r\n]*[\r\n]|/\*(?s:.*?)\*/)*";
+/// How far a signature is looked for.
+const SEARCHED_BYTES: usize = 8 << 10;
+
+pub(super) fn refuse_binary(head: &[u8]) -> Parsed<()> {
+    match BINARY.iter().find(|(start, ..)| head.starts_with(start)) {
+        Some((_, what, remedy)) => Err(Fault::new(format!("the file is {what}; {remedy}"))),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn refuse_text(head: &[u8]) -> Parsed<()> {
+    static SIGNATURES: LazyLock<[Regex; TEXT.len()]> = LazyLock::new(|| {
+        let compiled = |pattern| Regex::new(&format!(r"(?i)\A{COMMENTS}({pattern})"));
+        TEXT.map(|(pattern, ..)| compiled(pattern).expect("the patterns are valid"))
+    });
+    let start = String::from_utf8_lossy(&head[..head.len().min(SEARCHED_BYTES)]);
+    match (SIGNATURES.iter().zip(TEXT)).find(|(signature, _)| signature.is_match(&start)) {
+        Some((_, (_, what, remedy))) => Err(Fault::new(format!(
+            "the file looks like {what}, which is not supported; {remedy}, or if it is not, name \
+             its format with --format"
+        ))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,309 @@
+//! The values of one column of a row group, as ids.
+
+use std::io::Write;
+
+use parquet::basic::{ConvertedType, LogicalType, Type};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
+use parquet::data_type::{ByteArray, DataType};
+use parquet::file::metadata::RowGroupMetaData;
+use parquet::schema::types::ColumnDescriptor;
+
+use super::damaged;
+use super::pages::{Chunks, Dictionary, Pages};
+use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::ids::Id;
+use crate::io::options::Options;
+use crate::io::text::{MAX_LINE_BYTES, is_missing};
+
+const NUMBERS_PER_BATCH: usize = 1 << 12;
+/// Few, since each may be decoded into a long text of its own.
+const TEXTS_PER_BATCH: usize = 16;
+
+/// What a column's values stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Meaning {
+    Signed,
+    Unsigned,
+    Decimal { scale: i32 },
+    Float,
+    Uuid,
+    Text,
+}
+
+impl Meaning {
+    /// The error describes values that cannot be ids.
+    fn of(column: &ColumnDescriptor) -> Result<Self, String> {
+        let logical = column.logical_type_ref();
+        Ok(match (column.physical_type(), column.converted_type()) {
+            _ if column.max_rep_level() > 0 => return Err("lists".into()),
+            _ if is_time(column) => return Err("dates or times".into()),
+            (_, ConvertedType::DECIMAL) => Self::Decimal {
+                scale: column.type_scale(),
+            },
+            (Type::INT32 | Type::INT64, ConvertedType::UINT_32 | ConvertedType::UINT_64) => {
+                Self::Unsigned
+            }
+            (Type::INT32 | Type::INT64, _) => Self::Signed,
+            (Type::FLOAT | Type::DOUBLE, _) => Self::Float,
+            (Type::BYTE_ARRAY, _) => Self::Text,
+            (Type::FIXED_LEN_BYTE_ARRAY, _) if logical == Some(&LogicalType::Uuid) => Self::Uuid,
+            (stored, _) => return Err(stored.to_string()),
+        })
+    }
+}
+
+fn is_time(column: &ColumnDescriptor) -> bool {
+    use LogicalType::{Date, Time, Timestamp};
+    matches!(
+        column.logical_type_ref(),
+        Some(Date | Time { .. } | Timestamp { .. })
+    )
+}
+
+pub(super) fn check_type(column: &ColumnDescriptor, numeric_ids: bool) -> Parsed<()> {
+    let (found, remedy) = match Meaning::of(column) {
+        Ok(Meaning::Float) if !numeric_ids => (
+            column.physical_type().to_string(),
+            "--numeric-ids reads whole numbers, and ",
+        ),
+        Ok(_) => return Ok(()),
+        Err(found) => (found, ""),
+    };
+    Err(Fault::new(format!(
+        "expected integers or strings in column {}, found {found}; {remedy}--columns chooses the endpoints",
+        Quoted(column.name().as_bytes())
+    )))
+}
+
+/// One value.
+#[derive(Clone, Copy)]
+pub(super) enum Cell<'a> {
+    Null,
+    Integer(Id<'static>),
+    /// With its place in the dictionary, if it is from there.
+    Text(&'a [u8], Option<usize>),
+    /// A fraction, or a float too large to be exact.
+    Inexact(f64),
+}
+
+impl<'a> Cell<'a> {
+    #[inline]
+    pub fn is_missing(self, options: &Options) -> bool {
+        match self {
+            Self::Text(text, _) => text.is_empty() || options.numeric_ids && is_missing(text),
+            _ => matches!(self, Self::Null),
+        }
+    }
+
+    /// Tells the entries of a dictionary apart.
+    #[inline]
+    pub fn entry(self) -> Option<usize> {
+        match self {
+            Self::Text(_, entry) => entry,
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn id(self, options: &Options) -> Parsed<Id<'a>> {
+        match self {
+            Self::Integer(id) => Ok(id),
+            Self::Text(text, _) if text.len() > MAX_LINE_BYTES => Err(Fault::new(format!(
+                "the id is longer than the limit of {} MiB",
+                MAX_LINE_BYTES >> 20
+            ))),
+            Self::Text(text, _) => options.checked_id(text),
+            _ => Err(Fault::expected(
+                "a whole number that its type holds exactly",
+                Some(&self.spelt()),
+            )),
+        }
+    }
+
+    /// As a text file would have it, but cut short.
+    pub fn spelt(self) -> Vec<u8> {
+        match self {
+            Self::Null => Vec::new(),
+            Self::Integer(id) => id.to_string().into_bytes(),
+            Self::Text(text, _) => text[..text.len().min(256)].to_vec(),
+            Self::Inexact(value) => value.to_string().into_bytes(),
+        }
+    }
+}
+
+/// The values of a batch that are not null.
+enum Batch {
+    Integers(Vec<i64>),
+    /// With the power of two up to which their type holds every integer.
+    Floats(Vec<f64>, u32),
+    Bytes(Vec<ByteArray>),
+}
+
+pub(super) struct Column {
+    reader: ColumnReader,
+    meaning: Meaning,
+    dictionary: Dictionary,
+    /// The level of a value that is present.
+    full_level: i16,
+    /// A level for each row of the batch, unless the column has no nulls.
+    levels: Vec<i16>,
+    batch: Batch,
+    /// The batch's length, the next row in it, and the next value.
+    rows: usize,
+    row: usize,
+    value: usize,
+    /// Holds the last value, if it had to be written out.
+    spelling: Vec<u8>,
+}
+
+impl Column {
+    pub fn open(chunks: &Chunks, group: &RowGroupMetaData, index: usize) -> Parsed<Self> {
+        let chunk = (group.columns().get(index)).ok_or_else(|| damaged("a column is missing"))?;
+        let descriptor = chunk.column_descr_ptr();
+        let dictionary = Dictionary::default();
+        let pages = Pages::new(chunks, chunk, group.num_rows() as u64, dictionary.clone())?;
+        Ok(Self {
+            meaning: Meaning::of(&descriptor).map_err(Fault::new)?,
+            full_level: descriptor.max_def_level(),
+            reader: get_column_reader(descriptor, Box::new(pages)),
+            dictionary,
+            levels: Vec::new(),
+            batch: Batch::Integers(Vec::new()),
+            rows: 0,
+            row: 0,
+            value: 0,
+            spelling: Vec::new(),
+        })
+    }
+
+    #[inline]
+    pub fn next(&mut self) -> Parsed<Cell<'_>> {
+        if self.row == self.rows && !self.refill()? {
+            return Err(damaged("a column has fewer rows than its footer declares"));
+        }
+        self.row += 1;
+        if (self.levels.get(self.row - 1)).is_some_and(|&level| level != self.full_level) {
+            return Ok(Cell::Null);
+        }
+        let at = self.value;
+        self.value += 1;
+        Ok(match (&self.batch, self.meaning) {
+            (Batch::Integers(values), Meaning::Unsigned) => {
+                Cell::Integer(Id::Unsigned(values[at] as u64))
+            }
+            (Batch::Integers(values), Meaning::Decimal { scale }) => {
+                decimal(values[at].into(), scale, &mut self.spelling)?
+            }
+            (Batch::Integers(values), _) => Cell::Integer(values[at].into()),
+            (Batch::Floats(values, exact_bits), _) => float(values[at], *exact_bits),
+            (Batch::Bytes(values), Meaning::Decimal { scale }) => {
+                decimal(big_endian(values[at].data())?, scale, &mut self.spelling)?
+            }
+            (Batch::Bytes(values), Meaning::Uuid) => {
+                let uuid = uuid::Uuid::from_slice(values[at].data()).map_err(damaged)?;
+                self.spelling.resize(uuid::fmt::Hyphenated::LENGTH, 0);
+                uuid.hyphenated().encode_lower(&mut self.spelling);
+                Cell::Text(&self.spelling, self.dictionary.place_of(values[at].data()))
+            }
+            (Batch::Bytes(values), _) => {
+                let text = values[at].data();
+                Cell::Text(text, self.dictionary.place_of(text))
+            }
+        })
+    }
+
+    /// Checks that every row has been taken.
+    pub fn finish(mut self) -> Parsed<()> {
+        if self.row < self.rows || self.refill()? {
+            return Err(damaged("a column has more rows than its footer declares"));
+        }
+        Ok(())
+    }
+
+    /// Reads the next batch, and returns whether there was one.
+    fn refill(&mut self) -> Parsed<bool> {
+        use ColumnReader::*;
+        self.levels.clear();
+        let (levels, rows) = (&mut self.levels, &mut self.rows);
+        let (numbers, texts) = (NUMBERS_PER_BATCH, TEXTS_PER_BATCH);
+        self.batch = match &mut self.reader {
+            Int32ColumnReader(reader) if self.meaning == Meaning::Unsigned => {
+                Batch::Integers(read(reader, numbers, levels, rows, |id| {
+                    (id as u32).into()
+                })?)
+            }
+            Int32ColumnReader(reader) => {
+                Batch::Integers(read(reader, numbers, levels, rows, i64::from)?)
+            }
+            Int64ColumnReader(reader) => {
+                Batch::Integers(read(reader, numbers, levels, rows, |id| id)?)
+            }
+            FloatColumnReader(reader) => Batch::Floats(
+                read(reader, numbers, levels, rows, f64::from)?,
+                f32::MANTISSA_DIGITS,
+            ),
+            DoubleColumnReader(reader) => Batch::Floats(
+                read(reader, numbers, levels, rows, |id| id)?,
+                f64::MANTISSA_DIGITS,
+            ),
+            ByteArrayColumnReader(reader) => {
+                Batch::Bytes(read(reader, texts, levels, rows, |id| id)?)
+            }
+            FixedLenByteArrayColumnReader(reader) => {
+                Batch::Bytes(read(reader, texts, levels, rows, ByteArray::from)?)
+            }
+            BoolColumnReader(_) | Int96ColumnReader(_) => {
+                return Err(damaged("a column's type contradicts its meaning"));
+            }
+        };
+        (self.row, self.value) = (0, 0);
+        Ok(self.rows > 0)
+    }
+}
+
+/// Reads up to `wanted` rows, and sets `rows` to their number.
+fn read<T: DataType, V>(
+    reader: &mut ColumnReaderImpl<T>,
+    wanted: usize,
+    levels: &mut Vec<i16>,
+    rows: &mut usize,
+    convert: impl Fn(T::T) -> V,
+) -> Parsed<Vec<V>> {
+    let mut values = Vec::with_capacity(wanted);
+    (*rows, ..) = reader.read_records(wanted, Some(levels), None, &mut values)?;
+    Ok(values.into_iter().map(convert).collect())
+}
+
+fn float(value: f64, exact_bits: u32) -> Cell<'static> {
+    match value {
+        _ if value.is_nan() => Cell::Null,
+        _ if value.fract() == 0.0 && value.abs() < (1_u64 << exact_bits) as f64 => {
+            Cell::Integer((value as i64).into())
+        }
+        _ => Cell::Inexact(value),
+    }
+}
+
+/// A whole decimal past 64 bits is text, as it would be in a text file.
+fn decimal(unscaled: i128, scale: i32, spelling: &mut Vec<u8>) -> Parsed<Cell<'_>> {
+    let unit = u32::try_from(scale)
+        .ok()
+        .and_then(|scale| 10_i128.checked_pow(scale));
+    let Some(unit) = unit.filter(|unit| unscaled % unit == 0) else {
+        return Ok(Cell::Inexact(unscaled as f64 / 10_f64.powi(scale)));
+    };
+    if let Some(id) = Id::scaled(unscaled / unit, 0) {
+        return Ok(Cell::Integer(id));
+    }
+    spelling.clear();
+    write!(spelling, "{}", unscaled / unit)?;
+    Ok(Cell::Text(spelling, None))
+}
+
+/// An integer in two's complement, of any width.
+fn big_endian(bytes: &[u8]) -> Parsed<i128> {
+    let sign = -i128::from(bytes.first().is_some_and(|&first| first >= 0x80));
+    let shift_in = |value: i128, &byte: &u8| Some(value.checked_mul(256)? + i128::from(byte));
+    (bytes.iter().try_fold(sign, shift_in))
+        .ok_or_else(|| Fault::new("a decimal is past the limit of 38 digits; store it as a string"))
+}

@@ -1,0 +1,96 @@
+//! A folder of Parquet files that are one table, as Spark, Dask and Hive write it.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::{Rows, Table, outline};
+use crate::io::Dataset;
+use crate::io::content::Content;
+use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::ids::Numbering;
+use crate::io::load::Load;
+
+pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<Dataset> {
+    let mut parts = Vec::new();
+    find_parts(folder, &mut parts)?;
+    parts.sort();
+    // The first part with rows decides the columns, which the others may hold in another order.
+    let mut tables = parts.iter().map(|part| Ok((part, within(part, Ok)?)));
+    let has_rows = |table: &Parsed<(_, Table)>| !table.as_ref().is_ok_and(|(_, t)| t.rows == 0);
+    let (path, first) = tables.find(has_rows).ok_or_else(|| {
+        let reason = "it is a folder, and holds no Parquet file with rows";
+        io::Error::new(io::ErrorKind::IsADirectory, reason)
+    })??;
+    let inside = path.strip_prefix(folder).unwrap_or(path).parent();
+    let partition = inside.and_then(|inside| Some(inside.to_str()?.split_once('=')?.0));
+    let names = outline::ends(&first, partition, load)?.map(|end| &first.names[end]);
+
+    let (numbering, options) = (Numbering::default(), load.options);
+    let read_part = |table: Table| {
+        let [from, to] = names.map(|name| {
+            let found = table.names.iter().position(|own| own == name);
+            let missing = || format!("expected a column {}, as in the other parts", Quoted(name));
+            found.ok_or_else(|| Fault::new(missing()))
+        });
+        match table.rows {
+            0 => Ok(Rows::default()),
+            _ => table.read([from?, to?], &numbering, options),
+        }
+    };
+    let results: Vec<_> = parts
+        .par_iter()
+        .map(|part| within(part, read_part))
+        .collect();
+    let mut rows = Rows::default();
+    results
+        .into_iter()
+        .try_for_each(|more| rows.append(more?))?;
+    rows.into_dataset(numbering, load)
+}
+
+/// Opens one part, and names it in any error.
+fn within<T>(part: &Path, read: impl FnOnce(Table) -> Parsed<T>) -> Parsed<T> {
+    let open = || {
+        let content = Content::of_file(File::open(part)?)?;
+        let mut magic = [0; 4];
+        if content.fill(0, &mut magic).is_err() || magic != *b"PAR1" {
+            return Err(Fault::new(
+                "expected Parquet, as a folder is read as the parts of one table; name one file, \
+                 or join parts of text with `cat`",
+            ));
+        }
+        read(Table::open(content)?)
+    };
+    open().map_err(|fault| Fault::Other(fault.in_file(part)))
+}
+
+/// Adds the files that are not marks, checksums or the like. Only partitions are entered.
+fn find_parts(folder: &Path, parts: &mut Vec<PathBuf>) -> Parsed<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        let is_partition = name.contains('=') && entry.file_type()?.is_dir();
+        if name == "_delta_log" || name == ".hoodie" {
+            return Err(Fault::new(
+                "the folder is a Delta Lake or Hudi table, whose files may hold deleted rows; \
+                 export it as plain Parquet",
+            ));
+        } else if is_partition {
+            find_parts(&entry.path(), parts)?;
+        } else if name.starts_with(['.', '_']) {
+            continue;
+        } else if entry.path().is_file() {
+            parts.push(entry.path());
+        } else {
+            return Err(Fault::new(format!(
+                "expected a folder of Parquet files and partitions such as `year=2024`, found {}",
+                Quoted(name.as_bytes())
+            )));
+        }
+    }
+    Ok(())
+}

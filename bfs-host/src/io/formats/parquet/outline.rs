@@ -1,0 +1,85 @@
+//! Describes a table to the rule that picks the endpoints.
+
+use super::column::Column;
+use super::{Table, guarded};
+use crate::io::columns::{Outline, SAMPLE_ROWS, Values, may_number_rows};
+use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::load::Load;
+
+/// The source's column and the target's. `partition` names a column that only folders' names hold.
+pub(super) fn ends(table: &Table, partition: Option<&str>, load: &mut Load) -> Parsed<[usize; 2]> {
+    let names = &table.names[..];
+    if names.len() < 2 {
+        let found = names.len();
+        return Err(Fault::new(format!(
+            "expected at least two columns, found {found}"
+        )));
+    }
+    let index = pandas_index(table).unwrap_or_default();
+    let data: Vec<_> = (0..names.len()).filter(|at| !index.contains(at)).collect();
+    let is_named = |at: &usize| !names[*at].starts_with(b"__index_level_");
+    let named_index: Vec<_> = index.iter().copied().filter(is_named).collect();
+    let mut set_apart = partition.map(|key| format!("the partition {}", Quoted(key.as_bytes())));
+    // pandas shows its index first, but stores it last.
+    let candidates = match (&named_index[..], data.len()) {
+        (_, 0 | 1) if index.len() == 2 => index,
+        (_, 0 | 1) => [index, data].concat(),
+        ([], _) => data,
+        (&[level], _) => {
+            let name = &names[level];
+            if !may_number_rows(name) {
+                set_apart = Some(format!("the index {}", Quoted(name)));
+            }
+            data
+        }
+        _ => [named_index, data].concat(),
+    };
+    let outline = Outline {
+        names,
+        width: names.len(),
+        candidates,
+        set_apart,
+        values: &|column| {
+            // What cannot be read says nothing, and is an error later if it is an end.
+            let values = guarded(|| first_values(table, column)).unwrap_or_default();
+            Values::new(values.iter().map(Vec::as_slice))
+        },
+    };
+    let ends = outline.ends(load.options.columns.as_ref(), &mut load.warnings)?;
+    load.doubt_direction(outline.undirected_column(ends));
+    load.refuse_doubts()?;
+    Ok(ends)
+}
+
+/// The columns that hold the levels of a data frame's index.
+fn pandas_index(table: &Table) -> Option<Vec<usize>> {
+    let entries = table.metadata.file_metadata().key_value_metadata()?;
+    let entry = entries.iter().find(|entry| entry.key == "pandas")?;
+    let frame: serde_json::Value = serde_json::from_str(entry.value.as_ref()?).ok()?;
+    let column = |level: &serde_json::Value| {
+        let name = level.as_str()?.as_bytes();
+        table.names.iter().position(|own| own == name)
+    };
+    let levels = frame.get("index_columns")?.as_array()?;
+    let mut index: Vec<_> = levels
+        .iter()
+        .take(table.names.len())
+        .filter_map(column)
+        .collect();
+    index.dedup();
+    Some(index)
+}
+
+fn first_values(table: &Table, column: usize) -> Parsed<Vec<Vec<u8>>> {
+    let mut values = Vec::new();
+    for group in table.metadata.row_groups() {
+        let wanted = (group.num_rows() as usize).min(SAMPLE_ROWS - values.len());
+        if wanted > 0 {
+            let mut cells = Column::open(&table.chunks, group, column)?;
+            for _ in 0..wanted {
+                values.push(cells.next()?.spelt());
+            }
+        }
+    }
+    Ok(values)
+}

@@ -1,0 +1,259 @@
+//! Checks the sizes that pages claim, as the decoder allocates whatever they say.
+
+use std::io::BufReader;
+use std::sync::{Arc, OnceLock};
+
+use bytes::Bytes;
+use parquet::basic::{Compression, Encoding, Type};
+use parquet::column::page::{Page, PageMetadata, PageReader};
+use parquet::data_type::ByteArray;
+use parquet::errors::{ParquetError, Result};
+use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::file::reader::{ChunkReader, Length, SerializedPageReader};
+use parquet::schema::types::ColumnDescPtr;
+use positioned_io::SizeCursor;
+
+use super::claims::page_sizes;
+use crate::io::content::Content;
+use crate::support::host_memory;
+
+fn require(holds: bool, otherwise: &str) -> Result<()> {
+    (holds.then_some(())).ok_or_else(|| ParquetError::General(otherwise.into()))
+}
+
+fn external(error: crate::Error) -> ParquetError {
+    ParquetError::External(Box::new(error))
+}
+
+fn ensure_free(bytes: u64) -> Result<()> {
+    host_memory::ensure_free(bytes).map_err(external)
+}
+
+/// A file, as the decoder reads it.
+#[derive(Clone)]
+pub(super) struct Chunks(pub Content);
+
+impl Length for Chunks {
+    fn len(&self) -> u64 {
+        self.0.length()
+    }
+}
+
+impl ChunkReader for Chunks {
+    type T = BufReader<SizeCursor<Content>>;
+
+    fn get_read(&self, start: u64) -> Result<Self::T> {
+        Ok(self.0.reader(start))
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
+        let fits = length as u64 <= self.len().saturating_sub(start);
+        require(fits, "a part of it lies past its end")?;
+        let mut bytes = host_memory::zeroed(length).map_err(external)?;
+        self.0.fill(start, &mut bytes)?;
+        Ok(bytes.into())
+    }
+}
+
+/// One column's part of a file. The decoder asks for a reader at each page's header.
+struct Headers {
+    chunks: Chunks,
+    codec: Compression,
+    /// The size of all its pages unpacked, as the footer has it.
+    total_bytes: i64,
+}
+
+impl Headers {
+    fn check(&self, start: u64) -> Result<()> {
+        /// Some writers miscount the total, so a page of a usual size is not held to it.
+        const USUAL_BYTES: i64 = 16 << 20;
+        let sizes = page_sizes(self.chunks.get_read(start)?);
+        let [unpacked, packed] =
+            sizes.map_err(|_| ParquetError::General("a page's header is malformed".into()))?;
+        let most_per_byte = match self.codec {
+            Compression::UNCOMPRESSED => return Ok(()),
+            Compression::SNAPPY => 32,
+            Compression::LZ4 | Compression::LZ4_RAW => 256,
+            Compression::GZIP(_) => 1032,
+            Compression::ZSTD(_) => 1 << 15,
+            _ => 1 << 22,
+        };
+        let most = (packed * most_per_byte).min(self.total_bytes.max(USUAL_BYTES));
+        require(
+            unpacked <= most,
+            "a page claims more bytes than it can hold",
+        )?;
+        // Some codecs take as much again.
+        ensure_free(2 * unpacked.max(0) as u64)
+    }
+}
+
+impl Length for Headers {
+    fn len(&self) -> u64 {
+        self.chunks.len()
+    }
+}
+
+impl ChunkReader for Headers {
+    type T = <Chunks as ChunkReader>::T;
+
+    fn get_read(&self, start: u64) -> Result<Self::T> {
+        self.check(start)?;
+        self.chunks.get_read(start)
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
+        self.chunks.get_bytes(start, length)
+    }
+}
+
+/// A column's dictionary page, once it is read. The decoder's values point into it.
+#[derive(Clone, Default)]
+pub(super) struct Dictionary(Arc<OnceLock<Bytes>>);
+
+impl Dictionary {
+    #[inline]
+    pub fn place_of(&self, value: &[u8]) -> Option<usize> {
+        let page = self.0.get()?;
+        let place = value.as_ptr().addr().checked_sub(page.as_ptr().addr())?;
+        (place < page.len()).then_some(place)
+    }
+}
+
+/// The pages of a column that holds no lists.
+pub(super) struct Pages {
+    pages: SerializedPageReader<Headers>,
+    column: ColumnDescPtr,
+    rows_left: u64,
+    dictionary: Dictionary,
+}
+
+impl Pages {
+    pub fn new(
+        chunks: &Chunks,
+        chunk: &ColumnChunkMetaData,
+        rows: u64,
+        dictionary: Dictionary,
+    ) -> Result<Self> {
+        let start = (chunk.dictionary_page_offset()).unwrap_or(chunk.data_page_offset());
+        require(
+            start >= 0 && chunk.compressed_size() >= 0,
+            "a column has no place",
+        )?;
+        let headers = Headers {
+            chunks: chunks.clone(),
+            codec: chunk.compression(),
+            total_bytes: chunk.uncompressed_size(),
+        };
+        Ok(Self {
+            pages: SerializedPageReader::new(Arc::new(headers), chunk, rows as usize, None)?,
+            column: chunk.column_descr_ptr(),
+            rows_left: rows,
+            dictionary,
+        })
+    }
+
+    fn check(&mut self, page: &Page) -> Result<()> {
+        const TOO_MANY: &str = "a page claims more values than it can hold";
+        let (count, bytes) = (u64::from(page.num_values()), page.buffer());
+        if page.is_dictionary_page() {
+            let (stored, decoded) = match self.column.physical_type() {
+                Type::FIXED_LEN_BYTE_ARRAY => {
+                    (self.column.type_length().max(1), size_of::<ByteArray>())
+                }
+                Type::BYTE_ARRAY => (4, size_of::<ByteArray>()),
+                _ => (4, size_of::<i64>()),
+            };
+            require(count <= bytes.len() as u64 / stored as u64, TOO_MANY)?;
+            self.dictionary.0.get_or_init(|| bytes.clone());
+            return ensure_free(count * decoded as u64);
+        }
+        require(count <= self.rows_left, TOO_MANY)?;
+        self.rows_left -= count;
+        let length_lists = match page.encoding() {
+            Encoding::PLAIN_DICTIONARY | Encoding::RLE_DICTIONARY => {
+                return require(self.dictionary.0.get().is_some(), "a dictionary is missing");
+            }
+            Encoding::DELTA_LENGTH_BYTE_ARRAY => 1,
+            Encoding::DELTA_BYTE_ARRAY => 2,
+            _ => return Ok(()),
+        };
+        // These start with lists of lengths, which have counts of their own and are decoded whole.
+        let mut rest = self.values_of(page).unwrap_or_default();
+        let fits = (0..length_lists).all(|_| skip_deltas(&mut rest, count).is_some());
+        require(fits, TOO_MANY)?;
+        ensure_free(length_lists * count * size_of::<i32>() as u64)
+    }
+
+    /// What follows a data page's levels.
+    fn values_of<'p>(&self, page: &'p Page) -> Option<&'p [u8]> {
+        let bytes = &page.buffer()[..];
+        let levels = match page {
+            Page::DataPageV2 {
+                def_levels_byte_len,
+                rep_levels_byte_len,
+                ..
+            } => def_levels_byte_len.checked_add(*rep_levels_byte_len)?,
+            _ if self.column.max_def_level() == 0 => 0,
+            Page::DataPage {
+                def_level_encoding: Encoding::RLE,
+                ..
+            } => u32::from_le_bytes(*bytes.first_chunk()?).checked_add(4)?,
+            _ => return None,
+        };
+        bytes.get(levels as usize..)
+    }
+}
+
+/// Steps over a list in the encoding `DELTA_BINARY_PACKED`, unless it is longer than `most`.
+fn skip_deltas(bytes: &mut &[u8], most: u64) -> Option<()> {
+    let [block, miniblocks, count, _first] = [(); 4].map(|()| varint(bytes));
+    let per_miniblock = block?.checked_div(miniblocks?).filter(|&size| size > 0)?;
+    let mut left = count.filter(|&count| count <= most)?.saturating_sub(1);
+    while left > 0 {
+        let _least_delta = varint(bytes)?;
+        for &width in bytes.split_off(..miniblocks? as usize)? {
+            if left > 0 {
+                let bits = per_miniblock.checked_mul(width.into())?;
+                bytes.split_off(..(bits / 8) as usize)?;
+                left = left.saturating_sub(per_miniblock);
+            }
+        }
+    }
+    Some(())
+}
+
+fn varint(bytes: &mut &[u8]) -> Option<u64> {
+    let last = bytes.iter().take(10).position(|&byte| byte < 0x80)?;
+    let groups = bytes.split_off(..=last)?.iter().rev();
+    Some(groups.fold(0, |value, &group| value << 7 | u64::from(group & 0x7f)))
+}
+
+impl PageReader for Pages {
+    fn get_next_page(&mut self) -> Result<Option<Page>> {
+        let page = self.pages.get_next_page()?;
+        page.iter().try_for_each(|page| self.check(page))?;
+        Ok(page)
+    }
+
+    fn peek_next_page(&mut self) -> Result<Option<PageMetadata>> {
+        self.pages.peek_next_page()
+    }
+
+    fn skip_next_page(&mut self) -> Result<()> {
+        self.pages.skip_next_page()
+    }
+
+    /// With no lists, every page ends a record. Peeking would take a header past its check.
+    fn at_record_boundary(&mut self) -> Result<bool> {
+        Ok(true)
+    }
+}
+
+impl Iterator for Pages {
+    type Item = Result<Page>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.get_next_page().transpose()
+    }
+}

@@ -1,0 +1,56 @@
+//! Takes edges one at a time, for parsers whose input does not come in blocks of lines.
+
+use std::mem;
+
+use super::super::fault::Parsed;
+use super::{BlockEdges, Id, Numbering, PendingEdges};
+
+/// How much is gathered before it is numbered.
+const BLOCK_BYTES: usize = 1 << 20;
+
+pub(in crate::io) struct Gatherer<'a> {
+    numbering: &'a Numbering,
+    block: BlockEdges,
+    edges: PendingEdges,
+}
+
+impl<'a> Gatherer<'a> {
+    pub fn new(numbering: &'a Numbering) -> Self {
+        Self {
+            numbering,
+            block: BlockEdges::default(),
+            edges: PendingEdges::default(),
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, from: Id, to: Id) -> Parsed<()> {
+        self.block.push(from, to);
+        self.admit_from(BLOCK_BYTES)
+    }
+
+    /// The provisional number of an id, which is then a vertex. It saves copying one that recurs.
+    pub fn number(&self, id: Id) -> Parsed<u32> {
+        self.numbering.number(id)
+    }
+
+    #[inline]
+    pub fn push_numbered(&mut self, ends: [u32; 2]) -> Parsed<()> {
+        self.block.push_numbered(ends);
+        self.admit_from(BLOCK_BYTES)
+    }
+
+    pub fn finish(mut self) -> Parsed<PendingEdges> {
+        self.admit_from(0)?;
+        Ok(self.edges)
+    }
+
+    #[inline]
+    fn admit_from(&mut self, bytes: usize) -> Parsed<()> {
+        if self.block.bytes() < bytes {
+            return Ok(());
+        }
+        let block = mem::take(&mut self.block);
+        self.edges.append(self.numbering.admit(block)?)
+    }
+}
