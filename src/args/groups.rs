@@ -34,6 +34,18 @@ pub struct ReadArgs {
     /// No line below the header is a comment
     #[arg(long)]
     pub no_comments: bool,
+    /// The file to read from a zip or tar archive that holds several
+    #[arg(long, value_name = "NAME")]
+    pub member: Option<String>,
+    /// Ids are whole numbers: 7, 7.0 and 7e0 are one, and Parquet and JSON Lines get integers
+    #[arg(long)]
+    pub numeric_ids: bool,
+    /// Pass over rows that lack an end, and count them
+    #[arg(long)]
+    pub skip_incomplete: bool,
+    /// Fail rather than warn where the file could be read in more than one way
+    #[arg(long)]
+    pub strict: bool,
     /// On an occupancy grid, move diagonally too (8 or 26 neighbours), but never cut a corner
     #[arg(long)]
     pub diagonal: bool,
@@ -46,7 +58,10 @@ impl ReadArgs {
     /// Whether any flag was given that describes a file.
     pub fn describe_a_file(&self) -> bool {
         let switches = [self.header, self.no_header, self.comments, self.no_comments];
-        self.format.is_some() || self.columns.is_some() || switches.contains(&true)
+        self.format.is_some()
+            || self.columns.is_some()
+            || self.member.is_some()
+            || switches.contains(&true)
     }
 }
 

@@ -28,11 +28,12 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
         &[origin.file(), args.sources.sources_file.as_deref()],
         &[args.output.output.as_deref()],
     )?;
-    let mut table = create_table(args)?;
+    let table = create_table(args)?;
     let source_ids = SourceIds::read(&args.sources, &origin)?;
     let engine = engine::open(args.engine)?;
 
     let loaded = origin.load(&args.read)?;
+    let mut table = table.map(|table| table.with_ids(loaded.id_type));
     let (graph, ids) = (loaded.dataset.graph(), loaded.dataset.ids());
     let sources = if args.all {
         internals::all_sources(graph)?

@@ -66,7 +66,7 @@ pub fn search_then(
             download: 0.0,
         },
         search,
-        table,
+        table: table.map(|table| table.with_ids(loaded.id_type)),
         image,
     })
 }

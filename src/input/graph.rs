@@ -2,13 +2,13 @@
 
 use crate::args::ReadArgs;
 use crate::exit::usage;
-use crate::output::is_standard_stream;
+use crate::output::{IdType, is_standard_stream};
 use crate::progress::Indicator;
 use crate::report::units::timed;
 use crate::terminal;
 use anyhow::{Result, ensure};
-use bfs_host::io::{Dataset, Reader};
-use bfs_host::{Connectivity, Error, Generator, Graph, Grid, internals};
+use bfs_host::io::{Dataset, Reader, WarningKind};
+use bfs_host::{Connectivity, Error, Generator, Graph, internals};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
@@ -23,6 +23,7 @@ pub enum GraphSource<'a> {
 pub struct Loaded {
     pub name: String,
     pub dataset: Dataset,
+    pub id_type: IdType,
     pub milliseconds: f64,
 }
 
@@ -47,9 +48,14 @@ impl<'a> GraphSource<'a> {
         };
         if flags.describe_a_file() {
             return Err(usage(format_args!(
-                "--format, --columns, --header and --comments describe a file, \
+                "--format, --columns, --header, --comments and --member describe a file, \
                  but {text} is a generator; write ./{text} for a file of that name"
             )));
+        }
+        if flags.numeric_ids && internals::generates_grid(generator) {
+            return Err(usage(
+                "--numeric-ids does not suit a grid, whose ids are spelt x,y",
+            ));
         }
         Ok(Self::Generator(generator))
     }
@@ -91,12 +97,18 @@ impl<'a> GraphSource<'a> {
                 reader(flags, &progress).open(path)
             }
         })?;
-        dataset.warnings().iter().for_each(terminal::warning);
+        for (kind, message) in dataset.warning_kinds().iter().zip(dataset.warnings()) {
+            match kind {
+                WarningKind::Note => terminal::note(message),
+                _ => terminal::warning(message),
+            }
+        }
         if dataset.graph().grid().is_none() {
             self.refuse_grid_flags(flags)?;
         }
         Ok(Loaded {
             name,
+            id_type: id_type(&dataset, flags),
             dataset,
             milliseconds,
         })
@@ -110,6 +122,16 @@ impl<'a> GraphSource<'a> {
             self.name()
         );
         Ok(())
+    }
+}
+
+fn id_type(dataset: &Dataset, flags: &ReadArgs) -> IdType {
+    let last = dataset.graph().vertex_count().saturating_sub(1);
+    let highest = dataset.ids().name(last).to_string().parse::<u64>();
+    match highest.map(i64::try_from) {
+        _ if !flags.numeric_ids => IdType::Text,
+        Ok(Err(_)) => IdType::Unsigned,
+        _ => IdType::Signed,
     }
 }
 
@@ -134,9 +156,7 @@ fn refused_generator(error: Error) -> anyhow::Error {
 fn generate(generator: Generator, flags: &ReadArgs) -> bfs_host::Result<Dataset> {
     let mut graph = Graph::generate(generator, flags.seed)?;
     if let Some(grid) = graph.grid().filter(|_| flags.diagonal) {
-        graph = Graph::from_grid(Grid::new(grid.size(), Connectivity::All, |cell| {
-            grid.is_open(cell)
-        })?);
+        graph = Graph::from_grid(internals::open_grid(grid.size(), Connectivity::All)?);
     }
     if flags.undirected {
         graph = graph.to_undirected()?;
@@ -161,6 +181,18 @@ fn reader(flags: &ReadArgs, progress: &Indicator) -> Reader {
     }
     if flags.undirected {
         reader = reader.undirected();
+    }
+    if let Some(member) = &flags.member {
+        reader = reader.member(member);
+    }
+    if flags.numeric_ids {
+        reader = reader.numeric_ids();
+    }
+    if flags.skip_incomplete {
+        reader = reader.skip_incomplete();
+    }
+    if flags.strict {
+        reader = reader.strict();
     }
     if flags.diagonal {
         reader = reader.connectivity(Connectivity::All);

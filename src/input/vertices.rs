@@ -5,10 +5,12 @@ use crate::args::SourceArgs;
 use crate::exit::usage;
 use crate::output::is_standard_stream;
 use crate::terminal;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use bfs_host::internals;
 use bfs_host::io::{Dataset, Ids};
-use std::io::{self, Read};
+use encoding_rs_rw::DecodingReader;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 /// The ids of `--source` and `--sources-file`. They are read before the graph, which may be slow.
@@ -41,12 +43,11 @@ impl<'a> SourceIds<'a> {
             vertices.push(ids.vertex(id).context("--source")?);
         }
         if let Some((name, text)) = &self.file {
-            for (number, line) in (1..)
-                .zip(text.lines())
-                .filter(|line| !line.1.trim().is_empty())
-            {
+            let lines = text.lines().flat_map(|line| line.split('\r'));
+            for (number, line) in (1..).zip(lines).filter(|line| !line.1.trim().is_empty()) {
                 // Spaces around an id are padding, unless the graph has an id with them.
                 let found = ids.vertex(line).or_else(|_| ids.vertex(line.trim()));
+                internals::reserve(&mut vertices, 1)?;
                 vertices.push(found.with_context(|| format!("{name}, line {number}"))?);
             }
         }
@@ -80,24 +81,28 @@ pub fn find_targets(targets: &[String], ids: &Ids) -> Result<Vec<u32>> {
 }
 
 fn read_list(path: &Path, graph: &GraphSource<'_>) -> Result<(String, String)> {
-    let (name, bytes) = if is_standard_stream(path) {
+    let (name, input): (_, io::Result<Box<dyn Read>>) = if is_standard_stream(path) {
         if matches!(graph, GraphSource::Stdin) {
             return Err(usage(
                 "the graph and --sources-file cannot both be standard input",
             ));
         }
-        let mut bytes = Vec::new();
-        let read = io::stdin().read_to_end(&mut bytes);
-        ("standard input".to_owned(), read.map(|_| bytes))
+        ("standard input".to_owned(), Ok(Box::new(io::stdin())))
     } else {
-        (path.display().to_string(), std::fs::read(path))
+        let file = File::open(path).map(|file| Box::new(file) as _);
+        (path.display().to_string(), file)
     };
-    let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
-
     // A byte-order mark overrides UTF-8.
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_malformed, "{name} is not UTF-8 or UTF-16 text");
+    let decoder = encoding_rs::UTF_8.new_decoder();
+    let mut text = Vec::new();
+    (input.and_then(|input| {
+        DecodingReader::new(BufReader::new(input), decoder).read_to_end(&mut text)
+    }))
+    .map_err(|error| match error.kind() {
+        io::ErrorKind::InvalidData => anyhow!("{name} is not UTF-8 or UTF-16 text"),
+        _ => anyhow!(error).context(format!("cannot read {name}")),
+    })?;
+    let text = String::from_utf8(text)?;
     ensure!(!text.trim().is_empty(), "{name} lists no sources");
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     Ok((name, text))
 }

@@ -25,6 +25,15 @@ pub fn refuse_overwriting(inputs: &[Option<&Path>], outputs: &[Option<&Path>]) -
         let Some(file) = file_of(output) else {
             continue;
         };
+        let is_part_of = |input: &&Path| {
+            fs::canonicalize(input).is_ok_and(|folder| folder.is_dir() && file.starts_with(folder))
+        };
+        if inputs.iter().flatten().any(is_part_of) {
+            let name = output.display();
+            return Err(usage(format_args!(
+                "{name} would become a part of the graph's folder; choose a place outside it"
+            )));
+        }
         if taken.contains(&file) {
             let name = output.display();
             return Err(usage(format_args!(

@@ -1,33 +1,58 @@
 //! JSON Lines: one object a row.
 
 use super::json;
-use super::table::{Column, Encoder, Value};
+use super::table::{Column, Encoder, IdType, Value};
 use anyhow::Result;
-use serde::ser::{Serialize, Serializer};
+use serde::ser::{Error, Serialize, SerializeMap, Serializer};
 use std::io::{BufWriter, Write};
 
 pub(super) struct JsonLines {
     writer: BufWriter<Box<dyn Write + Send>>,
     columns: Vec<Column>,
+    id_type: IdType,
 }
 
 impl JsonLines {
-    pub fn new(writer: Box<dyn Write + Send>, columns: &[Column]) -> Self {
+    pub fn new(writer: Box<dyn Write + Send>, columns: &[Column], id_type: IdType) -> Self {
         Self {
             writer: BufWriter::with_capacity(1 << 16, writer),
             columns: columns.to_vec(),
+            id_type,
         }
     }
 }
 
 impl Encoder for JsonLines {
     fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
-        json::write(&mut self.writer, &json::Row(&self.columns, values))?;
+        let row = json::Row(&self.columns, values);
+        match self.id_type {
+            IdType::Text => json::write(&mut self.writer, &row)?,
+            _ => json::write(&mut self.writer, &WithIntegerIds(row))?,
+        }
         Ok(self.writer.write_all(b"\n")?)
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {
         Ok(self.writer.flush()?)
+    }
+}
+
+struct WithIntegerIds<'a>(json::Row<'a>);
+
+impl Serialize for WithIntegerIds<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(json::Row(columns, values)) = self;
+        let mut object = serializer.serialize_map(Some(columns.len()))?;
+        for (column, value) in columns.iter().zip(*values) {
+            match value {
+                Value::Id(id) => {
+                    let id: i128 = id.to_string().parse().map_err(S::Error::custom)?;
+                    object.serialize_entry(column.name(), &id)?;
+                }
+                _ => object.serialize_entry(column.name(), value)?,
+            }
+        }
+        object.end()
     }
 }
 

@@ -12,5 +12,5 @@ mod visits;
 
 pub use destination::{Destination, is_standard_stream, is_stdout, refuse_overwriting};
 pub use interrupt::open_replacement;
-pub use table::{Column, Table, TableFile, TableFormat, Value};
+pub use table::{Column, IdType, Table, TableFile, TableFormat, Value};
 pub use visits::VisitTable;

@@ -1,7 +1,7 @@
 //! Parquet, with Snappy compression. Rows are gathered into columns, a row group at a time.
 
-use super::table::{Column, Encoder, Value};
-use anyhow::{Result, bail};
+use super::table::{Column, Encoder, IdType, Value};
+use anyhow::{Context, Result, bail};
 use parquet::basic::Compression;
 use parquet::data_type::{ByteArray, ByteArrayType, DoubleType, Int64Type};
 use parquet::errors::ParquetError;
@@ -15,6 +15,7 @@ const ROWS_PER_GROUP: usize = 1 << 18;
 pub(super) struct Parquet {
     writer: SerializedFileWriter<Box<dyn Write + Send>>,
     columns: Vec<Gathered>,
+    id_type: IdType,
     rows: usize,
 }
 
@@ -25,15 +26,19 @@ enum Gathered {
 }
 
 impl Parquet {
-    pub fn new(writer: Box<dyn Write + Send>, columns: &[Column]) -> Result<Self> {
+    pub fn new(writer: Box<dyn Write + Send>, columns: &[Column], id_type: IdType) -> Result<Self> {
         let (fields, columns): (String, _) = columns
             .iter()
             .map(|column| match column {
-                Column::Id(name) => (
+                Column::Id(name) if id_type == IdType::Text => (
                     format!("required binary {name} (UTF8);"),
                     Gathered::Ids(vec![]),
                 ),
-                Column::Integer(name) => (
+                Column::Id(name) if id_type == IdType::Unsigned => (
+                    format!("required int64 {name} (INTEGER(64,false));"),
+                    Gathered::Integers(vec![]),
+                ),
+                Column::Id(name) | Column::Integer(name) => (
                     format!("required int64 {name};"),
                     Gathered::Integers(vec![]),
                 ),
@@ -49,6 +54,7 @@ impl Parquet {
                 Arc::new(properties.build()),
             )?,
             columns,
+            id_type,
             rows: 0,
         })
     }
@@ -87,6 +93,9 @@ impl Encoder for Parquet {
             match pair {
                 (Gathered::Ids(ids), Value::Id(id)) => ids.push(id.to_string().into_bytes().into()),
                 (Gathered::Integers(numbers), &Value::Integer(n)) => numbers.push(n.try_into()?),
+                (Gathered::Integers(numbers), Value::Id(id)) => {
+                    numbers.push(stored_integer(&id.to_string(), self.id_type)?);
+                }
                 (Gathered::Reals(numbers), &Value::Real(n)) => numbers.push(n),
                 _ => bail!("a value is not of its column's type"),
             }
@@ -104,6 +113,14 @@ impl Encoder for Parquet {
         }
         self.writer.close().map(drop).map_err(unwrap_io)
     }
+}
+
+fn stored_integer(id: &str, id_type: IdType) -> Result<i64> {
+    let stored = match id_type {
+        IdType::Unsigned => id.parse().map(u64::cast_signed),
+        _ => id.parse(),
+    };
+    stored.context("no integer column holds both negative ids and ids past 2^63; write CSV")
 }
 
 /// Exposes the I/O error inside, whose message is the one that helps.

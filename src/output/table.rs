@@ -64,7 +64,16 @@ impl Column {
     }
 }
 
-/// One cell of a row, of its column's type. An id is always text.
+/// How ids are written in the formats that have types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IdType {
+    Text,
+    Signed,
+    /// For a graph with an id past 2^63 − 1.
+    Unsigned,
+}
+
+/// One cell of a row, of its column's type.
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
     Id(&'a dyn Display),
@@ -82,32 +91,50 @@ pub(super) trait Encoder {
 
 /// A table being written, in bounded memory. Dropping it leaves the file as it was.
 pub struct Table {
-    encoder: Box<dyn Encoder>,
+    /// Made for the first row, as the type of the ids is known only once the graph is loaded.
+    encoder: Option<Box<dyn Encoder>>,
     destination: Destination,
+    format: TableFormat,
+    defuse_formulas: bool,
+    columns: Vec<Column>,
+    id_type: IdType,
 }
 
 impl Table {
     pub fn create(file: TableFile<'_>, columns: &[Column]) -> Result<Self> {
-        let TableFile {
-            path,
-            format,
-            defuse_formulas,
-        } = file;
-        let destination = Destination::open(path)?;
-        let (writer, on_terminal) = (destination.writer()?, destination.is_terminal());
-        let encoder: Box<dyn Encoder> = match format {
-            TableFormat::Jsonl => Box::new(JsonLines::new(writer, columns)),
-            TableFormat::Parquet if on_terminal => {
-                return Err(usage("Parquet is binary; write it to a file or a pipe"));
-            }
-            TableFormat::Parquet => Box::new(Parquet::new(writer, columns)?),
-            TableFormat::Csv | TableFormat::Tsv | TableFormat::Graphalytics => Box::new(
-                Delimited::new(writer, format, columns, defuse_formulas, on_terminal),
-            ),
-        };
+        let destination = Destination::open(file.path)?;
+        if file.format == TableFormat::Parquet && destination.is_terminal() {
+            return Err(usage("Parquet is binary; write it to a file or a pipe"));
+        }
         Ok(Self {
-            encoder,
+            encoder: None,
             destination,
+            format: file.format,
+            defuse_formulas: file.defuse_formulas,
+            columns: columns.to_vec(),
+            id_type: IdType::Text,
+        })
+    }
+
+    /// Ids are text, unless this is called before the first row.
+    pub fn with_ids(self, id_type: IdType) -> Self {
+        Self { id_type, ..self }
+    }
+
+    fn start(&self) -> Result<Box<dyn Encoder>> {
+        let (writer, columns) = (self.destination.writer()?, &self.columns[..]);
+        Ok(match self.format {
+            TableFormat::Jsonl => Box::new(JsonLines::new(writer, columns, self.id_type)),
+            TableFormat::Parquet => Box::new(Parquet::new(writer, columns, self.id_type)?),
+            TableFormat::Csv | TableFormat::Tsv | TableFormat::Graphalytics => {
+                Box::new(Delimited::new(
+                    writer,
+                    self.format,
+                    columns,
+                    self.defuse_formulas,
+                    self.is_terminal(),
+                ))
+            }
         })
     }
 
@@ -120,13 +147,20 @@ impl Table {
     }
 
     pub fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
-        let written = self.encoder.row(values);
+        let written = match &mut self.encoder {
+            Some(encoder) => encoder.row(values),
+            None => self.encoder.insert(self.start()?).row(values),
+        };
         written.with_context(|| self.destination.failure())
     }
 
     /// Completes the file and puts it in place.
-    pub fn finish(self) -> Result<()> {
-        let finished = self.encoder.finish();
+    pub fn finish(mut self) -> Result<()> {
+        let finished = self
+            .encoder
+            .take()
+            .map_or_else(|| self.start(), Ok)?
+            .finish();
         finished.with_context(|| self.destination.failure())?;
         self.destination.commit()
     }

@@ -1,6 +1,6 @@
 //! The table of a search's result: a row for each vertex.
 
-use super::{Column, Table, TableFile, TableFormat, Value};
+use super::{Column, IdType, Table, TableFile, TableFormat, Value};
 use crate::exit::usage;
 use anyhow::Result;
 use bfs_host::UNREACHED;
@@ -29,6 +29,12 @@ impl VisitTable {
         }
         let table = Table::create(file, &columns)?;
         Ok(Self { table, format })
+    }
+
+    /// As [`Table::with_ids`].
+    pub fn with_ids(self, id_type: IdType) -> Self {
+        let table = self.table.with_ids(id_type);
+        Self { table, ..self }
     }
 
     /// Whether the format lists every vertex, in order, and not only the reached ones.

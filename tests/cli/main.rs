@@ -6,9 +6,12 @@ mod support;
 mod batch;
 mod bench;
 mod convert;
+mod exports;
 mod graph500;
 mod grids;
 mod info;
+#[cfg(target_os = "linux")]
+mod limits;
 mod output;
 mod path;
 mod real_graphs;

@@ -22,6 +22,11 @@ pub enum Input {
 impl Input {
     /// Reads no edge yet.
     pub fn open(world: &World, origin: &GraphSource<'_>, flags: &ReadArgs) -> Result<Self> {
+        if flags.member.is_some() || flags.numeric_ids {
+            return Err(usage(
+                "--member and --numeric-ids are for `gpubfs convert` to apply",
+            ));
+        }
         let grid = || {
             origin
                 .load(flags)
@@ -83,7 +88,7 @@ impl Input {
         }
     }
 
-    /// A file's ids are mapped, and only the root asks for them.
+    /// Only the root asks for a file's ids.
     pub fn ids(&self) -> Result<Ids> {
         Ok(match self {
             Self::Generated(draws) => internals::numbered_ids(draws.vertex_count()),

@@ -125,10 +125,12 @@ impl<'a> Bench<'a> {
         let sources = &self.sources.batch;
         let progress = Indicator::steps("timing and checking a batch", sources.len());
         // As large as the timed batch, so that it needs the same buffers.
-        let warm_up = vec![self.sources.warm_up; sources.len()];
+        let mut warm_up = internals::zeroed(sources.len())?;
+        warm_up.fill(self.sources.warm_up);
         searcher.batch(&self.reach.batch(&warm_up), |_| ControlFlow::Continue(()))?;
 
-        let mut answers = Vec::with_capacity(sources.len());
+        let mut answers = Vec::new();
+        internals::reserve(&mut answers, sources.len())?;
         let ((), time) = timed(|| {
             searcher.batch(&self.reach.batch(sources), |summary| {
                 answers.push((

@@ -7,11 +7,13 @@ use crate::output::Destination;
 use crate::progress::Indicator;
 use crate::terminal;
 use anyhow::{Context, Result, ensure};
+use bfs_host::internals;
 use bfs_host::io::{Dataset, Ids};
-use std::collections::HashSet;
 use std::io::Write;
 
 const DEFAULT_SEARCHES: u32 = 64;
+/// The source, its twin in the warm-up, and its answer.
+const BYTES_PER_BATCH_SOURCE: u64 = 32;
 
 pub struct Sources {
     /// Not among the timed sources, if the graph has another to offer.
@@ -30,6 +32,10 @@ impl Sources {
             searches => searches.unwrap_or(DEFAULT_SEARCHES) as usize,
         };
         let batch_size = args.batch.unwrap_or(0) as usize;
+
+        internals::ensure_room(batch_size as u64 * BYTES_PER_BATCH_SOURCE, 0, 0)?;
+        let mut batch = Vec::new();
+        internals::reserve(&mut batch, batch_size)?;
 
         let progress = Indicator::spinner("choosing sources");
         let wanted = (searches + 1).max(batch_size);
@@ -51,14 +57,18 @@ impl Sources {
                 "timing {found} of {searches} searches: there are no more sources"
             ));
         }
-        let taken: HashSet<_> = timed.iter().collect();
+        batch.extend(seeded.iter().cycle().take(batch_size));
+        let mut taken: Vec<bool> = internals::zeroed(dataset.graph().vertex_count() as usize)?;
+        timed
+            .iter()
+            .for_each(|&source| taken[source as usize] = true);
         Ok(Self {
             warm_up: seeded
                 .iter()
                 .copied()
-                .find(|source| !taken.contains(source))
+                .find(|&source| !taken[source as usize])
                 .unwrap_or(first),
-            batch: seeded.iter().copied().cycle().take(batch_size).collect(),
+            batch,
             timed,
         })
     }
