@@ -7,7 +7,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let &[ref content @ .., format, options] = input else {
         return;
     };
-    let mut reader = match Format::ALL.get(usize::from(format % 16)) {
+    let mut reader = match Format::ALL.get(usize::from(format % 32)) {
         Some(&chosen) if format >= 128 => Reader::new().format(chosen),
         Some(suggested) => Reader::new().name(format!("graph.{suggested}")),
         None => Reader::new(),
@@ -18,6 +18,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         4 => reader.columns(3, 1),
         5 => reader.columns("a", "b"),
         6 => reader.undirected(),
+        7 => reader.numeric_ids(),
+        8 => reader.skip_incomplete(),
+        9 => reader.strict(),
         _ => reader,
     };
     gpubfs_fuzz::check(reader.read(content));

@@ -25,3 +25,8 @@ pub fn check(outcome: Result<Dataset>) {
         assert_eq!(found, (!is_blocked).then_some(vertex));
     }
 }
+
+/// The reader turns the Parquet decoder's panics into errors. Any that escapes is still a crash.
+pub fn allow_caught_panics() {
+    std::panic::set_hook(Box::new(|panic| eprintln!("{panic}")));
+}
