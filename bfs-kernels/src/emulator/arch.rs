@@ -3,7 +3,7 @@
 use super::memory::Mark;
 use super::races::Access;
 use super::thread::{current, Collective, Site, Stop, SHARED_BASE};
-use crate::arch::{Atomic, Word};
+use crate::device::arch::{Atomic, Word};
 use crate::Quad;
 use std::panic::Location;
 

@@ -1,9 +1,10 @@
 //! The emulator computes what the GPU would, and catches each fault that it promises to.
 
 use super::{launch, Grid, Memory, POISON};
-use crate::arch::{self, Word};
-use crate::memory::Shared;
-use crate::{warp, Array, Entry};
+use crate::device::arch::{self, Word};
+use crate::device::primitives::memory::Shared;
+use crate::device::primitives::warp;
+use crate::{Array, Entry};
 use std::collections::BTreeSet;
 use std::vec::Vec;
 

@@ -1,0 +1,30 @@
+//! Starts bit-parallel searches, and ends each of their levels.
+
+use super::Rows;
+use crate::{Array, Offsets};
+
+/// Makes each search arrive at its source.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Seed {
+    pub rows: Rows,
+    /// At most one for each bit of a row.
+    pub sources: Array<u32>,
+}
+
+/// Turns what is arriving into the next frontier, and counts it. Needs a word of shared memory for
+/// each bit of a row.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Commit {
+    pub rows: Rows,
+    /// Of the out-edges.
+    pub offsets: Offsets,
+    /// One counter for each bit of a row, to which this level's size is added.
+    pub level_sizes: Array<u32>,
+    /// One counter, to which the out-degree of each cell in the frontier is added.
+    pub frontier_arcs: Array<u64>,
+    /// Optional: the depths of each search in turn.
+    pub depths: Array<u32>,
+    pub depth: u32,
+}

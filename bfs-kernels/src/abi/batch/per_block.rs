@@ -1,0 +1,48 @@
+//! One search to a block, so that a level costs a block barrier instead of a grid barrier.
+
+use crate::{Array, Csr, Occupancy};
+
+/// Block `b` searches from `sources[b]` for `levels` more levels, using row `b` of each array.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct PerBlock {
+    pub sources: Array<u32>,
+    /// Rows of `vertex_count`. Even levels are queued from the front and odd ones from the back,
+    /// which keeps a narrow search in a few cache lines.
+    pub queues: Array<u32>,
+    /// Rows with a bit for each vertex.
+    pub visited: Array<u32>,
+    /// Rows of `window`: the size of each level below `depth`. A search that has finished ends its
+    /// levels with a zero, and its row too. The next launch reads the last entry.
+    pub level_sizes: Array<u32>,
+    /// Optional rows of `vertex_count`, all `NONE` at first.
+    pub depths: Array<u32>,
+    pub vertex_count: u32,
+    pub window: u32,
+    /// The depth of the frontier: 0 to start the searches, and a multiple of `window` to go on.
+    pub depth: u32,
+    /// At most `window`.
+    pub levels: u32,
+    /// The length of a row of `visited`, to keep it in shared memory during the launch; or 0.
+    pub shared_words: u32,
+}
+
+/// A level's size is counted, read and cleared in three consecutive levels, so that one barrier a
+/// level is enough.
+pub(crate) const COUNTERS: u32 = 3;
+
+impl PerBlock {
+    /// The shared memory that a block needs.
+    pub const fn shared_bytes(shared_words: u32) -> u32 {
+        4 * (COUNTERS + shared_words)
+    }
+}
+
+/// No list may have more than 2^26 entries.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ListsPerBlock(pub PerBlock, pub Csr);
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct GridPerBlock(pub PerBlock, pub Occupancy);

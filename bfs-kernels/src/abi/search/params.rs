@@ -1,0 +1,224 @@
+//! What the host gives a search. Bitmaps are padded to whole tiles, with the padding clear.
+
+use super::plan::{Progress, Rules};
+use crate::{Array, Csr, HubQueue, Occupancy, Quad, WARP_SIZE};
+
+/// Vertices that a warp handles at once when it walks a bitmap: a word a lane.
+pub const TILE_VERTICES: u32 = WARP_SIZE * WARP_SIZE;
+/// The most bitmap words that a warp takes at a time in a bottom-up step.
+pub const MAX_STRETCH_WORDS: u32 = 4 * WARP_SIZE;
+/// Wide levels whose vertices can wait as bitmaps before their depths must be written.
+pub const LAYERS: u32 = 6;
+/// The most levels that one burst may run.
+pub const MAX_BURST_LEVELS: u32 = 127;
+/// Bitmaps of a workspace: two of visited vertices, the layers, the targets and the old parents.
+pub const BITMAPS: u32 = LAYERS + 4;
+/// Words of a workspace's `control`, which must be zero when `Progress::phase` is.
+pub const CONTROL_WORDS: u32 = 192;
+
+pub(crate) const SHARED_HEADER_BYTES: u32 = 1664;
+pub(crate) const SHARED_BYTES_PER_WARP: u32 = 2 * TILE_VERTICES + 4 * MAX_STRETCH_WORDS;
+/// Arcs that one level of a burst can hold, for each thread of the block.
+pub const BURST_ARCS_PER_THREAD: u32 = 2;
+
+/// The shared memory that a block of `threads` needs.
+pub const fn shared_bytes(threads: u32) -> u32 {
+    SHARED_HEADER_BYTES + threads / WARP_SIZE * SHARED_BYTES_PER_WARP
+}
+
+/// Optional aids to the wide steps, made by the kernels in [`crate::index`].
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Aids {
+    /// A bitmap of the vertices that have an in-arc.
+    pub enterable: Array<u32>,
+    /// Each vertex's first in-neighbour, with room for a multiple of four.
+    pub first: Array<u32>,
+    /// Its next ones, four to a group: `group_count` arrays of a group a vertex.
+    pub groups: Array<Quad>,
+    pub group_count: u64,
+    /// For each cut, a bitmap of the vertices above it.
+    pub above_cut: Array<u32>,
+    /// For each vertex and cut, how many 256ths of its out-list lead only above the cut.
+    pub cut_shares: Array<u8>,
+}
+
+impl Aids {
+    pub const NONE: Self = Self {
+        enterable: Array::ABSENT,
+        first: Array::ABSENT,
+        groups: Array::ABSENT,
+        group_count: 0,
+        above_cut: Array::ABSENT,
+        cut_shares: Array::ABSENT,
+    };
+}
+
+/// The result, an entry a vertex. `depths` and `parents` are aligned to 16 bytes.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Labels {
+    pub depths: Array<u32>,
+    /// Optional.
+    pub parents: Array<u32>,
+    /// Optional: the lowest of each vertex's nearest sources.
+    pub nearest: Array<u32>,
+}
+
+/// A searcher's device memory.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Workspace {
+    pub control: Array<u32>,
+    pub bitmaps: Array<u32>,
+    pub bitmap_words: u64,
+    /// This level's vertices and the next's: two halves with room for every vertex.
+    pub queues: Array<u32>,
+    /// The hubs among them: two halves of `hub_capacity`.
+    pub hubs: HubQueue,
+    pub hub_capacity: u64,
+    /// Long lists that a bottom-up step leaves to the whole grid.
+    pub long_lists: HubQueue,
+    /// The vertices reached, for as long as they fit and no level is wide.
+    pub log: Array<u32>,
+    /// The sizes of this launch's levels.
+    pub level_sizes: Array<u32>,
+}
+
+impl Workspace {
+    #[inline(always)]
+    fn bitmap(&self, index: u32) -> Array<u32> {
+        self.bitmaps
+            .slice(index as u64 * self.bitmap_words, self.bitmap_words)
+    }
+
+    #[inline(always)]
+    pub fn visited(&self, side: u32) -> Array<u32> {
+        self.bitmap(side)
+    }
+
+    /// The targets. The host clears it before a search that has any.
+    #[inline(always)]
+    pub fn goals(&self) -> Array<u32> {
+        self.bitmap(2)
+    }
+
+    /// The vertices that may still have a parent from an earlier search.
+    #[inline(always)]
+    pub fn old_parents(&self) -> Array<u32> {
+        self.bitmap(3)
+    }
+
+    #[inline(always)]
+    pub fn layer(&self, index: u32) -> Array<u32> {
+        self.bitmap(4 + index)
+    }
+
+    #[inline(always)]
+    pub fn queue(&self, side: u32) -> Array<u32> {
+        let capacity = self.queues.len / 2;
+        self.queues.slice(side as u64 * capacity, capacity)
+    }
+
+    #[inline(always)]
+    pub fn hub_queue(&self, side: u32) -> HubQueue {
+        self.hubs
+            .slice(side as u64 * self.hub_capacity, self.hub_capacity)
+    }
+}
+
+/// Host memory that a launch writes before it ends.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Report {
+    /// A [`Progress`].
+    pub progress: Array<u32>,
+    pub level_sizes: Array<u32>,
+    /// Optional: vertex, depth, parent and nearest source of the first vertices in the log.
+    pub visits: Array<Quad>,
+}
+
+/// Where a search starts and stops, and what the last one left behind. The host puts several
+/// distinct sources in queue 0, and distinct targets in queue 1.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Start {
+    pub source_count: u32,
+    /// The source, if there is just one.
+    pub only_source: u32,
+    pub target_count: u32,
+    /// If not zero, only this many vertices, all in the log, have labels.
+    pub logged: u32,
+    /// If not zero, only visited vertices have parents.
+    pub parents_follow_visited: u32,
+    /// Which bitmap holds the vertices visited last time.
+    pub visited_side: u32,
+}
+
+impl Start {
+    /// Whether `Seed` can do the reset too, as the two then touch nothing in common but one bit.
+    #[inline(always)]
+    pub fn seeds_at_once(&self) -> bool {
+        self.source_count == 1 && self.target_count == 0 && self.logged == 0
+    }
+}
+
+/// A search, whatever the graph. It needs a cooperative launch with [`shared_bytes`].
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Search {
+    pub progress: Progress,
+    pub rules: Rules,
+    pub start: Start,
+    pub aids: Aids,
+    pub labels: Labels,
+    pub workspace: Workspace,
+    pub report: Report,
+    /// A vertex with more out-arcs goes to the virtual queue.
+    pub hub_degree: u32,
+    /// A bottom-up step may leave a vertex with more in-arcs to the whole grid.
+    pub long_list: u32,
+}
+
+impl Search {
+    /// Whether the first bottom-up step gives unvisited vertices their first in-neighbour as parent.
+    #[inline(always)]
+    pub fn presumes_parents(&self) -> bool {
+        self.labels.parents.is_present() && self.aids.first.is_present()
+    }
+}
+
+/// A search of adjacency lists. `backward` may be absent if the rules never pull.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct SearchLists {
+    pub search: Search,
+    pub forward: Csr,
+    pub backward: Csr,
+}
+
+/// A search of an occupancy grid.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct SearchGrid {
+    pub search: Search,
+    pub grid: Occupancy,
+}
+
+/// Writes the labels of `vertices` to `visits`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ListVisits {
+    pub labels: Labels,
+    pub vertices: Array<u32>,
+    pub visits: Array<Quad>,
+}
+
+/// Fills `path` with the ancestors of `from`, parent first. One thread does it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct WalkParents {
+    pub parents: Array<u32>,
+    pub path: Array<u32>,
+    pub from: u64,
+}

@@ -1,0 +1,13 @@
+//! The code that threads run, on the GPU or under the emulator.
+//!
+//! Each layer uses only those before it: `arch`, then `primitives`, then the kernels.
+
+pub(crate) mod arch;
+#[macro_use]
+pub(crate) mod primitives;
+
+pub(crate) mod batch;
+mod build;
+pub(crate) mod index;
+mod partition;
+pub(crate) mod search;

@@ -1,0 +1,15 @@
+//! What the kernels are made of: typed memory, warp collectives, bitmaps and graph access.
+
+#[macro_use]
+mod macros;
+
+pub(crate) mod barrier;
+pub(crate) mod bitmap;
+pub(crate) mod csr;
+pub(crate) mod divide;
+pub(crate) mod expand;
+pub(crate) mod hubs;
+pub(crate) mod memory;
+mod occupancy;
+pub(crate) mod topology;
+pub(crate) mod warp;

@@ -1,0 +1,25 @@
+//! What a search needs to know of a graph, however it is stored.
+
+use super::csr::Span;
+use crate::{Csr, NONE};
+
+/// The arcs of one direction. Loads are predicated, so that several can be in flight.
+pub(crate) trait Topology {
+    /// The arcs of `vertex`, or none if it is not `wanted`.
+    unsafe fn span_if(&self, wanted: bool, vertex: u32) -> Span;
+
+    /// Where an arc of `vertex` leads: `NONE` if it is not `wanted`, or leads nowhere.
+    unsafe fn target_if(&self, wanted: bool, vertex: u32, arc: u64) -> u32;
+}
+
+impl Topology for Csr {
+    #[inline(always)]
+    unsafe fn span_if(&self, wanted: bool, vertex: u32) -> Span {
+        self.offsets.span_if(wanted, vertex)
+    }
+
+    #[inline(always)]
+    unsafe fn target_if(&self, wanted: bool, _: u32, arc: u64) -> u32 {
+        self.targets.load_if(wanted, arc, NONE)
+    }
+}

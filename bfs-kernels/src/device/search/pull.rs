@@ -1,0 +1,126 @@
+//! The bottom-up step: unvisited vertices look for a visited in-neighbour.
+//!
+//! Each warp takes a stretch of the bitmap, lists its unvisited vertices, and hands the list to
+//! `sieve` whenever it is full. Where they are few, one list covers the whole stretch, and the
+//! warp waits for memory just once.
+
+use super::block::{self, Sum};
+use super::settle::store_some;
+use super::sieve::Sieve;
+use super::wide;
+use crate::abi::search::params::Search;
+use crate::abi::search::plan::{Progress, PULL_ALL, PULL_NONE};
+use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
+use crate::device::primitives::topology::Topology;
+use crate::device::primitives::warp;
+use crate::{Array, Quad, NONE, WARP_SIZE};
+
+/// Writes this level's layer, and the visited set with it added.
+#[inline(always)]
+pub(super) unsafe fn pull(search: &Search, backward: &impl Topology) {
+    let words = search.workspace.bitmap_words as u32;
+    let stretch = search.rules.stretch_words;
+    let mut first_word = warp::index_in_grid() * stretch;
+    while first_word < words {
+        pull_stretch(
+            search,
+            backward,
+            first_word,
+            stretch.min(words - first_word),
+        );
+        first_word += warp::count_in_grid() * stretch;
+    }
+    if block::is_first_thread() {
+        let progress = block::progress();
+        block::layer_depths(search).store(progress.layers, progress.depth + 1);
+    }
+}
+
+#[inline(always)]
+unsafe fn pull_stretch(search: &Search, backward: &impl Topology, first_word: u32, words: u32) {
+    let progress = block::progress();
+    let visited = search.workspace.visited(progress.visited_side);
+    let mut sieve = Sieve::new(search, Bitmap(visited), first_word * WARP_SIZE);
+    let own = |i: usize| i as u32 * WARP_SIZE + warp::lane();
+
+    let (mut seen, mut pulled) = ([!0; 4], [0; 4]);
+    unroll4!(i => if i as u32 * WARP_SIZE < words {
+        seen[i] = visited.load_if(own(i) < words, first_word + own(i), !0);
+        pulled[i] = pulled_vertices(search, &progress, own(i) < words, first_word + own(i));
+    });
+    unroll4!(i => sieve.hopeful.store(own(i), pulled[i] & !seen[i]));
+    let presumes = progress.pulled == 0 && progress.cut != PULL_NONE && search.presumes_parents();
+
+    let mut listed = 0;
+    while listed < words {
+        let start = listed;
+        while listed < words && sieve.try_to_list(listed + warp::lane()) {
+            listed += WARP_SIZE;
+        }
+        if presumes {
+            // Only now, so that the sieve still finds both arrays in the cache.
+            presume_parents(
+                search,
+                visited,
+                first_word + start,
+                listed.min(words) - start,
+            );
+        }
+        sieve.run(backward);
+    }
+
+    let (progress, mut found_count) = (block::progress(), 0);
+    unroll4!(i => if own(i) < words {
+        let found = sieve.hopeful.load(own(i));
+        found_count += wide::record_word(search, &progress, first_word + own(i), seen[i], found);
+    });
+    if progress.cut == PULL_ALL {
+        Sum::Found.add(warp::sum(found_count));
+    }
+}
+
+/// Makes every unvisited vertex's first in-neighbour its parent. That is right for most of them,
+/// and one sequential copy costs far less than scattered stores in each level. `Settle` takes it
+/// back from those that are still unvisited.
+#[inline(always)]
+unsafe fn presume_parents(search: &Search, visited: Array<u32>, first_word: u32, words: u32) {
+    let firsts = search.aids.first.cast::<Quad>();
+    let end = ((first_word + words) * (WARP_SIZE / 4)).min(firsts.len as u32);
+    let mut quad = first_word * (WARP_SIZE / 4) + warp::lane();
+    while quad < end {
+        let (mut seen, mut parents) = ([0; 2], [Quad([NONE; 4]); 2]);
+        unroll4!(i => if i < 2 {
+            let quad = quad + i as u32 * WARP_SIZE;
+            seen[i % 2] = visited.load_if(quad < end, word_of(4 * quad), !0);
+            parents[i % 2] = firsts.load_if(quad < end, quad, Quad([NONE; 4]));
+        });
+        unroll4!(i => if i < 2 {
+            let vertex = 4 * (quad + i as u32 * WARP_SIZE);
+            store_some(search.labels.parents, vertex, !seen[i % 2] >> (vertex % WARP_SIZE), parents[i % 2].0);
+        });
+        quad += 2 * WARP_SIZE;
+    }
+}
+
+/// The vertices of a bitmap word that this level handles bottom-up.
+#[inline(always)]
+unsafe fn pulled_vertices(search: &Search, progress: &Progress, wanted: bool, word: u32) -> u32 {
+    let aids = &search.aids;
+    if progress.cut == PULL_NONE {
+        return 0;
+    }
+    let existing = search.rules.vertex_count.saturating_sub(word * WARP_SIZE);
+    let in_graph = if existing < WARP_SIZE {
+        bit_of(existing) - 1
+    } else {
+        !0
+    };
+    let enterable = aids
+        .enterable
+        .load_if(wanted && aids.enterable.is_present(), word, in_graph);
+    let row = progress.cut.wrapping_sub(1) as u64 * search.workspace.bitmap_words;
+    enterable
+        & aids
+            .above_cut
+            .load_if(wanted && progress.cut != PULL_ALL, row + word as u64, !0)
+}

@@ -1,0 +1,64 @@
+//! Hands results to the host, by writing them straight into its memory.
+
+use super::block::{self, PROGRESS_WORDS};
+use crate::abi::search::params::{ListVisits, Search, WalkParents};
+use crate::abi::search::plan::Step;
+use crate::device::arch;
+use crate::{Quad, NONE};
+
+#[inline(always)]
+pub(super) unsafe fn report(search: &Search) {
+    let (
+        progress,
+        Search {
+            report, workspace, ..
+        },
+    ) = (block::progress(), search);
+    if arch::block_index() == 0 {
+        for_each_block_thread!(word in PROGRESS_WORDS => {
+            report.progress.store(word, block::progress_words().load(word));
+        });
+        for_each_block_thread!(level in progress.level_count() => {
+            report.level_sizes.store(level, workspace.level_sizes.load(level));
+        });
+    }
+    let reached = progress.reached as u64;
+    if progress.step == Step::Finish
+        && progress.is_logged(workspace)
+        && reached <= report.visits.len
+    {
+        let vertices = workspace.log.slice(0, reached);
+        list_visits(&ListVisits {
+            labels: search.labels,
+            vertices,
+            visits: report.visits,
+        });
+    }
+}
+
+#[inline(always)]
+pub(crate) unsafe fn list_visits(params: &ListVisits) {
+    let ListVisits {
+        labels,
+        vertices,
+        visits,
+    } = params;
+    for_each_thread!(index in vertices.len => {
+        let vertex = vertices.load(index);
+        let parent = labels.parents.load_if(labels.parents.is_present(), vertex, NONE);
+        let nearest = labels.nearest.load_if(labels.nearest.is_present(), vertex, NONE);
+        visits.store(index, Quad([vertex, labels.depths.load(vertex), parent, nearest]));
+    });
+}
+
+#[inline(always)]
+pub(crate) unsafe fn walk_parents(params: &WalkParents) {
+    if block::is_first_thread() {
+        let (mut vertex, mut index) = (params.from as u32, 0u64);
+        while index < params.path.len {
+            vertex = params.parents.load(vertex);
+            params.path.store(index, vertex);
+            index += 1;
+        }
+    }
+}

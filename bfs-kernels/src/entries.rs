@@ -1,0 +1,64 @@
+//! Every kernel's entry point, which joins its parameters in `abi` to its code in `device`.
+
+use crate::abi::{batch, build, index, partition, search};
+#[cfg(any(target_os = "cuda", feature = "emulator"))]
+use crate::device;
+
+/// `kernel!(name(Params: SIZE) => body)` declares the kernel `name`, whose threads each call
+/// `body(&params)`. Both compilers check that the parameters take `SIZE` bytes.
+macro_rules! kernel {
+    ($name:ident($params:ty: $size:expr) => $body:path) => {
+        const _: () = assert!(core::mem::size_of::<$params>() == $size);
+
+        impl $crate::Kernel for $params {
+            const ENTRY: $crate::Entry = $crate::Entry {
+                name: stringify!($name),
+                // SAFETY: the emulator passes the parameters of the kernel that it launches.
+                #[cfg(feature = "emulator")]
+                emulate: |params| unsafe { $body(&params.cast::<$params>().read_unaligned()) },
+            };
+        }
+
+        #[cfg(target_os = "cuda")]
+        #[cuda_std::kernel]
+        pub unsafe fn $name(params: $params) {
+            $body(&params)
+        }
+    };
+}
+
+kernel!(search_lists(search::SearchLists: 688) => device::search::run_lists);
+kernel!(search_grid(search::SearchGrid: 624) => device::search::run_grid);
+kernel!(list_visits(search::ListVisits: 80) => device::search::report::list_visits);
+kernel!(walk_parents(search::WalkParents: 40) => device::search::report::walk_parents);
+
+kernel!(survey_degrees(index::Survey: 80) => device::index::survey);
+kernel!(classify_vertices(index::Classify: 96) => device::index::classify);
+kernel!(sort_lists_by_class(index::SortLists: 104) => device::index::sort_lists);
+kernel!(copy_beginnings(index::CopyBeginnings: 80) => device::index::copy_list_beginnings);
+
+kernel!(batch_seed(batch::Seed: 72) => device::batch::commit::seed);
+kernel!(batch_commit(batch::Commit: 144) => device::batch::commit::commit);
+kernel!(batch_list_pieces(batch::ListPieces: 72) => device::batch::spread::list_pieces);
+kernel!(batch_spread(batch::Spread: 160) => device::batch::spread::spread);
+kernel!(batch_lists_per_block(batch::ListsPerBlock: 152) => device::batch::per_block::search_lists);
+kernel!(batch_grid_per_block(batch::GridPerBlock: 136) => device::batch::per_block::search_grid);
+
+kernel!(check_offsets(build::CheckOffsets: 56) => build::CheckOffsets::run);
+kernel!(check_targets(build::CheckTargets: 40) => build::CheckTargets::run);
+kernel!(count_edges(build::CountEdges: 40) => build::CountEdges::run);
+kernel!(insert_edges(build::InsertEdges: 96) => build::InsertEdges::run);
+kernel!(sum_tiles(build::SumTiles: 32) => build::SumTiles::run);
+kernel!(scan_tiles(build::ScanTiles: 32) => build::ScanTiles::run);
+kernel!(narrow_offsets(build::NarrowOffsets: 32) => build::NarrowOffsets::run);
+kernel!(sum_asymmetry(build::SumAsymmetry: 88) => build::SumAsymmetry::run);
+kernel!(insert_arcs(build::InsertArcs: 120) => build::InsertArcs::run);
+kernel!(find_one_way_arc(build::FindOneWayArc: 136) => build::FindOneWayArc::run);
+kernel!(count_keys(build::CountKeys: 32) => build::CountKeys::run);
+kernel!(pack_keys(build::PackKeys: 48) => build::PackKeys::run);
+kernel!(count_in_arcs(build::CountInArcs: 80) => build::CountInArcs::run);
+kernel!(scatter_in_arcs(build::ScatterInArcs: 96) => build::ScatterInArcs::run);
+
+kernel!(pull_block(partition::PullBlock: 112) => partition::PullBlock::run);
+kernel!(queue_block_hubs(partition::QueueBlockHubs: 120) => partition::QueueBlockHubs::run);
+kernel!(push_block(partition::PushBlock: 184) => partition::PushBlock::run);
