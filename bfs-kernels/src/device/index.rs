@@ -7,7 +7,7 @@ use crate::device::arch;
 use crate::device::primitives::csr::Span;
 use crate::device::primitives::divide::{divide, divide_wide};
 use crate::device::primitives::memory::Shared;
-use crate::device::primitives::warp;
+use crate::device::primitives::{grid, warp};
 use crate::{Offsets, Quad, NONE, WARP_SIZE};
 
 const CLASS_OF_CUT_ZERO: u32 = 3;
@@ -18,16 +18,23 @@ const WARP_LIST: u32 = 2048;
 pub(crate) unsafe fn survey(params: &Survey) {
     let padded = (params.vertex_count + 31) / 32 * 32;
     let (mut nonempty, mut highest, mut high_arcs) = (0, 0, 0);
-    for_each_thread!(vertex in padded.max(params.nonempty.len * 32) => {
-        let degree = params.offsets.span_if(vertex < params.vertex_count, vertex as u32).len as u64;
+    for vertex in grid::indexes(padded.max(params.nonempty.len * 32)) {
+        let degree = params
+            .offsets
+            .span_if(vertex < params.vertex_count, vertex as u32)
+            .len as u64;
         let word = arch::ballot(degree != 0);
         if warp::lane() == 0 && params.nonempty.is_present() {
             params.nonempty.store(vertex / 32, word);
         }
         nonempty += word.count_ones() as u64;
         highest = degree.max(highest);
-        high_arcs += if degree > params.high_degree { degree } else { 0 };
-    });
+        high_arcs += if degree > params.high_degree {
+            degree
+        } else {
+            0
+        };
+    }
     let high_arcs = warp::sum_wide(high_arcs);
     if warp::lane() == 0 {
         params.totals.fetch_add(0u32, nonempty);
@@ -41,7 +48,7 @@ pub(crate) unsafe fn survey(params: &Survey) {
 #[inline(always)]
 pub(crate) unsafe fn classify(params: &Classify) {
     let words = params.above_cut.len / CUTS as u64;
-    for_each_thread!(vertex in words * 32 => {
+    for vertex in grid::indexes(words * 32) {
         let exists = vertex < params.classes.len;
         let degree = |offsets: &Offsets| offsets.span_if(exists, vertex as u32).len as u64;
         let mean = (degree(&params.forward) + degree(&params.backward)) / 2;
@@ -52,10 +59,12 @@ pub(crate) unsafe fn classify(params: &Classify) {
         for cut in 1..CUTS + 1 {
             let word = arch::ballot(class >= cut + CLASS_OF_CUT_ZERO);
             if warp::lane() == 0 {
-                params.above_cut.store((cut - 1) as u64 * words + vertex / 32, word);
+                params
+                    .above_cut
+                    .store((cut - 1) as u64 * words + vertex / 32, word);
             }
         }
-    });
+    }
 }
 
 /// The threads that sort one list together: a warp or a block.
@@ -179,17 +188,28 @@ unsafe fn sort_each(params: &SortLists, team: Team, mut lanes: u32, vertex: u32,
 
 #[inline(always)]
 pub(crate) unsafe fn copy_list_beginnings(params: &CopyBeginnings) {
-    for_each_thread!(vertex in params.first.len => {
+    for vertex in grid::indexes(params.first.len) {
         let span = params.lists.offsets.span_if(true, vertex as u32);
         let entry = |index: u32| {
-            params.lists.targets.load_if(index < span.len, span.start + index as u64, NONE)
+            params
+                .lists
+                .targets
+                .load_if(index < span.len, span.start + index as u64, NONE)
         };
         params.first.store(vertex, entry(0));
         let (mut slot, mut index) = (vertex, 1);
         while slot < params.groups.len {
-            params.groups.store(slot, Quad([entry(index), entry(index + 1), entry(index + 2), entry(index + 3)]));
+            params.groups.store(
+                slot,
+                Quad([
+                    entry(index),
+                    entry(index + 1),
+                    entry(index + 2),
+                    entry(index + 3),
+                ]),
+            );
             slot += params.first.len;
             index += 4;
         }
-    });
+    }
 }

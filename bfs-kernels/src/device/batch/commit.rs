@@ -1,23 +1,20 @@
 //! Starts bit-parallel searches, and ends each of their levels.
 
-use super::for_each_in_block;
-use super::rows::{thread_in_grid, Searches};
+use super::rows::Searches;
 use crate::abi::batch::{Commit, Seed, CELL_BITS};
 use crate::device::arch;
 use crate::device::primitives::memory::Shared;
-use crate::device::primitives::warp;
+use crate::device::primitives::{grid, warp};
 use crate::Quad;
 
 #[inline(always)]
 pub(crate) unsafe fn seed(Seed { rows, sources }: &Seed) {
-    let (mut search, stride) = thread_in_grid();
-    while search < sources.len {
+    for search in grid::indexes(sources.len) {
         let bit = ((sources.load(search) as u64) << rows.shift) * CELL_BITS as u64 + search;
         // Searches with the same source share words.
         rows.arriving
             .cast::<u64>()
             .fetch_or(bit / 64, 1 << (bit % 64));
-        search += stride;
     }
 }
 
@@ -26,12 +23,14 @@ pub(crate) unsafe fn commit(params: &Commit) {
     let rows = &params.rows;
     let width = CELL_BITS << rows.shift;
     let sizes = Shared::<u32>::at(0, width);
-    for_each_in_block(width, |search| sizes.store(search, 0));
+    for search in grid::block_indexes(width) {
+        sizes.store(search, 0);
+    }
     arch::sync_block();
 
     let mut frontier_arcs = 0;
-    let (mut cell, stride) = thread_in_grid();
-    while cell - (warp::lane() as u64) < rows.seen.len {
+    // Whole warps go round together, because of the ballot.
+    for cell in grid::indexes(rows.seen.len + warp::lane() as u64) {
         let arrived = Searches::load_if(cell < rows.seen.len, rows.arriving, cell);
         let frontier = arch::ballot(!arrived.is_empty());
         if warp::lane() == 0 {
@@ -48,7 +47,6 @@ pub(crate) unsafe fn commit(params: &Commit) {
                 record(params, sizes, vertex, first_search, arrived.0[word]);
             });
         }
-        cell += stride;
     }
 
     // These atomics add up the warps' and the blocks' counts.
@@ -57,12 +55,12 @@ pub(crate) unsafe fn commit(params: &Commit) {
         params.frontier_arcs.fetch_add(0u32, frontier_arcs);
     }
     arch::sync_block();
-    for_each_in_block(width, |search| {
+    for search in grid::block_indexes(width) {
         let size = sizes.load(search);
         if size != 0 {
             params.level_sizes.fetch_add(search, size);
         }
-    });
+    }
 }
 
 /// Notes that the searches in one word of a cell have reached `vertex`.

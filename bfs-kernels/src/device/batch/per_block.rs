@@ -1,6 +1,5 @@
 //! One search to a block, so that a level costs a block barrier instead of a grid barrier.
 
-use super::for_each_in_block;
 use crate::abi::batch::{GridPerBlock, ListsPerBlock, PerBlock, COUNTERS};
 use crate::device::arch;
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
@@ -8,7 +7,7 @@ use crate::device::primitives::csr::Span;
 use crate::device::primitives::expand::{self, Visitor};
 use crate::device::primitives::memory::Shared;
 use crate::device::primitives::topology::Topology;
-use crate::device::primitives::warp;
+use crate::device::primitives::{grid, warp};
 use crate::{Array, NONE};
 
 #[inline(always)]
@@ -33,7 +32,7 @@ unsafe fn search(params: &PerBlock, graph: &impl Topology) {
         return;
     }
 
-    let mut search = Search::enter(params);
+    let mut search = BlockSearch::enter(params);
     let mut level = 0;
     while level < params.levels && size > 0 {
         size = search.advance(graph, size);
@@ -55,7 +54,7 @@ fn row(rows: Array<u32>, len: u32) -> Array<u32> {
     rows.slice(arch::block_index() as u64 * len as u64, len as u64)
 }
 
-struct Search {
+struct BlockSearch {
     visited: Visited,
     queue: Array<u32>,
     depths: Array<u32>,
@@ -64,7 +63,7 @@ struct Search {
     depth: u32,
 }
 
-impl Search {
+impl BlockSearch {
     /// Starts this block's search, or takes it up again. The whole block calls this.
     #[inline(always)]
     unsafe fn enter(params: &PerBlock) -> Self {
@@ -83,7 +82,9 @@ impl Search {
             counters: Shared::at(0, COUNTERS),
             depth: params.depth,
         };
-        for_each_in_block(COUNTERS, |counter| search.counters.store(counter, 0));
+        for counter in grid::block_indexes(COUNTERS) {
+            search.counters.store(counter, 0);
+        }
         if params.depth > 0 {
             search.visited.restore();
         } else {
@@ -148,7 +149,7 @@ impl Search {
     }
 }
 
-impl Visitor for Search {
+impl Visitor for BlockSearch {
     #[inline(always)]
     unsafe fn visit(&mut self, _from: [u32; 4], mut to: [u32; 4]) {
         self.visited.claim(&mut to);
@@ -175,7 +176,7 @@ struct Visited {
 impl Visited {
     #[inline(always)]
     unsafe fn reset_to(&self, source: u32) {
-        for_each_in_block(self.global.len as u32, |word| {
+        for word in grid::block_indexes(self.global.len as u32) {
             let bits = if word == word_of(source) {
                 bit_of(source)
             } else {
@@ -185,24 +186,24 @@ impl Visited {
                 true => self.shared.store(word, bits),
                 false => self.global.store(word, bits),
             }
-        });
+        }
     }
 
     #[inline(always)]
     unsafe fn save(&self) {
         if self.is_shared {
-            for_each_in_block(self.global.len as u32, |word| {
+            for word in grid::block_indexes(self.global.len as u32) {
                 self.global.store(word, self.shared.load(word));
-            });
+            }
         }
     }
 
     #[inline(always)]
     unsafe fn restore(&self) {
         if self.is_shared {
-            for_each_in_block(self.global.len as u32, |word| {
+            for word in grid::block_indexes(self.global.len as u32) {
                 self.shared.store(word, self.global.load(word));
-            });
+            }
         }
     }
 

@@ -51,16 +51,6 @@ impl Not for Searches {
     }
 }
 
-/// This thread's number in the grid, and the number of threads.
-#[inline(always)]
-pub(super) fn thread_in_grid() -> (u64, u64) {
-    let size = arch::block_size() as u64;
-    (
-        arch::block_index() as u64 * size + arch::thread_index() as u64,
-        arch::block_count() as u64 * size,
-    )
-}
-
 impl Rows {
     /// The cell of each row that this thread works on.
     #[inline(always)]

@@ -1,14 +1,14 @@
 //! Carries bit-parallel searches along the arcs, a piece of a list at a time.
 
-use super::rows::{thread_in_grid, Searches};
+use super::rows::Searches;
 use crate::abi::batch::{ListPieces, Spread};
 use crate::device::primitives::csr::Span;
+use crate::device::primitives::grid;
 use crate::{Array, NONE};
 
 #[inline(always)]
 pub(crate) unsafe fn list_pieces(params: &ListPieces) {
-    let (mut vertex, stride) = thread_in_grid();
-    while vertex < params.vertex_count as u64 {
+    for vertex in grid::indexes(params.vertex_count) {
         let degree = params.offsets.span_if(true, vertex as u32).len;
         let mut number = (degree.saturating_sub(1) >> params.piece_shift) as u64;
         if number > 0 {
@@ -21,18 +21,16 @@ pub(crate) unsafe fn list_pieces(params: &ListPieces) {
                 number -= 1;
             }
         }
-        vertex += stride;
     }
 }
 
 #[inline(always)]
 pub(crate) unsafe fn spread(params: &Spread) {
     let rows = &params.rows;
-    let (thread, threads) = thread_in_grid();
     let pulling = params.running.is_present();
     let running = Searches::load_if(pulling, params.running, rows.column() as u64);
 
-    let mut item = params.start + (thread >> rows.shift);
+    let mut item = params.start + (grid::thread() >> rows.shift);
     while item < params.end {
         let piece = params
             .pieces
@@ -43,7 +41,7 @@ pub(crate) unsafe fn spread(params: &Spread) {
         } else if rows.is_in_frontier(vertex) {
             push(params, vertex, number);
         }
-        item += threads >> rows.shift;
+        item += grid::thread_count() >> rows.shift;
     }
 }
 
@@ -51,11 +49,11 @@ pub(crate) unsafe fn spread(params: &Spread) {
 #[inline(always)]
 unsafe fn pull(params: &Spread, vertex: u32, number: u32, running: Searches) {
     let rows = &params.rows;
-    let mut arcs = Arcs::of_piece(params, vertex, number);
+    let mut piece = Piece::new(params, vertex, number);
     let wanted = running & !rows.seen_if(true, vertex) & !rows.arriving_if(number > 0, vertex);
     let mut missing = wanted;
-    while arcs.any_left() && !missing.is_empty() {
-        let from = arcs.next_four();
+    while piece.any_left() && !missing.is_empty() {
+        let from = piece.next_four();
         let mut seen = [missing; 4];
         unroll4!(arc => seen[arc] = rows.seen_if(from[arc] != NONE, from[arc]));
         unroll4!(arc => missing = missing & !seen[arc]);
@@ -67,10 +65,10 @@ unsafe fn pull(params: &Spread, vertex: u32, number: u32, running: Searches) {
 #[inline(always)]
 unsafe fn push(params: &Spread, vertex: u32, number: u32) {
     let rows = &params.rows;
-    let mut arcs = Arcs::of_piece(params, vertex, number);
+    let mut piece = Piece::new(params, vertex, number);
     let offered = rows.seen_if(true, vertex);
-    while arcs.any_left() {
-        let to = arcs.next_four();
+    while piece.any_left() {
+        let to = piece.next_four();
         let mut seen = [offered; 4];
         unroll4!(arc => seen[arc] = rows.seen_if(to[arc] != NONE, to[arc]));
         unroll4!(arc => if to[arc] != NONE {
@@ -80,14 +78,14 @@ unsafe fn push(params: &Spread, vertex: u32, number: u32) {
 }
 
 /// The arcs of a piece that have not been read yet.
-struct Arcs {
+struct Piece {
     targets: Array<u32>,
     left: Span,
 }
 
-impl Arcs {
+impl Piece {
     #[inline(always)]
-    unsafe fn of_piece(params: &Spread, vertex: u32, number: u32) -> Self {
+    unsafe fn new(params: &Spread, vertex: u32, number: u32) -> Self {
         let list = params.lists.offsets.span_if(true, vertex);
         let skipped = number << params.piece_shift;
         let left = Span {

@@ -1,31 +1,14 @@
 //! Deals work to warps. All lanes of a warp get the same shares, so they may meet in the loops.
 
 use crate::abi::build::{Arcs, TILE};
+use crate::device::primitives::grid::Steps;
 use crate::device::primitives::warp;
 use crate::{Offsets, NONE, WARP_SIZE};
 
 const ROW: u64 = WARP_SIZE as u64;
 
-/// `next`, `next + step` and so on, below `end`.
-pub(super) struct Steps {
-    next: u64,
-    step: u64,
-    end: u64,
-}
-
-impl Iterator for Steps {
-    type Item = u64;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<u64> {
-        let current = self.next;
-        self.next += self.step;
-        (current < self.end).then_some(current)
-    }
-}
-
 #[inline(always)]
-fn shares(size: u64, len: u64) -> Steps {
+fn shares(size: u64, len: u64) -> Steps<u64> {
     Steps {
         next: warp::index_in_grid() as u64 * size,
         step: warp::count_in_grid() as u64 * size,
@@ -35,7 +18,7 @@ fn shares(size: u64, len: u64) -> Steps {
 
 /// This lane's index in each of the rows of 32 that start at `rows`.
 #[inline(always)]
-fn lane_indexes(rows: Steps) -> Steps {
+fn lane_indexes(rows: Steps<u64>) -> Steps<u64> {
     let lane = warp::lane() as u64;
     Steps {
         next: rows.next + lane,
@@ -46,19 +29,19 @@ fn lane_indexes(rows: Steps) -> Steps {
 
 /// This lane's indexes into `len` elements, ascending. In the last row they may be past the end.
 #[inline(always)]
-pub(super) fn indexes(len: u64) -> Steps {
+pub(super) fn indexes(len: u64) -> Steps<u64> {
     lane_indexes(shares(ROW, len))
 }
 
 /// Where this warp's tiles of `len` elements start.
 #[inline(always)]
-pub(super) fn tiles(len: u64) -> Steps {
+pub(super) fn tiles(len: u64) -> Steps<u64> {
     shares(TILE, len)
 }
 
 /// As `indexes`, within the tile at `start`.
 #[inline(always)]
-pub(super) fn tile_indexes(start: u64, len: u64) -> Steps {
+pub(super) fn tile_indexes(start: u64, len: u64) -> Steps<u64> {
     lane_indexes(Steps {
         next: start,
         step: ROW,

@@ -5,7 +5,7 @@ use crate::device::arch;
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
 use crate::device::primitives::csr::Span;
 use crate::device::primitives::topology::Topology;
-use crate::device::primitives::warp;
+use crate::device::primitives::{grid, warp};
 use crate::{NONE, WARP_SIZE};
 
 /// A lane tries this many arcs alone, which settles most vertices, before its warp helps.
@@ -14,7 +14,7 @@ const ARCS_ALONE: u32 = 16;
 impl PullBlock {
     #[inline(always)]
     pub(crate) unsafe fn run(&self) {
-        for_each_thread!(vertex in self.visited.len * WARP_SIZE as u64 => {
+        for vertex in grid::indexes(self.visited.len * WARP_SIZE as u64) {
             let vertex = vertex as u32;
             let is_open = self.visited.load(word_of(vertex)) & bit_of(vertex) == 0;
             let parent = self.find_parent(self.lists.span_if(is_open, vertex));
@@ -25,7 +25,7 @@ impl PullBlock {
             if warp::lane() == 0 {
                 self.found.store(word_of(vertex), found);
             }
-        });
+        }
     }
 
     /// A member of the frontier in this lane's span, or `NONE`. Collective for the warp.

@@ -5,7 +5,7 @@ use crate::device::arch;
 use crate::device::primitives::bitmap::Bitmap;
 use crate::device::primitives::csr::Span;
 use crate::device::primitives::expand::{expand, Visitor, Work};
-use crate::device::primitives::warp;
+use crate::device::primitives::{grid, warp};
 use crate::{HubCount, NONE, WARP_SIZE};
 
 impl QueueBlockHubs {
@@ -20,7 +20,7 @@ impl QueueBlockHubs {
         } = self.0;
         // Whole warps go round together, because the queue is collective.
         let whole_warps = (vertices.len + WARP_SIZE as u64 - 1) & !(WARP_SIZE as u64 - 1);
-        for_each_thread!(slot in whole_warps => {
+        for slot in grid::indexes(whole_warps) {
             let vertex = vertices.load_if(slot < vertices.len, slot, NONE);
             let span = lists.offsets.span_if(vertex != NONE, vertex);
             let mut spans = [Span::EMPTY; 4];
@@ -28,7 +28,7 @@ impl QueueBlockHubs {
                 spans[0] = span;
             }
             hubs.push(hub_count, [vertex; 4], spans);
-        });
+        }
     }
 }
 

@@ -1,13 +1,14 @@
 //! What the kernels are made of: typed memory, warp collectives, bitmaps and graph access.
 
 #[macro_use]
-mod macros;
+mod unroll;
 
 pub(crate) mod barrier;
 pub(crate) mod bitmap;
 pub(crate) mod csr;
 pub(crate) mod divide;
 pub(crate) mod expand;
+pub(crate) mod grid;
 pub(crate) mod hubs;
 pub(crate) mod memory;
 mod occupancy;

@@ -15,7 +15,7 @@ use crate::device::primitives::csr::Span;
 use crate::device::primitives::divide::divide_up;
 use crate::device::primitives::memory::Shared;
 use crate::device::primitives::topology::Topology;
-use crate::device::primitives::warp;
+use crate::device::primitives::{grid, warp};
 use crate::NONE;
 
 /// A vertex with more arcs ends the burst: one thread would take too long to list them.
@@ -135,13 +135,15 @@ pub(super) unsafe fn burst(search: &Search, graph: &impl Topology) {
     let seed = workspace
         .queue(progress.queue_side)
         .load_if(has_seed, slot, NONE);
-    for_each_block_thread!(level in MAX_BURST_LEVELS + 1 => {
+    for level in grid::block_indexes(MAX_BURST_LEVELS + 1) {
         local.loads.store(level, 0);
         block::level_table(1).store(level, 0);
         if arch::block_index() == 0 && level < progress.burst_levels {
-            workspace.level_sizes.store(progress.level_count() + level, 0);
+            workspace
+                .level_sizes
+                .store(progress.level_count() + level, 0);
         }
-    });
+    }
     let span = graph.span_if(has_seed, seed);
     arch::sync_block();
     if has_seed {
@@ -161,7 +163,7 @@ pub(super) unsafe fn burst(search: &Search, graph: &impl Topology) {
             break progress.burst_levels;
         }
         let depth = progress.depth + level + 1;
-        for_each_block_thread!(index in load.arcs() => {
+        for index in grid::block_indexes(load.arcs()) {
             let task = local.tasks.load(level % 2 * local.task_capacity + index);
             let parent = (task >> TASK_ARC_BITS) as u32;
             let from = Entry(local.entries.load(parent)).vertex();
@@ -170,13 +172,16 @@ pub(super) unsafe fn burst(search: &Search, graph: &impl Topology) {
                 // The loads do not wait for the claim, so a level is just two round trips.
                 let before = search.labels.depths.fetch_min(to, depth);
                 let span = graph.span_if(true, to);
-                let goals = workspace.goals().load_if(search.start.target_count != 0, word_of(to), 0);
+                let goals =
+                    workspace
+                        .goals()
+                        .load_if(search.start.target_count != 0, word_of(to), 0);
                 if before > depth {
                     let entry = Entry::new(to, parent, level + 1);
                     local.enter(entry_count, entry, span, goals & bit_of(to) != 0);
                 }
             }
-        });
+        }
         level += 1;
     };
     if thread == 0 {
@@ -241,12 +246,14 @@ pub(super) unsafe fn commit(search: &Search) -> [u32; 4] {
     let (kept_before, kept_count) = count_present(kept);
     let in_block = Sum::Slots.add(kept_count) + kept_before;
     arch::sync_block();
-    for_each_block_thread!(level in progress.burst_levels => {
+    for level in grid::block_indexes(progress.burst_levels) {
         let size = level_sizes.load(level);
         if size != 0 {
-            workspace.level_sizes.fetch_add(progress.level_count() + level, size);
+            workspace
+                .level_sizes
+                .fetch_add(progress.level_count() + level, size);
         }
-    });
+    }
     if thread == 0 && Sum::Slots.get() != 0 {
         Sum::FirstSlot.set(totals.reserve_committed(Sum::Slots.get()));
     }

@@ -4,6 +4,7 @@ use super::block::{self, PROGRESS_WORDS};
 use crate::abi::search::params::{ListVisits, Search, WalkParents};
 use crate::abi::search::plan::Step;
 use crate::device::arch;
+use crate::device::primitives::grid;
 use crate::{Quad, NONE};
 
 #[inline(always)]
@@ -15,12 +16,16 @@ pub(super) unsafe fn report(search: &Search) {
         },
     ) = (block::progress(), search);
     if arch::block_index() == 0 {
-        for_each_block_thread!(word in PROGRESS_WORDS => {
-            report.progress.store(word, block::progress_words().load(word));
-        });
-        for_each_block_thread!(level in progress.level_count() => {
-            report.level_sizes.store(level, workspace.level_sizes.load(level));
-        });
+        for word in grid::block_indexes(PROGRESS_WORDS) {
+            report
+                .progress
+                .store(word, block::progress_words().load(word));
+        }
+        for level in grid::block_indexes(progress.level_count()) {
+            report
+                .level_sizes
+                .store(level, workspace.level_sizes.load(level));
+        }
     }
     let reached = progress.reached as u64;
     if progress.step == Step::Finish
@@ -43,12 +48,19 @@ pub(crate) unsafe fn list_visits(params: &ListVisits) {
         vertices,
         visits,
     } = params;
-    for_each_thread!(index in vertices.len => {
+    for index in grid::indexes(vertices.len) {
         let vertex = vertices.load(index);
-        let parent = labels.parents.load_if(labels.parents.is_present(), vertex, NONE);
-        let nearest = labels.nearest.load_if(labels.nearest.is_present(), vertex, NONE);
-        visits.store(index, Quad([vertex, labels.depths.load(vertex), parent, nearest]));
-    });
+        let parent = labels
+            .parents
+            .load_if(labels.parents.is_present(), vertex, NONE);
+        let nearest = labels
+            .nearest
+            .load_if(labels.nearest.is_present(), vertex, NONE);
+        visits.store(
+            index,
+            Quad([vertex, labels.depths.load(vertex), parent, nearest]),
+        );
+    }
 }
 
 #[inline(always)]

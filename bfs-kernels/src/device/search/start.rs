@@ -4,7 +4,7 @@ use super::frontier::Frontier;
 use crate::abi::search::params::Search;
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
 use crate::device::primitives::topology::Topology;
-use crate::device::primitives::warp;
+use crate::device::primitives::{grid, warp};
 use crate::{Quad, NONE, WARP_SIZE};
 
 /// Empties the visited set and marks the targets. If the log lists all that the last search
@@ -19,7 +19,7 @@ pub(super) unsafe fn reset(search: &Search) {
     } = search;
     let visited = workspace.visited(0);
     if start.logged != 0 {
-        for_each_thread!(index in start.logged => {
+        for index in grid::indexes(start.logged) {
             let vertex = workspace.log.load(index);
             visited.store_relaxed(word_of(vertex), 0);
             labels.depths.store(vertex, NONE);
@@ -29,12 +29,13 @@ pub(super) unsafe fn reset(search: &Search) {
             if labels.nearest.is_present() {
                 labels.nearest.store(vertex, NONE);
             }
-        });
+        }
     } else {
         let last_visited = workspace.visited(start.visited_side).cast::<Quad>();
-        for_each_thread!(index in last_visited.len => {
+        for index in grid::indexes(last_visited.len) {
             if labels.parents.is_present() {
-                let old = last_visited.load_if(start.parents_follow_visited != 0, index, Quad([!0; 4]));
+                let old =
+                    last_visited.load_if(start.parents_follow_visited != 0, index, Quad([!0; 4]));
                 workspace.old_parents().cast::<Quad>().store(index, old);
             }
             let mut words = [0; 4];
@@ -42,11 +43,11 @@ pub(super) unsafe fn reset(search: &Search) {
                 words[i] = bit_of(start.only_source)
             });
             visited.cast::<Quad>().store(index, Quad(words));
-        });
+        }
     }
-    for_each_thread!(index in start.target_count => {
+    for index in grid::indexes(start.target_count) {
         Bitmap(workspace.goals()).insert(workspace.queue(1).load(index));
-    });
+    }
 }
 
 /// Returns the vertices that are still to be queued.
