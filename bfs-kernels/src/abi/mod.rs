@@ -9,6 +9,7 @@ pub mod index;
 mod kernel;
 mod occupancy;
 pub mod partition;
+pub(crate) mod region;
 pub mod search;
 
 pub use array::{Array, Quad};

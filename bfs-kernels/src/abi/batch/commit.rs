@@ -1,6 +1,7 @@
 //! Starts bit-parallel searches, and ends each of their levels.
 
-use super::Rows;
+use super::{Rows, CELL_BITS};
+use crate::abi::region::Region;
 use crate::{Array, Offsets};
 
 /// Makes each search arrive at its source.
@@ -12,8 +13,7 @@ pub struct Seed {
     pub sources: Array<u32>,
 }
 
-/// Turns what is arriving into the next frontier, and counts it. Needs a word of shared memory for
-/// each bit of a row.
+/// Turns what is arriving into the next frontier, and counts it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct Commit {
@@ -27,4 +27,17 @@ pub struct Commit {
     /// Optional: the depths of each search in turn.
     pub depths: Array<u32>,
     pub depth: u32,
+}
+
+impl Commit {
+    /// Where a block counts its part of each search's level, in shared memory.
+    #[inline(always)]
+    pub(crate) const fn sizes_region(shift: u32) -> Region<u32> {
+        Region::first(CELL_BITS << shift)
+    }
+
+    /// The shared memory that a block needs for rows of `1 << shift` cells.
+    pub const fn shared_bytes(shift: u32) -> u32 {
+        Self::sizes_region(shift).end()
+    }
 }

@@ -6,7 +6,7 @@
 //! one memory request. A level is [`Spread`] and then [`Commit`].
 
 mod commit;
-mod per_block;
+pub(crate) mod per_block;
 mod rows;
 mod spread;
 
@@ -14,6 +14,3 @@ pub use commit::{Commit, Seed};
 pub use per_block::{GridPerBlock, ListsPerBlock, PerBlock};
 pub use rows::{Rows, CELL_BITS};
 pub use spread::{ListPieces, Spread};
-
-#[cfg(any(target_os = "cuda", feature = "emulator"))]
-pub(crate) use per_block::COUNTERS;

@@ -1,5 +1,6 @@
 //! One search to a block, so that a level costs a block barrier instead of a grid barrier.
 
+use crate::abi::region::Region;
 use crate::{Array, Csr, Occupancy};
 
 /// Block `b` searches from `sources[b]` for `levels` more levels, using row `b` of each array.
@@ -32,9 +33,16 @@ pub struct PerBlock {
 pub(crate) const COUNTERS: u32 = 3;
 
 impl PerBlock {
+    /// Where a block keeps its counters, and then its bitmap, in shared memory.
+    #[inline(always)]
+    pub(crate) const fn regions(shared_words: u32) -> (Region<u32>, Region<u32>) {
+        let counters = Region::first(COUNTERS);
+        (counters, counters.then(shared_words))
+    }
+
     /// The shared memory that a block needs.
     pub const fn shared_bytes(shared_words: u32) -> u32 {
-        4 * (COUNTERS + shared_words)
+        Self::regions(shared_words).1.end()
     }
 }
 

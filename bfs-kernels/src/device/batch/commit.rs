@@ -22,7 +22,7 @@ pub(crate) unsafe fn seed(Seed { rows, sources }: &Seed) {
 pub(crate) unsafe fn commit(params: &Commit) {
     let rows = &params.rows;
     let width = CELL_BITS << rows.shift;
-    let sizes = Shared::<u32>::at(0, width);
+    let sizes = Shared::of(Commit::sizes_region(rows.shift));
     for search in grid::block_indexes(width) {
         sizes.store(search, 0);
     }

@@ -1,6 +1,6 @@
 //! One search to a block, so that a level costs a block barrier instead of a grid barrier.
 
-use crate::abi::batch::{GridPerBlock, ListsPerBlock, PerBlock, COUNTERS};
+use crate::abi::batch::per_block::{GridPerBlock, ListsPerBlock, PerBlock, COUNTERS};
 use crate::device::arch;
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
 use crate::device::primitives::csr::Span;
@@ -68,10 +68,11 @@ impl BlockSearch {
     #[inline(always)]
     unsafe fn enter(params: &PerBlock) -> Self {
         let source = params.sources.load(arch::block_index());
+        let (counters, visited) = PerBlock::regions(params.shared_words);
         let search = Self {
             visited: Visited {
                 global: row(params.visited, (params.vertex_count + 31) / 32),
-                shared: Shared::at(PerBlock::shared_bytes(0), params.shared_words),
+                shared: Shared::of(visited),
                 is_shared: params.shared_words > 0,
             },
             queue: row(params.queues, params.vertex_count),
@@ -79,7 +80,7 @@ impl BlockSearch {
                 true => row(params.depths, params.vertex_count),
                 false => Array::ABSENT,
             },
-            counters: Shared::at(0, COUNTERS),
+            counters: Shared::of(counters),
             depth: params.depth,
         };
         for counter in grid::block_indexes(COUNTERS) {

@@ -1,5 +1,6 @@
 //! Typed access to global and shared memory, on top of the raw accesses in `arch`.
 
+use crate::abi::region::Region;
 use crate::device::arch::{self, Atomic, Word};
 use crate::Array;
 use core::marker::PhantomData;
@@ -93,6 +94,11 @@ pub(crate) struct Shared<T> {
 }
 
 impl<T: Word> Shared<T> {
+    #[inline(always)]
+    pub(crate) unsafe fn of(region: Region<T>) -> Self {
+        Self::at(region.offset, region.len)
+    }
+
     /// `len` elements, starting `offset` bytes into the shared memory given at launch.
     #[inline(always)]
     pub(crate) unsafe fn at(offset: u32, len: u32) -> Self {
