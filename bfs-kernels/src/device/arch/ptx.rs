@@ -1,12 +1,17 @@
 //! The primitives on the GPU: the only inline PTX in the project.
+//!
+//! They come from `cuda_std` 0.2.2 where it has them and they are as fast. Each use of `asm!` says
+//! why it does not.
 
 use super::{Atomic, Word};
 use crate::Quad;
 use core::arch::asm;
-use cuda_std::{shared, thread};
+use cuda_std::{shared, thread, warp};
 
-/// Read anew each time. Otherwise the compiler computes all that any step derives from it before
-/// the first step, and has no registers left.
+const ALL_LANES: u32 = u32::MAX;
+
+/// Read anew each time. With `thread::thread_idx_x`, which is pure, the compiler computes all that
+/// any step derives from it before the first step, and has no registers left.
 #[inline(always)]
 pub(crate) fn thread_index() -> u32 {
     let index;
@@ -31,6 +36,8 @@ pub(crate) fn block_count() -> u32 {
 }
 
 /// The address of the block's dynamic shared memory, which is aligned to 16 bytes.
+///
+/// `cuda_std::ptr` has this conversion, but its PTX lacks a semicolon and does not assemble.
 #[inline(always)]
 pub(crate) unsafe fn shared_base() -> u32 {
     let address;
@@ -50,8 +57,10 @@ pub(crate) unsafe fn sync_block() {
 /// Waits for the whole warp, and orders its memory accesses.
 #[inline(always)]
 pub(crate) unsafe fn sync_warp() {
-    asm!("bar.warp.sync 0xffffffff;");
+    warp::sync_warp(ALL_LANES);
 }
+
+// `cuda_std` has no votes and no shuffles.
 
 /// One bit for each lane whose `vote` is true.
 #[inline(always)]
@@ -83,6 +92,9 @@ pub(crate) unsafe fn shuffle(value: u32, lane: u32) -> u32 {
     result
 }
 
+// `cuda_std` has no `red`. Its atomic loads and stores name the scope `.device`, which PTX calls
+// `.gpu`, and do not assemble.
+
 /// Adds to a counter, after everything that this thread has written or synchronised with.
 #[inline(always)]
 pub(crate) unsafe fn add_release(address: u64, value: u32) {
@@ -96,6 +108,9 @@ pub(crate) unsafe fn load_acquire(address: u64) -> u32 {
     asm!("ld.acquire.gpu.global.u32 {}, [{}];", out(reg32) value, in(reg64) address);
     value
 }
+
+// Neither Rust nor `cuda_std` has a predicated load, a cache hint, or a pointer that names global
+// or shared memory.
 
 /// A predicated load: `$result` keeps its value unless `$wanted`.
 macro_rules! predicated {
@@ -222,6 +237,9 @@ impl Word for Quad {
 }
 
 /// One read-modify-write operation, as a method on global memory and perhaps one on shared memory.
+///
+/// `cuda_std`'s take generic addresses. `ptxas` then cannot make one whose result is unused a mere
+/// reduction, and adds a path for shared memory to a 64-bit sum. Its `or` does not assemble.
 macro_rules! read_modify_write {
     ($global:ident, $operation:expr, $class:ident) => {
         #[inline(always)]
