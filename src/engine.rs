@@ -30,6 +30,10 @@ pub fn compile_kernels(engine: &Engine, for_grid: bool) -> Result<()> {
         // Directed and skewed, so that it is also transposed and sorted.
         let edges: Vec<[u32; 2]> = (1..100).map(|leaf| [0, leaf]).collect();
         engine.upload_edges(100, &edges, Direction::Directed)?;
+        // These get packs and balls.
+        for generator in ["star:100", "chain:100"] {
+            engine.upload(&Graph::generate(generator.parse()?, 1)?)?;
+        }
     }
     Ok(())
 }

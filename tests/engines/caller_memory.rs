@@ -85,7 +85,9 @@ fn an_index_that_is_given_up_takes_its_copy_of_the_lists_with_it() {
     let (full, _) = load(1 << 30);
     assert!(full.index_bytes() > 4 * graph.arc_count());
 
-    // The plan allows the index, and the rounding to pages does not.
-    let (plan, held) = load(full.peak_bytes());
+    // Each plan allows an index that the rounding to pages does not: first the packed lists.
+    let (unpacked, _) = load(full.peak_bytes());
+    assert!((1..full.index_bytes()).contains(&unpacked.index_bytes()));
+    let (plan, held) = load(unpacked.peak_bytes());
     assert_eq!((plan.index_bytes(), held), (0, 0));
 }

@@ -11,7 +11,14 @@ use std::sync::Arc;
 
 on_kernels!(limits_drop_indexes_and_then_in_edges);
 
-const GENERATORS: [&str; 5] = ["kron:8", "dkron:8", "urand:7", "road:20x20", "open:20x9x2"];
+const GENERATORS: [&str; 6] = [
+    "kron:8",
+    "dkron:8",
+    "urand:7",
+    "road:20x20",
+    "star:300",
+    "open:20x9x2",
+];
 
 /// An emulated card of `memory_bytes`, which counts what is allocated on it.
 fn card(memory_bytes: u64) -> (Arc<Emulator>, Engine) {
@@ -64,7 +71,7 @@ fn limits_drop_indexes_and_then_in_edges(rig: &Rig) {
         let result = subject.searcher.search(&query);
         assert!(matches!(result, Err(Error::InEdgesDropped)), "{result:?}");
     }
-    // Nearest sources are found top-down, whatever the strategy.
+    // Without in-edges, nearest sources are found top-down whatever the strategy.
     let nearest = Question::from(&[0, 1]).nearest_sources();
     subject.check(&nearest.strategy(bfs_host::Strategy::BottomUp));
 

@@ -5,10 +5,20 @@ use crate::question::{Question, random_vertices};
 use crate::rig::Rig;
 use crate::shapes::{DIRECTIONS, Shape, generated, random_grid};
 use crate::subject::Subject;
-use bfs_host::{Connectivity, Direction, Graph, Strategy};
+use bfs_host::{Connectivity, Direction, Graph, Strategy, internals};
 use fastrand::Rng;
 
 on_kernels!(queries, tunings, batches, uploads);
+
+#[test]
+fn the_tour_reaches_every_kind_of_step() {
+    let rig = Rig::emulated();
+    queries(&rig);
+    tunings(&rig);
+    for (step, count) in internals::step_counts() {
+        assert_ne!(count, 0, "no search ran {step:?}");
+    }
+}
 
 /// Hubs, a wide middle and a tail.
 fn skewed(rig: &Rig) -> Shape {
@@ -63,6 +73,11 @@ fn tunings(rig: &Rig) {
             subject.check(&Question::from(&[subject.outskirts()]).parents());
         }
     }
+    // The centre's in-list is too long for one warp.
+    let star = Shape::star(100).with_tail(2).graph(Direction::Undirected);
+    let rig = rig.tuned("hub_degree=1,hub_factor=1,long_list=16");
+    let from_tail = Question::from(&[102]).strategy(Strategy::BottomUp);
+    load(&rig, "star", star).check(&from_tail.parents());
 }
 
 fn batches(rig: &Rig) {

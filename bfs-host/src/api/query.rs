@@ -50,8 +50,7 @@ impl<'a> Query<'a> {
     }
 
     /// Also records the source that each vertex belongs to: the lowest-numbered of the nearest. A
-    /// vertex and its parent belong to the same one. The search then runs top-down, whatever its
-    /// strategy.
+    /// vertex and its parent belong to the same one.
     pub fn nearest_sources(mut self) -> Self {
         self.nearest_sources = true;
         self

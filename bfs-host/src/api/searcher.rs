@@ -110,7 +110,7 @@ impl Searcher {
         query.check(vertex_count)?;
         let has_in_edges = self.graph.has_in_edges();
         let strategy = match query.strategy {
-            _ if query.nearest_sources => Strategy::TopDown,
+            _ if query.nearest_sources && !has_in_edges => Strategy::TopDown,
             Strategy::BottomUp if !has_in_edges => return Err(Error::InEdgesDropped),
             _ if !has_in_edges => Strategy::TopDown,
             strategy => strategy,

@@ -30,6 +30,13 @@ pub fn engine_on(emulator: Arc<Emulator>) -> Engine {
     Engine::accelerated(Arc::new(Gpu::new(emulator)))
 }
 
+/// Each kind of step of a search, and how many of them this thread has run on emulated devices.
+#[cfg(feature = "emulator")]
+pub fn step_counts() -> impl Iterator<Item = (bfs_kernels::search::Step, u64)> {
+    let steps = bfs_kernels::search::Step::ALL.iter();
+    steps.map(|&step| (step, bfs_kernels::emulator::event_count(step as u32)))
+}
+
 /// The GPU engine on a new emulated device.
 #[cfg(feature = "emulator")]
 pub fn emulated_engine(settings: EmulatorSettings) -> Engine {

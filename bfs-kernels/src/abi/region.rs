@@ -33,6 +33,17 @@ impl<T> Region<T> {
         }
     }
 
+    /// The same bytes as whole elements of another type, for which they must be aligned.
+    #[inline(always)]
+    #[cfg(any(target_os = "cuda", feature = "emulator"))]
+    pub const fn cast<U>(&self) -> Region<U> {
+        Region {
+            offset: self.offset,
+            len: self.len * size_of::<T>() as u32 / size_of::<U>() as u32,
+            element: PhantomData,
+        }
+    }
+
     /// The bytes that this region and those before it take.
     #[inline(always)]
     pub const fn end(&self) -> u32 {

@@ -81,6 +81,14 @@ pub(crate) unsafe fn load_acquire(address: u64) -> u32 {
     u32::load(address)
 }
 
+pub(crate) unsafe fn prefetch(address: u64) {
+    u8::load(address);
+}
+
+pub(crate) fn count_event(kind: u32) {
+    super::events::count(kind);
+}
+
 /// The types that one instruction moves.
 pub trait Plain: Copy {}
 impl Plain for u8 {}
@@ -127,7 +135,7 @@ impl<T: Plain> Word for T {
     }
 }
 
-/// One read-modify-write operation, as a method on global memory and perhaps one on shared memory.
+/// One read-modify-write operation, as a method on global memory, on shared memory, or on each.
 macro_rules! read_modify_write {
     ($global:ident, $combine:expr) => {
         unsafe fn $global(address: u64, value: Self) -> Self {
@@ -138,7 +146,9 @@ macro_rules! read_modify_write {
     };
     ($global:ident, $shared:ident, $combine:expr) => {
         read_modify_write!($global, $combine);
-
+        read_modify_write!(shared $shared, $combine);
+    };
+    (shared $shared:ident, $combine:expr) => {
         #[track_caller]
         unsafe fn $shared(address: u32, value: Self) -> Self {
             current().maybe_pause();
@@ -158,6 +168,10 @@ macro_rules! atomic_word {
                 Self::load_if(wanted, address, otherwise)
             }
 
+            unsafe fn load_stale_if(wanted: bool, address: u64, otherwise: Self) -> Self {
+                Self::load_relaxed_if(wanted, address, otherwise)
+            }
+
             unsafe fn store_relaxed(address: u64, value: Self) {
                 current().maybe_pause();
                 Self::store(address, value)
@@ -165,8 +179,9 @@ macro_rules! atomic_word {
 
             read_modify_write!(fetch_add, fetch_add_shared, Self::wrapping_add);
             read_modify_write!(fetch_or, fetch_or_shared, std::ops::BitOr::bitor);
-            read_modify_write!(fetch_min, Self::min);
+            read_modify_write!(fetch_min, fetch_min_shared, Self::min);
             read_modify_write!(fetch_max, Self::max);
+            read_modify_write!(shared swap_shared, |_, new| new);
         }
     };
 }

@@ -6,6 +6,7 @@
 
 pub(crate) mod arch;
 mod block;
+mod events;
 mod launch;
 mod memory;
 mod races;
@@ -16,6 +17,7 @@ mod tests;
 mod thread;
 mod warp;
 
+pub use events::event_count;
 pub use launch::{launch, Grid};
 pub use memory::{Memory, POISON};
 

@@ -150,12 +150,12 @@ impl Step<'_> {
     pub fn bottom_up(
         self,
         in_edges: &Graph<'_>,
-        enterable: &Bitmap,
+        with_in_arcs: &Bitmap,
         words: Range<usize>,
         findings: &mut Findings,
     ) {
         let visited = &self.state.visited;
-        let candidates = |word: usize| ones(word, enterable.word(word) & !visited.word(word));
+        let candidates = |word: usize| ones(word, with_in_arcs.word(word) & !visited.word(word));
         with_adjacency!(in_edges, |in_edges| for word in words.clone() {
             if word + 1 < words.end {
                 candidates(word + 1).for_each(|vertex| in_edges.prefetch_list(vertex));

@@ -63,7 +63,7 @@ impl Traversal {
                 break target;
             }
 
-            let bottom_up = rule.next_is_bottom_up(self.frontier.arcs);
+            let bottom_up = !request.nearest_sources && rule.next_is_bottom_up(self.frontier.arcs);
             match behind.filter(|_| bottom_up) {
                 Some(behind) => {
                     self.bottom_up(ahead, behind, request, depth + 1, rule.unexplored_arcs())

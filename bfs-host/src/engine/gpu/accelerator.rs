@@ -1,7 +1,8 @@
 //! The GPU as a back end: it takes a graph in each of the forms that it may come in.
 
 use super::plan::build_memory::from_edges_temporary_bytes;
-use super::plan::layout::{DeviceLayout, IndexKind};
+use super::plan::indexes::Indexes;
+use super::plan::layout::DeviceLayout;
 use super::plan::tuning::Tuning;
 use super::runtime::device::Device;
 use super::runtime::stream::Stream;
@@ -45,7 +46,7 @@ impl Gpu {
 }
 
 fn least_bytes(layout: &DeviceLayout) -> u64 {
-    layout.plan(false, IndexKind::None).total_bytes()
+    layout.plan(false, Indexes::NONE).total_bytes()
 }
 
 impl Accelerator for Gpu {

@@ -1,7 +1,12 @@
-//! One breadth-first search: its parameters, and the plan that picks each step.
+//! One breadth-first search: what the host gives it, and the plan that both sides follow.
 
-pub(crate) mod params;
-pub(crate) mod plan;
+mod params;
+mod plan;
+mod progress;
+mod rules;
+pub(crate) mod shared;
 
 pub use params::*;
-pub use plan::{Progress, Rules, Step};
+pub use progress::{BurstPace, Level, Progress, Step, Storage, Tally, WideLevel};
+pub use rules::{BurstRules, NearestPasses, Pulls, Rules, PULL_ALL, PULL_NONE};
+pub use shared::shared_bytes;

@@ -1,37 +1,30 @@
 //! What the host gives a search. Bitmaps are padded to whole tiles, with the padding clear.
 
-use super::plan::{Progress, Rules};
+use super::progress::Progress;
+use super::rules::Rules;
 use crate::{Array, Csr, HubQueue, Occupancy, Quad, WARP_SIZE};
 
 /// Vertices that a warp handles at once when it walks a bitmap: a word a lane.
 pub const TILE_VERTICES: u32 = WARP_SIZE * WARP_SIZE;
 /// The most bitmap words that a warp takes at a time in a bottom-up step.
-pub const MAX_STRETCH_WORDS: u32 = 4 * WARP_SIZE;
+pub const MAX_CHUNK_WORDS: u32 = 4 * WARP_SIZE;
 /// Wide levels whose vertices can wait as bitmaps before their depths must be written.
 pub const LAYERS: u32 = 6;
 /// The most levels that one burst may run.
 pub const MAX_BURST_LEVELS: u32 = 127;
+/// A vertex with more arcs ends a burst: its few lanes would take too long over them.
+pub const MAX_BURST_DEGREE: u32 = 256;
 /// Bitmaps of a workspace: two of visited vertices, the layers, the targets and the old parents.
 pub const BITMAPS: u32 = LAYERS + 4;
 /// Words of a workspace's `control`, which must be zero when `Progress::phase` is.
 pub const CONTROL_WORDS: u32 = 192;
 
-pub(crate) const SHARED_HEADER_BYTES: u32 = 1664;
-pub(crate) const SHARED_BYTES_PER_WARP: u32 = 2 * TILE_VERTICES + 4 * MAX_STRETCH_WORDS;
-/// Arcs that one level of a burst can hold, for each thread of the block.
-pub const BURST_ARCS_PER_THREAD: u32 = 2;
-
-/// The shared memory that a block of `threads` needs.
-pub const fn shared_bytes(threads: u32) -> u32 {
-    SHARED_HEADER_BYTES + threads / WARP_SIZE * SHARED_BYTES_PER_WARP
-}
-
-/// Optional aids to the wide steps, made by the kernels in [`crate::index`].
+/// What speeds up bottom-up and split levels. Each part is optional, and made by [`crate::index`].
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct Aids {
+pub struct PullArrays {
     /// A bitmap of the vertices that have an in-arc.
-    pub enterable: Array<u32>,
+    pub with_in_arcs: Array<u32>,
     /// Each vertex's first in-neighbour, with room for a multiple of four.
     pub first: Array<u32>,
     /// Its next ones, four to a group: `group_count` arrays of a group a vertex.
@@ -43,9 +36,9 @@ pub struct Aids {
     pub cut_shares: Array<u8>,
 }
 
-impl Aids {
+impl PullArrays {
     pub const NONE: Self = Self {
-        enterable: Array::ABSENT,
+        with_in_arcs: Array::ABSENT,
         first: Array::ABSENT,
         groups: Array::ABSENT,
         group_count: 0,
@@ -163,45 +156,60 @@ impl Start {
     }
 }
 
-/// A search, whatever the graph. It needs a cooperative launch with [`shared_bytes`].
+/// A search, whatever the graph. It needs a cooperative launch with [`shared_bytes`](super::shared_bytes).
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct Search {
+pub struct SearchParams {
     pub progress: Progress,
     pub rules: Rules,
     pub start: Start,
-    pub aids: Aids,
+    pub index: PullArrays,
     pub labels: Labels,
     pub workspace: Workspace,
     pub report: Report,
-    /// A vertex with more out-arcs goes to the virtual queue.
-    pub hub_degree: u32,
-    /// A bottom-up step may leave a vertex with more in-arcs to the whole grid.
-    pub long_list: u32,
 }
 
-impl Search {
+impl SearchParams {
     /// Whether the first bottom-up step gives unvisited vertices their first in-neighbour as parent.
     #[inline(always)]
-    pub fn presumes_parents(&self) -> bool {
-        self.labels.parents.is_present() && self.aids.first.is_present()
+    pub fn guesses_parents(&self) -> bool {
+        self.labels.parents.is_present() && self.index.first.is_present()
     }
 }
 
-/// A search of adjacency lists. `backward` may be absent if the rules never pull.
+/// Adjacency lists, in each form that a search reads.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ListViews {
+    pub forward: Csr,
+    /// Not read if the rules never pull.
+    pub backward: Csr,
+    /// `forward` again, or the same lists as [`Pack`](crate::index::Pack)s.
+    pub queued: Csr,
+    /// Optional: the balls of `forward`.
+    pub balls: Array<u32>,
+}
+
+impl ListViews {
+    #[inline(always)]
+    pub fn is_packed(&self) -> bool {
+        self.queued.targets.address != self.forward.targets.address
+    }
+}
+
+/// A search of adjacency lists.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct SearchLists {
-    pub search: Search,
-    pub forward: Csr,
-    pub backward: Csr,
+    pub search: SearchParams,
+    pub lists: ListViews,
 }
 
 /// A search of an occupancy grid.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct SearchGrid {
-    pub search: Search,
+    pub search: SearchParams,
     pub grid: Occupancy,
 }
 

@@ -31,6 +31,9 @@ pub trait Word: Copy {
 pub trait Atomic: Word {
     /// Loads a word that other blocks may be changing.
     unsafe fn load_relaxed_if(wanted: bool, address: u64, otherwise: Self) -> Self;
+    /// As `load_relaxed_if`, but it may give any value that the word has had since the last grid
+    /// barrier, and so can be served by the L1 cache.
+    unsafe fn load_stale_if(wanted: bool, address: u64, otherwise: Self) -> Self;
     /// Stores to a word that other blocks may be storing to.
     unsafe fn store_relaxed(address: u64, value: Self);
     unsafe fn fetch_add(address: u64, value: Self) -> Self;
@@ -39,4 +42,6 @@ pub trait Atomic: Word {
     unsafe fn fetch_max(address: u64, value: Self) -> Self;
     unsafe fn fetch_add_shared(address: u32, value: Self) -> Self;
     unsafe fn fetch_or_shared(address: u32, value: Self) -> Self;
+    unsafe fn fetch_min_shared(address: u32, value: Self) -> Self;
+    unsafe fn swap_shared(address: u32, value: Self) -> Self;
 }

@@ -10,8 +10,16 @@ use cuda_std::{shared, thread, warp};
 
 const ALL_LANES: u32 = u32::MAX;
 
-/// Read anew each time. With `thread::thread_idx_x`, which is pure, the compiler computes all that
-/// any step derives from it before the first step, and has no registers left.
+/// Hides where a value came from. Otherwise the compiler computes all that any step derives from it
+/// before the first step, and has no registers left.
+#[inline(always)]
+fn anew(mut value: u32) -> u32 {
+    // SAFETY: the instruction changes nothing.
+    unsafe { asm!("mov.u32 {0}, {0};", inout(reg32) value) };
+    value
+}
+
+/// Not `thread::thread_idx_x`, whose result would take a register for the whole kernel.
 #[inline(always)]
 pub(crate) fn thread_index() -> u32 {
     let index;
@@ -22,17 +30,17 @@ pub(crate) fn thread_index() -> u32 {
 
 #[inline(always)]
 pub(crate) fn block_index() -> u32 {
-    thread::block_idx_x()
+    anew(thread::block_idx_x())
 }
 
 #[inline(always)]
 pub(crate) fn block_size() -> u32 {
-    thread::block_dim_x()
+    anew(thread::block_dim_x())
 }
 
 #[inline(always)]
 pub(crate) fn block_count() -> u32 {
-    thread::grid_dim_x()
+    anew(thread::grid_dim_x())
 }
 
 /// The address of the block's dynamic shared memory, which is aligned to 16 bytes.
@@ -59,6 +67,10 @@ pub(crate) unsafe fn sync_block() {
 pub(crate) unsafe fn sync_warp() {
     warp::sync_warp(ALL_LANES);
 }
+
+/// Only the emulator counts events, so that tests can tell which code they reached.
+#[inline(always)]
+pub(crate) fn count_event(_kind: u32) {}
 
 // `cuda_std` has no votes and no shuffles.
 
@@ -111,6 +123,12 @@ pub(crate) unsafe fn load_acquire(address: u64) -> u32 {
 
 // Neither Rust nor `cuda_std` has a predicated load, a cache hint, or a pointer that names global
 // or shared memory.
+
+/// Starts to bring the bytes at a valid address into the L2 cache.
+#[inline(always)]
+pub(crate) unsafe fn prefetch(address: u64) {
+    asm!("prefetch.global.L2 [{}];", in(reg64) address);
+}
 
 /// A predicated load: `$result` keeps its value unless `$wanted`.
 macro_rules! predicated {
@@ -236,7 +254,7 @@ impl Word for Quad {
     }
 }
 
-/// One read-modify-write operation, as a method on global memory and perhaps one on shared memory.
+/// One read-modify-write operation, as a method on global memory, on shared memory, or on each.
 ///
 /// `cuda_std`'s take generic addresses. `ptxas` then cannot make one whose result is unused a mere
 /// reduction, and adds a path for shared memory to a 64-bit sum. Its `or` does not assemble.
@@ -254,7 +272,9 @@ macro_rules! read_modify_write {
     };
     ($global:ident, $shared:ident, $operation:expr, $class:ident) => {
         read_modify_write!($global, $operation, $class);
-
+        read_modify_write!(shared $shared, $operation, $class);
+    };
+    (shared $shared:ident, $operation:expr, $class:ident) => {
         #[inline(always)]
         unsafe fn $shared(address: u32, value: Self) -> Self {
             let before;
@@ -277,14 +297,21 @@ macro_rules! atomic_word {
             }
 
             #[inline(always)]
+            unsafe fn load_stale_if(wanted: bool, address: u64, mut otherwise: Self) -> Self {
+                predicated!(concat!("ld.relaxed.cta.global.u", $bits), $class, otherwise, wanted, address);
+                otherwise
+            }
+
+            #[inline(always)]
             unsafe fn store_relaxed(address: u64, value: Self) {
                 asm!(concat!("st.relaxed.gpu.global.u", $bits, " [{}], {};"), in(reg64) address, in($class) value);
             }
 
             read_modify_write!(fetch_add, fetch_add_shared, concat!("add.u", $bits), $class);
             read_modify_write!(fetch_or, fetch_or_shared, concat!("or.b", $bits), $class);
-            read_modify_write!(fetch_min, concat!("min.u", $bits), $class);
+            read_modify_write!(fetch_min, fetch_min_shared, concat!("min.u", $bits), $class);
             read_modify_write!(fetch_max, concat!("max.u", $bits), $class);
+            read_modify_write!(shared swap_shared, concat!("exch.b", $bits), $class);
         }
     };
 }

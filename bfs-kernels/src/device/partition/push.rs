@@ -48,6 +48,7 @@ impl PushBlock {
             Work {
                 vertices,
                 hub_degree,
+                ordinary_arcs: u64::MAX,
                 hubs,
                 hub_count,
             },

@@ -1,6 +1,7 @@
 //! Finds a vertex's list, at either width of offsets.
 
-use crate::Offsets;
+use crate::device::arch;
+use crate::{Array, Offsets};
 
 /// A run of arcs in one list.
 #[derive(Clone, Copy)]
@@ -23,22 +24,39 @@ impl Offsets {
         }
     }
 
-    /// The list of `vertex`, or an empty one if it is not `wanted`.
+    #[inline(always)]
+    pub(crate) fn vertex_count(&self) -> u64 {
+        self.narrow.len + self.wide.len - 1
+    }
+
+    /// The offsets as 32-bit words, and how many each takes. An absent array is all zeros.
+    #[inline(always)]
+    fn words(&self) -> (Array<u32>, u32) {
+        let address = self.narrow.address | self.wide.address;
+        let words = Array::new(address, self.narrow.len + 2 * self.wide.len);
+        (words, 1 + self.wide.is_present() as u32)
+    }
+
+    /// The list of `vertex`, or an empty one if it is not `wanted`. There is no branch on the
+    /// width, which would make each of several calls wait for the loads of the one before.
     #[inline(always)]
     pub(crate) unsafe fn span_if(&self, wanted: bool, vertex: u32) -> Span {
-        let next = vertex as u64 + 1;
-        if self.wide.is_present() {
-            let start = self.wide.load_if(wanted, vertex, 0);
-            Span {
-                start,
-                len: (self.wide.load_if(wanted, next, 0) - start) as u32,
-            }
-        } else {
-            let start = self.narrow.load_if(wanted, vertex, 0);
-            Span {
-                start: start as u64,
-                len: self.narrow.load_if(wanted, next, 0) - start,
-            }
+        let (words, width) = self.words();
+        let first = vertex as u64 * width as u64;
+        let (low, end) = (
+            words.load_if(wanted, first, 0),
+            words.load_if(wanted, first + width as u64, 0),
+        );
+        let high = words.load_if(wanted & (width == 2), first + 1, 0);
+        Span {
+            start: (high as u64) << 32 | low as u64,
+            len: end.wrapping_sub(low),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) unsafe fn prefetch(&self, vertex: u32) {
+        let (words, width) = self.words();
+        arch::prefetch(words.address_of(true, vertex as u64 * width as u64));
     }
 }

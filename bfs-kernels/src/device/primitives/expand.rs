@@ -5,17 +5,34 @@
 //! every warp in the grid takes an equal range, so one hub may occupy a warp, a block or the card.
 
 use super::csr::Span;
-use super::divide::divide_up;
+use super::divide::{divide, divide_up};
 use super::topology::Topology;
 use super::warp;
 use crate::device::arch;
 use crate::{Array, HubCount, HubQueue, NONE, WARP_SIZE};
 
+/// The arcs that a warp takes at a time, as rows of one a lane.
+const ROWS: u32 = 4;
+/// Whole lists fill about this much of them, which leaves room for some to be longer than the mean.
+const FULL_ARCS: u32 = 3 * WARP_SIZE;
+/// Little work is spread over 2^this warps of each block. More would take turns at one scheduler.
+const SPREAD_BITS: u32 = 4;
+
 pub(crate) trait Visitor {
+    /// Called first, in a warp that has any arcs to visit.
+    #[inline(always)]
+    unsafe fn begin(&self) {}
+
     /// The part of an ordinary vertex's arcs to visit.
     #[inline(always)]
     unsafe fn select(&self, _vertex: u32, span: Span) -> Span {
         span
+    }
+
+    /// Whether `visit` reads `from`. If not, that may be `NONE`, which saves a shuffle.
+    #[inline(always)]
+    fn needs_tails(&self) -> bool {
+        true
     }
 
     /// Visits four arcs a lane; `to` is `NONE` where there is none. Collective for the warp.
@@ -27,6 +44,8 @@ pub(crate) struct Work {
     /// Of these, the ones with more than `hub_degree` arcs are passed over.
     pub vertices: Array<u32>,
     pub hub_degree: u32,
+    /// About how many arcs the others have, or `u64::MAX` if that is not known.
+    pub ordinary_arcs: u64,
     pub hubs: HubQueue,
     pub hub_count: HubCount,
 }
@@ -36,9 +55,14 @@ pub(crate) struct Work {
 pub(crate) unsafe fn expand(graph: &impl Topology, work: Work, visitor: &mut impl Visitor) {
     let mut ordinary = OrdinaryShare::new(&work);
     let mut hubs = HubShare::new(&work);
+    let len = work.vertices.len as u32;
+    if ordinary.first >= len && hubs.remaining == 0 {
+        return;
+    }
+    visitor.begin();
     // One loop for both, so that the visitor's code is not repeated.
     loop {
-        let (vertex, span) = if ordinary.first < work.vertices.len {
+        let (vertex, span) = if ordinary.first < len {
             let (vertex, span) = ordinary.take(graph, &work);
             (vertex, visitor.select(vertex, span))
         } else if hubs.remaining != 0 {
@@ -50,29 +74,47 @@ pub(crate) unsafe fn expand(graph: &impl Topology, work: Work, visitor: &mut imp
     }
 }
 
+/// A warp's share of `items`, if only a few warps of each block are to have one.
+#[inline(always)]
+fn spread_share(items: u32) -> u32 {
+    1 + (items >> (31 + SPREAD_BITS - arch::block_count().leading_zeros()))
+}
+
 /// A warp's share of the ordinary vertices.
 struct OrdinaryShare {
-    first: u64,
+    first: u32,
     at_a_time: u32,
 }
 
 impl OrdinaryShare {
+    /// A few arcs cost a warp as many instructions as full rows, so warps are filled before more
+    /// are used.
     #[inline(always)]
     unsafe fn new(work: &Work) -> Self {
-        let at_a_time = warp::fair_share(work.vertices.len as u32);
+        let (len, warps) = (work.vertices.len as u32, warp::count_in_grid());
+        let mut at_a_time = spread_share(len).min(WARP_SIZE);
+        if at_a_time > 1 && len < warps * WARP_SIZE {
+            let arcs = work.ordinary_arcs.min(u32::MAX as u64) as u32 | 1;
+            at_a_time = at_a_time.min(divide(FULL_ARCS * len, arcs));
+            if at_a_time * warps < len {
+                at_a_time = divide_up(len, warps);
+            }
+        }
         Self {
-            first: (warp::index_in_grid() * at_a_time) as u64,
+            first: warp::index_in_grid() * at_a_time,
             at_a_time,
         }
     }
 
     #[inline(always)]
     unsafe fn take(&mut self, graph: &impl Topology, work: &Work) -> (u32, Span) {
-        let slot = self.first + warp::lane() as u64;
-        let wanted = warp::lane() < self.at_a_time && slot < work.vertices.len;
+        let count = self.at_a_time.min(work.vertices.len as u32 - self.first);
+        let (wanted, slot) = (warp::lane() < count, self.first.wrapping_add(warp::lane()));
         let vertex = work.vertices.load_if(wanted, slot, NONE);
         let span = graph.span_if(wanted, vertex);
-        self.first += (warp::count_in_grid() * self.at_a_time) as u64;
+        self.first = self
+            .first
+            .saturating_add(warp::count_in_grid() * self.at_a_time);
         (
             vertex,
             if span.len > work.hub_degree {
@@ -96,13 +138,18 @@ impl HubShare {
     #[inline(always)]
     unsafe fn new(work: &Work) -> Self {
         let (arcs, warps) = (work.hub_count.arcs(), warp::count_in_grid());
-        let rows = ((arcs + WARP_SIZE as u64 - 1) / WARP_SIZE as u64) as u32;
-        let share = divide_up(rows, warps) as u64 * WARP_SIZE as u64;
-        // From the last warp down, because ordinary vertices keep the first ones busy.
-        let rank = (warps - 1 - warp::index_in_grid()) as u64 * share;
+        let (mut rank, mut remaining) = (0, 0);
+        if work.hub_count.hubs() != 0 {
+            let rows = ((arcs + WARP_SIZE as u64 - 1) / WARP_SIZE as u64) as u32;
+            let own_rows = spread_share(rows).min(ROWS).max(divide_up(rows, warps));
+            let share = own_rows as u64 * WARP_SIZE as u64;
+            // From the last warp down, because ordinary vertices keep the first ones busy.
+            rank = (warps - 1 - warp::index_in_grid()) as u64 * share;
+            remaining = arcs.saturating_sub(rank).min(share) as u32;
+        }
         Self {
             rank,
-            remaining: arcs.saturating_sub(rank).min(share) as u32,
+            remaining,
             slot: NONE,
         }
     }
@@ -147,17 +194,27 @@ pub(crate) unsafe fn spans(
     let through = warp::inclusive_sum(span.len);
     let (before, total) = (through - span.len, arch::shuffle(through, WARP_SIZE - 1));
     let origin = span.start.wrapping_sub(before as u64);
-    let mut done = 0;
+    let needs_tails = graph.needs_tails() || visitor.needs_tails();
+    let (lane, mut done) = (warp::lane(), 0);
     while done < total {
-        let (mut from, mut to) = ([NONE; 4], [NONE; 4]);
-        unroll4!(i => if done + i as u32 * WARP_SIZE < total {
-            let position = done + i as u32 * WARP_SIZE + warp::lane();
-            let owner = warp::owner_of(position, before);
-            let arc = warp::shuffle_wide(origin, owner).wrapping_add(position as u64);
-            from[i] = arch::shuffle(vertex, owner);
-            to[i] = graph.target_if(position < total, from[i], arc);
-        });
+        let position = |i: usize| done + i as u32 * WARP_SIZE + lane;
+        let (mut owners, mut from, mut arcs) = ([0; 4], [NONE; 4], [0; 4]);
+        // Two rows at a time: each is a chain of shuffles, and the chains overlap.
+        unroll4!(i => if i < 2 { owners[i] = warp::owner_of(position(i), before) });
+        if total - done > 2 * WARP_SIZE {
+            unroll4!(i => if i >= 2 { owners[i] = warp::owner_of(position(i), before) });
+        }
+        if graph.is_narrow() {
+            unroll4!(i => arcs[i] = arch::shuffle(origin as u32, owners[i]).wrapping_add(position(i)) as u64);
+        } else {
+            unroll4!(i => arcs[i] = warp::shuffle_wide(origin, owners[i]).wrapping_add(position(i) as u64));
+        }
+        if needs_tails {
+            unroll4!(i => from[i] = arch::shuffle(vertex, owners[i]));
+        }
+        let mut to = [NONE; 4];
+        unroll4!(i => to[i] = graph.target_if(position(i) < total, from[i], arcs[i]));
         visitor.visit(from, to);
-        done += 4 * WARP_SIZE;
+        done += ROWS * WARP_SIZE;
     }
 }

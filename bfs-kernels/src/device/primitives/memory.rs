@@ -4,7 +4,24 @@ use crate::abi::region::Region;
 use crate::device::arch::{self, Atomic, Word};
 use crate::Array;
 use core::marker::PhantomData;
-use core::mem::size_of;
+use core::mem::{size_of, MaybeUninit};
+
+/// `field!(array, name)` is that field of the first struct in an [`Array`], as an array of one.
+macro_rules! field {
+    ($array:expr, $name:ident) => {
+        $array.project(|whole| core::ptr::addr_of!((*whole).$name))
+    };
+}
+
+impl<T> Array<T> {
+    /// For `field!`. Rust 1.63 has no `offset_of!`, but this too becomes a constant.
+    #[inline(always)]
+    pub(crate) fn project<F>(&self, place: impl Fn(*const T) -> *const F) -> Array<F> {
+        let whole = MaybeUninit::<T>::uninit();
+        let offset = place(whole.as_ptr()) as u64 - whole.as_ptr() as u64;
+        Array::new(self.address + offset, 1)
+    }
+}
 
 impl<T: Word> Array<T> {
     /// The address of an element, which must exist if it is `wanted`.
@@ -52,6 +69,17 @@ impl<T: Atomic> Array<T> {
         otherwise: T,
     ) -> T {
         T::load_relaxed_if(wanted, self.address_of(wanted, index), otherwise)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) unsafe fn load_stale_if(
+        &self,
+        wanted: bool,
+        index: impl Into<u64>,
+        otherwise: T,
+    ) -> T {
+        T::load_stale_if(wanted, self.address_of(wanted, index), otherwise)
     }
 
     #[inline(always)]
@@ -110,6 +138,23 @@ impl<T: Word> Shared<T> {
     }
 
     #[inline(always)]
+    pub(crate) fn len(&self) -> u32 {
+        self.len
+    }
+
+    /// The `len` elements from `start` on.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn slice(&self, start: u32, len: u32) -> Self {
+        check_index(true, (start + len - 1) as u64, self.len as u64);
+        Self {
+            address: self.address_of(start),
+            len,
+            element: PhantomData,
+        }
+    }
+
+    #[inline(always)]
     #[track_caller]
     fn address_of(&self, index: u32) -> u32 {
         check_index(true, index as u64, self.len as u64);
@@ -140,6 +185,18 @@ impl<T: Atomic> Shared<T> {
     #[track_caller]
     pub(crate) unsafe fn fetch_or(&self, index: u32, value: T) -> T {
         T::fetch_or_shared(self.address_of(index), value)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) unsafe fn fetch_min(&self, index: u32, value: T) -> T {
+        T::fetch_min_shared(self.address_of(index), value)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) unsafe fn swap(&self, index: u32, value: T) -> T {
+        T::swap_shared(self.address_of(index), value)
     }
 }
 

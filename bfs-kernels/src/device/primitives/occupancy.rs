@@ -52,6 +52,16 @@ impl Occupancy {
 
 impl Topology for Occupancy {
     #[inline(always)]
+    fn needs_tails(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn is_narrow(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
     unsafe fn span_if(&self, wanted: bool, _: u32) -> Span {
         Span {
             start: 0,

@@ -10,6 +10,16 @@ pub(crate) trait Topology {
 
     /// Where an arc of `vertex` leads: `NONE` if it is not `wanted`, or leads nowhere.
     unsafe fn target_if(&self, wanted: bool, vertex: u32, arc: u64) -> u32;
+
+    /// Starts to bring what `span_if` will read into the cache.
+    #[inline(always)]
+    unsafe fn prefetch_span(&self, _vertex: u32) {}
+
+    /// Whether `target_if` reads its `vertex`.
+    fn needs_tails(&self) -> bool;
+
+    /// Whether every arc's number fits 32 bits.
+    fn is_narrow(&self) -> bool;
 }
 
 impl Topology for Csr {
@@ -21,5 +31,20 @@ impl Topology for Csr {
     #[inline(always)]
     unsafe fn target_if(&self, wanted: bool, _: u32, arc: u64) -> u32 {
         self.targets.load_if(wanted, arc, NONE)
+    }
+
+    #[inline(always)]
+    unsafe fn prefetch_span(&self, vertex: u32) {
+        self.offsets.prefetch(vertex)
+    }
+
+    #[inline(always)]
+    fn needs_tails(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn is_narrow(&self) -> bool {
+        !self.offsets.wide.is_present()
     }
 }

@@ -15,6 +15,11 @@ pub(crate) fn index_in_block() -> u32 {
     arch::thread_index() / WARP_SIZE
 }
 
+#[inline(always)]
+pub(crate) fn count_in_block() -> u32 {
+    arch::block_size() / WARP_SIZE
+}
+
 /// This warp's number in the grid. Consecutive warps are in different blocks, so that a little
 /// work still spreads over the whole card.
 #[inline(always)]
@@ -24,13 +29,18 @@ pub(crate) fn index_in_grid() -> u32 {
 
 #[inline(always)]
 pub(crate) fn count_in_grid() -> u32 {
-    arch::block_size() / WARP_SIZE * arch::block_count()
+    count_in_block() * arch::block_count()
+}
+
+#[inline(always)]
+pub(crate) fn lower_lanes() -> u32 {
+    (1 << lane()) - 1
 }
 
 /// How many of `lanes` are below this one.
 #[inline(always)]
 pub(crate) fn rank_among(lanes: u32) -> u32 {
-    (lanes & ((1 << lane()) - 1)).count_ones()
+    (lanes & lower_lanes()).count_ones()
 }
 
 #[inline(always)]

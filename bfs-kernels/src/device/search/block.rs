@@ -2,22 +2,13 @@
 //!
 //! Only the grid barrier changes the progress, so any thread may read it during a step.
 
-use crate::abi::search::params::{
-    Search, LAYERS, MAX_BURST_LEVELS, SHARED_BYTES_PER_WARP, SHARED_HEADER_BYTES,
-};
-use crate::abi::search::plan::{Progress, Tally};
+use crate::abi::search::shared::{self, LARGE_SCRATCH_BYTES, SMALL_SCRATCH_BYTES};
+use crate::abi::search::{Progress, SearchParams, Tally, LAYERS};
 use crate::device::arch::{self, Word};
 use crate::device::primitives::memory::Shared;
 use crate::device::primitives::{barrier, warp};
 use crate::{Array, Quad, WARP_SIZE};
 use core::mem::{size_of, transmute};
-
-pub(super) const PROGRESS_WORDS: u32 = size_of::<Progress>() as u32 / 4;
-const SUMS_AT: u32 = 128;
-const LEVEL_TABLES_AT: u32 = 256;
-const LEVEL_TABLE_LEN: u32 = MAX_BURST_LEVELS + 1;
-const WARP_TABLES_AT: u32 = LEVEL_TABLES_AT + 2 * LEVEL_TABLE_LEN * 4;
-const _: () = assert!(WARP_TABLES_AT + 12 * WARP_SIZE <= SHARED_HEADER_BYTES);
 
 /// Each part of `control` has a 128-byte line to itself: the barrier, four tallies, the depths of
 /// the layers.
@@ -40,7 +31,7 @@ pub(super) enum Sum {
 
 #[inline(always)]
 unsafe fn sums() -> Shared<u32> {
-    Shared::at(SUMS_AT, 4)
+    Shared::of(shared::SUMS.cast())
 }
 
 impl Sum {
@@ -54,122 +45,111 @@ impl Sum {
         sums().store(self as u32, value)
     }
 
-    /// Adds lane 0's `value`, and returns the sum from before. Collective for the warp.
+    /// Adds lane 0's `value`, and gives that lane the sum from before.
     #[inline(always)]
     pub unsafe fn add(self, value: u32) -> u32 {
-        let adds = warp::lane() == 0 && value != 0;
-        arch::shuffle(
-            if adds {
-                sums().fetch_add(self as u32, value)
-            } else {
-                0
-            },
-            0,
-        )
+        if warp::lane() == 0 && value != 0 {
+            sums().fetch_add(self as u32, value)
+        } else {
+            0
+        }
     }
 }
 
 /// The block's copy of the progress, word by word.
 #[inline(always)]
 pub(super) unsafe fn progress_words() -> Shared<u32> {
-    Shared::at(0, PROGRESS_WORDS)
+    Shared::of(shared::PROGRESS.cast())
 }
 
+/// Only the parts that the caller goes on to use are really loaded.
 #[inline(always)]
 pub(super) unsafe fn progress() -> Progress {
-    let quads = Shared::<Quad>::at(0, 7);
-    let at = |index| quads.load(index);
-    transmute::<[Quad; 7], Progress>([at(0), at(1), at(2), at(3), at(4), at(5), at(6)])
+    let (quads, mut halves) = (Shared::of(shared::PROGRESS.cast()), [[Quad([0; 4]); 4]; 2]);
+    unroll4!(i => halves[0][i] = quads.load(i as u32));
+    unroll4!(i => halves[1][i] = quads.load(4 + i as u32));
+    transmute::<[[Quad; 4]; 2], Progress>(halves)
 }
 
 /// Publishes the progress and clears the sums. For one thread, before a `sync_block`.
 #[inline(always)]
 pub(super) unsafe fn begin_step(progress: Progress) {
-    let (quads, value) = (
-        Shared::<Quad>::at(0, 7),
-        transmute::<Progress, [Quad; 7]>(progress),
-    );
-    unroll4!(i => quads.store(i as u32, value[i]));
-    quads.store(4, value[4]);
-    quads.store(5, value[5]);
-    quads.store(6, value[6]);
-    Shared::<Quad>::at(SUMS_AT, 1).store(0, Quad([0; 4]));
+    let quads = Shared::of(shared::PROGRESS.cast());
+    let halves = transmute::<Progress, [[Quad; 4]; 2]>(progress);
+    unroll4!(i => quads.store(i as u32, halves[0][i]));
+    unroll4!(i => quads.store(4 + i as u32, halves[1][i]));
+    Shared::of(shared::SUMS).store(0, Quad([0; 4]));
 }
 
-/// One of two tables with a word for each level of a burst.
+/// The small scratch areas of all warps together.
 #[inline(always)]
-pub(super) unsafe fn level_table(index: u32) -> Shared<u32> {
-    Shared::at(
-        LEVEL_TABLES_AT + index * LEVEL_TABLE_LEN * 4,
-        LEVEL_TABLE_LEN,
-    )
+pub(super) unsafe fn block_scratch<T: Word>() -> Shared<T> {
+    Shared::of(shared::small_scratch(warp::count_in_block()).cast())
 }
 
-/// Two tables with an entry for each warp of the block.
+/// This warp's small scratch area.
 #[inline(always)]
-pub(super) unsafe fn warp_tables() -> (Shared<u32>, Shared<u64>) {
-    (
-        Shared::at(WARP_TABLES_AT, WARP_SIZE),
-        Shared::at(WARP_TABLES_AT + 4 * WARP_SIZE, WARP_SIZE),
-    )
+pub(super) unsafe fn small_scratch<T: Word>() -> Shared<T> {
+    let len = SMALL_SCRATCH_BYTES / size_of::<T>() as u32;
+    block_scratch().slice(warp::index_in_block() * len, len)
 }
 
-/// Part of the scratch memory, which every step lays out as it likes.
+/// This warp's large scratch area.
 #[inline(always)]
-pub(super) unsafe fn scratch<T: Word>(offset: u32, len: u32) -> Shared<T> {
-    Shared::at(SHARED_HEADER_BYTES + offset, len)
+pub(super) unsafe fn large_scratch<T: Word>() -> Shared<T> {
+    let len = LARGE_SCRATCH_BYTES / size_of::<T>() as u32;
+    Shared::of(shared::large_scratch(warp::count_in_block()).cast())
+        .slice(warp::index_in_block() * len, len)
 }
 
-/// Part of this warp's share of the scratch memory.
-#[inline(always)]
-pub(super) unsafe fn warp_scratch<T: Word>(offset: u32, len: u32) -> Shared<T> {
-    scratch(warp::index_in_block() * SHARED_BYTES_PER_WARP + offset, len)
-}
-
-/// The fields of a [`Tally`] in device memory, each an array of one.
+/// The [`Tally`] of one phase, in device memory.
 #[derive(Clone, Copy)]
-pub(super) struct Totals(Array<u32>);
+pub(super) struct Totals(Array<Tally>);
 
 impl Totals {
     #[inline(always)]
-    pub fn of(search: &Search, phase: u32) -> Self {
+    pub fn of(search: &SearchParams, phase: u32) -> Self {
         let line = 1 + (phase % TALLIES) as u64;
-        Self(
-            search
-                .workspace
-                .control
-                .slice(line * LINE_WORDS, size_of::<Tally>() as u64 / 4),
-        )
+        let words = search
+            .workspace
+            .control
+            .slice(line * LINE_WORDS, LINE_WORDS);
+        Self(words.cast().slice(0, 1))
     }
 
     #[inline(always)]
     pub unsafe fn reserve_found(&self, count: u32) -> u32 {
-        self.0.fetch_add(0u32, count)
+        field!(self.0, found).fetch_add(0u32, count)
     }
 
     #[inline(always)]
     pub unsafe fn reserve_committed(&self, count: u32) -> u32 {
-        self.0.fetch_add(1u32, count)
+        field!(self.0, committed).fetch_add(0u32, count)
     }
 
     #[inline(always)]
     pub unsafe fn note_goal(&self, vertex: u32) {
-        self.0.fetch_max(2u32, !vertex);
+        field!(self.0, goal).fetch_max(0u32, !vertex);
     }
 
     #[inline(always)]
     pub unsafe fn note_shortfall(&self, levels: u32) {
-        self.0.fetch_max(3u32, levels);
+        field!(self.0, shortfall).fetch_max(0u32, levels);
     }
 
     #[inline(always)]
-    pub fn hubs(&self) -> Array<u64> {
-        self.0.cast::<u64>().slice(3, 1)
+    pub unsafe fn note_crowding(&self) {
+        field!(self.0, crowded).store_relaxed(0u32, 1);
     }
 
     #[inline(always)]
-    pub fn long_lists(&self) -> Array<u64> {
-        self.0.cast::<u64>().slice(4, 1)
+    pub unsafe fn hubs(&self) -> Array<u64> {
+        field!(self.0, hubs).cast()
+    }
+
+    #[inline(always)]
+    pub unsafe fn long_lists(&self) -> Array<u64> {
+        field!(self.0, long_lists).cast()
     }
 
     #[inline(always)]
@@ -179,7 +159,7 @@ impl Totals {
             self.reserve_found(found);
         }
         if arcs != 0 {
-            self.0.cast::<u64>().fetch_add(2u32, arcs as u64);
+            field!(self.0, arcs).fetch_add(0u32, arcs as u64);
         }
     }
 
@@ -192,7 +172,7 @@ impl Totals {
 
 /// The depth of each layer's vertices.
 #[inline(always)]
-pub(super) fn layer_depths(search: &Search) -> Array<u32> {
+pub(super) fn layer_depths(search: &SearchParams) -> Array<u32> {
     search
         .workspace
         .control
@@ -206,11 +186,12 @@ pub(super) fn is_first_thread() -> bool {
 
 /// Waits for all blocks to end the step, and plans the next. Collective for the grid.
 #[inline(always)]
-pub(super) unsafe fn end_step(search: &Search) {
+pub(super) unsafe fn end_step(search: &SearchParams) {
     if arch::block_index() == 0 && arch::thread_index() < WARP_SIZE {
-        let spent = Totals::of(search, progress().phase.wrapping_add(2)).0;
-        if (warp::lane() as u64) < spent.len {
-            spent.store(warp::lane(), 0);
+        let spent = Totals::of(search, progress().phase.wrapping_add(2));
+        let words = spent.0.cast::<u32>();
+        if (warp::lane() as u64) < words.len {
+            words.store(warp::lane(), 0);
         }
     }
     arch::sync_block();
@@ -224,7 +205,7 @@ pub(super) unsafe fn end_step(search: &Search) {
             search
                 .workspace
                 .level_sizes
-                .store(progress.level_count() - 1, progress.frontier_len);
+                .store(progress.level_count() - 1, progress.frontier.len);
         }
         begin_step(progress);
     }

@@ -1,70 +1,170 @@
 //! Builds the next frontier: a queue of its vertices, and the virtual queue of its hubs.
 //!
 //! Atomics on one counter take turns, so they are shared as widely as possible: a warp waits until
-//! it has a full batch, and the partial batches that end a step are queued by the whole block.
+//! it has a full batch, and the partial batches that end a step are queued by the whole block,
+//! unless they are few.
 
 use super::block::{self, Sum, Totals};
-use crate::abi::search::params::Search;
-use crate::abi::search::plan::{Progress, Step};
+use crate::abi::search::{shared, Level, SearchParams, Step};
 use crate::device::arch;
 use crate::device::primitives::bitmap::Bitmap;
 use crate::device::primitives::csr::Span;
-use crate::device::primitives::hubs;
+use crate::device::primitives::expand::Work;
 use crate::device::primitives::memory::Shared;
 use crate::device::primitives::topology::Topology;
-use crate::device::primitives::warp;
+use crate::device::primitives::{hubs, warp};
 use crate::{HubCount, NONE, WARP_SIZE};
 
 const BATCH_LEN: u32 = 4 * WARP_SIZE;
+const STAGE_LEN: u32 = 2 * BATCH_LEN;
 const LAST_LANE: u32 = WARP_SIZE - 1;
 
-/// Four vertices a lane, or `NONE`, on their way to the queues. Methods are collective for the
-/// warp.
+impl SearchParams {
+    /// The arcs of a level that is in the queues of one side.
+    #[inline(always)]
+    pub(super) fn work(&self, side: u32, level: Level) -> Work {
+        Work {
+            vertices: self.workspace.queue(side).slice(0, level.len as u64),
+            hub_degree: self.rules.hub_degree,
+            ordinary_arcs: level.arcs - level.hubs.arcs(),
+            hubs: self.workspace.hub_queue(side),
+            hub_count: level.hubs,
+        }
+    }
+}
+
+/// The last `len` vertices in a warp's staging area, for [`enqueue`].
+pub(super) struct Unqueued {
+    len: u32,
+}
+
+/// A warp's pushes to the next frontier, which wait in its small scratch area for a full batch.
+/// Methods are collective for the warp.
+pub(super) struct Frontier<'a, G> {
+    search: &'a SearchParams,
+    graph: &'a G,
+    len: u32,
+}
+
+#[inline(always)]
+unsafe fn staged() -> Shared<u32> {
+    block::small_scratch().slice(0, STAGE_LEN)
+}
+
+/// Gives lane 0 the first of `count` slots. The warp need not wait for it until it is used.
+#[inline(always)]
+unsafe fn reserve_slots(search: &SearchParams, count: u32) -> u32 {
+    if warp::lane() == 0 && count != 0 {
+        Totals::of(search, block::progress().phase).reserve_found(count)
+    } else {
+        0
+    }
+}
+
+impl<'a, G: Topology> Frontier<'a, G> {
+    #[inline(always)]
+    pub fn new(search: &'a SearchParams, graph: &'a G) -> Self {
+        Self {
+            search,
+            graph,
+            len: 0,
+        }
+    }
+
+    /// Pushes the vertices other than `NONE`.
+    #[inline(always)]
+    pub unsafe fn push(&mut self, vertices: [u32; 4]) {
+        let (staged, lower) = (staged(), warp::lower_lanes());
+        unroll4!(i => {
+            let pushing = arch::ballot(vertices[i] != NONE);
+            if vertices[i] != NONE {
+                staged.store(self.len + (pushing & lower).count_ones(), vertices[i]);
+            }
+            self.len += pushing.count_ones();
+        });
+        self.flush();
+    }
+
+    /// Pushes a vertex for each set bit of `members`, which `vertex_at` names.
+    #[inline(always)]
+    pub unsafe fn push_bits(&mut self, mut members: u32, vertex_at: impl Fn(u32) -> u32) {
+        while warp::any(members != 0) {
+            let through = self.len + warp::inclusive_sum(members.count_ones());
+            let (staged, mut slot) = (staged(), through - members.count_ones());
+            while members != 0 && slot < STAGE_LEN {
+                staged.store(slot, vertex_at(members.trailing_zeros()));
+                members &= members - 1;
+                slot += 1;
+            }
+            self.len = arch::shuffle(through, LAST_LANE).min(STAGE_LEN);
+            self.flush();
+        }
+    }
+
+    /// Queues all full batches.
+    #[inline(always)]
+    unsafe fn flush(&mut self) {
+        while self.len >= BATCH_LEN {
+            self.len -= BATCH_LEN;
+            let first_slot = reserve_slots(self.search, BATCH_LEN);
+            let batch = Batch::take(self.search, self.graph, self.len, BATCH_LEN);
+            let first_hub = batch.reserve_hubs(self.search);
+            batch.write(self.search, arch::shuffle(first_slot, 0), first_hub);
+        }
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> Unqueued {
+        Unqueued { len: self.len }
+    }
+}
+
+/// Up to four vertices a lane on their way to the queues. Methods are collective for the warp.
 struct Batch {
+    /// In rows across the warp, and then `NONE`.
     vertices: [u32; 4],
     /// Empty but for hubs.
     hub_spans: [Span; 4],
     /// The hubs of the lower lanes.
     hubs_before: u64,
-    /// The whole warp's vertices and hubs.
-    len: u32,
+    /// The whole warp's.
     hubs: u64,
 }
 
 impl Batch {
-    /// Looks up the degrees, and notes any targets.
+    const EMPTY: Self = Self {
+        vertices: [NONE; 4],
+        hub_spans: [Span::EMPTY; 4],
+        hubs_before: 0,
+        hubs: 0,
+    };
+
+    /// Reads `len` staged vertices from `first` on, counts their arcs, and notes any targets.
     #[inline(always)]
-    unsafe fn new(
-        search: &Search,
-        progress: &Progress,
-        graph: &impl Topology,
-        vertices: [u32; 4],
-    ) -> Self {
-        let mut spans = [Span::EMPTY; 4];
-        let mut len = 0;
-        unroll4!(i => len += arch::ballot(vertices[i] != NONE).count_ones());
-        if len == 0 {
+    unsafe fn take(search: &SearchParams, graph: &impl Topology, first: u32, len: u32) -> Self {
+        let (mut vertices, mut spans) = ([NONE; 4], [Span::EMPTY; 4]);
+        let (staged, lane) = (staged(), warp::lane());
+        arch::sync_warp();
+        unroll4!(i => if i as u32 * WARP_SIZE + lane < len {
+            vertices[i] = staged.load(first + i as u32 * WARP_SIZE + lane)
+        });
+        arch::sync_warp();
+        if search.start.target_count != 0 {
+            note_goals(search, vertices);
+        }
+        if search.rules.even_degree != 0 {
+            unroll4!(i => if vertices[i] != NONE {
+                graph.prefetch_span(vertices[i])
+            });
+            Sum::Arcs.add(len * search.rules.even_degree);
             return Self {
                 vertices,
-                hub_spans: spans,
-                hubs_before: 0,
-                len,
-                hubs: 0,
+                ..Self::EMPTY
             };
         }
         unroll4!(i => spans[i] = graph.span_if(vertices[i] != NONE, vertices[i]));
-        if search.start.target_count != 0 {
-            let is_goal = Bitmap(search.workspace.goals()).contains(vertices);
-            let mut lowest = NONE;
-            unroll4!(i => if is_goal[i] {
-                lowest = lowest.min(vertices[i])
-            });
-            if lowest != NONE {
-                Totals::of(search, progress.phase).note_goal(lowest);
-            }
-        }
         let mut arcs = 0;
-        unroll4!(i => if spans[i].len <= search.hub_degree {
+        unroll4!(i => if spans[i].len <= search.rules.hub_degree {
             arcs += spans[i].len;
             spans[i].len = 0;
         });
@@ -74,140 +174,115 @@ impl Batch {
             vertices,
             hub_spans: spans,
             hubs_before,
-            len,
             hubs,
         }
     }
 
+    /// Gives every lane the place of its hubs in the virtual queue.
+    #[inline(always)]
+    unsafe fn reserve_hubs(&self, search: &SearchParams) -> u64 {
+        if self.hubs == 0 {
+            return 0;
+        }
+        let (totals, mut first) = (Totals::of(search, block::progress().phase), 0);
+        if warp::lane() == 0 {
+            first = totals.hubs().fetch_add(0u32, self.hubs);
+        }
+        warp::shuffle_wide(first, 0)
+    }
+
     /// Fills the slots that were reserved for it.
     #[inline(always)]
-    unsafe fn write(
-        &self,
-        search: &Search,
-        progress: &Progress,
-        mut first_slot: u32,
-        first_hub: u64,
-    ) {
-        let (workspace, side) = (&search.workspace, progress.queue_side ^ 1);
-        // `Commit` logs all its levels itself, and what `Gather` queues has been counted before.
-        let logs = progress.step != Step::Commit && progress.step != Step::Gather;
-        unroll4!(i => {
-            let present = arch::ballot(self.vertices[i] != NONE);
-            let slot = first_slot + warp::rank_among(present);
-            let in_log = progress.reached as u64 + slot as u64;
-            if self.vertices[i] != NONE {
-                workspace.queue(side).store(slot, self.vertices[i]);
-                if logs && in_log < workspace.log.len {
-                    workspace.log.store(in_log, self.vertices[i]);
-                }
-            }
-            first_slot += present.count_ones();
+    unsafe fn write(&self, search: &SearchParams, first_slot: u32, first_hub: u64) {
+        let (progress, workspace) = (block::progress(), &search.workspace);
+        let (side, own_slot) = (progress.storage.queue_side ^ 1, first_slot + warp::lane());
+        let slot = |i: usize| own_slot + i as u32 * WARP_SIZE;
+        unroll4!(i => if self.vertices[i] != NONE {
+            workspace.queue(side).store(slot(i), self.vertices[i])
         });
-        let next = HubCount(first_hub + self.hubs_before);
-        workspace
-            .hub_queue(side)
-            .write(next, self.vertices, self.hub_spans);
+        // The vertices of the other steps were labelled and counted before they came here.
+        if progress.step == Step::Seed || progress.step == Step::Push {
+            let depth = progress.depth + (progress.step == Step::Push) as u32;
+            unroll4!(i => if self.vertices[i] != NONE {
+                search.labels.depths.store(self.vertices[i], depth)
+            });
+            let room = (workspace.log.len as u32).saturating_sub(progress.reached);
+            if first_slot < room {
+                unroll4!(i => if self.vertices[i] != NONE && slot(i) < room {
+                    workspace.log.store(progress.reached + slot(i), self.vertices[i])
+                });
+            }
+        }
+        if self.hubs != 0 {
+            let next = HubCount(first_hub + self.hubs_before);
+            workspace
+                .hub_queue(side)
+                .write(next, self.vertices, self.hub_spans);
+        }
     }
 }
 
-/// A warp's pushes to the next frontier, which wait in shared memory for a full batch.
-pub(super) struct Frontier<'a, G> {
-    search: &'a Search,
-    graph: &'a G,
-    staged: Shared<u32>,
-    len: u32,
-}
-
-impl<'a, G: Topology> Frontier<'a, G> {
-    #[inline(always)]
-    pub unsafe fn new(search: &'a Search, graph: &'a G) -> Self {
-        Self {
-            search,
-            graph,
-            staged: block::warp_scratch(0, 2 * BATCH_LEN),
-            len: 0,
-        }
-    }
-
-    /// Pushes the vertices other than `NONE`. Collective for the warp.
-    #[inline(always)]
-    pub unsafe fn push(&mut self, vertices: [u32; 4]) {
-        unroll4!(i => {
-            let pushing = arch::ballot(vertices[i] != NONE);
-            if vertices[i] != NONE {
-                self.staged.store(self.len + warp::rank_among(pushing), vertices[i]);
-            }
-            self.len += pushing.count_ones();
-        });
-        if self.len >= BATCH_LEN {
-            let progress = block::progress();
-            let (totals, leads) = (Totals::of(self.search, progress.phase), warp::lane() == 0);
-            let first_slot = if leads {
-                totals.reserve_found(BATCH_LEN)
-            } else {
-                0
-            };
-            let batch = Batch::new(self.search, &progress, self.graph, self.take());
-            let first_hub = if leads && batch.hubs != 0 {
-                totals.hubs().fetch_add(0u32, batch.hubs)
-            } else {
-                0
-            };
-            batch.write(
-                self.search,
-                &progress,
-                arch::shuffle(first_slot, 0),
-                warp::shuffle_wide(first_hub, 0),
-            );
-        }
-    }
-
-    /// Removes up to a batch. What is left at the end of a step must go to [`enqueue`].
-    /// Collective for the warp.
-    #[inline(always)]
-    pub unsafe fn take(&mut self) -> [u32; 4] {
-        let (first, mut vertices) = (self.len.saturating_sub(BATCH_LEN), [NONE; 4]);
-        if self.len == 0 {
-            return vertices;
-        }
-        arch::sync_warp();
-        unroll4!(i => {
-            let index = first + i as u32 * WARP_SIZE + warp::lane();
-            if index < self.len {
-                vertices[i] = self.staged.load(index);
-            }
-        });
-        arch::sync_warp();
-        self.len = first;
-        vertices
-    }
-}
-
-/// Adds the vertices other than `NONE` to the next frontier. Collective for the block.
 #[inline(always)]
-pub(super) unsafe fn enqueue(search: &Search, graph: &impl Topology, vertices: [u32; 4]) {
-    let progress = block::progress();
-    let batch = Batch::new(search, &progress, graph, vertices);
-    let ((slots, hubs), own) = (block::warp_tables(), warp::index_in_block());
+unsafe fn note_goals(search: &SearchParams, vertices: [u32; 4]) {
+    let is_goal = Bitmap(search.workspace.goals()).contains(vertices);
+    let mut lowest = NONE;
+    unroll4!(i => if is_goal[i] {
+        lowest = lowest.min(vertices[i])
+    });
+    if lowest != NONE {
+        Totals::of(search, block::progress().phase).note_goal(lowest);
+    }
+}
+
+/// Adds the vertices that end a step to the next frontier. Collective for the block.
+#[inline(always)]
+pub(super) unsafe fn enqueue(search: &SearchParams, graph: &impl Topology, rest: Unqueued) {
+    let frontier = block::progress().frontier;
+    let are_few = frontier.arcs.max(frontier.len as u64) < search.rules.shared_slot_arcs as u64;
+    if are_few && rest.len == 0 {
+        return;
+    }
+    let own_slot = reserve_slots(search, if are_few { rest.len } else { 0 });
+    let batch = if rest.len == 0 {
+        Batch::EMPTY
+    } else {
+        Batch::take(search, graph, 0, rest.len)
+    };
+    let (first_slot, first_hub) = if are_few {
+        (arch::shuffle(own_slot, 0), batch.reserve_hubs(search))
+    } else {
+        reserve_for_block(search, rest.len, batch.hubs)
+    };
+    if rest.len != 0 {
+        batch.write(search, first_slot, first_hub);
+    }
+}
+
+/// Gives each warp the places of its vertices and of its hubs. Collective for the block.
+#[inline(always)]
+unsafe fn reserve_for_block(search: &SearchParams, own_slots: u32, own_hubs: u64) -> (u32, u64) {
+    let (slots, hubs) = (
+        Shared::of(shared::WARP_SLOTS),
+        Shared::of(shared::WARP_HUBS),
+    );
+    let own = warp::index_in_block();
     if warp::lane() == 0 {
-        slots.store(own, batch.len);
-        hubs.store(own, batch.hubs);
+        slots.store(own, own_slots);
+        hubs.store(own, own_hubs);
     }
     arch::sync_block();
     if own == 0 {
-        reserve_for_warps(Totals::of(search, progress.phase), slots, hubs);
+        reserve_for_warps(Totals::of(search, block::progress().phase), slots, hubs);
     }
     arch::sync_block();
-    if batch.len != 0 {
-        batch.write(search, &progress, slots.load(own), hubs.load(own));
-    }
+    (slots.load(own), hubs.load(own))
 }
 
 /// Replaces each warp's counts by where its share of the queues starts. For one whole warp.
 #[inline(always)]
 unsafe fn reserve_for_warps(totals: Totals, slots: Shared<u32>, hubs: Shared<u64>) {
-    let (lane, exists) = (warp::lane(), warp::lane() * WARP_SIZE < arch::block_size());
-    let (own_slots, own_hubs) = if exists {
+    let lane = warp::lane();
+    let (own_slots, own_hubs) = if lane < warp::count_in_block() {
         (slots.load(lane), hubs.load(lane))
     } else {
         (0, 0)
@@ -215,23 +290,22 @@ unsafe fn reserve_for_warps(totals: Totals, slots: Shared<u32>, hubs: Shared<u64
     if !warp::any(own_slots != 0) {
         return;
     }
-    let (slots_through, hubs_through) = (
-        warp::inclusive_sum(own_slots),
-        warp::inclusive_sum_wide(own_hubs),
-    );
-    let (mut first_slot, mut first_hub) = (0, 0);
+    let (slots_through, mut first_slot) = (warp::inclusive_sum(own_slots), 0);
     if lane == LAST_LANE {
         first_slot = totals.reserve_found(slots_through);
-        if hubs_through != 0 {
-            first_hub = totals.hubs().fetch_add(0u32, hubs_through);
+    }
+    if warp::any(own_hubs != 0) {
+        let (through, mut first) = (warp::inclusive_sum_wide(own_hubs), 0);
+        if lane == LAST_LANE {
+            first = totals.hubs().fetch_add(0u32, through);
         }
+        hubs.store(
+            lane,
+            warp::shuffle_wide(first, LAST_LANE) + through - own_hubs,
+        );
     }
     slots.store(
         lane,
         arch::shuffle(first_slot, LAST_LANE) + slots_through - own_slots,
-    );
-    hubs.store(
-        lane,
-        warp::shuffle_wide(first_hub, LAST_LANE) + hubs_through - own_hubs,
     );
 }

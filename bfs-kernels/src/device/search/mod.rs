@@ -11,78 +11,108 @@
 mod block;
 mod burst;
 mod frontier;
+mod nearest;
 mod pull;
 mod push;
 pub(crate) mod report;
 mod settle;
 mod sieve;
 mod start;
+mod teams;
 mod wide;
 
-use crate::abi::search::{Search, SearchGrid, SearchLists, Step};
+use crate::abi::search::{SearchGrid, SearchLists, SearchParams, Step};
 use crate::device::arch;
+use crate::device::primitives::balls::Balls;
 use crate::device::primitives::topology::Topology;
-use crate::NONE;
+use frontier::{Frontier, Unqueued};
+
+/// The graph, in each form that a step may want it.
+struct Views<'a, G, B> {
+    forward: &'a G,
+    backward: &'a G,
+    /// `forward`, packed if it can be. The queues count and hold arcs in this form.
+    queued: &'a G,
+    is_packed: bool,
+    balls: &'a B,
+}
 
 #[inline(always)]
 pub(crate) unsafe fn run_lists(params: &SearchLists) {
-    run(&params.search, &params.forward, &params.backward)
+    let views = Views {
+        forward: &params.lists.forward,
+        backward: &params.lists.backward,
+        queued: &params.lists.queued,
+        is_packed: params.lists.is_packed(),
+        balls: &params.lists.balls,
+    };
+    run(&params.search, &views)
 }
 
 #[inline(always)]
 pub(crate) unsafe fn run_grid(params: &SearchGrid) {
-    run(&params.search, &params.grid, &params.grid)
+    let views = Views {
+        forward: &params.grid,
+        backward: &params.grid,
+        queued: &params.grid,
+        is_packed: false,
+        balls: &params.grid,
+    };
+    run(&params.search, &views)
 }
 
 #[inline(always)]
-unsafe fn run<G: Topology>(search: &Search, forward: &G, backward: &G) {
+unsafe fn run(search: &SearchParams, graph: &Views<impl Topology, impl Balls>) {
     if arch::thread_index() == 0 {
         block::begin_step(search.progress);
     }
     arch::sync_block();
     loop {
-        let progress = block::progress();
-        let mut unqueued = [NONE; 4];
-        match progress.step {
-            Step::Reset | Step::Seed => {
-                if progress.step == Step::Reset || search.start.seeds_at_once() {
-                    start::reset(search);
-                }
-                if progress.step == Step::Seed {
-                    unqueued = start::seed(search, forward);
-                }
-            }
-            Step::Push => unqueued = push::push(search, forward),
-            Step::Inherit | Step::Adopt => push::pass_on_sources(search, forward),
-            Step::Burst => burst::burst(search, forward),
-            Step::Commit => unqueued = burst::commit(search),
-            Step::Pull => {
-                wide::trim_hubs(search);
-                pull::pull(search, backward);
-            }
-            Step::PullLong => wide::pull_long(search, backward),
-            Step::Sweep => wide::sweep(search, forward),
-            Step::Merge => wide::merge(search),
-            Step::Gather => unqueued = wide::gather(search, forward),
-            Step::Settle | Step::Pause | Step::Finish => {
-                let ends_launch = progress.step != Step::Settle;
-                if ends_launch {
-                    report::report(search);
-                }
-                if progress.step != Step::Pause && progress.is_unsettled() {
-                    settle::settle(search);
-                }
-                if ends_launch {
-                    return;
-                }
-            }
+        let step = block::progress().step;
+        if block::is_first_thread() {
+            arch::count_event(step as u32);
         }
-        if matches!(
-            block::progress().step,
-            Step::Seed | Step::Push | Step::Commit | Step::Gather
-        ) {
-            frontier::enqueue(search, forward, unqueued);
+        if let Some(rest) = run_step(search, graph, step) {
+            frontier::enqueue(search, graph.queued, rest);
+        }
+        if step == Step::Pause || step == Step::Finish {
+            return;
         }
         block::end_step(search);
     }
+}
+
+/// A step that fills a queue returns the vertices that it has yet to put there.
+#[inline(always)]
+unsafe fn run_step(
+    search: &SearchParams,
+    graph: &Views<impl Topology, impl Balls>,
+    step: Step,
+) -> Option<Unqueued> {
+    let next = Frontier::new(search, graph.queued);
+    match step {
+        Step::Reset => start::reset(search),
+        Step::Seed => return Some(start::seed(search, next)),
+        Step::Push => return Some(push::push(search, graph.queued, graph.is_packed, next)),
+        Step::Inherit | Step::Adopt => nearest::pass_on_sources(search, graph.queued),
+        Step::Burst => burst::burst(search, graph.forward, graph.balls),
+        Step::Commit => return Some(burst::commit(search, graph.forward, next)),
+        Step::Pull => {
+            wide::trim_hubs(search);
+            pull::pull(search, graph.backward);
+        }
+        Step::PullLong => wide::pull_long(search, graph.backward),
+        Step::Sweep => wide::sweep(search, graph.queued, graph.is_packed),
+        Step::Merge => wide::merge(search),
+        Step::Gather => return Some(wide::gather(search, next)),
+        Step::Settle | Step::Pause | Step::Finish => {
+            if step != Step::Settle {
+                report::report(search);
+            }
+            if step != Step::Pause && block::progress().storage.is_unsettled() {
+                settle::settle(search);
+            }
+        }
+    }
+    None
 }

@@ -1,15 +1,15 @@
 //! The bottom-up step: unvisited vertices look for a visited in-neighbour.
 //!
-//! Each warp takes a stretch of the bitmap, lists its unvisited vertices, and hands the list to
-//! `sieve` whenever it is full. Where they are few, one list covers the whole stretch, and the
+//! Each warp takes a chunk of the bitmap, lists its unvisited vertices, and hands the list to
+//! `sieve` whenever it is full. Where they are few, one list covers the whole chunk, and the
 //! warp waits for memory just once.
 
 use super::block::{self, Sum};
 use super::settle::store_some;
 use super::sieve::Sieve;
 use super::wide;
-use crate::abi::search::params::Search;
-use crate::abi::search::plan::{Progress, PULL_ALL, PULL_NONE};
+use crate::abi::search::SearchParams;
+use crate::abi::search::{Progress, PULL_ALL};
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::warp;
@@ -17,29 +17,21 @@ use crate::{Array, Quad, NONE, WARP_SIZE};
 
 /// Writes this level's layer, and the visited set with it added.
 #[inline(always)]
-pub(super) unsafe fn pull(search: &Search, backward: &impl Topology) {
+pub(super) unsafe fn pull(search: &SearchParams, backward: &impl Topology) {
     let words = search.workspace.bitmap_words as u32;
-    let stretch = search.rules.stretch_words;
-    let mut first_word = warp::index_in_grid() * stretch;
+    let chunk = search.rules.chunk_words;
+    let mut first_word = warp::index_in_grid() * chunk;
     while first_word < words {
-        pull_stretch(
-            search,
-            backward,
-            first_word,
-            stretch.min(words - first_word),
-        );
-        first_word += warp::count_in_grid() * stretch;
+        pull_chunk(search, backward, first_word, chunk.min(words - first_word));
+        first_word += warp::count_in_grid() * chunk;
     }
-    if block::is_first_thread() {
-        let progress = block::progress();
-        block::layer_depths(search).store(progress.layers, progress.depth + 1);
-    }
+    wide::note_layer_depth(search);
 }
 
 #[inline(always)]
-unsafe fn pull_stretch(search: &Search, backward: &impl Topology, first_word: u32, words: u32) {
+unsafe fn pull_chunk(search: &SearchParams, backward: &impl Topology, first_word: u32, words: u32) {
     let progress = block::progress();
-    let visited = search.workspace.visited(progress.visited_side);
+    let visited = search.workspace.visited(progress.storage.visited_side);
     let mut sieve = Sieve::new(search, Bitmap(visited), first_word * WARP_SIZE);
     let own = |i: usize| i as u32 * WARP_SIZE + warp::lane();
 
@@ -48,8 +40,8 @@ unsafe fn pull_stretch(search: &Search, backward: &impl Topology, first_word: u3
         seen[i] = visited.load_if(own(i) < words, first_word + own(i), !0);
         pulled[i] = pulled_vertices(search, &progress, own(i) < words, first_word + own(i));
     });
-    unroll4!(i => sieve.hopeful.store(own(i), pulled[i] & !seen[i]));
-    let presumes = progress.pulled == 0 && progress.cut != PULL_NONE && search.presumes_parents();
+    unroll4!(i => sieve.candidates.store(own(i), pulled[i] & !seen[i]));
+    let guesses = progress.wide.pulls == 0 && search.guesses_parents();
 
     let mut listed = 0;
     while listed < words {
@@ -57,9 +49,9 @@ unsafe fn pull_stretch(search: &Search, backward: &impl Topology, first_word: u3
         while listed < words && sieve.try_to_list(listed + warp::lane()) {
             listed += WARP_SIZE;
         }
-        if presumes {
+        if guesses {
             // Only now, so that the sieve still finds both arrays in the cache.
-            presume_parents(
+            guess_parents(
                 search,
                 visited,
                 first_word + start,
@@ -71,10 +63,10 @@ unsafe fn pull_stretch(search: &Search, backward: &impl Topology, first_word: u3
 
     let (progress, mut found_count) = (block::progress(), 0);
     unroll4!(i => if own(i) < words {
-        let found = sieve.hopeful.load(own(i));
+        let found = sieve.candidates.load(own(i));
         found_count += wide::record_word(search, &progress, first_word + own(i), seen[i], found);
     });
-    if progress.cut == PULL_ALL {
+    if progress.wide.cut == PULL_ALL {
         Sum::Found.add(warp::sum(found_count));
     }
 }
@@ -83,8 +75,8 @@ unsafe fn pull_stretch(search: &Search, backward: &impl Topology, first_word: u3
 /// and one sequential copy costs far less than scattered stores in each level. `Settle` takes it
 /// back from those that are still unvisited.
 #[inline(always)]
-unsafe fn presume_parents(search: &Search, visited: Array<u32>, first_word: u32, words: u32) {
-    let firsts = search.aids.first.cast::<Quad>();
+unsafe fn guess_parents(search: &SearchParams, visited: Array<u32>, first_word: u32, words: u32) {
+    let firsts = search.index.first.cast::<Quad>();
     let end = ((first_word + words) * (WARP_SIZE / 4)).min(firsts.len as u32);
     let mut quad = first_word * (WARP_SIZE / 4) + warp::lane();
     while quad < end {
@@ -104,23 +96,28 @@ unsafe fn presume_parents(search: &Search, visited: Array<u32>, first_word: u32,
 
 /// The vertices of a bitmap word that this level handles bottom-up.
 #[inline(always)]
-unsafe fn pulled_vertices(search: &Search, progress: &Progress, wanted: bool, word: u32) -> u32 {
-    let aids = &search.aids;
-    if progress.cut == PULL_NONE {
-        return 0;
-    }
+unsafe fn pulled_vertices(
+    search: &SearchParams,
+    progress: &Progress,
+    wanted: bool,
+    word: u32,
+) -> u32 {
+    let index = &search.index;
     let existing = search.rules.vertex_count.saturating_sub(word * WARP_SIZE);
     let in_graph = if existing < WARP_SIZE {
         bit_of(existing) - 1
     } else {
         !0
     };
-    let enterable = aids
-        .enterable
-        .load_if(wanted && aids.enterable.is_present(), word, in_graph);
-    let row = progress.cut.wrapping_sub(1) as u64 * search.workspace.bitmap_words;
-    enterable
-        & aids
-            .above_cut
-            .load_if(wanted && progress.cut != PULL_ALL, row + word as u64, !0)
+    let with_in_arcs =
+        index
+            .with_in_arcs
+            .load_if(wanted && index.with_in_arcs.is_present(), word, in_graph);
+    let row = progress.wide.cut.wrapping_sub(1) as u64 * search.workspace.bitmap_words;
+    with_in_arcs
+        & index.above_cut.load_if(
+            wanted && progress.wide.cut != PULL_ALL,
+            row + word as u64,
+            !0,
+        )
 }

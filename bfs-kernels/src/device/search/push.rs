@@ -1,127 +1,145 @@
-//! The top-down level from queue to queue, and the passes that find nearest sources after it.
+//! The top-down level from queue to queue.
+//!
+//! An atomic OR on the visited bitmap decides which thread claims a vertex. Atomics on one word
+//! take turns, so two cheaper tests come first.
 
 use super::block;
-use super::frontier::Frontier;
-use crate::abi::search::params::{Labels, Search};
-use crate::abi::search::plan::Step;
-use crate::device::primitives::bitmap::Bitmap;
-use crate::device::primitives::expand::{expand, Visitor, Work};
+use super::frontier::{Frontier, Unqueued};
+use crate::abi::index::Pack;
+use crate::abi::search::SearchParams;
+use crate::device::arch;
+use crate::device::primitives::expand::{expand, Visitor};
+use crate::device::primitives::memory::Shared;
+use crate::device::primitives::targets::{Targets, Vertex};
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::warp;
-use crate::{HubCount, NONE, WARP_SIZE};
+use crate::{Array, Quad, NONE, WARP_SIZE};
 
-impl Labels {
-    /// For the one thread that claimed `vertex`.
-    #[inline(always)]
-    pub(super) unsafe fn record(&self, vertex: u32, depth: u32, parent: u32) {
-        self.depths.store(vertex, depth);
-        if self.parents.is_present() {
-            self.parents.store(vertex, parent);
-        }
-    }
-}
-
-impl Search {
-    /// The arcs of the `len` vertices, `hubs` among them, in the queues of one side.
-    #[inline(always)]
-    pub(super) fn work(&self, side: u32, len: u32, hub_count: HubCount) -> Work {
-        Work {
-            vertices: self.workspace.queue(side).slice(0, len as u64),
-            hub_degree: self.hub_degree,
-            hubs: self.workspace.hub_queue(side),
-            hub_count,
-        }
-    }
-}
+const TRIED_BITS: u32 = 8;
 
 struct Claim<'a, G> {
-    labels: &'a Labels,
-    visited: Bitmap,
-    depth: u32,
-    /// Whether to read before the atomic, which saves bandwidth and costs a round trip.
-    look_first: bool,
+    search: &'a SearchParams,
+    visited: Array<u32>,
+    is_packed: bool,
+    /// Whether to read before the atomic, which costs a round trip.
+    looks_first: bool,
     next: Frontier<'a, G>,
+}
+
+/// Entries that this warp has tried to claim in this step, each in the slot that it hashes to.
+#[inline(always)]
+unsafe fn tried() -> Shared<u32> {
+    block::large_scratch().slice(0, 1 << TRIED_BITS)
+}
+
+impl<G: Topology> Claim<'_, G> {
+    /// Adds the entries' vertices to the visited set. Returns the bits of those that were new.
+    #[inline(always)]
+    unsafe fn claim<T: Targets>(&self, entries: [u32; 4]) -> [u32; 4] {
+        let (mut bits, mut seen) = ([0; 4], [0; 4]);
+        unroll4!(i => bits[i] = T::bits(entries[i]));
+        if self.looks_first {
+            unroll4!(i => seen[i] = self.visited.load_stale_if(bits[i] != 0, T::word(entries[i]), 0));
+            unroll4!(i => bits[i] &= !seen[i]);
+            if self.search.rules.drops_repeats {
+                let tried = tried();
+                unroll4!(i => if bits[i] != 0 {
+                    let slot = T::key(entries[i]).wrapping_mul(0x9e37_79b1) >> (32 - TRIED_BITS);
+                    let earlier = tried.swap(slot, entries[i]);
+                    if T::key(earlier) == T::key(entries[i]) {
+                        bits[i] &= !T::bits(earlier);
+                    }
+                });
+            }
+        }
+        unroll4!(i => if bits[i] != 0 {
+            seen[i] = self.visited.fetch_or(T::word(entries[i]), bits[i])
+        });
+        unroll4!(i => bits[i] &= !seen[i]);
+        bits
+    }
+
+    #[inline(always)]
+    unsafe fn visit_vertices(&mut self, from: [u32; 4], mut to: [u32; 4]) {
+        let (claimed, parents) = (self.claim::<Vertex>(to), self.search.labels.parents);
+        unroll4!(i => if claimed[i] == 0 {
+            to[i] = NONE
+        });
+        if parents.is_present() {
+            unroll4!(i => if to[i] != NONE {
+                parents.store(to[i], from[i])
+            });
+        }
+        self.next.push(to);
+    }
+
+    #[inline(always)]
+    unsafe fn visit_packs(&mut self, from: [u32; 4], packs: [u32; 4]) {
+        let (claimed, parents) = (self.claim::<Pack>(packs), self.search.labels.parents);
+        // The four windows side by side, so that one loop takes the vertices of all.
+        let mut members = 0;
+        unroll4!(i => members |= claimed[i] >> Pack(packs[i]).first_bit() << (i as u32 * Pack::WINDOW));
+        self.next.push_bits(members, |bit| {
+            let pack = Pack(of_window(packs, bit));
+            let vertex = pack.window() * Pack::WINDOW + bit % Pack::WINDOW;
+            if parents.is_present() {
+                parents.store(vertex, of_window(from, bit));
+            }
+            vertex
+        });
+    }
+}
+
+/// `values[bit / Pack::WINDOW]`, without the indexing that would put them in local memory.
+#[inline(always)]
+fn of_window(values: [u32; 4], bit: u32) -> u32 {
+    let mut chosen = 0;
+    unroll4!(i => chosen |= values[i] * (bit / Pack::WINDOW == i as u32) as u32);
+    chosen
 }
 
 impl<G: Topology> Visitor for Claim<'_, G> {
     #[inline(always)]
-    unsafe fn visit(&mut self, from: [u32; 4], mut to: [u32; 4]) {
-        if self.look_first {
-            self.visited.drop_members(&mut to);
+    unsafe fn begin(&self) {
+        if self.looks_first && self.search.rules.drops_repeats {
+            let quads = block::large_scratch();
+            quads.store(warp::lane(), Quad([NONE; 4]));
+            quads.store(warp::lane() + WARP_SIZE, Quad([NONE; 4]));
+            arch::sync_warp();
         }
-        self.visited.claim(&mut to);
-        unroll4!(i => if to[i] != NONE {
-            self.labels.record(to[i], self.depth, from[i]);
-            if self.labels.nearest.is_present() {
-                self.labels.nearest.store(to[i], NONE);
-            }
-        });
-        self.next.push(to);
     }
-}
 
-/// Returns the vertices that are still to be queued.
-#[inline(always)]
-pub(super) unsafe fn push(search: &Search, graph: &impl Topology) -> [u32; 4] {
-    let progress = block::progress();
-    let mut claim = Claim {
-        labels: &search.labels,
-        visited: Bitmap(search.workspace.visited(progress.visited_side)),
-        depth: progress.depth + 1,
-        look_first: progress.frontier_arcs > (warp::count_in_grid() * WARP_SIZE) as u64,
-        next: Frontier::new(search, graph),
-    };
-    let work = search.work(progress.queue_side, progress.frontier_len, progress.hubs);
-    expand(graph, work, &mut claim);
-    claim.next.take()
-}
+    #[inline(always)]
+    fn needs_tails(&self) -> bool {
+        self.search.labels.parents.is_present()
+    }
 
-/// Visits the arcs that the last push did, all of which now lead to labelled vertices.
-struct Nearest<'a> {
-    labels: &'a Labels,
-    depth: u32,
-    adopt: bool,
-}
-
-impl Visitor for Nearest<'_> {
     #[inline(always)]
     unsafe fn visit(&mut self, from: [u32; 4], to: [u32; 4]) {
-        let Labels {
-            depths,
-            parents,
-            nearest,
-        } = self.labels;
-        let (mut depth, mut offered, mut held) = ([NONE; 4], [NONE; 4], [NONE; 4]);
-        unroll4!(i => {
-            depth[i] = depths.load_if(to[i] != NONE, to[i], NONE);
-            offered[i] = nearest.load_if(to[i] != NONE, from[i], NONE);
-        });
-        unroll4!(i => held[i] = nearest.load_relaxed_if(depth[i] == self.depth, to[i], NONE));
-        unroll4!(i => if depth[i] == self.depth {
-            if self.adopt && offered[i] == held[i] {
-                // Several parents may qualify, and any of them will do.
-                parents.store_relaxed(to[i], from[i]);
-            } else if offered[i] < held[i] {
-                nearest.fetch_min(to[i], offered[i]);
-            }
-        });
+        if self.is_packed {
+            self.visit_packs(from, to)
+        } else {
+            self.visit_vertices(from, to)
+        }
     }
 }
 
-/// Runs `Inherit` or `Adopt`.
 #[inline(always)]
-pub(super) unsafe fn pass_on_sources(search: &Search, graph: &impl Topology) {
+pub(super) unsafe fn push<'a, G: Topology>(
+    search: &'a SearchParams,
+    graph: &G,
+    is_packed: bool,
+    next: Frontier<'a, G>,
+) -> Unqueued {
     let progress = block::progress();
-    let adopt = progress.step == Step::Adopt;
-    let previous = search.work(
-        progress.queue_side ^ 1,
-        progress.previous_len,
-        progress.other_hubs,
-    );
-    let mut visitor = Nearest {
-        labels: &search.labels,
-        depth: progress.depth,
-        adopt,
+    let (frontier, storage) = (progress.frontier, progress.storage);
+    let mut claim = Claim {
+        search,
+        visited: search.workspace.visited(storage.visited_side),
+        is_packed,
+        looks_first: frontier.arcs >= search.rules.look_arcs,
+        next,
     };
-    expand(graph, previous, &mut visitor);
+    expand(graph, search.work(storage.queue_side, frontier), &mut claim);
+    claim.next.finish()
 }

@@ -1,22 +1,22 @@
 //! Hands results to the host, by writing them straight into its memory.
 
-use super::block::{self, PROGRESS_WORDS};
-use crate::abi::search::params::{ListVisits, Search, WalkParents};
-use crate::abi::search::plan::Step;
+use super::block;
+use crate::abi::search::Step;
+use crate::abi::search::{ListVisits, SearchParams, WalkParents};
 use crate::device::arch;
 use crate::device::primitives::grid;
 use crate::{Quad, NONE};
 
 #[inline(always)]
-pub(super) unsafe fn report(search: &Search) {
+pub(super) unsafe fn report(search: &SearchParams) {
     let (
         progress,
-        Search {
+        SearchParams {
             report, workspace, ..
         },
     ) = (block::progress(), search);
     if arch::block_index() == 0 {
-        for word in grid::block_indexes(PROGRESS_WORDS) {
+        for word in grid::block_indexes(block::progress_words().len()) {
             report
                 .progress
                 .store(word, block::progress_words().load(word));

@@ -4,7 +4,7 @@
 //! and then set at random.
 
 use super::block;
-use crate::abi::search::params::{Search, LAYERS, TILE_VERTICES};
+use crate::abi::search::{Progress, SearchParams, Step, LAYERS, TILE_VERTICES};
 use crate::device::arch;
 use crate::device::primitives::warp;
 use crate::{Array, Quad, NONE, WARP_SIZE};
@@ -13,52 +13,59 @@ use crate::{Array, Quad, NONE, WARP_SIZE};
 const ROW: u32 = 4 * WARP_SIZE;
 
 #[inline(always)]
-pub(super) unsafe fn settle(search: &Search) {
-    let (
-        progress,
-        Search {
-            labels, workspace, ..
-        },
-    ) = (block::progress(), search);
-    let layer = warp::lane().wrapping_sub(1);
-    let depth_of_code = block::layer_depths(search).load_if(layer < progress.layers, layer, NONE);
-    let clears = progress.filled == 0;
+pub(super) unsafe fn settle(search: &SearchParams) {
+    let (progress, labels, workspace) = (block::progress(), &search.labels, &search.workspace);
+    let (storage, layer) = (progress.storage, warp::lane().wrapping_sub(1));
+    let depth_of_code = block::layer_depths(search).load_if(layer < storage.layers, layer, NONE);
     let mut first_word = warp::index_in_grid() * WARP_SIZE;
     while (first_word as u64) < workspace.bitmap_words {
-        let word = first_word + warp::lane();
-        let visited = workspace.visited(progress.visited_side).load(word);
-        let maybe_parented = if progress.pulled != 0 && search.presumes_parents() {
-            search.aids.enterable.load(word)
-        } else {
-            workspace
-                .old_parents()
-                .load_if(clears && labels.parents.is_present(), word, 0)
-        };
-        let layer = |index: u32| {
-            workspace
-                .layer(index)
-                .load_if(index < progress.layers, word, 0)
-        };
-        let [a, b, c, d, e, f]: [u32; LAYERS as usize] =
-            [layer(0), layer(1), layer(2), layer(3), layer(4), layer(5)];
-        let layered = a | b | c | d | e | f;
-        let written = visited & !layered;
-        let first_vertex = first_word * WARP_SIZE;
-        if clears || warp::any(layered != 0) {
-            // A vertex's code is 0 if it is unvisited, 1 to 6 in a layer, and 7 if written.
-            let code_bits = [
-                written | a | c | e,
-                written | b | c | f,
-                written | d | e | f,
-            ];
+        let (word, first_vertex) = (first_word + warp::lane(), first_word * WARP_SIZE);
+        let visited = workspace.visited(storage.visited_side).load(word);
+        let with_parents = may_have_parents(search, &progress, word);
+        let (code_bits, layered) = codes(search, storage.layers, word, visited);
+        if !storage.is_filled || warp::any(layered != 0) {
             write_depths(labels.depths, first_vertex, code_bits, depth_of_code);
         }
-        clear(labels.parents, first_vertex, maybe_parented & !visited);
-        if clears && labels.nearest.is_present() {
+        clear(labels.parents, first_vertex, with_parents & !visited);
+        if !storage.is_filled && labels.nearest.is_present() {
             clear(labels.nearest, first_vertex, !visited);
+        }
+        if progress.step == Step::Settle && layered != 0 {
+            workspace.layer(0).store(word, 0);
         }
         first_word += warp::count_in_grid() * WARP_SIZE;
     }
+}
+
+/// The vertices of a word that may hold a guessed parent, or one from an earlier search.
+#[inline(always)]
+unsafe fn may_have_parents(search: &SearchParams, progress: &Progress, word: u32) -> u32 {
+    let has_old = !progress.storage.is_filled && search.labels.parents.is_present();
+    let has_guessed = progress.wide.pulls != 0 && search.guesses_parents();
+    search.workspace.old_parents().load_if(has_old, word, 0)
+        | search.index.with_in_arcs.load_if(has_guessed, word, 0)
+}
+
+/// The three bits of each vertex's code in a word, and which of the vertices are in a layer. The
+/// code is 0 if it is unvisited, 1 to 6 in a layer, and 7 if its depth is written already.
+#[inline(always)]
+unsafe fn codes(search: &SearchParams, layers: u32, word: u32, visited: u32) -> ([u32; 3], u32) {
+    let layer = |index: u32| {
+        search
+            .workspace
+            .layer(index)
+            .load_if(index < layers, word, 0)
+    };
+    let [a, b, c, d, e, f]: [u32; LAYERS as usize] =
+        [layer(0), layer(1), layer(2), layer(3), layer(4), layer(5)];
+    let layered = a | b | c | d | e | f;
+    let written = visited & !layered;
+    let bits = [
+        written | a | c | e,
+        written | b | c | f,
+        written | d | e | f,
+    ];
+    (bits, layered)
 }
 
 /// The bits of this lane's four vertices in a row of the tile, from the lane that has their word.

@@ -5,7 +5,8 @@
 //! sieve, so that all lanes stay busy.
 
 use super::block::{self, Totals};
-use crate::abi::search::params::{Search, MAX_STRETCH_WORDS, TILE_VERTICES};
+use super::teams::Teams;
+use crate::abi::search::{SearchParams, MAX_CHUNK_WORDS, TILE_VERTICES};
 use crate::device::arch;
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
 use crate::device::primitives::csr::Span;
@@ -16,11 +17,11 @@ use crate::{Quad, NONE, WARP_SIZE};
 
 /// All methods are collective for the warp.
 pub(super) struct Sieve<'a> {
-    search: &'a Search,
+    search: &'a SearchParams,
     visited: Bitmap,
     first_vertex: u32,
-    /// A bitmap of the stretch's unvisited vertices, less those found to have no parent.
-    pub hopeful: Shared<u32>,
+    /// A bitmap of the chunk's unvisited vertices, less those found to have no parent.
+    pub candidates: Shared<u32>,
     /// The vertices still to be decided, counted from `first_vertex`.
     pending: Shared<u16>,
     len: u32,
@@ -28,21 +29,21 @@ pub(super) struct Sieve<'a> {
 
 impl<'a> Sieve<'a> {
     #[inline(always)]
-    pub unsafe fn new(search: &'a Search, visited: Bitmap, first_vertex: u32) -> Self {
+    pub unsafe fn new(search: &'a SearchParams, visited: Bitmap, first_vertex: u32) -> Self {
         Self {
             search,
             visited,
             first_vertex,
-            hopeful: block::warp_scratch(2 * TILE_VERTICES, MAX_STRETCH_WORDS),
-            pending: block::warp_scratch(0, TILE_VERTICES),
+            candidates: block::small_scratch().slice(0, MAX_CHUNK_WORDS),
+            pending: block::large_scratch().slice(0, TILE_VERTICES),
             len: 0,
         }
     }
 
-    /// Adds the vertices in each lane's word of `hopeful`, unless there is no room for them all.
+    /// Adds the vertices in each lane's word of `candidates`, unless there is no room for them all.
     #[inline(always)]
     pub unsafe fn try_to_list(&mut self, word: u32) -> bool {
-        let mut members = self.hopeful.load(word);
+        let mut members = self.candidates.load(word);
         if !warp::any(members != 0) {
             return true;
         }
@@ -66,10 +67,10 @@ impl<'a> Sieve<'a> {
     pub unsafe fn run(&mut self, backward: &impl Topology) {
         arch::sync_warp();
         let mut tried = 0;
-        if self.search.aids.first.is_present() {
+        if self.search.index.first.is_present() {
             self.sieve_by_first();
             tried = 1;
-            while self.len != 0 && ((tried / 4) as u64) < self.search.aids.group_count {
+            while self.len != 0 && ((tried / 4) as u64) < self.search.index.group_count {
                 self.sieve_by_group(tried / 4);
                 tried += 4;
             }
@@ -116,7 +117,7 @@ impl<'a> Sieve<'a> {
     #[inline(always)]
     unsafe fn give_up(&self, vertex: u32) {
         // Each bit is cleared at most once, so subtracting it is enough.
-        self.hopeful.fetch_add(
+        self.candidates.fetch_add(
             word_of(vertex - self.first_vertex),
             bit_of(vertex).wrapping_neg(),
         );
@@ -132,7 +133,7 @@ impl<'a> Sieve<'a> {
         first
     }
 
-    /// A vertex that this decides has its parent already, from `presume_parents`.
+    /// A vertex that this decides has its parent already, from `guess_parents`.
     #[inline(always)]
     unsafe fn sieve_by_first(&mut self) {
         let (mut done, mut kept) = (0, 0);
@@ -140,7 +141,7 @@ impl<'a> Sieve<'a> {
             let (mut vertices, mut firsts) = ([NONE; 4], [NONE; 4]);
             unroll4!(i => {
                 vertices[i] = self.vertex_at(done + i as u32 * WARP_SIZE + warp::lane());
-                firsts[i] = self.search.aids.first.stream_if(vertices[i] != NONE, vertices[i], NONE);
+                firsts[i] = self.search.index.first.stream_if(vertices[i] != NONE, vertices[i], NONE);
             });
             let visited = self.visited.contains(firsts);
             arch::sync_warp();
@@ -184,71 +185,52 @@ impl<'a> Sieve<'a> {
         (
             vertex,
             self.search
-                .aids
+                .index
                 .groups
                 .stream_if(vertex != NONE, slot, Quad([NONE; 4])),
         )
     }
 
     /// Walks each lane's list from entry `tried` on. The lanes of vertices that are done join
-    /// those that are not, and a list that is too long even then is left to `PullLong`.
+    /// those that are not.
     #[inline(always)]
     unsafe fn walk_lists(&self, backward: &impl Topology, vertex: u32, mut tried: u32) {
         let span = backward.span_if(vertex != NONE, vertex);
         let mut searching = vertex != NONE;
         loop {
-            let is_long = span.len > self.search.long_list && tried >= self.search.long_list / 8;
-            if searching && (tried >= span.len || is_long) {
-                self.give_up(vertex);
-            }
-            searching &= tried < span.len;
-            if warp::any(searching && is_long) {
-                self.defer(
-                    vertex,
-                    if searching && is_long {
-                        span
-                    } else {
-                        Span::EMPTY
-                    },
-                );
-            }
-            searching &= !is_long;
+            searching = self.goes_on(searching, vertex, span, tried);
             let searchers = arch::ballot(searching);
             if searchers == 0 {
                 return;
             }
-
-            // Each searcher gets a team of `1 << team_bits` lanes.
-            let team_bits = (searchers.count_ones() - 1).leading_zeros().min(32) - 27;
-            let (team, member) = (
-                warp::lane() >> team_bits,
-                warp::lane() & ((1 << team_bits) - 1),
-            );
-            let rank = warp::rank_among(searchers);
-            let owner = warp::owner_of(team, rank);
-            let (start, target) = (
-                warp::shuffle_wide(span.start, owner),
-                arch::shuffle(vertex, owner),
-            );
-            let len = arch::shuffle(span.len, owner);
-            let mut neighbors = [NONE; 4];
-            unroll4!(i => {
-                let index = tried + ((i as u32) << team_bits) + member;
-                let wanted = team < searchers.count_ones() && index < len;
-                neighbors[i] = backward.target_if(wanted, target, start + index as u64);
-            });
-            let candidate = self.first_visited(neighbors);
-
-            let first_lane = (rank << team_bits) % WARP_SIZE;
-            let team_lanes = (!0 >> (WARP_SIZE - (1 << team_bits))) << first_lane;
-            let finders = arch::ballot(candidate != NONE) & team_lanes;
-            let parent = arch::shuffle(candidate, finders.trailing_zeros());
-            if searching && finders != 0 {
+            let teams = Teams::new(searchers);
+            let neighbors = teams.next_neighbors(backward, vertex, span, tried);
+            let parent = teams.any_of_own(self.first_visited(neighbors));
+            if searching && parent != NONE {
                 self.set_parent(vertex, parent);
                 searching = false;
             }
-            tried += 4 << team_bits;
+            tried += teams.entries_at_a_time();
         }
+    }
+
+    /// Whether a lane is still `searching` after `tried` entries. It gives up at the end of its
+    /// list, and leaves one that is too long to `PullLong`.
+    #[inline(always)]
+    unsafe fn goes_on(&self, searching: bool, vertex: u32, span: Span, tried: u32) -> bool {
+        let long_list = self.search.rules.long_list;
+        let (has_more, is_long) = (
+            tried < span.len,
+            span.len > long_list && tried >= long_list / 8,
+        );
+        if searching && (!has_more || is_long) {
+            self.give_up(vertex);
+        }
+        let defers = searching && has_more && is_long;
+        if warp::any(defers) {
+            self.defer(vertex, if defers { span } else { Span::EMPTY });
+        }
+        searching && has_more && !is_long
     }
 
     #[inline(always)]

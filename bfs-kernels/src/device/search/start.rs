@@ -1,17 +1,17 @@
 //! The first two steps: forgetting the last search, and queueing the sources.
 
-use super::frontier::Frontier;
-use crate::abi::search::params::Search;
+use super::frontier::{Frontier, Unqueued};
+use crate::abi::search::SearchParams;
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::{grid, warp};
 use crate::{Quad, NONE, WARP_SIZE};
 
-/// Empties the visited set and marks the targets. If the log lists all that the last search
-/// labelled, just those labels are cleared; otherwise they wait for `Settle`.
+/// Empties the visited set and the first layer, and marks the targets. If the log lists all that
+/// the last search labelled, just those labels are cleared; otherwise they wait for `Settle`.
 #[inline(always)]
-pub(super) unsafe fn reset(search: &Search) {
-    let Search {
+pub(super) unsafe fn reset(search: &SearchParams) {
+    let SearchParams {
         start,
         labels,
         workspace,
@@ -43,6 +43,7 @@ pub(super) unsafe fn reset(search: &Search) {
                 words[i] = bit_of(start.only_source)
             });
             visited.cast::<Quad>().store(index, Quad(words));
+            workspace.layer(0).cast().store(index, Quad([0; 4]));
         }
     }
     for index in grid::indexes(start.target_count) {
@@ -50,17 +51,18 @@ pub(super) unsafe fn reset(search: &Search) {
     }
 }
 
-/// Returns the vertices that are still to be queued.
 #[inline(always)]
-pub(super) unsafe fn seed(search: &Search, graph: &impl Topology) -> [u32; 4] {
-    let Search {
+pub(super) unsafe fn seed(search: &SearchParams, mut next: Frontier<impl Topology>) -> Unqueued {
+    let SearchParams {
         start,
         labels,
         workspace,
         ..
     } = search;
     let count = start.source_count as u64;
-    let mut next = Frontier::new(search, graph);
+    if start.seeds_at_once() {
+        reset(search);
+    }
     let mut first = (warp::index_in_grid() * WARP_SIZE) as u64;
     while first < count {
         let index = first + warp::lane() as u64;
@@ -72,7 +74,9 @@ pub(super) unsafe fn seed(search: &Search, graph: &impl Topology) -> [u32; 4] {
             if !start.seeds_at_once() {
                 Bitmap(workspace.visited(0)).insert(source);
             }
-            labels.record(source, 0, source);
+            if labels.parents.is_present() {
+                labels.parents.store(source, source);
+            }
             if labels.nearest.is_present() {
                 labels.nearest.store(source, source);
             }
@@ -80,5 +84,5 @@ pub(super) unsafe fn seed(search: &Search, graph: &impl Topology) -> [u32; 4] {
         next.push([source, NONE, NONE, NONE]);
         first += (warp::count_in_grid() * WARP_SIZE) as u64;
     }
-    next.take()
+    next.finish()
 }

@@ -5,30 +5,39 @@
 //! as lists are sorted by falling degree, the frontier then pushes only along their ends.
 
 use super::block::{self, Sum, Totals};
-use super::frontier::Frontier;
-use crate::abi::index::CUTS;
-use crate::abi::search::params::Search;
-use crate::abi::search::plan::{Progress, PULL_ALL, PULL_NONE};
+use super::frontier::{Frontier, Unqueued};
+use crate::abi::index::{Pack, CUTS};
+use crate::abi::search::SearchParams;
+use crate::abi::search::{Level, Progress, LAYERS, PULL_ALL, PULL_NONE};
 use crate::device::primitives::bitmap::Bitmap;
 use crate::device::primitives::csr::Span;
 use crate::device::primitives::expand::{expand, Visitor, Work};
+use crate::device::primitives::targets::{Targets, Vertex};
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::warp;
 use crate::{Array, NONE, WARP_SIZE};
 
+#[inline(always)]
+pub(super) unsafe fn note_layer_depth(search: &SearchParams) {
+    if block::is_first_thread() {
+        let progress = block::progress();
+        block::layer_depths(search).store(progress.storage.layers, progress.depth + 1);
+    }
+}
+
 /// Stores the vertices `found` in one word, beside those `seen` before, and counts them.
 #[inline(always)]
 pub(super) unsafe fn record_word(
-    search: &Search,
+    search: &SearchParams,
     progress: &Progress,
     word: u32,
     seen: u32,
     found: u32,
 ) -> u32 {
     let workspace = &search.workspace;
-    workspace.layer(progress.layers).store(word, found);
+    workspace.layer(progress.storage.layers).store(word, found);
     workspace
-        .visited(progress.visited_side ^ 1)
+        .visited(progress.storage.visited_side ^ 1)
         .store(word, seen | found);
     let goals = found
         & workspace
@@ -42,10 +51,10 @@ pub(super) unsafe fn record_word(
 
 /// The end of a vertex's list that holds all its arcs to below the cut.
 #[inline(always)]
-unsafe fn below_cut(search: &Search, cut: u32, vertex: u32, span: Span) -> Span {
+unsafe fn below_cut(search: &SearchParams, cut: u32, vertex: u32, span: Span) -> Span {
     let slot = vertex as u64 * CUTS as u64 + cut.wrapping_sub(1) as u64;
     let share = search
-        .aids
+        .index
         .cut_shares
         .load_if(span.len != 0 && cut != PULL_NONE, slot, 0);
     let skipped = ((span.len as u64 * share as u64) >> 8) as u32;
@@ -57,45 +66,60 @@ unsafe fn below_cut(search: &Search, cut: u32, vertex: u32, span: Span) -> Span 
 
 /// In a split level, queues the hubs' arcs to below the cut on the idle side, for `sweep`.
 #[inline(always)]
-pub(super) unsafe fn trim_hubs(search: &Search) {
+pub(super) unsafe fn trim_hubs(search: &SearchParams) {
     let (progress, workspace) = (block::progress(), &search.workspace);
-    if progress.cut == PULL_ALL || progress.cut == PULL_NONE {
+    if progress.wide.cut == PULL_ALL {
         return;
     }
     let counter = Totals::of(search, progress.phase).hubs();
     // From the last warp down, because those have the fewest tiles to pull.
     let mut first = (warp::count_in_grid() - 1 - warp::index_in_grid()) * 4 * WARP_SIZE;
-    while first < progress.hubs.hubs() {
+    while first < progress.frontier.hubs.hubs() {
         let (mut vertices, mut spans) = ([NONE; 4], [Span::EMPTY; 4]);
         unroll4!(i => {
             let slot = first + i as u32 * WARP_SIZE + warp::lane();
             (vertices[i], spans[i]) =
-                workspace.hub_queue(progress.queue_side).get_if(slot < progress.hubs.hubs(), slot);
+                workspace.hub_queue(progress.storage.queue_side).get_if(slot < progress.frontier.hubs.hubs(), slot);
         });
-        unroll4!(i => spans[i] = below_cut(search, progress.cut, vertices[i], spans[i]));
+        unroll4!(i => spans[i] = below_cut(search, progress.wide.cut, vertices[i], spans[i]));
         workspace
-            .hub_queue(progress.queue_side ^ 1)
+            .hub_queue(progress.storage.queue_side ^ 1)
             .push(counter, vertices, spans);
         first += warp::count_in_grid() * 4 * WARP_SIZE;
     }
 }
 
-/// Adds a vertex to a layer. Several threads may, and any of their parents will do.
-#[inline(always)]
-unsafe fn mark(layer: Bitmap, parents: Array<u32>, vertex: u32, parent: u32) {
-    layer.insert(vertex);
-    if parents.is_present() {
-        parents.store_relaxed(vertex, parent);
-    }
-}
-
 struct Sweep<'a> {
-    search: &'a Search,
+    search: &'a SearchParams,
     cut: u32,
+    is_packed: bool,
     /// Whether to pass over visited vertices, which `merge` would otherwise drop.
     looks_first: bool,
-    visited: Bitmap,
-    layer: Bitmap,
+    visited: Array<u32>,
+    layer: Array<u32>,
+}
+
+impl Sweep<'_> {
+    /// Adds vertices to the layer. Only with parents is it worth waiting to hear who was first.
+    #[inline(always)]
+    unsafe fn mark<T: Targets>(&self, from: [u32; 4], entries: [u32; 4]) {
+        let (parents, mut bits) = (self.search.labels.parents, [0; 4]);
+        unroll4!(i => {
+            let looks = self.looks_first && entries[i] != NONE;
+            bits[i] = T::bits(entries[i]) & !self.visited.load_if(looks, T::word(entries[i]), 0);
+        });
+        if parents.is_present() {
+            let mut before = [0; 4];
+            unroll4!(i => if bits[i] != 0 {
+                before[i] = self.layer.fetch_or(T::word(entries[i]), bits[i])
+            });
+            unroll4!(i => T::label(parents, entries[i], bits[i] & !before[i], from[i]));
+        } else {
+            unroll4!(i => if bits[i] != 0 {
+                self.layer.fetch_or(T::word(entries[i]), bits[i]);
+            });
+        }
+    }
 }
 
 impl Visitor for Sweep<'_> {
@@ -105,39 +129,41 @@ impl Visitor for Sweep<'_> {
     }
 
     #[inline(always)]
+    fn needs_tails(&self) -> bool {
+        self.search.labels.parents.is_present()
+    }
+
+    #[inline(always)]
     unsafe fn visit(&mut self, from: [u32; 4], to: [u32; 4]) {
-        let parents = self.search.labels.parents;
-        let old = if self.looks_first {
-            self.visited.contains(to)
+        if self.is_packed {
+            self.mark::<Pack>(from, to)
         } else {
-            [false; 4]
-        };
-        unroll4!(i => if to[i] != NONE && !old[i] {
-            mark(self.layer, parents, to[i], from[i])
-        });
+            self.mark::<Vertex>(from, to)
+        }
     }
 }
 
+/// Packed lists have no cuts.
 #[inline(always)]
-pub(super) unsafe fn sweep(search: &Search, forward: &impl Topology) {
+pub(super) unsafe fn sweep(search: &SearchParams, forward: &impl Topology, is_packed: bool) {
     let (progress, workspace) = (block::progress(), &search.workspace);
+    let (frontier, storage) = (progress.frontier, progress.storage);
+    let is_split = progress.wide.cut != PULL_NONE;
     let mut sweep = Sweep {
         search,
-        cut: progress.cut,
+        cut: progress.wide.cut,
+        is_packed,
         // Looking costs more than half as much as marking, so it only pays when most are visited.
         looks_first: search.labels.parents.is_present()
-            || progress.reached > search.rules.enterable_count / 2,
-        visited: Bitmap(workspace.visited(progress.visited_side ^ 1)),
-        layer: Bitmap(workspace.layer(progress.layers)),
+            || progress.reached > search.rules.with_in_arcs / 2,
+        visited: workspace.visited(storage.visited_side ^ is_split as u32),
+        layer: workspace.layer(storage.layers),
     };
-    let work = Work {
-        hubs: workspace.hub_queue(progress.queue_side ^ (progress.cut != PULL_NONE) as u32),
-        ..search.work(
-            progress.queue_side,
-            progress.frontier_len,
-            progress.other_hubs,
-        )
-    };
+    let mut work = search.work(storage.queue_side, frontier);
+    if is_split {
+        work.hubs = workspace.hub_queue(storage.queue_side ^ 1);
+        work.hub_count = progress.wide.trimmed_hubs;
+    }
     expand(forward, work, &mut sweep);
 }
 
@@ -156,28 +182,33 @@ impl Visitor for PullLong {
         });
         self.layer.drop_members(&mut vertices);
         unroll4!(i => if vertices[i] != NONE {
-            mark(self.layer, self.parents, vertices[i], neighbors[i])
+            self.layer.insert(vertices[i]);
+            if self.parents.is_present() {
+                self.parents.store_relaxed(vertices[i], neighbors[i]);
+            }
         });
     }
 }
 
 #[inline(always)]
-pub(super) unsafe fn pull_long(search: &Search, backward: &impl Topology) {
+pub(super) unsafe fn pull_long(search: &SearchParams, backward: &impl Topology) {
     let (progress, workspace) = (block::progress(), &search.workspace);
     let mut visitor = PullLong {
         parents: search.labels.parents,
-        visited: Bitmap(workspace.visited(progress.visited_side)),
-        layer: Bitmap(workspace.layer(progress.layers)),
+        visited: Bitmap(workspace.visited(progress.storage.visited_side)),
+        layer: Bitmap(workspace.layer(progress.storage.layers)),
     };
     let work = Work {
         hubs: workspace.long_lists,
-        ..search.work(0, 0, progress.long_lists)
+        hub_count: progress.wide.long_lists,
+        ..search.work(0, Level::EMPTY)
     };
     expand(backward, work, &mut visitor);
 }
 
+/// Also clears the next layer, in case that level is swept too.
 #[inline(always)]
-pub(super) unsafe fn merge(search: &Search) {
+pub(super) unsafe fn merge(search: &SearchParams) {
     let (progress, workspace) = (block::progress(), &search.workspace);
     let (words, stride) = (
         workspace.bitmap_words as u32,
@@ -189,40 +220,41 @@ pub(super) unsafe fn merge(search: &Search) {
         let (mut seen, mut marked) = ([0; 4], [0; 4]);
         unroll4!(i => {
             let word = first + i as u32 * stride;
-            seen[i] = workspace.visited(progress.visited_side).load_if(word < words, word, 0);
-            marked[i] = workspace.layer(progress.layers).load_if(word < words, word, 0);
+            seen[i] = workspace.visited(progress.storage.visited_side).load_if(word < words, word, 0);
+            marked[i] = workspace.layer(progress.storage.layers).load_if(word < words, word, 0);
         });
         unroll4!(i => {
             let word = first + i as u32 * stride;
             if word < words {
                 found_count += record_word(search, &progress, word, seen[i], marked[i] & !seen[i]);
+                if progress.storage.layers + 1 < LAYERS {
+                    workspace.layer(progress.storage.layers + 1).store(word, 0);
+                }
             }
         });
         first += 4 * stride;
     }
     Sum::Found.add(warp::sum(found_count));
+    note_layer_depth(search);
 }
 
-/// Returns the vertices that are still to be queued.
 #[inline(always)]
-pub(super) unsafe fn gather(search: &Search, forward: &impl Topology) -> [u32; 4] {
-    let layer = search.workspace.layer(block::progress().layers - 1);
-    let (words, stride) = (layer.len as u32, warp::count_in_grid() * WARP_SIZE);
-    let mut next = Frontier::new(search, forward);
-    let mut first = warp::index_in_grid() * WARP_SIZE;
+pub(super) unsafe fn gather(search: &SearchParams, mut next: Frontier<impl Topology>) -> Unqueued {
+    let layer = search.workspace.layer(block::progress().storage.layers - 1);
+    let (words, lanes) = (layer.len as u32, warp::fair_share(layer.len as u32));
+    let stride = warp::count_in_grid() * lanes;
+    let mut first = warp::index_in_grid() * lanes;
     while first < words {
-        let word = |i: usize| first + i as u32 * stride + warp::lane();
-        let mut members = [0; 4];
-        unroll4!(i => members[i] = layer.load_if(word(i) < words, word(i), 0));
+        let (mut word, mut members) = (first + warp::lane(), [0; 4]);
+        unroll4!(i => {
+            let word = word + i as u32 * stride;
+            members[i] = layer.load_if(warp::lane() < lanes && word < words, word, 0);
+        });
         while warp::any(members[0] | members[1] | members[2] | members[3] != 0) {
-            let mut vertices = [NONE; 4];
-            unroll4!(i => if members[i] != 0 {
-                vertices[i] = word(i) * WARP_SIZE + members[i].trailing_zeros();
-                members[i] &= members[i] - 1;
-            });
-            next.push(vertices);
+            next.push_bits(members[0], |bit| word * WARP_SIZE + bit);
+            (word, members) = (word + stride, [members[1], members[2], members[3], 0]);
         }
         first += 4 * stride;
     }
-    next.take()
+    next.finish()
 }

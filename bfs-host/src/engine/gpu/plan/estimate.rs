@@ -1,28 +1,36 @@
 //! The memory that a graph would take, for those who ask before they upload it.
 
+use super::indexes::{Indexes, PullKind, PushKind};
 use super::layout::DeviceLayout;
 use super::tuning::Tuning;
+use crate::graph::{Csr, Form};
 use crate::support::limits::{check_arc_count, check_vertex_count};
 use crate::{Direction, Graph, MemoryPlan, Result};
+use bfs_kernels::index::Pack;
 use rayon::prelude::*;
+use std::convert::Infallible;
 
 impl MemoryPlan {
     /// What [`Engine::upload`](crate::Engine::upload) uses for `graph` when everything fits.
     pub fn of(graph: &Graph<'_>) -> Self {
         let (vertices, tuning) = (graph.vertex_count(), Tuning::default());
-        if let Some(grid) = graph.grid() {
-            let layout = DeviceLayout::of_grid(vertices, grid.moves_per_cell(), tuning);
-            return layout.plan(true, layout.best_index(0));
-        }
+        let csr = match graph.form() {
+            Form::Csr(csr) => csr,
+            Form::Grid(grid) => {
+                let layout = DeviceLayout::of_grid(vertices, grid.moves_per_cell(), tuning);
+                return layout.plan(true, Indexes::NONE);
+            }
+        };
         let layout = DeviceLayout::of_lists(vertices, graph.arc_count(), graph.direction(), tuning);
         let degrees = (0..vertices)
             .into_par_iter()
-            .map(|vertex| u64::from(graph.out_degree(vertex)));
+            .map(|vertex| csr.list(vertex).len() as u64);
+        let highest = degrees.clone().max().unwrap_or(0) as u32;
         let high_degree = layout.high_degree();
-        layout.plan(
-            true,
-            layout.best_index(degrees.filter(|&degree| degree > high_degree).sum()),
-        )
+        let high_arcs = degrees.filter(|&degree| degree > high_degree).sum();
+        let Ok(indexes) =
+            layout.best_indexes::<Infallible>(highest, high_arcs, || Ok(count_packs(csr)));
+        layout.plan(true, indexes)
     }
 
     /// The most that any graph of this size uses. An undirected edge is two arcs.
@@ -34,13 +42,26 @@ impl MemoryPlan {
         check_vertex_count(vertices.into())?;
         check_arc_count(arcs)?;
         let layout = DeviceLayout::of_lists(vertices, arcs, direction, Tuning::default());
+        let balls = layout.may_have_balls().then_some(PushKind::Balls);
+        let push = balls.or(layout.most_packs().map(PushKind::Packs));
+        let push = push.unwrap_or(PushKind::None);
         // Even degrees get the larger index, and skewed ones may need more while it is built.
-        let [even, skewed] =
-            [0, arcs].map(|high_arcs| layout.plan(true, layout.best_index(high_arcs)));
+        let [even, skewed] = [PullKind::Beginnings, PullKind::Sorted]
+            .map(|pull| layout.plan(true, Indexes { pull, push }));
         Ok(Self {
             index_bytes: even.index_bytes.max(skewed.index_bytes),
             peak_bytes: even.peak_bytes.max(skewed.peak_bytes),
             ..even
         })
     }
+}
+
+fn count_packs(csr: &Csr<'_>) -> u64 {
+    let in_list = |vertex: u32| {
+        let (list, start) = (csr.list(vertex), csr.offsets.get(vertex as usize));
+        let pairs = (start + 1..).zip(list.windows(2));
+        let joined = pairs.filter(|&(arc, pair)| Pack::continues(arc, pair[0], pair[1]));
+        (list.len() - joined.count()) as u64
+    };
+    (0..csr.vertex_count()).into_par_iter().map(in_list).sum()
 }

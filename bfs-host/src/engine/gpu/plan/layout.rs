@@ -1,27 +1,12 @@
-//! The size of everything that the GPU engine allocates, worked out before it does.
+//! A graph's size, and the searcher's memory that follows from it.
 
 use super::tuning::Tuning;
-use crate::{Direction, MemoryPlan};
-use bfs_kernels::index::CUTS;
+use crate::Direction;
 use bfs_kernels::search::{self, Labels, Workspace};
 use bfs_kernels::{Array, HubCount, HubQueue, WARP_SIZE};
 
 /// The log holds at least this many vertices, so that the host can be sent that many at once.
 pub(crate) const MIN_LOG_LEN: u64 = 4096;
-/// Beyond one vertex in this many, a sequential pass over all labels beats using the log.
-const VERTICES_PER_LOG_ENTRY: u64 = 32;
-/// Degrees above this many times the mean count towards a graph's skew.
-const HIGH_DEGREE_FACTOR: u64 = 4;
-
-/// How much is prepared for speed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum IndexKind {
-    None,
-    /// The beginning of each list, in dense arrays.
-    Beginnings,
-    /// That, after sorting the lists by degree.
-    Sorted,
-}
 
 /// A graph's size, and how it is to be searched.
 #[derive(Clone, Copy, Debug)]
@@ -62,35 +47,28 @@ impl DeviceLayout {
         self.vertices.next_multiple_of(search::TILE_VERTICES.into()) / u64::from(WARP_SIZE)
     }
 
-    fn mean_degree(&self) -> u64 {
+    pub fn mean_degree(&self) -> u64 {
         self.arcs.div_ceil(self.vertices.max(1))
     }
 
     pub fn high_degree(&self) -> u64 {
-        HIGH_DEGREE_FACTOR * self.mean_degree()
+        u64::from(self.tuning.skew_factor) * self.mean_degree()
     }
 
-    /// The best index, given the arcs of the vertices above [`Self::high_degree`].
-    pub fn best_index(&self, high_arcs: u64) -> IndexKind {
-        if self.is_grid || self.tuning.index == 0 {
-            IndexKind::None
-        } else if high_arcs * 100 >= self.arcs * u64::from(self.tuning.skew_percent) {
-            IndexKind::Sorted
-        } else {
-            IndexKind::Beginnings
-        }
+    /// The lowest degree that is worth making hubs above, in lists of `arcs` entries.
+    pub fn lowest_hub_degree(&self, arcs: u64) -> u32 {
+        let mean = arcs.div_ceil(self.vertices.max(1));
+        let degree =
+            (u64::from(self.tuning.low_hub_factor) * mean).max(self.tuning.low_hub_degree.into());
+        degree.clamp(1, self.hub_degree().max(1).into()) as u32
     }
 
-    /// How many groups of four in-neighbours follow the first in the index.
-    pub fn groups(&self, index: IndexKind) -> u64 {
-        let useful = if index == IndexKind::Sorted {
-            1
-        } else {
-            self.mean_degree() / 8
-        };
-        useful.min(self.tuning.groups.into()).max(1)
+    /// The most hubs that a level can have.
+    pub fn hub_capacity(&self) -> u64 {
+        self.most_above(self.hub_degree())
     }
 
+    /// There is room for all vertices above this degree to be hubs, whatever the graph.
     pub fn hub_degree(&self) -> u32 {
         // Wide offsets leave less of the 40 bytes a vertex for hubs.
         let factor = u64::from(self.tuning.hub_factor) * if self.wide_offsets { 4 } else { 1 };
@@ -120,8 +98,8 @@ impl DeviceLayout {
     /// Lays out a searcher's memory from `address`. Also returns its size.
     pub fn searcher(&self, address: u64) -> (Workspace, Labels, u64) {
         let mut arena = Arena { address, used: 0 };
-        let hub_capacity = self.most_above(self.hub_degree());
-        let log_len = (self.vertices / VERTICES_PER_LOG_ENTRY)
+        let hub_capacity = self.hub_capacity();
+        let log_len = (self.vertices / u64::from(self.tuning.vertices_per_log_entry.max(1)))
             .max(MIN_LOG_LEN)
             .min(self.vertices);
         let workspace = Workspace {
@@ -145,44 +123,6 @@ impl DeviceLayout {
 
     pub fn lists_bytes(&self) -> u64 {
         (self.vertices + 1) * if self.wide_offsets { 8 } else { 4 } + 4 * self.arcs
-    }
-
-    /// The memory for a graph with or without its in-edges, an index and one searcher.
-    pub fn plan(&self, keeps_in_edges: bool, index: IndexKind) -> MemoryPlan {
-        let transposes = keeps_in_edges && self.direction == Direction::Directed;
-        let directions = 1 + u64::from(transposes);
-        let (bitmap, targets) = (4 * self.bitmap_words(), 4 * self.arcs);
-        let beginnings = bitmap
-            + 4 * self.vertices.next_multiple_of(4)
-            + 16 * self.groups(index) * self.vertices;
-        let cuts = u64::from(CUTS) * (bitmap + directions * self.vertices);
-        let own_copy = if self.is_borrowed { targets } else { 0 };
-        let mut plan = MemoryPlan {
-            graph_bytes: match (self.is_grid, self.is_borrowed) {
-                (true, _) => 4 * self.vertices.div_ceil(WARP_SIZE.into()),
-                (false, true) => 0,
-                (false, false) => self.lists_bytes(),
-            },
-            in_edge_bytes: if transposes { self.lists_bytes() } else { 0 },
-            index_bytes: match index {
-                IndexKind::None => 0,
-                IndexKind::Beginnings => directions * beginnings,
-                IndexKind::Sorted => directions * beginnings + cuts + own_copy,
-            },
-            searcher_bytes: self.searcher(0).2,
-            peak_bytes: 0,
-        };
-        // Sorting needs each vertex's class, and a second copy of one direction's targets.
-        let replaces_own = transposes || !self.is_borrowed;
-        let spare_copy = if replaces_own { targets } else { 0 };
-        let sorting =
-            plan.graph_bytes + plan.in_edge_bytes + cuts + own_copy + self.vertices + spare_copy;
-        plan.peak_bytes = plan.total_bytes().max(if index == IndexKind::Sorted {
-            sorting
-        } else {
-            0
-        });
-        plan
     }
 }
 

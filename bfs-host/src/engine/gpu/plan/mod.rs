@@ -2,6 +2,7 @@
 
 pub mod build_memory;
 mod estimate;
+pub mod indexes;
 pub mod layout;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 pub mod rules;

@@ -1,31 +1,58 @@
 //! Turns the tuning values, a graph's measurements and a query into the kernel's thresholds.
 
 use super::layout::DeviceLayout;
-use crate::Strategy;
 use crate::engine::backend::Request;
 use crate::engine::gpu::runtime::device::Launch;
+use crate::{Direction, Strategy};
+use bfs_kernels::WARP_SIZE;
 use bfs_kernels::index::CUTS;
 use bfs_kernels::search::{
-    Aids, BURST_ARCS_PER_THREAD, MAX_BURST_LEVELS, MAX_STRETCH_WORDS, Rules,
+    BurstRules, MAX_BURST_DEGREE, MAX_BURST_LEVELS, MAX_CHUNK_WORDS, NearestPasses, PullArrays,
+    Pulls, Rules,
 };
-use bfs_kernels::{NONE, WARP_SIZE};
 
-const NEVER: u64 = u64::MAX;
 /// Bitmap words in a 32-byte sector, the unit in which memory is written.
 const SECTOR_WORDS: u64 = 8;
+
+/// What was measured and built for a search in one direction.
+#[derive(Clone, Copy, Debug)]
+pub struct Traits {
+    /// The entries of the lists that top-down steps read: arcs, or packs.
+    pub queued_arcs: u64,
+    pub is_packed: bool,
+    pub hub_degree: u32,
+    pub has_hubs: bool,
+    pub highest_degree: u32,
+    pub with_in_arcs: u32,
+    pub pull: PullArrays,
+}
+
+impl Traits {
+    pub fn of_grid(layout: &DeviceLayout) -> Self {
+        Self {
+            queued_arcs: layout.arcs,
+            is_packed: false,
+            hub_degree: layout.hub_degree(),
+            has_hubs: layout.hub_capacity() != 0,
+            highest_degree: layout.mean_degree() as u32,
+            with_in_arcs: layout.vertices as u32,
+            pull: PullArrays::NONE,
+        }
+    }
+}
 
 fn words_per_warp(layout: &DeviceLayout, shape: Launch) -> u64 {
     let warps = shape.blocks * shape.threads / WARP_SIZE;
     layout.bitmap_words().div_ceil(warps.into()).max(1)
 }
 
-fn stretches_per_warp(layout: &DeviceLayout, shape: Launch) -> u64 {
-    words_per_warp(layout, shape).div_ceil(MAX_STRETCH_WORDS.into())
+fn chunks_per_warp(layout: &DeviceLayout, shape: Launch) -> u64 {
+    words_per_warp(layout, shape).div_ceil(MAX_CHUNK_WORDS.into())
 }
 
-/// A length that gives all warps the same number of stretches of a bitmap, and as few as possible.
-fn stretch_words(layout: &DeviceLayout, shape: Launch) -> u32 {
-    let words = words_per_warp(layout, shape).div_ceil(stretches_per_warp(layout, shape));
+/// A length that gives all warps the same number of chunks of a bitmap, and as few as possible.
+fn chunk_words(layout: &DeviceLayout, shape: Launch) -> u32 {
+    let words = words_per_warp(layout, shape).div_ceil(chunks_per_warp(layout, shape));
     (if words > SECTOR_WORDS {
         words.next_multiple_of(SECTOR_WORDS)
     } else {
@@ -33,80 +60,111 @@ fn stretch_words(layout: &DeviceLayout, shape: Launch) -> u32 {
     }) as u32
 }
 
-/// `enterable_count` vertices have an in-arc, in the direction of the search.
 pub fn rules(
     layout: &DeviceLayout,
     shape: Launch,
+    traits: &Traits,
     request: &Request<'_>,
-    aids: &Aids,
-    enterable_count: u32,
 ) -> Rules {
-    let DeviceLayout {
-        vertices,
-        arcs,
-        tuning,
-        ..
-    } = *layout;
-    let threads = shape.blocks * shape.threads;
-    let mean_degree = (arcs / u64::from(enterable_count.max(1))).max(1);
+    let (tuning, vertices, arcs) = (&layout.tuning, layout.vertices, traits.queued_arcs);
+    let threads = u64::from(shape.blocks * shape.threads);
+    let with_in_arcs = u64::from(traits.with_in_arcs.max(1));
+    // A pull is weighed against a push, which reads this many entries for each vertex.
+    let mean_degree = (arcs / with_in_arcs).max(1);
     let share_of_arcs = |percent: u32| arcs * u64::from(percent) / 100;
     let (unsplit_percent, split_percent) = match request.parents {
         true => (tuning.parents_unsplit_percent, tuning.parents_split_percent),
         false => (tuning.unsplit_percent, tuning.split_percent),
     };
-    let is_skewed = aids.above_cut.is_present();
-    let splits = is_skewed && tuning.split != 0;
-    let pull_ratio = mean_degree.div_ceil(2).min(tuning.pull_ratio.into()) as u32;
-    let automatic = Rules {
+    let is_skewed = traits.pull.above_cut.is_present();
+    let splits = is_skewed && mean_degree >= tuning.split_degree.into() && !traits.is_packed;
+    let pull_ratio = (mean_degree / 2).max(1).min(tuning.pull_ratio.into()) as u32;
+    let growth_factor = match is_skewed {
+        true => (mean_degree / 4).max(1).min(tuning.growth_factor.into()) as u32,
+        false => 1,
+    };
+    let ending_arcs = 10 * layout.arcs / with_in_arcs / u64::from(tuning.ending_tenths.max(1));
+    Rules {
         wide_arcs: (vertices / u64::from(tuning.vertices_per_wide_arc.max(1)))
             .max(tuning.wide_arcs.into()),
+        sweep_arcs: tuning.sweep_arcs.into(),
+        flood_arcs: share_of_arcs(tuning.flood_percent),
         pull_arcs: match splits {
             true => share_of_arcs(unsplit_percent),
             false => arcs * u64::from(tuning.pull_tenths) / (10 * mean_degree),
         },
         split_arcs: share_of_arcs(split_percent),
-        // Half of what the blocks hold, as their shares are uneven and the frontier may grow.
-        burst_arcs: u64::from(threads * BURST_ARCS_PER_THREAD / 2),
-        thin_frontier: (stretches_per_warp(layout, shape) - 1) * u64::from(threads)
+        thin_frontier: (chunks_per_warp(layout, shape) - 1) * threads
             / u64::from(tuning.threads_per_thin_vertex.max(1)),
-        wide_work: vertices + arcs / 2,
+        wide_work: vertices + layout.arcs / 2,
         work_per_launch: (u64::from(shape.blocks) * u64::from(tuning.launch_megaarcs) * 1_000_000)
             .max(1),
+        look_arcs: tuning.look_arcs.into(),
+        burst: burst_rules(layout, shape, traits, request),
         vertex_count: vertices as u32,
-        enterable_count,
+        with_in_arcs: traits.with_in_arcs,
         max_depth: request.max_depth,
+        pulls: match request.strategy {
+            Strategy::Auto => Pulls::WhereCheaper,
+            Strategy::TopDown => Pulls::Never,
+            Strategy::BottomUp => Pulls::Always,
+        },
         pull_ratio,
-        growth_ratio: match is_skewed {
-            true => pull_ratio.saturating_mul(tuning.growth_factor),
-            false => pull_ratio,
-        },
+        growth_ratio: pull_ratio.saturating_mul(growth_factor),
+        ending_arcs: ending_arcs.clamp(1, u32::MAX.into()) as u32,
+        sweep_growth: tuning.sweep_growth,
         cut_count: if splits { CUTS } else { 0 },
-        burst_patience: tuning.burst_patience.min(MAX_BURST_LEVELS),
-        burst_levels: tuning.burst_levels.min(MAX_BURST_LEVELS),
         levels_per_launch: layout.levels_per_launch(),
-        nearest_passes: 0,
-        burst_vertices: if tuning.burst_levels == 0 { 0 } else { threads },
-        stretch_words: stretch_words(layout, shape),
-    };
-    let top_down = Rules {
-        pull_arcs: NEVER,
-        pull_ratio: 0,
-        growth_ratio: 0,
-        cut_count: 0,
-        ..automatic
-    };
-    match request.strategy {
-        _ if request.nearest_sources => Rules {
-            wide_arcs: NEVER,
-            burst_vertices: 0,
-            nearest_passes: 1 + u32::from(request.parents),
-            ..top_down
+        nearest_passes: match (request.nearest_sources, request.parents) {
+            (false, _) => NearestPasses::None,
+            (true, false) => NearestPasses::Inherit,
+            (true, true) => NearestPasses::InheritAndAdopt,
         },
-        Strategy::Auto => automatic,
-        Strategy::TopDown => top_down,
-        Strategy::BottomUp => Rules {
-            pull_ratio: NONE,
-            ..automatic
+        chunk_words: chunk_words(layout, shape),
+        hub_degree: traits.hub_degree,
+        long_list: layout.long_list(),
+        even_degree: match traits.has_hubs {
+            true => 0,
+            false => arcs
+                .div_ceil(with_in_arcs)
+                .min(traits.hub_degree.into())
+                .max(1) as u32,
         },
+        shared_slot_arcs: tuning.shared_slot_arcs,
+        drops_repeats: traits.highest_degree <= tuning.repeat_degree,
+        is_symmetric: layout.direction == Direction::Undirected,
+    }
+}
+
+fn burst_rules(
+    layout: &DeviceLayout,
+    shape: Launch,
+    traits: &Traits,
+    request: &Request<'_>,
+) -> BurstRules {
+    let (tuning, threads) = (&layout.tuning, shape.blocks * shape.threads);
+    let most_levels = tuning.burst_levels.min(MAX_BURST_LEVELS);
+    let bursts = most_levels != 0 && !request.nearest_sources;
+    let narrow_arcs = u64::from(threads) * u64::from(tuning.narrow_percent) / 100;
+    let arcs_per_entry = layout.arcs.div_ceil(traits.queued_arcs.max(1)).max(1);
+    let patience = match traits.highest_degree > MAX_BURST_DEGREE {
+        true => tuning.hub_patience,
+        false => tuning.burst_patience,
+    };
+    BurstRules {
+        narrow_arcs: (narrow_arcs / arcs_per_entry).min(u32::MAX.into()) as u32,
+        vertices: if bursts { threads } else { 0 },
+        patience: patience.min(MAX_BURST_LEVELS),
+        tail_ratio: tuning.tail_ratio,
+        tail_depth: tuning.tail_depth,
+        first_levels: tuning.first_burst_levels.max(1).min(most_levels),
+        most_levels,
+        growth: tuning.burst_growth.min(u16::MAX.into()),
+        overflow: tuning.burst_overflow.clamp(1, 1 << 10),
+        lane_bits: traits
+            .highest_degree
+            .min(WARP_SIZE)
+            .next_power_of_two()
+            .ilog2(),
     }
 }

@@ -1,7 +1,7 @@
-//! Every value that trades one cost against another on the GPU, each with its reason.
+//! The thresholds of searches and batches that `--tune` can change, each with its reason. Sizes that
+//! the kernels' code depends on, and those of uploads and downloads, are constants beside that code.
 //!
-//! The defaults were chosen on an H100 with `gpubfs bench kron:22 kron:24 urand:22 grid:4096x4096
-//! road:4096x4096 --tune NAME=VALUE`. None changes a result.
+//! The defaults were chosen on an H100, with the graphs of docs/performance.md. None changes a result.
 
 use crate::{Error, Result};
 
@@ -36,10 +36,23 @@ tuning! {
     /// would only lengthen a small graph's barriers.
     work_per_block = 4096,
 
-    /// A vertex with more arcs is a hub. A warp covers this many in one round of loads.
+    /// The virtual queue has room for every vertex with more arcs than this, and than
+    /// `hub_factor` times the mean degree.
     hub_degree = 128,
-    /// A hub also has this many times the mean degree, which bounds the virtual queue's memory.
     hub_factor = 8,
+    /// As far as that room allows, hubs start from these lower values. A level lasts as long as its
+    /// slowest warp, and only the arcs of hubs are shared out exactly.
+    low_hub_degree = 16,
+    low_hub_factor = 2,
+    /// From this many arcs, a push reads the visited set before its atomics, at the price of a
+    /// round trip.
+    look_arcs = 2048,
+    /// From this many arcs, the warps of a block reserve their last slots in the queue together.
+    /// Below it, two block barriers cost more than their atomics on one counter.
+    shared_slot_arcs = 8192,
+    /// Where no degree is higher than this, as in a mesh, a warp's vertices have many neighbours in
+    /// common, and it pays to remember them. In a web crawl it costs more than it saves.
+    repeat_degree = 128,
     /// A bottom-up step that has tried an eighth of this many in-arcs of a longer list leaves it
     /// to the whole grid, at the price of two barriers.
     long_list = 4096,
@@ -49,6 +62,16 @@ tuning! {
     vertices_per_wide_arc = 192,
     /// It also needs this many arcs, to pay for two more barriers.
     wide_arcs = 65_536,
+    /// A level that is split or wholly top-down has yet more barriers, and needs this many.
+    sweep_arcs = 262_144,
+    /// A top-down level is only wide if the frontier has grown this many times. Otherwise most arcs
+    /// lead to visited vertices, and the next level will want a queue anyway.
+    sweep_growth = 8,
+    /// A queue is only pulled from if, at its rate of growth, the next level has this many
+    /// hundredths of all arcs. Otherwise most vertices would read their whole lists for nothing.
+    flood_percent = 50,
+    /// It is also, if the unvisited vertices have fewer than this many tenths of its arcs.
+    ending_tenths = 2,
     /// A vertex is pulled if at least this many tenths of an in-arc are expected to come from the
     /// frontier. Fewer, and it too often reads its whole list for nothing.
     pull_tenths = 20,
@@ -64,29 +87,52 @@ tuning! {
     /// frontier, and fewer than half the mean degree.
     pull_ratio = 16,
     /// In a sorted graph a growing frontier is rich in hubs, so it goes bottom-up with this many
-    /// times as many unvisited, and is not gathered just to count its arcs.
+    /// times as many unvisited, and is not gathered just to count its arcs. Sparse graphs get
+    /// less: at most a quarter of the mean degree.
     growth_factor = 6,
-    /// On a large graph even an idle bottom-up step makes each warp wait for several stretches of
+    /// On a large graph even an idle bottom-up step makes each warp wait for several chunks of
     /// the bitmap. Each after the first costs as much as pushing from a vertex for this many threads.
     threads_per_thin_vertex = 2,
 
-    /// Whether to build the dense arrays of first in-neighbours, where they fit.
+    /// Whether to build indexes, where they fit.
     index = 1,
     /// The most groups of four in-neighbours kept after the first, at 16 bytes a vertex each.
     /// Sorted or short lists get just one, as more would rarely be read.
     groups = 3,
-    /// Lists are sorted by degree if vertices of over four times the mean degree have at least
-    /// this many hundredths of the arcs. Otherwise no order is better than another.
+    /// Lists are sorted by degree if vertices of over `skew_factor` times the mean degree have at
+    /// least this many hundredths of the arcs. Otherwise no order is better than another.
     skew_percent = 10,
-    /// Whether levels of a sorted graph may be split.
-    split = 1,
+    skew_factor = 4,
+    /// Levels of a sorted graph may be split from this mean degree. Below it, pulling saves too little.
+    split_degree = 8,
+    /// Lists are packed if that leaves at most this many hundredths of their entries. An entry then
+    /// costs about a tenth more.
+    pack_percent = 66,
+    /// The highest mean degree at which balls are built. Above it, few reach past the neighbours.
+    ball_degree = 6,
+    /// Their largest radius.
+    ball_radius = 16,
 
-    /// The most levels in a burst, or 0 for no bursts. Blocks drift apart in a longer one, and
-    /// redo each other's work.
-    burst_levels = 48,
+    /// A level is narrow with up to this many arcs for every hundred threads.
+    narrow_percent = 100,
+    /// The most levels in a burst, or 0 for no bursts.
+    burst_levels = 127,
+    /// What the first aims at. Blocks run on in vain when another has had to stop.
+    first_burst_levels = 16,
+    /// Bursts get shorter when a block's share of the frontier has doubled and grown by this many
+    /// more vertices, as the other blocks then wait for it.
+    burst_growth = 96,
+    /// At this many times that size the block ends the burst, and the work of others is lost.
+    burst_overflow = 3,
     /// Narrow levels in a row before the first burst. A shallow graph has fewer, and so never pays
     /// for clearing its depths beforehand.
     burst_patience = 5,
+    /// The same where some vertices have too many arcs for a burst, and so would soon end it.
+    hub_patience = 24,
+    /// From `tail_depth` on, a search that has reached this many vertices for each arc of its
+    /// frontier is in its tail, and does not wait.
+    tail_ratio = 128,
+    tail_depth = 8,
 
     /// Levels in one launch, whose sizes the device has to hold.
     levels_per_launch = 8192,
@@ -95,6 +141,8 @@ tuning! {
     launch_megaarcs = 64,
     /// Whether a search clears just what the last one reached, if that was little.
     sparse_reset = 1,
+    /// Little is one vertex in this many. Beyond that, a sequential pass over all labels is faster.
+    vertices_per_log_entry = 32,
     /// Whether to use 64-bit offsets where 32 bits would do. For tests.
     wide_offsets = 0,
 

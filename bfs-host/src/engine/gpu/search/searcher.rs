@@ -7,11 +7,11 @@ use crate::engine::gpu::plan::layout::MIN_LOG_LEN;
 use crate::engine::gpu::plan::rules::rules;
 use crate::engine::gpu::runtime::device::Handle;
 use crate::engine::gpu::runtime::stream::{Buffer, Event, Mapped, Stream};
-use crate::engine::gpu::upload::graph::{DeviceForm, GpuGraph};
+use crate::engine::gpu::upload::graph::{GpuGraph, View};
 use crate::support::host_memory;
 use crate::{CancelToken, Result};
 use bfs_kernels::search::{
-    self, Aids, Labels, Progress, Report, Search, SearchGrid, SearchLists, Start, Step,
+    self, Labels, Progress, Report, SearchGrid, SearchLists, SearchParams, Start, Step,
 };
 use bfs_kernels::{Array, NONE};
 use std::sync::Arc;
@@ -116,34 +116,20 @@ impl GpuSearcher {
             parents_follow_visited: reusable
                 .is_some_and(|last| last.labels.parents.is_present())
                 .into(),
-            visited_side: last.map_or(0, |last| last.progress.visited_side),
+            visited_side: last.map_or(0, |last| last.progress.storage.visited_side),
         }
     }
 
-    fn describe(&self, request: &Request<'_>, last: Option<Finished>) -> Search {
-        let GpuGraph {
-            layout,
-            arcs,
-            shape,
-            ..
-        } = &*self.graph;
-        let (aids, enterable_count) = match (arcs, self.graph.sides_of(request.reverse)) {
-            (DeviceForm::Lists { sides, index }, (forward, Some(backward))) => (
-                index
-                    .as_ref()
-                    .map_or(Aids::NONE, |index| index.aids(forward, backward)),
-                sides[backward].degrees.nonempty,
-            ),
-            _ => (Aids::NONE, layout.vertices as u32),
-        };
-        let rules = rules(layout, *shape, request, &aids, enterable_count);
+    fn describe(&self, request: &Request<'_>, last: Option<Finished>) -> (SearchParams, View) {
+        let (view, traits) = self.graph.view(request.reverse, !request.nearest_sources);
+        let rules = rules(&self.graph.layout, self.graph.shape, &traits, request);
         let start = self.start_of(request, last);
         let phase = last.map_or(0, |last| last.progress.phase);
-        Search {
+        let search = SearchParams {
             progress: Progress::new(&rules, &start, phase),
             rules,
             start,
-            aids,
+            index: traits.pull,
             labels: self.labels_for(request),
             workspace: self.workspace,
             report: Report {
@@ -156,9 +142,8 @@ impl GpuSearcher {
                     self.visits.array().cast()
                 },
             },
-            hub_degree: layout.hub_degree(),
-            long_list: layout.long_list(),
-        }
+        };
+        (search, view)
     }
 
     /// Puts the sources and targets where [`Start`] says.
@@ -179,27 +164,14 @@ impl GpuSearcher {
     }
 
     /// Runs one launch to its end.
-    fn launch(&self, search: Search, reverse: bool) -> Result<Progress> {
+    fn launch(&self, search: SearchParams, view: View) -> Result<Progress> {
         let (stream, shape) = (&self.stream, self.graph.shape);
         // SAFETY: the graph is valid, `describe` took every array from it, from this searcher or
         // from the caller of `search_into`, and no slice of the mapped memory is held meanwhile.
         unsafe {
-            match &self.graph.arcs {
-                DeviceForm::Lists { sides, .. } => {
-                    let (forward, backward) = self.graph.sides_of(reverse);
-                    let backward = sides[backward.unwrap_or(forward)].lists.csr();
-                    stream.launch(
-                        &SearchLists {
-                            search,
-                            forward: sides[forward].lists.csr(),
-                            backward,
-                        },
-                        shape,
-                    )?
-                }
-                &DeviceForm::Grid { grid, .. } => {
-                    stream.launch(&SearchGrid { search, grid }, shape)?
-                }
+            match view {
+                View::Lists(lists) => stream.launch(&SearchLists { search, lists }, shape)?,
+                View::Grid(grid) => stream.launch(&SearchGrid { search, grid }, shape)?,
             }
         }
         stream.record(&self.ended)?;
@@ -233,7 +205,7 @@ impl GpuSearcher {
 impl Workspace for GpuSearcher {
     fn search(&mut self, request: &Request<'_>) -> Result<Outcome> {
         let last = self.last.take();
-        let mut search = self.describe(request, last);
+        let (mut search, view) = self.describe(request, last);
         self.stream.record(&self.started)?;
         if last.is_none() {
             // SAFETY: the array is this searcher's own.
@@ -243,7 +215,7 @@ impl Workspace for GpuSearcher {
 
         let mut level_sizes = Vec::new();
         let progress = loop {
-            let progress = self.launch(search, request.reverse)?;
+            let progress = self.launch(search, view)?;
             let sizes = &self.level_sizes.as_slice()[..progress.level_count() as usize];
             host_memory::reserve(&mut level_sizes, sizes.len())?;
             level_sizes.extend(sizes.iter().take_while(|&&size| size != 0));
@@ -262,7 +234,7 @@ impl Workspace for GpuSearcher {
         });
         Ok(Outcome {
             level_sizes,
-            target: (progress.goal != NONE).then_some(progress.goal),
+            target: Some(progress.frontier.goal).filter(|&goal| goal != NONE),
             elapsed: self.ended.since(&self.started)?,
         })
     }

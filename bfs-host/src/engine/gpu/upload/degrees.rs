@@ -14,6 +14,8 @@ const BLOCK_THREADS: u32 = 256;
 pub struct MeasuredLists {
     pub lists: Lists,
     pub degrees: Degrees,
+    /// About the lowest degree such that the virtual queue has room for all vertices above it.
+    pub hub_degree: u32,
 }
 
 /// What one direction's degrees are like.
@@ -22,13 +24,30 @@ pub struct Degrees {
     /// Vertices that have an arc.
     pub nonempty: u32,
     pub highest: u32,
-    /// The arcs of the vertices above [`DeviceLayout::high_degree`].
+    /// The vertices above [`DeviceLayout::high_degree`], and their arcs.
+    pub high_vertices: u64,
     pub high_arcs: u64,
 }
 
-impl Degrees {
-    pub fn of(stream: &Stream, layout: &DeviceLayout, lists: &Lists) -> Result<Self> {
-        survey(stream, layout, lists, Array::ABSENT)
+impl MeasuredLists {
+    pub fn new(stream: &Stream, layout: &DeviceLayout, lists: Lists) -> Result<Self> {
+        let above = |degree| survey(stream, layout, &lists, degree, Array::ABSENT);
+        let (degrees, assured) = (above(layout.high_degree())?, layout.hub_degree());
+        let mut hub_degree = layout.lowest_hub_degree(lists.arc_count());
+        // If the longest lists are hardly longer, it is better not to look for hubs at all.
+        if degrees.highest <= assured.min(2 * hub_degree) {
+            hub_degree = hub_degree.max(degrees.highest);
+        }
+        while hub_degree < degrees.highest.min(assured)
+            && above(hub_degree.into())?.high_vertices > layout.hub_capacity()
+        {
+            hub_degree = assured.min(hub_degree + hub_degree.div_ceil(2));
+        }
+        Ok(Self {
+            lists,
+            degrees,
+            hub_degree,
+        })
     }
 }
 
@@ -37,17 +56,18 @@ pub(super) fn survey(
     stream: &Stream,
     layout: &DeviceLayout,
     lists: &Lists,
+    high_degree: u64,
     nonempty: Array<u32>,
 ) -> Result<Degrees> {
-    let totals = Buffer::<u64>::new(stream.device(), 3)?;
+    let totals = Buffer::<u64>::new(stream.device(), 4)?;
     let params = Survey {
         offsets: lists.csr().offsets,
         vertex_count: layout.vertices,
         nonempty,
-        high_degree: layout.high_degree(),
+        high_degree,
         totals: totals.array(),
     };
-    let mut read = [0; 3];
+    let mut read = [0; 4];
     // SAFETY: the lists are valid, `nonempty` is absent or a whole bitmap, and `read` waits.
     unsafe {
         stream.fill(totals.array(), 0)?;
@@ -58,6 +78,7 @@ pub(super) fn survey(
         nonempty: read[0] as u32,
         highest: read[1] as u32,
         high_arcs: read[2],
+        high_vertices: read[3],
     })
 }
 

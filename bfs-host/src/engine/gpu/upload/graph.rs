@@ -1,27 +1,44 @@
 //! A graph on the device, with as much prepared for speed as fits.
 
 use super::build;
-use super::degrees::{Degrees, MeasuredLists};
-use super::index::Index;
+use super::degrees::MeasuredLists;
 use super::lists::Lists;
-use crate::engine::gpu::plan::layout::{DeviceLayout, IndexKind};
+use super::pull_index::PullIndex;
+use super::push_index::{PushIndex, count_packs};
+use crate::engine::gpu::plan::indexes::{Indexes, PushKind};
+use crate::engine::gpu::plan::layout::DeviceLayout;
+use crate::engine::gpu::plan::rules::Traits;
 use crate::engine::gpu::runtime::device::{Device, Launch};
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::runtime::transfer::upload;
 use crate::{Direction, Error, Grid, MemoryPlan, Result};
-use bfs_kernels::search::{self, SearchGrid, SearchLists};
-use bfs_kernels::{Kernel, Occupancy, WARP_SIZE};
+use bfs_kernels::search::{self, ListViews, PullArrays, SearchGrid, SearchLists};
+use bfs_kernels::{Array, Kernel, Occupancy, WARP_SIZE};
 use std::sync::Arc;
 
 /// With this much more free, an allocation succeeds however the driver rounds it.
 const AMPLE_SPARE_BYTES: u64 = 64 << 20;
 
 #[derive(Debug)]
+pub struct Index {
+    kinds: Indexes,
+    pull: PullIndex,
+    push: PushIndex,
+}
+
+/// The graph as one search sees it.
+#[derive(Clone, Copy, Debug)]
+pub enum View {
+    Lists(ListViews),
+    Grid(Occupancy),
+}
+
+#[derive(Debug)]
 pub enum DeviceForm {
     Lists {
         /// The out-lists, and then a directed graph's in-lists if they are kept.
         sides: Vec<MeasuredLists>,
-        index: Option<Index>,
+        index: Option<Box<Index>>,
     },
     Grid {
         grid: Occupancy,
@@ -61,7 +78,7 @@ impl GpuGraph {
             device: Arc::clone(stream.device()),
             shape,
             arcs: DeviceForm::Grid { grid, _mask: mask },
-            memory: layout.plan(true, IndexKind::None),
+            memory: layout.plan(true, Indexes::NONE),
             layout,
             arc_count,
         })
@@ -77,18 +94,13 @@ impl GpuGraph {
         peak_so_far: u64,
     ) -> Result<Self> {
         let shape = search_shape::<SearchLists>(stream, &layout)?;
-        let fits = |index| layout.plan(true, index).peak_bytes() <= budget;
+        let fits = |indexes| layout.plan(true, indexes).peak_bytes() <= budget;
         let searcher_fits =
             || unless_full(check_room_for_searcher(stream, &layout)).map(|room| room.is_some());
-        let measure = |lists: Lists| {
-            Ok(MeasuredLists {
-                degrees: Degrees::of(stream, &layout, &lists)?,
-                lists,
-            })
-        };
+        let measure = |lists| MeasuredLists::new(stream, &layout, lists);
 
         let mut sides = vec![measure(lists)?];
-        if layout.direction == Direction::Directed && fits(IndexKind::None) {
+        if layout.direction == Direction::Directed && fits(Indexes::NONE) {
             sides.extend(unless_full(
                 build::transpose(stream, &sides[0].lists).and_then(measure),
             )?);
@@ -98,32 +110,23 @@ impl GpuGraph {
         }
         let has_in_edges = layout.direction == Direction::Undirected || sides.len() == 2;
 
-        let kind = match layout.best_index(sides[0].degrees.high_arcs) {
-            _ if !has_in_edges => IndexKind::None,
-            IndexKind::Sorted if fits(IndexKind::Sorted) => IndexKind::Sorted,
-            IndexKind::Sorted | IndexKind::Beginnings if fits(IndexKind::Beginnings) => {
-                IndexKind::Beginnings
-            }
-            _ => IndexKind::None,
-        };
-        let mut index = match kind {
-            IndexKind::None => None,
-            _ => unless_full(Index::build(stream, &layout, &mut sides, kind))?,
-        };
+        let mut index = None;
+        if has_in_edges {
+            index = unless_full(Index::build(stream, &layout, &mut sides, fits))?.flatten();
+        }
+        if let Some(Index { kinds, push, .. }) = index.as_deref_mut()
+            && !searcher_fits()?
+        {
+            (kinds.push, *push) = (PushKind::None, PushIndex::None);
+        }
         if index.is_none() || !searcher_fits()? {
             index = None;
             sides[0].lists.return_to_borrowed_targets();
             check_room_for_searcher(stream, &layout)?;
         }
 
-        let mut memory = layout.plan(
-            has_in_edges,
-            if index.is_some() {
-                kind
-            } else {
-                IndexKind::None
-            },
-        );
+        let kinds = index.as_ref().map_or(Indexes::NONE, |index| index.kinds);
+        let mut memory = layout.plan(has_in_edges, kinds);
         memory.peak_bytes = memory.peak_bytes.max(peak_so_far);
         Ok(Self {
             device: Arc::clone(stream.device()),
@@ -146,6 +149,68 @@ impl GpuGraph {
             _ if reverse => (1, Some(0)),
             _ => (0, self.has_in_edges().then_some(1)),
         }
+    }
+
+    /// What a search in one direction reads, and what its thresholds depend on.
+    pub fn view(&self, reverse: bool, may_pack: bool) -> (View, Traits) {
+        let (sides, index) = match &self.arcs {
+            DeviceForm::Lists { sides, index } => (sides, index.as_ref()),
+            &DeviceForm::Grid { grid, .. } => {
+                return (View::Grid(grid), Traits::of_grid(&self.layout));
+            }
+        };
+        let (ahead, behind) = self.sides_of(reverse);
+        let (forward, backward) = (&sides[ahead], &sides[behind.unwrap_or(ahead)]);
+        let (queued, balls) = match index.filter(|_| ahead == 0).map(|index| &index.push) {
+            Some(PushIndex::Packs(packed)) if may_pack => (packed, Array::ABSENT),
+            Some(PushIndex::Balls(balls)) => (forward, balls.array()),
+            _ => (forward, Array::ABSENT),
+        };
+        let views = ListViews {
+            forward: forward.lists.csr(),
+            backward: backward.lists.csr(),
+            queued: queued.lists.csr(),
+            balls,
+        };
+        let traits = Traits {
+            queued_arcs: queued.lists.arc_count(),
+            is_packed: views.is_packed(),
+            hub_degree: queued.hub_degree,
+            has_hubs: queued.degrees.highest > queued.hub_degree,
+            highest_degree: forward.degrees.highest,
+            with_in_arcs: match behind {
+                Some(_) => backward.degrees.nonempty,
+                None => self.layout.vertices as u32,
+            },
+            pull: index
+                .zip(behind)
+                .map_or(PullArrays::NONE, |(index, behind)| {
+                    index.pull.arrays(ahead, behind)
+                }),
+        };
+        (View::Lists(views), traits)
+    }
+}
+
+impl Index {
+    /// The best that `fits`, if any does.
+    fn build(
+        stream: &Stream,
+        layout: &DeviceLayout,
+        sides: &mut [MeasuredLists],
+        fits: impl Fn(Indexes) -> bool,
+    ) -> Result<Option<Box<Self>>> {
+        let MeasuredLists { lists, degrees, .. } = &sides[0];
+        let packs = || count_packs(stream, layout, lists);
+        let best = layout.best_indexes(degrees.highest, degrees.high_arcs, packs)?;
+        let fitting = best.or_smaller().into_iter().find(|&kinds| fits(kinds));
+        let Some(kinds) = fitting.filter(|&kinds| kinds != Indexes::NONE) else {
+            return Ok(None);
+        };
+        // First, as sorting by degree would scatter the packs.
+        let push = PushIndex::build(stream, layout, lists, kinds.push)?;
+        let pull = PullIndex::build(stream, layout, sides, kinds.pull)?;
+        Ok(Some(Box::new(Self { kinds, pull, push })))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Puts a graph on the device, and prepares it for searching.
 
 pub mod build;
-mod degrees;
+pub mod degrees;
 pub mod graph;
-mod index;
 pub mod lists;
+mod pull_index;
+mod push_index;

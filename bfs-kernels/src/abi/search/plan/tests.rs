@@ -2,24 +2,44 @@ use super::*;
 
 const RULES: Rules = Rules {
     wide_arcs: 10_000,
+    sweep_arcs: 0,
+    flood_arcs: 1_000_000,
     pull_arcs: 800_000,
     split_arcs: 400_000,
-    burst_arcs: 100,
     thin_frontier: 0,
     wide_work: 1,
     work_per_launch: u64::MAX,
+    look_arcs: 0,
+    burst: BurstRules {
+        narrow_arcs: 100,
+        vertices: 50,
+        patience: 2,
+        tail_ratio: 1000,
+        tail_depth: 0,
+        first_levels: 20,
+        most_levels: 100,
+        growth: 10,
+        overflow: 2,
+        lane_bits: 0,
+    },
     vertex_count: 1_000_000,
-    enterable_count: 900_000,
+    with_in_arcs: 900_000,
     max_depth: NONE,
+    pulls: Pulls::WhereCheaper,
     pull_ratio: 4,
     growth_ratio: 50,
+    ending_arcs: 10,
+    sweep_growth: 8,
     cut_count: 2,
-    burst_patience: 2,
-    burst_levels: 20,
     levels_per_launch: 1000,
-    nearest_passes: 0,
-    burst_vertices: 50,
-    stretch_words: 1,
+    nearest_passes: NearestPasses::None,
+    chunk_words: 1,
+    hub_degree: 100,
+    long_list: 1000,
+    even_degree: 0,
+    shared_slot_arcs: 0,
+    drops_repeats: false,
+    is_symmetric: true,
 };
 
 /// A search whose one source has `arcs`.
@@ -61,14 +81,30 @@ fn steps<const N: usize>(
 fn more_arcs_pull_more_of_a_level() {
     let choice = |arcs| {
         let progress = seeded(&RULES, arcs);
-        (progress.step, progress.cut)
+        (progress.step, progress.wide.cut)
     };
     assert_eq!(choice(9_999).0, Step::Push);
-    assert_eq!(choice(10_000), (Step::Pull, PULL_NONE));
-    assert_eq!(choice(249_999), (Step::Pull, PULL_NONE));
+    assert_eq!(choice(10_000), (Step::Sweep, PULL_NONE));
+    assert_eq!(choice(249_999), (Step::Sweep, PULL_NONE));
     assert_eq!(choice(250_000), (Step::Pull, 2));
     assert_eq!(choice(400_000), (Step::Pull, 1));
     assert_eq!(choice(800_000), (Step::Pull, PULL_ALL));
+}
+
+#[test]
+fn a_large_frontier_that_grows_slowly_is_pushed() {
+    let rules = Rules {
+        wide_arcs: 800_000,
+        flood_arcs: 5_000_000,
+        ..RULES
+    };
+    for (arcs, next) in [(900_000, Step::Push), (2_000_000, Step::Pull)] {
+        let levels = [found(70_000, 700_000), found(90_000, arcs)];
+        assert_eq!(
+            steps(&rules, &mut seeded(&rules, 70_000), &levels),
+            [Step::Push, next]
+        );
+    }
 }
 
 #[test]
@@ -102,10 +138,10 @@ fn a_thin_frontier_is_gathered_even_near_the_end() {
 #[test]
 fn a_growing_layer_is_only_gathered_if_it_is_small() {
     for (len, next) in [(17_000, Step::Gather), (18_000, Step::Pull)] {
-        let tallies = [Tally::default(), Tally::default(), found(len, 0)];
+        let tallies = [Tally::default(), found(len, 0)];
         assert_eq!(
             steps(&RULES, &mut seeded(&RULES, 20_000), &tallies),
-            [Step::Sweep, Step::Merge, next]
+            [Step::Merge, next]
         );
     }
 }
@@ -113,7 +149,7 @@ fn a_growing_layer_is_only_gathered_if_it_is_small() {
 #[test]
 fn forced_bottom_up_settles_when_the_layers_run_out() {
     let rules = Rules {
-        pull_ratio: NONE,
+        pulls: Pulls::Always,
         ..RULES
     };
     let mut progress = seeded(&rules, 1);
@@ -129,7 +165,7 @@ fn a_burst_that_gets_nowhere_is_not_tried_again_at_once() {
     let mut progress = seeded(&RULES, 2);
     let (level, nothing) = (found(2, 4), Tally::default());
     let stuck = Tally {
-        shortfall: RULES.burst_levels,
+        shortfall: RULES.burst.first_levels,
         ..nothing
     };
     assert_eq!(
@@ -147,7 +183,7 @@ fn a_target_or_the_depth_limit_ends_the_search() {
         ..found(9, 500)
     };
     assert_eq!(steps(&RULES, &mut progress, &[with_target]), [Step::Finish]);
-    assert_eq!(progress.goal, 7);
+    assert_eq!(progress.frontier.goal, 7);
 
     let rules = Rules {
         max_depth: 2,

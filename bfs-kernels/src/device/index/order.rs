@@ -17,7 +17,7 @@ const WARP_LIST: u32 = 2048;
 #[inline(always)]
 pub(crate) unsafe fn survey(params: &Survey) {
     let padded = (params.vertex_count + 31) / 32 * 32;
-    let (mut nonempty, mut highest, mut high_arcs) = (0, 0, 0);
+    let (mut nonempty, mut highest, mut high_arcs, mut high) = (0, 0, 0, 0);
     for vertex in grid::indexes(padded.max(params.nonempty.len * 32)) {
         let degree = params
             .offsets
@@ -28,6 +28,7 @@ pub(crate) unsafe fn survey(params: &Survey) {
             params.nonempty.store(vertex / 32, word);
         }
         nonempty += word.count_ones() as u64;
+        high += arch::ballot(degree > params.high_degree).count_ones() as u64;
         highest = degree.max(highest);
         high_arcs += if degree > params.high_degree {
             degree
@@ -39,6 +40,7 @@ pub(crate) unsafe fn survey(params: &Survey) {
     if warp::lane() == 0 {
         params.totals.fetch_add(0u32, nonempty);
         params.totals.fetch_add(2u32, high_arcs);
+        params.totals.fetch_add(3u32, high);
     }
     if highest > params.totals.load_relaxed_if(true, 1u32, 0) {
         params.totals.fetch_max(1u32, highest);

@@ -1,4 +1,4 @@
-//! Prepares the aids to wide levels: lists sorted by degree, and their beginnings in dense arrays.
+//! Degrees, lists sorted by them, and the lists' beginnings in dense arrays.
 //!
 //! A vertex's *class* is the bit length of its degree. Cut `c` lies below class
 //! `c + CLASS_OF_CUT_ZERO`, so the vertices above it have a degree of at least `4 << c`.
@@ -19,8 +19,8 @@ pub struct Survey {
     pub nonempty: Array<u32>,
     /// Degrees above this count as high.
     pub high_degree: u64,
-    /// Starts at zero, and receives the vertices that have arcs, the highest degree, and the
-    /// arcs of the vertices of high degree.
+    /// Starts at zero, and receives the vertices that have arcs, the highest degree, the
+    /// arcs of the vertices of high degree, and how many those are.
     pub totals: Array<u64>,
 }
 

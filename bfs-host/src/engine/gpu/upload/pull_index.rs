@@ -1,18 +1,19 @@
-//! Builds the aids to a graph's wide levels.
+//! Builds what speeds up bottom-up and split levels.
 
 use super::degrees::{MeasuredLists, launch_everywhere, survey};
 use super::lists::Lists;
 use crate::Result;
-use crate::engine::gpu::plan::layout::{DeviceLayout, IndexKind};
+use crate::engine::gpu::plan::indexes::PullKind;
+use crate::engine::gpu::plan::layout::DeviceLayout;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use bfs_kernels::index::{self, CUTS, Classify, CopyBeginnings, SortLists};
-use bfs_kernels::search::Aids;
+use bfs_kernels::search::PullArrays;
 use bfs_kernels::{Array, Quad, WARP_SIZE};
 
 /// Sorting is split into launches of about this many arcs, for the sake of a display's watchdog.
 const ARCS_PER_SORT: u64 = 1 << 28;
 
-/// One direction's aids to a search that walks it backwards.
+/// One direction's help to a search that walks it backwards.
 #[derive(Debug)]
 struct Beginnings {
     nonempty: Buffer<u32>,
@@ -29,22 +30,22 @@ struct Cuts {
 }
 
 #[derive(Debug)]
-pub struct Index {
+pub struct PullIndex {
     /// For each side.
     beginnings: Vec<Beginnings>,
     group_count: u64,
     cuts: Option<Cuts>,
 }
 
-impl Index {
+impl PullIndex {
     /// If this fails, the sides still hold the same graph.
     pub fn build(
         stream: &Stream,
         layout: &DeviceLayout,
         sides: &mut [MeasuredLists],
-        kind: IndexKind,
+        kind: PullKind,
     ) -> Result<Self> {
-        let cuts = (kind == IndexKind::Sorted)
+        let cuts = (kind == PullKind::Sorted)
             .then(|| sort(stream, layout, sides))
             .transpose()?;
         let beginnings = sides
@@ -57,16 +58,16 @@ impl Index {
         })
     }
 
-    /// The aids to a search that follows the side `forward`, whose reverse is `backward`.
-    pub fn aids(&self, forward: usize, backward: usize) -> Aids {
+    /// What helps a search that follows the side `forward`, whose reverse is `backward`.
+    pub fn arrays(&self, forward: usize, backward: usize) -> PullArrays {
         let Beginnings {
             nonempty,
             first,
             groups,
         } = &self.beginnings[backward];
         let cuts = self.cuts.as_ref();
-        Aids {
-            enterable: nonempty.array(),
+        PullArrays {
+            with_in_arcs: nonempty.array(),
             first: first.array(),
             groups: groups.array(),
             group_count: self.group_count,
@@ -103,7 +104,7 @@ fn copy_beginnings(
             },
         )?
     };
-    survey(stream, layout, lists, beginnings.nonempty.array())?;
+    survey(stream, layout, lists, 0, beginnings.nonempty.array())?;
     Ok(beginnings)
 }
 

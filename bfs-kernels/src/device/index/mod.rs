@@ -1,0 +1,5 @@
+//! The kernels of [`crate::index`].
+
+mod balls;
+pub(crate) mod order;
+mod packs;
