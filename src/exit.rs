@@ -54,6 +54,8 @@ pub fn describe(error: &anyhow::Error) -> String {
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error
         .chain()
+        // A graph that is cut short is lost, unlike rows that nobody reads.
+        .take_while(|cause| !cause.is::<bfs_host::Error>())
         .filter_map(|cause| cause.downcast_ref::<io::Error>())
         .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -46,6 +46,7 @@ pub use graph::generate::Generator;
 pub use graph::grid::{Connectivity, Grid};
 pub use graph::{Direction, Graph, Offset};
 pub use support::error::{Error, Result};
+pub use support::error_kind::ErrorKind;
 pub use support::limits::{MAX_ARCS, MAX_VERTICES, UNREACHED};
 pub use validate::{reference_depths, validate};
 

@@ -4,7 +4,7 @@ use crate::question::{Question, random_vertices};
 use crate::rig::Rig;
 use crate::shapes::{Shape, generated};
 use crate::subject::Subject;
-use bfs_host::{Direction, Query, UNREACHED};
+use bfs_host::{Direction, Error, Query, Searcher, UNREACHED, reference_depths};
 use fastrand::Rng;
 
 on_every_engine!(
@@ -16,6 +16,7 @@ on_every_engine!(
     undirected_view,
     targets_and_paths,
     each_outcome_of_a_path,
+    paths_to_any_vertex,
     bad_queries_leave_the_searcher_usable,
 );
 
@@ -157,4 +158,29 @@ fn bad_queries_leave_the_searcher_usable(rig: &Rig) {
     subject.check(&Question::from(&[3]).parents().nearest_sources());
     let search = subject.searcher.search(&Query::new(&[4])).unwrap();
     assert!(search.parents().is_err() && search.nearest_sources().is_err());
+}
+
+fn paths_to_any_vertex(rig: &Rig) {
+    for graph in ["dkron:7", "road:12x9", "open:9x7"].map(generated) {
+        let mut searcher = Searcher::new(&rig.engine.upload(&graph).unwrap()).unwrap();
+        let sources = [bfs_host::internals::hub(&graph).unwrap(), 5];
+        let plain = Query::new(&sources);
+        for query in [plain.clone(), plain.clone().max_depth(1)].map(Query::parents) {
+            let search = searcher.search(&query).unwrap();
+            for (vertex, depth) in (0..).zip(reference_depths(&graph, &query).unwrap()) {
+                let Some(path) = search.path_to(vertex).unwrap() else {
+                    assert_eq!(depth, UNREACHED);
+                    continue;
+                };
+                assert_eq!(path[depth as usize..], [vertex]);
+                assert!(sources.contains(&path[0]));
+                let is_arc = |ends: &[u32]| graph.neighbors(ends[0]).any(|to| to == ends[1]);
+                assert!(path.windows(2).all(is_arc));
+            }
+            let beyond = search.path_to(graph.vertex_count());
+            assert!(matches!(beyond, Err(Error::VertexOutOfRange { .. })));
+        }
+        let unasked = searcher.search(&plain).unwrap().path_to(0);
+        assert!(matches!(unasked, Err(Error::NotRequested { .. })));
+    }
 }

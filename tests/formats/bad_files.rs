@@ -253,3 +253,18 @@ fn a_line_may_hold_any_number_of_stray_quotes() {
         assert_eq!(outline(&dataset), "1>2");
     }
 }
+
+#[test]
+fn errors_have_a_kind_and_the_system_s_is_the_source() {
+    use bfs_host::{ErrorKind, io::Reader};
+    use std::{error::Error, io};
+
+    let folder = tempfile::tempdir().unwrap();
+    let missing = Reader::new().open(folder.path().join("a.csv")).unwrap_err();
+    assert_eq!(missing.kind(), ErrorKind::Io);
+    let source = missing.source().unwrap().downcast_ref::<io::Error>();
+    assert_eq!(source.unwrap().kind(), io::ErrorKind::NotFound);
+
+    let cut_short = Reader::new().read(&b"%%MatrixMarket matrix"[..]);
+    assert_eq!(cut_short.unwrap_err().kind(), ErrorKind::BadFile);
+}

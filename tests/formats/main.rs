@@ -13,6 +13,7 @@ mod graphml;
 mod grids;
 mod lists;
 mod npz;
+mod pairs;
 mod parquet_files;
 mod properties;
 mod real_graphs;

@@ -3,7 +3,8 @@
 use super::levels;
 use crate::engine::backend::{Label, Outcome, Workspace};
 use crate::support::host_memory;
-use crate::{Error, Result};
+use crate::support::limits::check_vertices;
+use crate::{Error, Result, UNREACHED};
 use rayon::prelude::*;
 use std::time::Duration;
 
@@ -89,18 +90,18 @@ impl Search<'_> {
         self.outcome.target
     }
 
-    /// The depth of every vertex, or [`UNREACHED`](crate::UNREACHED).
+    /// The depth of every vertex, or [`UNREACHED`].
     pub fn depths(&self) -> Result<Vec<u32>> {
         self.download(Label::Depth)
     }
 
-    /// The parent of every vertex, or [`UNREACHED`](crate::UNREACHED). A source is its own parent.
+    /// The parent of every vertex, or [`UNREACHED`]. A source is its own parent.
     pub fn parents(&self) -> Result<Vec<u32>> {
         require(self.has_parents, "parents()")?;
         self.download(Label::Parent)
     }
 
-    /// The source that every vertex belongs to, or [`UNREACHED`](crate::UNREACHED).
+    /// The source that every vertex belongs to, or [`UNREACHED`].
     pub fn nearest_sources(&self) -> Result<Vec<u32>> {
         require(self.has_nearest_sources, "nearest_sources()")?;
         self.download(Label::NearestSource)
@@ -130,6 +131,18 @@ impl Search<'_> {
         require(self.has_targets, "targets(..)")?;
         let walk = |target| self.workspace.path(target, self.max_depth());
         self.target().map(walk).transpose()
+    }
+
+    /// A shortest path from a source to `vertex`, source first, or `None` if it was not reached.
+    /// Only the path is downloaded. The query must have asked for parents, and `vertex` must be
+    /// one of the graph's.
+    pub fn path_to(&self, vertex: u32) -> Result<Option<Vec<u32>>> {
+        require(self.has_parents, "parents()")?;
+        check_vertices(&[vertex], self.vertex_count)?;
+        match self.workspace.depth(vertex)? {
+            UNREACHED => Ok(None),
+            depth => self.workspace.path(vertex, depth).map(Some),
+        }
     }
 
     /// The device address of the depths, one `u32` a vertex, or `None` on the CPU. They may be read

@@ -53,6 +53,8 @@ pub(crate) trait Workspace: Debug + Send {
     /// Vertex, depth, parent and nearest source of the reached vertices, in any order. A label that
     /// was not asked for may hold anything.
     fn visits(&self) -> Result<Vec<[u32; 4]>>;
+    /// The depth of one vertex, or `UNREACHED`.
+    fn depth(&self, vertex: u32) -> Result<u32>;
     /// The `depth + 1` vertices from a source to `to`.
     fn path(&self, to: u32, depth: u32) -> Result<Vec<u32>>;
     fn device_address(&self, label: Label) -> Option<u64>;

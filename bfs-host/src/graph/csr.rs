@@ -1,12 +1,17 @@
 //! Adjacency lists in compressed sparse row form.
 
 use super::Storage;
-use crate::Result;
+use crate::support::host_memory;
+use crate::{Error, Result};
 use bytemuck::Pod;
+use std::borrow::Cow;
 
 mod sealed {
     pub trait Sealed: bytemuck::Pod + Send + Sync {
+        const HIGHEST: u64;
         fn widen(self) -> u64;
+        /// `offset` is at most `HIGHEST`.
+        fn narrow(offset: u64) -> Self;
     }
 }
 
@@ -18,9 +23,14 @@ macro_rules! offset_types {
     ($($type:ty),*) => {$(
         impl Offset for $type {}
         impl sealed::Sealed for $type {
+            const HIGHEST: u64 = <$type>::MAX as u64;
             #[inline]
             fn widen(self) -> u64 {
                 self as u64
+            }
+            #[inline]
+            fn narrow(offset: u64) -> Self {
+                offset as Self
             }
         }
     )*};
@@ -40,6 +50,38 @@ impl<'a> Offsets<'a> {
             Self::Narrow(Storage::Borrowed(bytemuck::cast_slice(offsets)))
         } else {
             Self::Wide(Storage::Borrowed(bytemuck::cast_slice(offsets)))
+        }
+    }
+
+    pub fn owned<O: Offset>(offsets: Vec<O>) -> Self {
+        if size_of::<O>() == size_of::<u32>() {
+            Self::Narrow(Storage::shared(bytemuck::cast_vec(offsets)))
+        } else {
+            Self::Wide(Storage::shared(bytemuck::cast_vec(offsets)))
+        }
+    }
+
+    /// The offsets as `O`, copied only if they have another width.
+    pub fn to_type<O: Offset>(&self) -> Result<Cow<'_, [O]>> {
+        let arcs = self.get(self.len() - 1);
+        match self {
+            Self::Narrow(offsets) if size_of::<O>() == size_of::<u32>() => {
+                Ok(bytemuck::cast_slice(offsets).into())
+            }
+            Self::Wide(offsets) if size_of::<O>() == size_of::<u64>() => {
+                Ok(bytemuck::cast_slice(offsets).into())
+            }
+            _ if arcs > O::HIGHEST => Err(Error::TooLarge {
+                what: "arcs for offsets of this type",
+                count: arcs,
+                limit: O::HIGHEST,
+            }),
+            _ => {
+                let mut offsets = Vec::new();
+                host_memory::reserve(&mut offsets, self.len())?;
+                offsets.extend((0..self.len()).map(|index| O::narrow(self.get(index))));
+                Ok(offsets.into())
+            }
         }
     }
 

@@ -28,8 +28,9 @@ pub(crate) use storage::Storage;
 
 use crate::support::host_memory;
 use crate::support::limits::check_vertex_count;
-use crate::{Grid, Result};
+use crate::{Error, Grid, Result};
 use build::Orientation;
+use std::borrow::Cow;
 use std::fmt;
 
 /// Whether an edge can be followed both ways.
@@ -94,6 +95,20 @@ impl Graph<'static> {
         }
         chunks.push(chunk);
         Self::from_source(vertex_count, chunks, direction)
+    }
+
+    /// As [`from_csr`](Self::from_csr), but the graph keeps the vectors. It then borrows nothing,
+    /// and the CPU engine shares them instead of copying them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`from_csr`](Self::from_csr).
+    pub fn from_owned_csr<O: Offset>(
+        offsets: Vec<O>,
+        targets: Vec<u32>,
+        direction: Direction,
+    ) -> Result<Self> {
+        Self::from_storage(Offsets::owned(offsets), Storage::shared(targets), direction)
     }
 
     /// An undirected graph that is searched straight from the grid's bits, with no lists.
@@ -200,6 +215,31 @@ impl<'a> Graph<'a> {
             Form::Grid(grid) => (&[][..], Some(grid.moves(vertex))),
         };
         list.iter().copied().chain(moves.into_iter().flatten())
+    }
+
+    /// The offsets and the targets, as [`from_csr`](Self::from_csr) takes them. The offsets are
+    /// copied only if the graph keeps them in another width than `O`'s.
+    ///
+    /// ```
+    /// use bfs_host::{Direction, Graph};
+    ///
+    /// let graph = Graph::from_edges(3, [(0, 2), (0, 1), (1, 2)], Direction::Directed)?;
+    /// let (offsets, targets) = graph.csr::<u32>()?;
+    /// assert_eq!(*offsets, [0, 2, 3, 3]);
+    /// assert_eq!(targets, [1, 2, 2]);
+    /// # Ok::<(), bfs_host::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the graph is a [`grid`](Self::grid), `O` cannot count its arcs, or memory runs out.
+    pub fn csr<O: Offset>(&self) -> Result<(Cow<'_, [O]>, &[u32])> {
+        match &self.form {
+            Form::Csr(csr) => Ok((csr.offsets.to_type()?, &csr.targets)),
+            Form::Grid(_) => Err(Error::invalid_argument(
+                "an occupancy grid has no adjacency lists; `neighbors` gives a cell's moves",
+            )),
+        }
     }
 
     /// The occupancy grid, if the graph was made from one.

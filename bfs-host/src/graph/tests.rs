@@ -2,7 +2,7 @@ use super::inspect::edges_among_reached;
 use super::*;
 use crate::support::hash::mix;
 use crate::testing::{arcs, generate, with_threads};
-use crate::{Error, MAX_VERTICES, Query, UNREACHED, reference_depths};
+use crate::{MAX_VERTICES, Query, UNREACHED, reference_depths};
 use std::collections::BTreeSet;
 
 /// Edges with hubs, self-loops and many repeats.
@@ -148,4 +148,34 @@ fn edges_among_reached_vertices_are_counted_once() {
             );
         }
     }
+}
+
+#[test]
+fn owned_arrays_are_checked_and_lent_back_without_a_copy() {
+    let (offsets, targets) = (vec![0_usize, 3, 3, 4], vec![2, 0, 2, 1]);
+    let places = (offsets.as_ptr(), targets.as_ptr());
+    let graph = Graph::from_owned_csr(offsets, targets, Direction::Directed).unwrap();
+    assert!(graph.neighbors(0).eq([2, 0, 2]));
+    let detached = graph.detach().unwrap();
+    let (offsets, targets) = detached.csr::<usize>().unwrap();
+    assert_eq!((offsets.as_ptr(), targets.as_ptr()), places);
+    assert_eq!(*graph.csr::<u32>().unwrap().0, [0, 3, 3, 4]);
+
+    let narrow = |direction| Graph::from_owned_csr(vec![0_u32, 1, 1], vec![1], direction);
+    let graph = narrow(Direction::Directed).unwrap();
+    assert_eq!(*graph.csr::<u64>().unwrap().0, [0, 1, 1]);
+    let one_way = narrow(Direction::Undirected);
+    assert!(matches!(one_way, Err(Error::InvalidGraph { .. })));
+}
+
+#[test]
+fn arrays_that_cannot_be_given_are_errors() {
+    let error = generate("open:2x2").csr::<u32>().unwrap_err();
+    assert!(error.to_string().contains("no adjacency lists"));
+
+    let offsets = |arcs: u64| Offsets::owned(vec![0, arcs]);
+    let most = offsets(u32::MAX.into());
+    assert_eq!(*most.to_type::<u32>().unwrap(), [0, u32::MAX]);
+    let error = offsets(1 << 32).to_type::<u32>().unwrap_err();
+    assert!(matches!(error, Error::TooLarge { count, .. } if count == 1 << 32));
 }

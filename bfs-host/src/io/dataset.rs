@@ -1,8 +1,14 @@
 //! A graph together with the ids of its vertices.
 
+use super::fault::{Fault, Parsed};
+use super::ids::{Gatherer, Id, Numbering};
 use super::warning::Warnings;
 use super::{Format, Ids, WarningKind};
-use crate::Graph;
+use crate::{Direction, Error, Graph, Result};
+use std::path::Path;
+
+/// Below the lengths that the interner keeps as marks.
+const MAX_ID_BYTES: usize = 1 << 31;
 
 /// A graph with the ids that its file gave the vertices. Clones share the same memory.
 #[derive(Clone, Debug)]
@@ -21,6 +27,38 @@ impl Dataset {
             format: None,
             warnings: Warnings::default(),
         }
+    }
+
+    /// Builds a graph from pairs of ids, which are taken exactly as spelt and numbered as a file's
+    /// are. Self-loops and repeats are dropped, but their ids remain vertices.
+    ///
+    /// ```
+    /// use bfs_host::{Direction, io::Dataset};
+    ///
+    /// let dataset = Dataset::from_edges([("Bo", "Ada"), ("Bo", "Cy")], Direction::Directed)?;
+    /// assert_eq!(dataset.graph().out_degree(dataset.ids().vertex("Bo")?), 2);
+    /// # Ok::<(), bfs_host::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If an id is empty or longer than 2 GiB, a count is past its limit, or memory runs out.
+    pub fn from_edges(
+        edges: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+        direction: Direction,
+    ) -> Result<Self> {
+        let number = || {
+            let numbering = Numbering::default();
+            let mut gatherer = Gatherer::new(&numbering);
+            for (edge, (from, to)) in edges.into_iter().enumerate() {
+                gatherer.push(end_of(edge, from.as_ref())?, end_of(edge, to.as_ref())?)?;
+            }
+            let pending = gatherer.finish()?;
+            numbering.finish(pending)
+        };
+        let (ids, edges) = number().map_err(|fault| fault.in_file(Path::new("the edges")))?;
+        let graph = Graph::from_source(ids.len(), edges, direction)?;
+        Ok(Self::new(graph, ids))
     }
 
     /// The graph, with vertices numbered from 0 in the order of their ids.
@@ -48,6 +86,16 @@ impl Dataset {
     pub fn warning_kinds(&self) -> &[WarningKind] {
         &self.warnings.kinds
     }
+}
+
+fn end_of(edge: usize, id: &str) -> Parsed<Id<'_>> {
+    let flaw = match id.len() {
+        0 => "an empty id",
+        1..=MAX_ID_BYTES => return Ok(Id::spelt(id.as_bytes())),
+        _ => "an id longer than 2 GiB",
+    };
+    let reason = format!("edge {edge}, counted from 0, has {flaw}");
+    Err(Fault::Other(Error::invalid_graph(reason)))
 }
 
 impl From<Graph<'static>> for Dataset {

@@ -95,7 +95,7 @@ impl<'a> Load<'a> {
             direction
         };
         Ok(Dataset::new(
-            Graph::from_source(ids.count(), edges, direction)?,
+            Graph::from_source(ids.len(), edges, direction)?,
             ids,
         ))
     }

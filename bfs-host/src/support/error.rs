@@ -48,6 +48,7 @@ pub enum Error {
         /// The file, or the name given to a stream.
         path: std::path::PathBuf,
         /// The system's error.
+        #[source]
         cause: std::io::Error,
     },
 

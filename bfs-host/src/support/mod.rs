@@ -2,6 +2,7 @@
 
 pub mod bitmap;
 pub mod error;
+pub mod error_kind;
 pub mod hash;
 pub mod host_memory;
 pub mod limits;

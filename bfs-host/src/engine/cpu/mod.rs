@@ -157,6 +157,10 @@ impl Workspace for CpuWorkspace {
         Ok(rows)
     }
 
+    fn depth(&self, vertex: u32) -> Result<u32> {
+        Ok(self.traversal.state.label(Label::Depth, vertex))
+    }
+
     fn path(&self, mut to: u32, depth: u32) -> Result<Vec<u32>> {
         let mut path = host_memory::zeroed(depth as usize + 1)?;
         for step in path.iter_mut().rev() {

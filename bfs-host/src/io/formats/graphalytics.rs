@@ -96,7 +96,7 @@ pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
         Ok(edges)
     })?)?;
     let (ids, edges) = numbering.finish(edges)?;
-    if u64::from(ids.count()) != listed {
+    if u64::from(ids.len()) != listed {
         find_unlisted_id(options, &vertex_file, &edge_file)?;
     }
     load.build(ids, edges, properties.direction)

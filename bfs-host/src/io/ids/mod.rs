@@ -103,7 +103,7 @@ impl Ids {
     /// character, so escape it before it goes to a terminal.
     pub fn name(&self, vertex: u32) -> impl Display + '_ {
         match &self.scheme {
-            _ if vertex >= self.count() => Name::Id(Id::Text(b"")),
+            _ if vertex >= self.len() => Name::Id(Id::Text(b"")),
             Scheme::Consecutive { first, .. } => Name::Id(Id::Unsigned(first + u64::from(vertex))),
             Scheme::Table(table) => Name::Id(table.get(vertex as usize)),
             Scheme::Cells(grid) => {
@@ -112,7 +112,18 @@ impl Ids {
         }
     }
 
-    pub(super) fn count(&self) -> u32 {
+    /// As [`name`](Self::name), but `None` if there is no such vertex.
+    pub fn checked_name(&self, vertex: u32) -> Option<impl Display + '_> {
+        (vertex < self.len()).then(|| self.name(vertex))
+    }
+
+    /// Whether the graph has no vertices.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The number of ids, which is the graph's number of vertices.
+    pub fn len(&self) -> u32 {
         match &self.scheme {
             Scheme::Consecutive { count, .. } => *count,
             Scheme::Table(table) => table.len() as u32,
@@ -134,7 +145,7 @@ impl Ids {
 
     /// For a caller who said that the ids are numbers.
     pub(super) fn into_numeric(self) -> Parsed<Self> {
-        let last = self.count().checked_sub(1);
+        let last = self.len().checked_sub(1);
         let last = last.map_or("0".into(), |last| self.name(last).to_string());
         if let Id::Text(text) = Id::spelt(last.as_bytes()) {
             return Err(Fault::expected(
@@ -179,7 +190,7 @@ impl Ids {
     }
 
     fn describe(&self) -> String {
-        let Some(last) = self.count().checked_sub(1) else {
+        let Some(last) = self.len().checked_sub(1) else {
             return "it has no vertices".into();
         };
         let (first, last) = (self.name(0).to_string(), self.name(last).to_string());
@@ -195,7 +206,7 @@ impl Ids {
                 let [first, last] = [&first, &last].map(|id| Quoted(id.as_bytes()));
                 format!(
                     "its {} ids, from {first} to {last}, must be spelt as in the file{remedy}",
-                    self.count()
+                    self.len()
                 )
             }
         }
@@ -205,7 +216,7 @@ impl Ids {
 impl fmt::Debug for Ids {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Ids")
-            .field("count", &self.count())
+            .field("count", &self.len())
             .finish_non_exhaustive()
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn write(
 ) -> io::Result<()> {
     let mut rows = csv::Writer::from_writer(file);
     rows.write_record(["vertex", "id"])?;
-    for vertex in 0..ids.count() {
+    for vertex in 0..ids.len() {
         let mut id = ids.name(vertex).to_string();
         if defuse_formulas {
             defuse_formula(&mut id);

@@ -101,7 +101,7 @@ pub fn write_into(
 ) -> Result<Vec<String>> {
     let target = Target::of(path)?;
     let first = target.renumbers_from(&dataset.ids);
-    let numbered = first.map(|first| Ids::consecutive(first, dataset.ids.count()));
+    let numbered = first.map(|first| Ids::consecutive(first, dataset.ids.len()));
     let written_ids = numbered.as_ref().unwrap_or(&dataset.ids);
     let mut notes = losses(dataset, target)?;
 

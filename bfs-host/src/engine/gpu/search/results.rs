@@ -84,6 +84,13 @@ impl Results<'_> {
         Ok(visits)
     }
 
+    pub fn depth(&self, vertex: u32) -> Result<u32> {
+        let (mut depth, label) = ([0], self.labels.depths.slice(vertex.into(), 1));
+        // SAFETY: the depths are live.
+        unsafe { self.stream.read(&mut depth, label)? };
+        Ok(depth[0])
+    }
+
     /// The vertices from a source to `to`, which is at `depth`.
     pub fn path(&self, to: u32, depth: u32) -> Result<Vec<u32>> {
         let mut path = host_memory::filled(depth as usize + 1, to)?;

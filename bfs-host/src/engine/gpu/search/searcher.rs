@@ -247,6 +247,10 @@ impl Workspace for GpuSearcher {
         self.results().visits()
     }
 
+    fn depth(&self, vertex: u32) -> Result<u32> {
+        self.results().depth(vertex)
+    }
+
     fn path(&self, to: u32, depth: u32) -> Result<Vec<u32>> {
         self.results().path(to, depth)
     }
