@@ -5,7 +5,7 @@ use crate::progress::Indicator;
 use crate::report::units::timed;
 use crate::terminal;
 use anyhow::Result;
-use bfs_host::{Backend, DeviceGraph, Direction, Engine, Graph, Searcher};
+use bfs_host::{Backend, DeviceGraph, Engine, Graph, Searcher};
 
 /// Starts the driver, unless the CPU was chosen.
 pub fn open(args: EngineArgs) -> Result<Engine> {
@@ -17,25 +17,12 @@ pub fn open(args: EngineArgs) -> Result<Engine> {
     })
 }
 
-/// Has the driver compile the kernels, which takes seconds the first time on a machine. A benchmark
-/// counts that with the driver's start, outside its timers.
-pub fn compile_kernels(engine: &Engine, for_grid: bool) -> Result<()> {
-    if engine.backend() != Backend::Gpu {
-        return Ok(());
-    }
+/// As [`open`], with the kernels compiled too: a benchmark keeps both outside its timers.
+pub fn open_warm(args: EngineArgs) -> Result<Engine> {
+    let engine = open(args)?;
     let _progress = Indicator::spinner("loading the kernels");
-    if for_grid {
-        engine.upload(&Graph::generate("open:2x2".parse()?, 1)?)?;
-    } else {
-        // Directed and skewed, so that it is also transposed and sorted.
-        let edges: Vec<[u32; 2]> = (1..100).map(|leaf| [0, leaf]).collect();
-        engine.upload_edges(100, &edges, Direction::Directed)?;
-        // These get packs and balls.
-        for generator in ["star:100", "chain:100"] {
-            engine.upload(&Graph::generate(generator.parse()?, 1)?)?;
-        }
-    }
-    Ok(())
+    engine.warm_up()?;
+    Ok(engine)
 }
 
 /// A graph that is ready to search.

@@ -12,4 +12,5 @@ pub mod input;
 pub mod output;
 pub mod progress;
 pub mod report;
+mod start;
 pub mod terminal;

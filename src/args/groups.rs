@@ -10,7 +10,7 @@ use std::path::PathBuf;
 /// The seed of generators and of chosen sources, unless `--seed` gives another.
 pub const DEFAULT_SEED: u64 = 1;
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Reading the graph")]
 pub struct ReadArgs {
     /// Follow every edge in both directions

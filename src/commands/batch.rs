@@ -1,7 +1,7 @@
 //! `gpubfs batch`: a search for each source. Results are written as they come, and not kept.
 
 use crate::args::BatchArgs;
-use crate::engine::{self, Prepared};
+use crate::engine::Prepared;
 use crate::exit::is_closed_pipe;
 use crate::input::{GraphSource, SourceIds};
 use crate::output::{Column, Table, Value, refuse_overwriting};
@@ -9,6 +9,7 @@ use crate::progress::Indicator;
 use crate::report::Timings;
 use crate::report::batch::{BatchPrinter, COLUMNS, Style};
 use crate::report::units::{milliseconds, timed};
+use crate::start;
 use anyhow::Result;
 use bfs_host::io::{Dataset, Ids};
 use bfs_host::{Batch, Searcher, Summary, UNREACHED, internals};
@@ -30,9 +31,8 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
     )?;
     let table = create_table(args)?;
     let source_ids = SourceIds::read(&args.sources, &origin)?;
-    let engine = engine::open(args.engine)?;
 
-    let loaded = origin.load(&args.read)?;
+    let (loaded, engine) = start::load_and_open(&args.graph, &args.read, args.engine)?;
     let mut table = table.map(|table| table.with_ids(loaded.id_type));
     let (graph, ids) = (loaded.dataset.graph(), loaded.dataset.ids());
     let sources = if args.all {

@@ -12,8 +12,7 @@ use bfs_host::{Direction, Generator, Query};
 
 pub fn execute(args: &Graph500Args) -> Result<()> {
     let generator: Generator = format!("kron:{}", args.scale).parse()?;
-    let engine = engine::open(args.engine)?;
-    engine::compile_kernels(&engine, false)?;
+    let engine = engine::open_warm(args.engine)?;
 
     let progress = Indicator::spinner("generating the edge list");
     let (edges, generation_ms) = timed(|| internals::drawn_edges(generator, args.seed))?;

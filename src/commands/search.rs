@@ -1,13 +1,14 @@
 //! What `run` and `path` share: all from the arguments to a finished search.
 
 use crate::args::SearchArgs;
-use crate::engine::{self, Prepared};
+use crate::engine::Prepared;
 use crate::input::{GraphSource, Loaded, SourceIds, find_targets};
 use crate::output::image::{GridImage, Image};
 use crate::output::{VisitTable, refuse_overwriting};
 use crate::progress::Indicator;
 use crate::report::Timings;
 use crate::report::units::milliseconds;
+use crate::start;
 use anyhow::Result;
 use bfs_host::{Backend, Query, Search, internals};
 
@@ -38,9 +39,8 @@ pub fn search_then(
     let table = args.output.visit_table(args.parents, nearest_source)?;
     let image = args.image.as_deref().map(Image::create).transpose()?;
     let source_ids = SourceIds::read(&args.sources, &origin)?;
-    let engine = engine::open(args.engine)?;
 
-    let loaded = origin.load(&args.read)?;
+    let (loaded, engine) = start::load_and_open(&args.graph, &args.read, args.engine)?;
     let graph = loaded.dataset.graph();
     let image = image.map(|image| image.of(graph)).transpose()?;
     let sources = source_ids.find_or_hub(&loaded.dataset)?;

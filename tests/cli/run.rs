@@ -208,3 +208,16 @@ fn auto_falls_back_and_gpu_does_not() {
     let reason = auto.stderr.strip_prefix("note: using the CPU: ").unwrap();
     with_no_gpu("gpu").fails(1, reason.trim());
 }
+
+#[test]
+fn a_missing_gpu_is_reported_before_the_graph_has_been_read() {
+    let shell = Shell::new();
+    let mut command = shell.command("run - --backend gpu");
+    command.env("CUDA_VISIBLE_DEVICES", "");
+    let piped = std::process::Stdio::piped;
+    let mut child = command.stdin(piped()).stderr(piped()).spawn().unwrap();
+    let _never_ends = child.stdin.take();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("use the CPU"));
+}

@@ -130,6 +130,9 @@ fn a_kernel_that_does_not_compile() {
         mock.set("compiles", 0);
         let error = failure(&["compile a kernel", "the mock is on strike"]);
         assert!(matches!(error, Error::Driver { code: 218, .. }));
+        let error = Engine::gpu(0).unwrap().warm_up().unwrap_err();
+        assert!(matches!(error, Error::Driver { code: 218, .. }));
+        Engine::auto(0).warm_up().unwrap();
     });
 }
 

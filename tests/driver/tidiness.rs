@@ -97,3 +97,28 @@ fn objects_outlive_their_engine_and_thread() {
         });
     });
 }
+
+#[test]
+fn nothing_is_compiled_after_a_warm_up() {
+    with_mock(|mock| {
+        let engine = Engine::gpu(0).unwrap();
+        engine.warm_up().unwrap();
+        let ptx = include_str!("../../bfs-host/ptx/kernels.ptx");
+        let kernels = ptx.matches(".entry ").count() as i64;
+        assert_eq!(mock.get("compilations"), kernels);
+        engine.warm_up().unwrap();
+        for generator in ["dkron:6", "open:4x4"] {
+            start_a_search(&engine, &generated(generator)).unwrap();
+        }
+        assert_eq!(mock.get("compilations"), kernels);
+    });
+}
+
+#[test]
+fn a_head_start_compiles_only_while_there_is_time() {
+    with_mock(|mock| {
+        let engine = Engine::gpu(0).unwrap();
+        bfs_host::internals::compile_while(&engine, || mock.get("compilations") < 2);
+        assert_eq!(mock.get("compilations"), 2);
+    });
+}

@@ -119,6 +119,33 @@ impl Engine {
         self
     }
 
+    /// Has the driver compile every kernel now, so that no upload, search or batch waits for one.
+    /// That takes seconds the first time on a machine. The kernels stay until the last engine,
+    /// graph and searcher of this GPU are dropped. The CPU engine has nothing to do.
+    ///
+    /// ```
+    /// use bfs_host::{Engine, Graph};
+    ///
+    /// let starting = std::thread::spawn(|| {
+    ///     let engine = Engine::auto(0);
+    ///     engine.warm_up().map(|()| engine)
+    /// });
+    /// let graph = Graph::generate("kron:10".parse()?, 1)?;
+    /// let uploaded = starting.join().unwrap()?.upload(&graph)?;
+    /// # Ok::<(), bfs_host::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the driver fails. Never for an engine from [`auto`](Self::auto), whose uploads fall back
+    /// if they meet the same failure.
+    pub fn warm_up(&self) -> Result<()> {
+        match self.accelerator.as_deref().map(Accelerator::warm_up) {
+            Some(Err(error)) if !self.falls_back => Err(error),
+            _ => Ok(()),
+        }
+    }
+
     /// Prepares `graph` for searching. The result does not borrow it: the CPU engine shares arrays
     /// that the graph owns, and copies borrowed ones.
     ///

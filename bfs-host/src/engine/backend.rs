@@ -8,9 +8,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// A GPU. Each method fails unless the graph and one searcher fit in `memory_limit` bytes, and in
+/// A GPU. Each upload fails unless the graph and one searcher fit in `memory_limit` bytes, and in
 /// the memory that is free.
 pub(crate) trait Accelerator: std::any::Any + Debug + Send + Sync {
+    fn warm_up(&self) -> Result<()>;
+
     fn upload(&self, graph: &Graph<'_>, memory_limit: u64) -> Result<Arc<dyn Resident>>;
 
     /// `vertex_count` is within its limit. The ends of the edges have not been checked.

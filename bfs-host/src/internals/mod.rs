@@ -1,6 +1,8 @@
 //! What the gpubfs commands and tests use of the private modules. Nothing here is a stable interface.
 #![allow(missing_docs)]
 
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+mod head_start;
 pub mod partition;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 mod testbed;
@@ -27,7 +29,7 @@ pub use crate::support::replacement::Replacement;
 pub use crate::validate::certifier::{Certifier, validate_search, validate_summary};
 pub use crate::validate::oracle::validate_nearest_sources;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
-pub use testbed::*;
+pub use {head_start::compile_while, testbed::*};
 
 use crate::engine::backend::Label;
 

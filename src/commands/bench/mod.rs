@@ -60,7 +60,6 @@ fn execute_with(
         // Every row reaches the same vertices, so only the first is looked at.
         let mut checks_reach = !source_ids.is_empty() && args.reach.max_depth != Some(0);
         for (tune, engine) in &engines {
-            engine::compile_kernels(engine, graph.grid().is_some())?;
             let first_answer = args
                 .first_answer
                 .then(|| bench.first_answer(engine, origin, args.read.seed));
@@ -139,7 +138,7 @@ fn open_saved_sources(
 }
 
 fn tuned_engines(args: &BenchArgs) -> Result<Vec<(Option<&String>, Engine)>> {
-    let engine = engine::open(args.engine)?;
+    let engine = engine::open_warm(args.engine)?;
     if args.tune.is_empty() {
         return Ok(vec![(None, engine)]);
     }

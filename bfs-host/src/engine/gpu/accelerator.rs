@@ -50,6 +50,10 @@ fn least_bytes(layout: &DeviceLayout) -> u64 {
 }
 
 impl Accelerator for Gpu {
+    fn warm_up(&self) -> Result<()> {
+        self.device.compile_all()
+    }
+
     fn upload(&self, graph: &Graph<'_>, memory_limit: u64) -> Result<Arc<dyn Resident>> {
         let (stream, vertices) = (Stream::new(&self.device)?, graph.vertex_count());
         Ok(Arc::new(match graph.form() {

@@ -259,6 +259,11 @@ impl Device for Emulator {
         Ok(())
     }
 
+    /// The emulator's kernels are compiled with the crate.
+    fn compile_all(&self) -> Result<()> {
+        Ok(())
+    }
+
     fn resident_blocks(&self, _: Entry, threads: u32, shared_bytes: u32) -> Result<u32> {
         let by_threads = self.settings.block_threads / threads;
         let by_shared = self.settings.shared_bytes.checked_div(shared_bytes);

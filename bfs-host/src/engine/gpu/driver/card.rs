@@ -1,9 +1,9 @@
 //! A card as a [`Device`]. Every call, and every release, runs inside the card's context.
 
-use super::calls;
 use super::context::Context;
 use super::kernels::Kernels;
 use super::status::Status;
+use super::{calls, ptx};
 use crate::engine::gpu::runtime::device::{Device, Handle, Launch, Limits, Mapping};
 use crate::support::host_memory;
 use crate::{Error, Result};
@@ -11,6 +11,7 @@ use bfs_kernels::Entry;
 use cust::event::EventFlags;
 use cust::stream::StreamFlags;
 use cust::sys::CU_MEMHOSTALLOC_DEVICEMAP;
+use rayon::prelude::*;
 use std::ffi::c_void;
 use std::ptr::{NonNull, null_mut};
 use std::time::Duration;
@@ -227,6 +228,14 @@ impl Device for Card {
                 0 => Status::SUCCESS,
                 _ => calls::cuMemsetD8Async(to, byte, bytes as usize, raw(stream)),
             }
+        })
+    }
+
+    fn compile_all(&self) -> Result<()> {
+        let names: Vec<_> = ptx::EMBEDDED.kernels().collect();
+        names.into_par_iter().try_for_each(|name| {
+            let entered = self.context.enter()?;
+            self.kernels.function(&entered, name).map(drop)
         })
     }
 

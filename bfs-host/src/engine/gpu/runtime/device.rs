@@ -71,6 +71,8 @@ pub trait Device: Debug + Send + Sync {
     unsafe fn copy_within(&self, stream: Handle, to: u64, from: u64, bytes: u64) -> Result<()>;
     unsafe fn fill(&self, stream: Handle, to: u64, byte: u8, bytes: u64) -> Result<()>;
 
+    /// Compiles the kernels that have not been used yet.
+    fn compile_all(&self) -> Result<()>;
     /// How many such blocks one multiprocessor holds at once. Compiles the kernel if need be.
     fn resident_blocks(&self, kernel: Entry, threads: u32, shared_bytes: u32) -> Result<u32>;
     /// `params` points at the kernel's parameter struct, and is read before this returns.

@@ -1,0 +1,31 @@
+//! A part of [`Engine::warm_up`], for a command that has time to spare until its graph is loaded.
+
+use crate::Engine;
+use crate::engine::gpu::Gpu;
+use bfs_kernels::{Entry, Kernel, WARP_SIZE, build, index, search};
+
+/// What uploading and searching adjacency lists may use, the likeliest first.
+const LIKELY: [Entry; 13] = [
+    search::SearchLists::ENTRY,
+    index::Survey::ENTRY,
+    index::Classify::ENTRY,
+    index::SortLists::ENTRY,
+    index::CopyBeginnings::ENTRY,
+    build::SumTiles::ENTRY,
+    build::ScanTiles::ENTRY,
+    build::NarrowOffsets::ENTRY,
+    build::CountInArcs::ENTRY,
+    build::ScatterInArcs::ENTRY,
+    index::FindPacks::ENTRY,
+    index::WritePacks::ENTRY,
+    index::BuildBalls::ENTRY,
+];
+
+/// Compiles likely kernels, one at a time, while `has_time`. A failure is left for the call that
+/// needs the kernel to meet again and report.
+pub fn compile_while(engine: &Engine, has_time: impl Fn() -> bool) {
+    if let Some(gpu) = Gpu::of(engine.accelerator.as_deref()) {
+        let mut kernels = LIKELY.into_iter().take_while(|_| has_time());
+        kernels.all(|kernel| gpu.device.resident_blocks(kernel, WARP_SIZE, 0).is_ok());
+    }
+}
