@@ -1,12 +1,44 @@
-//! The start of a search or a batch: loads the graph while the driver starts.
+//! The start of a search or a batch: loads the graph while the driver starts, if the job is worth
+//! starting it.
 
 use crate::args::{BackendChoice, EngineArgs, ReadArgs};
-use crate::engine;
 use crate::input::{GraphSource, Loaded};
+use crate::{engine, terminal};
 use anyhow::{Context, Result};
-use bfs_host::{Engine, internals};
+use bfs_host::{Engine, Graph, internals};
 use std::path::Path;
 use std::{panic, thread};
+
+/// A graph with fewer vertices and arcs than this, in all, is small: the CPU prepares and searches
+/// it in less time than the driver takes to start.
+const SMALL_GRAPH: u64 = 4_000_000;
+/// From this length, a file is taken to hold no small graph, so the driver starts while it is read.
+const LARGE_FILE_BYTES: u64 = 16 << 20;
+
+/// Whether the engine for one search depends on a size that only loading the graph will tell.
+pub fn may_be_small(args: EngineArgs, origin: &GraphSource<'_>) -> bool {
+    let is_left_to_us = args.backend == BackendChoice::Auto && args.device.is_none();
+    is_left_to_us
+        && match *origin {
+            GraphSource::File(path) => !path
+                .metadata()
+                .is_ok_and(|file| file.len() >= LARGE_FILE_BYTES),
+            GraphSource::Stdin => true,
+            GraphSource::Generator(generator) => internals::generated_size(generator) < SMALL_GRAPH,
+        }
+}
+
+/// The engine for one search of a graph that [`may_be_small`].
+pub fn open_unless_small(args: EngineArgs, graph: &Graph<'_>) -> Result<Engine> {
+    if u64::from(graph.vertex_count()) + graph.arc_count() >= SMALL_GRAPH {
+        return engine::open(args);
+    }
+    terminal::note(
+        "using the CPU: it searches so small a graph before a GPU could start; \
+         --backend gpu insists on the GPU",
+    );
+    Ok(Engine::cpu())
+}
 
 /// Loads the graph that `argument` names, and meanwhile opens the engine and compiles kernels.
 ///

@@ -130,7 +130,7 @@ impl ReachArgs {
 #[derive(Clone, Copy, Debug, Args)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineArgs {
-    /// Where to search; auto takes the CPU if no GPU is usable, and says why
+    /// Where to search; auto takes the CPU if no GPU is usable or the job is too small for one, and says why
     #[arg(long, value_enum, default_value_t)]
     pub backend: BackendChoice,
     /// The GPU's number, as `gpubfs info` lists it [default: 0]

@@ -40,12 +40,18 @@ pub fn search_then(
     let image = args.image.as_deref().map(Image::create).transpose()?;
     let source_ids = SourceIds::read(&args.sources, &origin)?;
 
-    let (loaded, engine) = start::load_and_open(&args.graph, &args.read, args.engine)?;
+    let (loaded, engine) = if start::may_be_small(args.engine, &origin) {
+        (origin.load(&args.read)?, None)
+    } else {
+        let (loaded, engine) = start::load_and_open(&args.graph, &args.read, args.engine)?;
+        (loaded, Some(engine))
+    };
     let graph = loaded.dataset.graph();
     let image = image.map(|image| image.of(graph)).transpose()?;
     let sources = source_ids.find_or_hub(&loaded.dataset)?;
     let targets = find_targets(&args.target, loaded.dataset.ids())?;
 
+    let engine = engine.map_or_else(|| start::open_unless_small(args.engine, graph), Ok)?;
     let mut prepared = Prepared::new(&engine, graph)?;
     let query = query(args, nearest_source, &sources, &targets);
     let progress = Indicator::spinner("searching");

@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod auto;
 mod batch;
 mod bench;
 mod convert;

@@ -199,7 +199,7 @@ fn auto_falls_back_and_gpu_does_not() {
     let shell = Shell::new();
     let with_no_gpu = |backend| {
         let mut command = shell.command(&format!(
-            "run diamond.csv --source a --json --backend {backend}"
+            "run diamond.csv --source a --json --device 0 --backend {backend}"
         ));
         finish(command.env("CUDA_VISIBLE_DEVICES", ""), b"")
     };

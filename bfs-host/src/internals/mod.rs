@@ -53,6 +53,11 @@ pub fn generates_grid(generator: crate::Generator) -> bool {
     generator.is_grid()
 }
 
+/// About how many vertices and arcs `generator` makes, in all.
+pub fn generated_size(generator: crate::Generator) -> u64 {
+    u64::from(generator.vertex_count()) + generator.expected_arcs()
+}
+
 /// An occupancy grid with no obstacle.
 pub fn open_grid(size: [u32; 3], connectivity: crate::Connectivity) -> crate::Result<crate::Grid> {
     crate::Grid::all_open(size, connectivity)

@@ -142,11 +142,11 @@ impl Generator {
         }
     }
 
-    fn vertex_count(self) -> u32 {
+    pub(crate) fn vertex_count(self) -> u32 {
         self.counts().0 as u32
     }
 
-    fn expected_arcs(self) -> u64 {
+    pub(crate) fn expected_arcs(self) -> u64 {
         match self.direction() {
             Direction::Directed => self.counts().1,
             Direction::Undirected => self.counts().1.saturating_mul(2),
