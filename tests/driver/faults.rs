@@ -111,6 +111,34 @@ fn no_cooperative_launches() {
 }
 
 #[test]
+fn a_search_fills_only_the_multiprocessors_that_it_is_granted() {
+    with_mock(|mock| {
+        for graph in ["kron:14", "open:1000x1000"].map(generated) {
+            for (reported, granted, used) in [(4, 4, 4), (2, 4, 2), (4, 3, 3), (4, 1, 1)] {
+                mock.set("context_multiprocessors", reported);
+                mock.set("granted_multiprocessors", granted);
+                let uploaded = Engine::auto(0).upload(&graph).unwrap();
+                let error = Searcher::new(&uploaded).unwrap().run(0).unwrap_err();
+                // The mock accepts the grid, and then runs no search.
+                assert!(matches!(error, Error::Driver { code: 801, .. }), "{error}");
+                assert_eq!(mock.get("cooperative_threads"), used * 1024);
+            }
+        }
+    });
+}
+
+#[test]
+fn every_cooperative_launch_is_refused() {
+    with_mock(|mock| {
+        mock.set("granted_multiprocessors", 0);
+        for graph in ["kron:8", "open:4x4"].map(generated) {
+            let error = failure_of(0, &graph, &["MPS", "use the CPU"]);
+            assert!(matches!(error, Error::Driver { code: 720, .. }));
+        }
+    });
+}
+
+#[test]
 fn codes_that_cust_does_not_know() {
     with_mock(|mock| {
         mock.set("retain_status", 46);

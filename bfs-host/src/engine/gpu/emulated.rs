@@ -270,6 +270,10 @@ impl Device for Emulator {
         Ok(by_threads.min(by_shared.unwrap_or(u32::MAX)))
     }
 
+    unsafe fn granted_multiprocessors(&self, _: Handle) -> Result<u32> {
+        Ok(self.settings.multiprocessors)
+    }
+
     unsafe fn launch(
         &self,
         stream: Handle,

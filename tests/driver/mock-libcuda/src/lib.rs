@@ -1,5 +1,5 @@
 //! A stand-in for `libcuda.so.1`. It keeps the driver's books, fails on request, and aborts on
-//! misuse. It runs no kernel: a plain launch does nothing, and a cooperative one is refused.
+//! misuse. It runs no kernel: a launch does nothing, and that of a search is refused.
 //!
 //! Pointers to single values are taken as references, which have the same ABI.
 #![allow(non_snake_case)]
@@ -18,6 +18,7 @@ const OUT_OF_MEMORY: Status = 2;
 const NO_DEVICE: Status = 100;
 const INVALID_PTX: Status = 218;
 const NOT_FOUND: Status = 500;
+const COOPERATIVE_LAUNCH_TOO_LARGE: Status = 720;
 const NOT_SUPPORTED: Status = 801;
 
 /// Exports each function, and defines it as `$body` run through `$call` with the driver's state.
@@ -153,9 +154,12 @@ export! { call_in_context(driver):
         driver.expect(Kind::Module, function);
         driver.set("busy", 1)
     }
-    fn cuLaunchCooperativeKernel(function: usize) {
-        driver.expect(Kind::Module, function);
-        Err(NOT_SUPPORTED)?
+    fn cuLaunchCooperativeKernel(function: usize, blocks: u32, _: u32, _: u32, threads: u32) {
+        let most = driver.get("granted_multiprocessors") * i64::from(1024 / threads);
+        require(i64::from(blocks) <= most, COOPERATIVE_LAUNCH_TOO_LARGE)?;
+        driver.set("cooperative_threads", (blocks * threads).into());
+        require(!driver.kernel_of(function).starts_with("search"), NOT_SUPPORTED)?;
+        driver.set("busy", 1)
     }
 }
 

@@ -8,12 +8,15 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 
 pub type Status = i32;
 
-const VALUES: [(&str, i64); 16] = [
+const VALUES: [(&str, i64); 19] = [
     ("version", 13_000),
     ("devices", 1),
     ("major", 9),
     ("minor", 0),
     ("cooperative", 1),
+    // Of the card's 4: how many it reports inside the context, and how many a launch may fill.
+    ("context_multiprocessors", 4),
+    ("granted_multiprocessors", 4),
     ("shared_bytes", 100 << 10),
     ("total_bytes", 1 << 30),
     ("free_bytes", 1 << 30),
@@ -27,6 +30,8 @@ const VALUES: [(&str, i64); 16] = [
     ("retained", 0),
     ("compilations", 0),
     ("busy", 0),
+    // Of the last cooperative grid that was not too large.
+    ("cooperative_threads", 0),
 ];
 
 /// Every resource is an allocation, and its handle is the address.
@@ -98,7 +103,10 @@ impl State {
     pub fn attribute(&self, attribute: i32) -> i64 {
         match attribute {
             1 => 1024, // threads in a block
-            16 => 4,   // multiprocessors
+            16 if self.get("context") as usize == PRIMARY_CONTEXT => {
+                self.get("context_multiprocessors")
+            }
+            16 => 4, // multiprocessors
             75 => self.get("major"),
             76 => self.get("minor"),
             95 => self.get("cooperative"),

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::kernels::Kernels;
 use super::status::Status;
-use super::{calls, ptx};
+use super::{calls, grant, ptx};
 use crate::engine::gpu::runtime::device::{Device, Handle, Launch, Limits, Mapping};
 use crate::support::host_memory;
 use crate::{Error, Result};
@@ -14,12 +14,14 @@ use cust::sys::CU_MEMHOSTALLOC_DEVICEMAP;
 use rayon::prelude::*;
 use std::ffi::c_void;
 use std::ptr::{NonNull, null_mut};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 #[derive(Debug)]
 pub struct Card {
     limits: Limits,
     total_bytes: u64,
+    granted_multiprocessors: OnceLock<u32>,
     kernels: Kernels,
     context: Context,
 }
@@ -29,6 +31,7 @@ impl Card {
         Self {
             limits,
             total_bytes,
+            granted_multiprocessors: OnceLock::new(),
             kernels: Kernels::new(limits.block_shared_bytes),
             context,
         }
@@ -254,6 +257,15 @@ impl Device for Card {
         }
         .check("measure a kernel's occupancy")?;
         Ok(blocks as u32)
+    }
+
+    unsafe fn granted_multiprocessors(&self, stream: Handle) -> Result<u32> {
+        if let Some(&granted) = self.granted_multiprocessors.get() {
+            return Ok(granted);
+        }
+        // SAFETY: the caller keeps the stream alive.
+        let granted = unsafe { grant::granted_multiprocessors(self, stream)? };
+        Ok(*self.granted_multiprocessors.get_or_init(|| granted))
     }
 
     /// Not `cust`'s `launch!`, which needs its `Stream`, and has no cooperative form.

@@ -108,13 +108,16 @@ impl Hardware {
             let lack = "it has no cooperative launches under this driver";
             return Err(Status::NOT_SUPPORTED.error("open the device", lack));
         }
+        let context = Context::retain(self.0)?;
+        // Under MPS, the count of multiprocessors is that of the current context.
+        let entered = context.enter()?;
         let limits = Limits {
             multiprocessors: self.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
             block_threads: self.attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?,
             block_shared_bytes: self
                 .attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
         };
-        let context = Context::retain(self.0)?;
+        drop(entered);
         Ok(Card::new(context, limits, self.total_bytes()?))
     }
 

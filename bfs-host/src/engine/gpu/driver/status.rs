@@ -60,6 +60,11 @@ impl Status {
         }
     }
 
+    /// Whether `error` came from this status.
+    pub fn is(self, error: &Error) -> bool {
+        matches!(error, Error::Driver { code, .. } if *code == self.0)
+    }
+
     fn text(self, describe: unsafe fn(Self, *mut *const c_char) -> Self) -> Option<String> {
         let mut text = std::ptr::null();
         // SAFETY: both lookups accept any code, and give null or a static C string.

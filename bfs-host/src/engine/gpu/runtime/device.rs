@@ -75,6 +75,8 @@ pub trait Device: Debug + Send + Sync {
     fn compile_all(&self) -> Result<()>;
     /// How many such blocks one multiprocessor holds at once. Compiles the kernel if need be.
     fn resident_blocks(&self, kernel: Entry, threads: u32, shared_bytes: u32) -> Result<u32>;
+    /// How many multiprocessors a cooperative launch may fill. Finding out may use the stream.
+    unsafe fn granted_multiprocessors(&self, stream: Handle) -> Result<u32>;
     /// `params` points at the kernel's parameter struct, and is read before this returns.
     unsafe fn launch(
         &self,

@@ -237,6 +237,19 @@ impl Stream {
         })
     }
 
+    /// The largest cooperative launch of such blocks that this process is allowed.
+    pub fn cooperative_grid<K: Kernel>(&self, threads: u32, shared_bytes: u32) -> Result<Launch> {
+        let full = self.full_grid::<K>(threads, shared_bytes)?;
+        let resident = full.blocks / self.device.limits().multiprocessors;
+        // SAFETY: the handle lives as long as this stream.
+        let granted = unsafe { self.device.granted_multiprocessors(self.handle)? };
+        Ok(Launch {
+            blocks: resident * granted,
+            cooperative: true,
+            ..full
+        })
+    }
+
     /// Starts a kernel. `params` and `shape` must be as that kernel documents.
     pub unsafe fn launch<K: Kernel>(&self, params: &K, shape: Launch) -> Result<()> {
         // SAFETY: `params` is this kernel's struct, and the caller vouches for its contents.

@@ -243,11 +243,10 @@ fn search_shape<K: Kernel>(stream: &Stream, layout: &DeviceLayout) -> Result<Lau
     while search::shared_bytes(threads) > limits.block_shared_bytes && threads > WARP_SIZE {
         threads /= 2;
     }
-    let full = stream.full_grid::<K>(threads, search::shared_bytes(threads))?;
+    let full = stream.cooperative_grid::<K>(threads, search::shared_bytes(threads))?;
     let useful = (layout.vertices + layout.arcs) / u64::from(tuning.work_per_block.max(1)) + 1;
     Ok(Launch {
         blocks: useful.min(full.blocks.into()) as u32,
-        cooperative: true,
         ..full
     })
 }
