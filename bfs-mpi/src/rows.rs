@@ -93,10 +93,11 @@ pub fn write(
         })?;
         milliseconds += time;
         if let Some((table, ids)) = &mut table {
-            for [vertex, depth, parent] in batch {
-                let parent = tree.has_parents().then(|| ids.name(parent));
-                table.row(ids.name(vertex), depth, parent, None)?;
-            }
+            let has_parents = tree.has_parents();
+            table.rows(ids, batch.len(), |index| {
+                let [vertex, depth, parent] = batch[index];
+                (vertex, depth, has_parents.then_some(parent), None)
+            })?;
         }
     }
     table.map_or(Ok(()), |(table, _)| table.finish())?;

@@ -4,7 +4,7 @@ use crate::args::BatchArgs;
 use crate::engine::Prepared;
 use crate::exit::is_closed_pipe;
 use crate::input::{GraphSource, SourceIds};
-use crate::output::{Column, Table, Value, refuse_overwriting};
+use crate::output::{Column, Encoder, Table, Value, refuse_overwriting};
 use crate::progress::Indicator;
 use crate::report::Timings;
 use crate::report::batch::{BatchPrinter, COLUMNS, Style};
@@ -148,14 +148,15 @@ fn report(
 }
 
 fn write_depths(table: &mut Table, summary: &Summary<'_>, ids: &Ids) -> Result<()> {
-    let source = ids.name(summary.source());
-    let depths = (0..).zip(summary.depths().unwrap_or_default());
-    for (vertex, &depth) in depths.filter(|&(_, &depth)| depth != UNREACHED) {
+    let (source, depths) = (summary.source(), summary.depths().unwrap_or_default());
+    table.rows(depths.len(), |vertex, table: &mut dyn Encoder| {
+        if depths[vertex] == UNREACHED {
+            return Ok(());
+        }
         table.row(&[
-            Value::Id(&source),
-            Value::Id(&ids.name(vertex)),
-            Value::Integer(depth.into()),
-        ])?;
-    }
-    Ok(())
+            Value::Id(&ids.name(source)),
+            Value::Id(&ids.name(vertex as u32)),
+            Value::Integer(depths[vertex].into()),
+        ])
+    })
 }

@@ -67,11 +67,12 @@ fn report(args: &SearchArgs, finished: Finished<'_>) -> Result<()> {
 }
 
 fn write_rows(mut table: VisitTable, path: Names<'_>, parents: bool) -> Result<()> {
-    // The source is its own parent.
-    let parents_in_order = path.iter().take(1).chain(path.iter());
-    for ((depth, vertex), parent) in (0..).zip(path.iter()).zip(parents_in_order) {
-        table.row(vertex, depth, parents.then_some(parent), None)?;
-    }
+    let Names { ids, vertices } = path;
+    table.rows(ids, vertices.len(), |depth| {
+        // The source is its own parent.
+        let parent = parents.then(|| vertices[depth.saturating_sub(1)]);
+        (vertices[depth], depth as u32, parent, None)
+    })?;
     table.finish()
 }
 

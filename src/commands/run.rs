@@ -73,24 +73,19 @@ fn write_rows(
     } else {
         Indicator::spinner("writing the result")
     };
-    let name = |vertex| ids.name(vertex);
     if table.lists_every_vertex() {
         let (depths, time) = timed(|| search.depths())?;
-        for (vertex, depth) in (0..).zip(depths) {
-            table.row(name(vertex), depth, None, None)?;
-        }
+        table.rows(ids, depths.len(), |vertex| {
+            (vertex as u32, depths[vertex], None, None)
+        })?;
         return Ok(time);
     }
     let (visits, time) = timed(|| search.visits())?;
-    for visit in visits {
+    table.rows(ids, visits.len(), |index| {
+        let visit = visits[index];
         // A search with targets has parents, whether or not the user wants them.
-        let parent = visit.parent.filter(|_| args.parents).map(name);
-        table.row(
-            name(visit.vertex),
-            visit.depth,
-            parent,
-            visit.nearest_source.map(name),
-        )?;
-    }
+        let parent = visit.parent.filter(|_| args.parents);
+        (visit.vertex, visit.depth, parent, visit.nearest_source)
+    })?;
     Ok(time)
 }

@@ -7,8 +7,8 @@ use bfs_host::internals;
 use std::fmt::Write as _;
 use std::io::Write;
 
-pub(super) struct Delimited {
-    writer: csv::Writer<Box<dyn Write + Send>>,
+pub(super) struct Delimited<W: Write> {
+    writer: csv::Writer<W>,
     /// Held back until there is a result, so that a failed search prints nothing.
     header: Option<Vec<&'static str>>,
     can_quote: bool,
@@ -17,11 +17,11 @@ pub(super) struct Delimited {
     field: String,
 }
 
-impl Delimited {
+impl<W: Write> Delimited<W> {
     pub fn new(
-        writer: Box<dyn Write + Send>,
+        writer: W,
         format: TableFormat,
-        columns: &[Column],
+        header: Option<&[Column]>,
         defuse_formulas: bool,
         on_terminal: bool,
     ) -> Self {
@@ -37,7 +37,9 @@ impl Delimited {
                 .quote_style(quote_style)
                 .buffer_capacity(1 << 16)
                 .from_writer(writer),
-            header: (!is_graphalytics).then(|| columns.iter().map(|c| c.name()).collect()),
+            header: header
+                .filter(|_| !is_graphalytics)
+                .map(|columns| columns.iter().map(|c| c.name()).collect()),
             can_quote: !is_graphalytics,
             defuse_formulas,
             on_terminal,
@@ -69,7 +71,7 @@ impl Delimited {
     }
 }
 
-impl Encoder for Delimited {
+impl<W: Write> Encoder for Delimited<W> {
     fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
         self.write_header()?;
         for value in values {
@@ -87,7 +89,7 @@ impl Encoder for Delimited {
         self.writer.write_record(None::<&[u8]>).map_err(unwrap_io)
     }
 
-    fn finish(mut self: Box<Self>) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         self.write_header()?;
         Ok(self.writer.flush()?)
     }

@@ -6,14 +6,14 @@ use anyhow::Result;
 use serde::ser::{Error, Serialize, SerializeMap, Serializer};
 use std::io::{BufWriter, Write};
 
-pub(super) struct JsonLines {
-    writer: BufWriter<Box<dyn Write + Send>>,
+pub(super) struct JsonLines<W: Write> {
+    writer: BufWriter<W>,
     columns: Vec<Column>,
     id_type: IdType,
 }
 
-impl JsonLines {
-    pub fn new(writer: Box<dyn Write + Send>, columns: &[Column], id_type: IdType) -> Self {
+impl<W: Write> JsonLines<W> {
+    pub fn new(writer: W, columns: &[Column], id_type: IdType) -> Self {
         Self {
             writer: BufWriter::with_capacity(1 << 16, writer),
             columns: columns.to_vec(),
@@ -22,7 +22,7 @@ impl JsonLines {
     }
 }
 
-impl Encoder for JsonLines {
+impl<W: Write> Encoder for JsonLines<W> {
     fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
         let row = json::Row(&self.columns, values);
         match self.id_type {
@@ -32,7 +32,7 @@ impl Encoder for JsonLines {
         Ok(self.writer.write_all(b"\n")?)
     }
 
-    fn finish(mut self: Box<Self>) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         Ok(self.writer.flush()?)
     }
 }

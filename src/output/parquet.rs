@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 const ROWS_PER_GROUP: usize = 1 << 18;
 
-pub(super) struct Parquet {
-    writer: SerializedFileWriter<Box<dyn Write + Send>>,
+pub(super) struct Parquet<W: Write + Send> {
+    writer: SerializedFileWriter<W>,
     columns: Vec<Gathered>,
     id_type: IdType,
     rows: usize,
@@ -25,8 +25,8 @@ enum Gathered {
     Reals(Vec<f64>),
 }
 
-impl Parquet {
-    pub fn new(writer: Box<dyn Write + Send>, columns: &[Column], id_type: IdType) -> Result<Self> {
+impl<W: Write + Send> Parquet<W> {
+    pub fn new(writer: W, columns: &[Column], id_type: IdType) -> Result<Self> {
         let (fields, columns): (String, _) = columns
             .iter()
             .map(|column| match column {
@@ -87,7 +87,7 @@ impl Parquet {
     }
 }
 
-impl Encoder for Parquet {
+impl<W: Write + Send> Encoder for Parquet<W> {
     fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
         for pair in self.columns.iter_mut().zip(values) {
             match pair {
@@ -107,10 +107,15 @@ impl Encoder for Parquet {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         if self.rows > 0 {
             self.write_group().map_err(unwrap_io)?;
         }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        self.flush()?;
         self.writer.close().map(drop).map_err(unwrap_io)
     }
 }

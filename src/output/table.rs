@@ -1,9 +1,10 @@
 //! A stream of rows, written in the format that the user chose.
 
-use super::{Destination, delimited::Delimited, json_lines::JsonLines, parquet::Parquet};
+use super::{Destination, delimited::Delimited, json_lines::JsonLines, parallel, parquet::Parquet};
 use crate::{exit::usage, terminal};
 use anyhow::{Context, Result};
 use std::fmt::Display;
+use std::io::Write;
 use std::path::Path;
 
 /// The format of `--output`.
@@ -82,47 +83,40 @@ pub enum Value<'a> {
 }
 
 /// What each format provides.
-pub(super) trait Encoder {
+pub trait Encoder {
     fn row(&mut self, values: &[Value<'_>]) -> Result<()>;
 
-    /// Writes all that is still held back.
-    fn finish(self: Box<Self>) -> Result<()>;
+    /// Writes the header and the rows that are held back.
+    fn flush(&mut self) -> Result<()>;
+
+    /// Writes all that is still to be written.
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        self.flush()
+    }
 }
 
-/// A table being written, in bounded memory. Dropping it leaves the file as it was.
-pub struct Table {
-    /// Made for the first row, as the type of the ids is known only once the graph is loaded.
-    encoder: Option<Box<dyn Encoder>>,
-    destination: Destination,
+/// Gives an encoder the row with some index, or none. It may be asked for a row twice.
+pub trait RowWriter: Fn(usize, &mut dyn Encoder) -> Result<()> + Sync {}
+
+impl<F: Fn(usize, &mut dyn Encoder) -> Result<()> + Sync> RowWriter for F {}
+
+/// All that decides the bytes of a row.
+pub(super) struct Style {
     format: TableFormat,
     defuse_formulas: bool,
+    on_terminal: bool,
     columns: Vec<Column>,
     id_type: IdType,
 }
 
-impl Table {
-    pub fn create(file: TableFile<'_>, columns: &[Column]) -> Result<Self> {
-        let destination = Destination::open(file.path)?;
-        if file.format == TableFormat::Parquet && destination.is_terminal() {
-            return Err(usage("Parquet is binary; write it to a file or a pipe"));
-        }
-        Ok(Self {
-            encoder: None,
-            destination,
-            format: file.format,
-            defuse_formulas: file.defuse_formulas,
-            columns: columns.to_vec(),
-            id_type: IdType::Text,
-        })
-    }
-
-    /// Ids are text, unless this is called before the first row.
-    pub fn with_ids(self, id_type: IdType) -> Self {
-        Self { id_type, ..self }
-    }
-
-    fn start(&self) -> Result<Box<dyn Encoder>> {
-        let (writer, columns) = (self.destination.writer()?, &self.columns[..]);
+impl Style {
+    /// Only the encoder that `starts_file` writes a header.
+    pub fn encoder<'a>(
+        &self,
+        writer: impl Write + Send + 'a,
+        starts_file: bool,
+    ) -> Result<Box<dyn Encoder + 'a>> {
+        let columns = &self.columns[..];
         Ok(match self.format {
             TableFormat::Jsonl => Box::new(JsonLines::new(writer, columns, self.id_type)),
             TableFormat::Parquet => Box::new(Parquet::new(writer, columns, self.id_type)?),
@@ -130,16 +124,58 @@ impl Table {
                 Box::new(Delimited::new(
                     writer,
                     self.format,
-                    columns,
+                    starts_file.then_some(columns),
                     self.defuse_formulas,
-                    self.is_terminal(),
+                    self.on_terminal,
                 ))
             }
         })
     }
+}
+
+/// A table being written, in bounded memory. Dropping it leaves the file as it was.
+pub struct Table {
+    /// Made for the first row, as the type of the ids is known only once the graph is loaded.
+    encoder: Option<Box<dyn Encoder>>,
+    destination: Destination,
+    style: Style,
+}
+
+impl Table {
+    pub fn create(file: TableFile<'_>, columns: &[Column]) -> Result<Self> {
+        let destination = Destination::open(file.path)?;
+        let on_terminal = destination.is_terminal();
+        if file.format == TableFormat::Parquet && on_terminal {
+            return Err(usage("Parquet is binary; write it to a file or a pipe"));
+        }
+        Ok(Self {
+            encoder: None,
+            destination,
+            style: Style {
+                format: file.format,
+                defuse_formulas: file.defuse_formulas,
+                on_terminal,
+                columns: columns.to_vec(),
+                id_type: IdType::Text,
+            },
+        })
+    }
+
+    /// Ids are text, unless this is called before the first row.
+    pub fn with_ids(mut self, id_type: IdType) -> Self {
+        self.style.id_type = id_type;
+        self
+    }
+
+    fn take_encoder(&mut self) -> Result<Box<dyn Encoder>> {
+        match self.encoder.take() {
+            Some(encoder) => Ok(encoder),
+            None => self.style.encoder(self.destination.writer()?, true),
+        }
+    }
 
     pub fn is_terminal(&self) -> bool {
-        self.destination.is_terminal()
+        self.style.on_terminal
     }
 
     pub fn is_file(&self) -> bool {
@@ -147,20 +183,29 @@ impl Table {
     }
 
     pub fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
-        let written = match &mut self.encoder {
-            Some(encoder) => encoder.row(values),
-            None => self.encoder.insert(self.start()?).row(values),
+        let encoder = self.take_encoder()?;
+        let written = self.encoder.insert(encoder).row(values);
+        written.with_context(|| self.destination.failure())
+    }
+
+    /// Adds the rows with indexes below `count`, in order.
+    pub fn rows(&mut self, count: usize, row: impl RowWriter) -> Result<()> {
+        let encoder = self.take_encoder()?;
+        let encoder = &mut **self.encoder.insert(encoder);
+        // Pieces of Parquet cannot be joined end to end.
+        let written = if count <= parallel::PIECE_ROWS || self.style.format == TableFormat::Parquet
+        {
+            (0..count).try_for_each(|index| row(index, encoder))
+        } else {
+            let output = &mut self.destination.writer()?;
+            parallel::write_rows(&self.style, encoder, output, count, &row)
         };
         written.with_context(|| self.destination.failure())
     }
 
     /// Completes the file and puts it in place.
     pub fn finish(mut self) -> Result<()> {
-        let finished = self
-            .encoder
-            .take()
-            .map_or_else(|| self.start(), Ok)?
-            .finish();
+        let finished = self.take_encoder()?.finish();
         finished.with_context(|| self.destination.failure())?;
         self.destination.commit()
     }

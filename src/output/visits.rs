@@ -1,13 +1,16 @@
 //! The table of a search's result: a row for each vertex.
 
-use super::{Column, IdType, Table, TableFile, TableFormat, Value};
+use super::{Column, Encoder, IdType, Table, TableFile, TableFormat, Value};
 use crate::exit::usage;
 use anyhow::Result;
 use bfs_host::UNREACHED;
-use std::fmt::Display;
+use bfs_host::io::Ids;
 
 /// The depth that Graphalytics gives to an unreached vertex.
 const GRAPHALYTICS_UNREACHED: u64 = i64::MAX as u64;
+
+/// A vertex, its depth, its parent and its source. The last two are present if their columns are.
+pub type VisitRow = (u32, u32, Option<u32>, Option<u32>);
 
 /// Writes `vertex,depth[,parent][,source]`.
 pub struct VisitTable {
@@ -42,28 +45,32 @@ impl VisitTable {
         self.format == TableFormat::Graphalytics
     }
 
-    /// Adds a vertex. `parent` and `source` must be present if their columns are.
-    pub fn row<Id: Display>(
+    /// Adds the vertices that `visit` gives for the indexes below `count`.
+    pub fn rows(
         &mut self,
-        vertex: Id,
-        depth: u32,
-        parent: Option<Id>,
-        source: Option<Id>,
+        ids: &Ids,
+        count: usize,
+        visit: impl Fn(usize) -> VisitRow + Sync,
     ) -> Result<()> {
-        let depth = match depth {
-            UNREACHED if self.lists_every_vertex() => GRAPHALYTICS_UNREACHED,
-            UNREACHED => return Ok(()),
-            depth => depth.into(),
-        };
-        let (vertex, depth) = (Value::Id(&vertex), Value::Integer(depth));
-        match (&parent, &source) {
-            (None, None) => self.table.row(&[vertex, depth]),
-            (Some(id), None) | (None, Some(id)) => self.table.row(&[vertex, depth, Value::Id(id)]),
-            (Some(parent), Some(source)) => {
-                self.table
-                    .row(&[vertex, depth, Value::Id(parent), Value::Id(source)])
+        let lists_every_vertex = self.lists_every_vertex();
+        let row = |index, table: &mut dyn Encoder| {
+            let (vertex, depth, parent, source) = visit(index);
+            let depth = match depth {
+                UNREACHED if lists_every_vertex => GRAPHALYTICS_UNREACHED,
+                UNREACHED => return Ok(()),
+                depth => depth.into(),
+            };
+            let name = |vertex| ids.name(vertex);
+            let (vertex, depth) = (Value::Id(&name(vertex)), Value::Integer(depth));
+            match (&parent.map(name), &source.map(name)) {
+                (None, None) => table.row(&[vertex, depth]),
+                (Some(id), None) | (None, Some(id)) => table.row(&[vertex, depth, Value::Id(id)]),
+                (Some(parent), Some(source)) => {
+                    table.row(&[vertex, depth, Value::Id(parent), Value::Id(source)])
+                }
             }
-        }
+        };
+        self.table.rows(count, row)
     }
 
     pub fn is_terminal(&self) -> bool {

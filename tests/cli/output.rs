@@ -1,4 +1,4 @@
-use crate::support::{DIAMOND, Shell};
+use crate::support::{DIAMOND, Finished, Shell, finish};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::RowAccessor;
 use std::fs::File;
@@ -140,4 +140,93 @@ fn an_input_is_never_overwritten() {
         .run("bench diamond.csv --save-sources diamond.csv")
         .fails(2, "overwritten");
     assert_eq!(shell.read("diamond.csv"), DIAMOND);
+}
+
+/// `gpubfs` on `threads` threads, with its rows on standard output.
+fn on_threads(shell: &Shell, threads: u32, line: &str) -> Finished {
+    let mut command = shell.command(&format!("{line} --output -"));
+    finish(command.env("RAYON_NUM_THREADS", threads.to_string()), b"")
+}
+
+#[test]
+fn many_rows_keep_their_order_on_any_number_of_threads() {
+    const LEAVES: u32 = 55_000;
+    let leaves = |row: fn(u32) -> String| (1..=LEAVES).map(row).collect::<String>();
+    let json = |leaf| format!("{{\"vertex\":\"{leaf}\",\"depth\":1}}\n");
+    let cases = [
+        (
+            "run --parents",
+            "vertex,depth,parent\n0,0,0\n".to_owned() + &leaves(|leaf| format!("{leaf},1,0\n")),
+        ),
+        (
+            "run --output-format jsonl",
+            "{\"vertex\":\"0\",\"depth\":0}\n".to_owned() + &leaves(json),
+        ),
+        (
+            "run --output-format graphalytics",
+            "0 0\n".to_owned() + &leaves(|leaf| format!("{leaf} 1\n")),
+        ),
+        (
+            "batch --depths --source 0",
+            "source,vertex,depth\n".to_owned()
+                + &("0,0,0\n".to_owned() + &leaves(|leaf| format!("0,{leaf},1\n"))).repeat(2),
+        ),
+    ];
+    let shell = Shell::new();
+    for (command, expected) in cases {
+        for threads in [1, 3] {
+            let line = format!("{command} star:{} --source 0", LEAVES + 1);
+            let is_expected = on_threads(&shell, threads, &line).text() == expected;
+            assert!(is_expected, "{line} on {threads} threads");
+        }
+    }
+}
+
+#[test]
+fn a_very_long_row_keeps_its_place_among_many() {
+    // As a parent, this id makes the rows in the middle too long to be held in memory.
+    let long = "x".repeat(3000);
+    let (mut edges, mut rows) = (String::new(), String::new());
+    for (parent, depth, children) in [
+        ("0", 1, 1..5000),
+        (&long, 2, 5000..9000),
+        ("5000", 3, 9000..20_000),
+    ] {
+        let last = (depth == 1).then(|| long.clone());
+        for child in children.map(|child| child.to_string()).chain(last) {
+            edges += &format!("{parent},{child}\n");
+            rows += &format!("{child},{depth},{parent}\n");
+        }
+    }
+    let shell = Shell::new();
+    shell.write("tree.csv", format!("from,to\n{edges}"));
+    shell
+        .run("run tree.csv --source 0 --parents -o out.csv")
+        .text();
+    assert!(shell.read("out.csv") == format!("vertex,depth,parent\n0,0,0\n{rows}"));
+}
+
+#[test]
+fn of_many_rows_the_first_that_cannot_be_written_is_reported() {
+    let id = |leaf| match leaf {
+        5000 | 9000 => format!("v{leaf:05} x"),
+        _ => format!("v{leaf:05}"),
+    };
+    let edges: String = (0..10_000)
+        .map(|leaf| format!("a,{}\n", id(leaf)))
+        .collect();
+    let shell = Shell::new();
+    shell.write("star.csv", format!("from,to\n{edges}"));
+    let finished = on_threads(
+        &shell,
+        3,
+        "run star.csv --source a --output-format graphalytics",
+    );
+    assert_eq!(finished.status, Some(1));
+    assert!(
+        finished.stderr.contains("\"v05000 x\""),
+        "{}",
+        finished.stderr
+    );
+    assert!(finished.stdout.ends_with("\nv04999 1\n"));
 }
