@@ -4,7 +4,7 @@ use crate::args::BatchArgs;
 use crate::engine::Prepared;
 use crate::exit::is_closed_pipe;
 use crate::input::{GraphSource, SourceIds};
-use crate::output::{Column, Encoder, Table, Value, refuse_overwriting};
+use crate::output::{Column, Table, Value, refuse_overwriting};
 use crate::progress::Indicator;
 use crate::report::Timings;
 use crate::report::batch::{BatchPrinter, COLUMNS, Style};
@@ -149,14 +149,14 @@ fn report(
 
 fn write_depths(table: &mut Table, summary: &Summary<'_>, ids: &Ids) -> Result<()> {
     let (source, depths) = (summary.source(), summary.depths().unwrap_or_default());
-    table.rows(depths.len(), |vertex, table: &mut dyn Encoder| {
-        if depths[vertex] == UNREACHED {
-            return Ok(());
-        }
-        table.row(&[
+    let is_reached = |vertex: u32| depths[vertex as usize] != UNREACHED;
+    let reached = internals::vertices_where(depths.len() as u32, is_reached)?;
+    table.rows(reached.len(), |index, sink| {
+        let vertex = reached[index];
+        sink(&[
             Value::Id(&ids.name(source)),
-            Value::Id(&ids.name(vertex as u32)),
-            Value::Integer(depths[vertex].into()),
+            Value::Id(&ids.name(vertex)),
+            Value::Integer(depths[vertex as usize].into()),
         ])
     })
 }

@@ -1,6 +1,7 @@
 //! CSV, TSV, and the space-separated results of LDBC Graphalytics.
 
-use super::table::{Column, Encoder, TableFormat, Value};
+use super::table::{Style, TableFormat, Value};
+use super::text::LineEncoder;
 use crate::terminal;
 use anyhow::{Result, ensure};
 use bfs_host::internals;
@@ -18,31 +19,25 @@ pub(super) struct Delimited<W: Write> {
 }
 
 impl<W: Write> Delimited<W> {
-    pub fn new(
-        writer: W,
-        format: TableFormat,
-        header: Option<&[Column]>,
-        defuse_formulas: bool,
-        on_terminal: bool,
-    ) -> Self {
-        let (delimiter, quote_style) = match format {
+    /// Only the one that `starts_file` writes a header.
+    pub fn new(writer: W, style: &Style, starts_file: bool) -> Self {
+        let (delimiter, quote_style) = match style.format {
             TableFormat::Graphalytics => (b' ', csv::QuoteStyle::Never),
             TableFormat::Tsv => (b'\t', csv::QuoteStyle::Necessary),
             _ => (b',', csv::QuoteStyle::Necessary),
         };
-        let is_graphalytics = format == TableFormat::Graphalytics;
+        let is_graphalytics = style.format == TableFormat::Graphalytics;
         Self {
             writer: csv::WriterBuilder::new()
                 .delimiter(delimiter)
                 .quote_style(quote_style)
                 .buffer_capacity(1 << 16)
                 .from_writer(writer),
-            header: header
-                .filter(|_| !is_graphalytics)
-                .map(|columns| columns.iter().map(|c| c.name()).collect()),
+            header: (starts_file && !is_graphalytics)
+                .then(|| style.columns.iter().map(|c| c.name()).collect()),
             can_quote: !is_graphalytics,
-            defuse_formulas,
-            on_terminal,
+            defuse_formulas: style.defuse_formulas,
+            on_terminal: style.on_terminal,
             field: String::new(),
         }
     }
@@ -71,7 +66,7 @@ impl<W: Write> Delimited<W> {
     }
 }
 
-impl<W: Write> Encoder for Delimited<W> {
+impl<W: Write> LineEncoder for Delimited<W> {
     fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
         self.write_header()?;
         for value in values {

@@ -1,7 +1,8 @@
 //! JSON Lines: one object a row.
 
 use super::json;
-use super::table::{Column, Encoder, IdType, Value};
+use super::table::{Column, IdType, Value};
+use super::text::LineEncoder;
 use anyhow::Result;
 use serde::ser::{Error, Serialize, SerializeMap, Serializer};
 use std::io::{BufWriter, Write};
@@ -22,7 +23,7 @@ impl<W: Write> JsonLines<W> {
     }
 }
 
-impl<W: Write> Encoder for JsonLines<W> {
+impl<W: Write> LineEncoder for JsonLines<W> {
     fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
         let row = json::Row(&self.columns, values);
         match self.id_type {

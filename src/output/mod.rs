@@ -6,12 +6,12 @@ pub mod image;
 mod interrupt;
 pub mod json;
 mod json_lines;
-mod parallel;
 mod parquet;
 mod table;
+mod text;
 mod visits;
 
 pub use destination::{Destination, is_standard_stream, is_stdout, refuse_overwriting};
 pub use interrupt::open_replacement;
-pub use table::{Column, Encoder, IdType, Table, TableFile, TableFormat, Value};
+pub use table::{Column, IdType, RowSink, Table, TableFile, TableFormat, Value};
 pub use visits::VisitTable;

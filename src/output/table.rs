@@ -1,10 +1,10 @@
 //! A stream of rows, written in the format that the user chose.
 
-use super::{Destination, delimited::Delimited, json_lines::JsonLines, parallel, parquet::Parquet};
+use super::{Destination, parquet::Parquet, text::Text};
 use crate::{exit::usage, terminal};
 use anyhow::{Context, Result};
 use std::fmt::Display;
-use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
 /// The format of `--output`.
@@ -82,55 +82,35 @@ pub enum Value<'a> {
     Real(f64),
 }
 
-/// What each format provides.
-pub trait Encoder {
+/// Takes one row.
+pub type RowSink<'a> = &'a mut dyn FnMut(&[Value<'_>]) -> Result<()>;
+
+/// Gives a sink the row with some index. It may be asked for a row twice.
+pub(super) type RowSource<'a> = &'a (dyn Fn(usize, RowSink<'_>) -> Result<()> + Sync);
+
+/// What each kind of file provides.
+pub(super) trait Encoder {
     fn row(&mut self, values: &[Value<'_>]) -> Result<()>;
 
-    /// Writes the header and the rows that are held back.
-    fn flush(&mut self) -> Result<()>;
+    /// Gives the bytes and errors of [`rows_one_by_one`](Self::rows_one_by_one), on all cores.
+    fn rows(&mut self, count: usize, source: RowSource<'_>) -> Result<()>;
 
-    /// Writes all that is still to be written.
-    fn finish(mut self: Box<Self>) -> Result<()> {
-        self.flush()
+    fn rows_one_by_one(&mut self, mut rows: Range<usize>, source: RowSource<'_>) -> Result<()> {
+        rows.try_for_each(|index| source(index, &mut |values| self.row(values)))
     }
+
+    /// Writes all that is still held back.
+    fn finish(self: Box<Self>) -> Result<()>;
 }
-
-/// Gives an encoder the row with some index, or none. It may be asked for a row twice.
-pub trait RowWriter: Fn(usize, &mut dyn Encoder) -> Result<()> + Sync {}
-
-impl<F: Fn(usize, &mut dyn Encoder) -> Result<()> + Sync> RowWriter for F {}
 
 /// All that decides the bytes of a row.
+#[derive(Clone)]
 pub(super) struct Style {
-    format: TableFormat,
-    defuse_formulas: bool,
-    on_terminal: bool,
-    columns: Vec<Column>,
-    id_type: IdType,
-}
-
-impl Style {
-    /// Only the encoder that `starts_file` writes a header.
-    pub fn encoder<'a>(
-        &self,
-        writer: impl Write + Send + 'a,
-        starts_file: bool,
-    ) -> Result<Box<dyn Encoder + 'a>> {
-        let columns = &self.columns[..];
-        Ok(match self.format {
-            TableFormat::Jsonl => Box::new(JsonLines::new(writer, columns, self.id_type)),
-            TableFormat::Parquet => Box::new(Parquet::new(writer, columns, self.id_type)?),
-            TableFormat::Csv | TableFormat::Tsv | TableFormat::Graphalytics => {
-                Box::new(Delimited::new(
-                    writer,
-                    self.format,
-                    starts_file.then_some(columns),
-                    self.defuse_formulas,
-                    self.on_terminal,
-                ))
-            }
-        })
-    }
+    pub format: TableFormat,
+    pub defuse_formulas: bool,
+    pub on_terminal: bool,
+    pub columns: Vec<Column>,
+    pub id_type: IdType,
 }
 
 /// A table being written, in bounded memory. Dropping it leaves the file as it was.
@@ -168,10 +148,16 @@ impl Table {
     }
 
     fn take_encoder(&mut self) -> Result<Box<dyn Encoder>> {
-        match self.encoder.take() {
-            Some(encoder) => Ok(encoder),
-            None => self.style.encoder(self.destination.writer()?, true),
-        }
+        let (style, destination) = (&self.style, &self.destination);
+        Ok(match self.encoder.take() {
+            Some(encoder) => encoder,
+            None if style.format == TableFormat::Parquet => Box::new(Parquet::new(
+                destination.writer()?,
+                &style.columns,
+                style.id_type,
+            )?),
+            None => Box::new(Text::new(style, destination)?),
+        })
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -188,18 +174,14 @@ impl Table {
         written.with_context(|| self.destination.failure())
     }
 
-    /// Adds the rows with indexes below `count`, in order.
-    pub fn rows(&mut self, count: usize, row: impl RowWriter) -> Result<()> {
+    /// Adds `count` rows, in order. `source` gives its sink the one row that has an index.
+    pub fn rows(
+        &mut self,
+        count: usize,
+        source: impl Fn(usize, RowSink<'_>) -> Result<()> + Sync,
+    ) -> Result<()> {
         let encoder = self.take_encoder()?;
-        let encoder = &mut **self.encoder.insert(encoder);
-        // Pieces of Parquet cannot be joined end to end.
-        let written = if count <= parallel::PIECE_ROWS || self.style.format == TableFormat::Parquet
-        {
-            (0..count).try_for_each(|index| row(index, encoder))
-        } else {
-            let output = &mut self.destination.writer()?;
-            parallel::write_rows(&self.style, encoder, output, count, &row)
-        };
+        let written = self.encoder.insert(encoder).rows(count, &source);
         written.with_context(|| self.destination.failure())
     }
 

@@ -1,6 +1,6 @@
 //! The table of a search's result: a row for each vertex.
 
-use super::{Column, Encoder, IdType, Table, TableFile, TableFormat, Value};
+use super::{Column, IdType, RowSink, Table, TableFile, TableFormat, Value};
 use crate::exit::usage;
 use anyhow::Result;
 use bfs_host::UNREACHED;
@@ -45,28 +45,27 @@ impl VisitTable {
         self.format == TableFormat::Graphalytics
     }
 
-    /// Adds the vertices that `visit` gives for the indexes below `count`.
+    /// Adds the vertices that `visit` gives for the indexes below `count`. They must have been
+    /// reached, unless the format [lists every vertex](Self::lists_every_vertex).
     pub fn rows(
         &mut self,
         ids: &Ids,
         count: usize,
         visit: impl Fn(usize) -> VisitRow + Sync,
     ) -> Result<()> {
-        let lists_every_vertex = self.lists_every_vertex();
-        let row = |index, table: &mut dyn Encoder| {
+        let row = |index, sink: RowSink<'_>| {
             let (vertex, depth, parent, source) = visit(index);
             let depth = match depth {
-                UNREACHED if lists_every_vertex => GRAPHALYTICS_UNREACHED,
-                UNREACHED => return Ok(()),
+                UNREACHED => GRAPHALYTICS_UNREACHED,
                 depth => depth.into(),
             };
             let name = |vertex| ids.name(vertex);
             let (vertex, depth) = (Value::Id(&name(vertex)), Value::Integer(depth));
             match (&parent.map(name), &source.map(name)) {
-                (None, None) => table.row(&[vertex, depth]),
-                (Some(id), None) | (None, Some(id)) => table.row(&[vertex, depth, Value::Id(id)]),
+                (None, None) => sink(&[vertex, depth]),
+                (Some(id), None) | (None, Some(id)) => sink(&[vertex, depth, Value::Id(id)]),
                 (Some(parent), Some(source)) => {
-                    table.row(&[vertex, depth, Value::Id(parent), Value::Id(source)])
+                    sink(&[vertex, depth, Value::Id(parent), Value::Id(source)])
                 }
             }
         };

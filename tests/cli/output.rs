@@ -230,3 +230,20 @@ fn of_many_rows_the_first_that_cannot_be_written_is_reported() {
     );
     assert!(finished.stdout.ends_with("\nv04999 1\n"));
 }
+
+#[test]
+fn parquet_groups_are_full_and_in_order_across_the_searches_of_a_batch() {
+    const GROUP: i64 = 1 << 18;
+    const VERTICES: i64 = 2 * GROUP + 5;
+    let shell = Shell::new();
+    let line = format!("batch star:{VERTICES} --source 0 --source 0 --depths --numeric-ids");
+    shell.run(&format!("{line} -o out.parquet")).text();
+    let reader = SerializedFileReader::new(File::open(shell.path("out.parquet")).unwrap()).unwrap();
+    let groups = reader.metadata().row_groups().iter();
+    let sizes: Vec<_> = groups.map(|group| group.num_rows()).collect();
+    assert_eq!(sizes, [GROUP, GROUP, GROUP, GROUP, 10]);
+    let vertices = reader
+        .into_iter()
+        .map(|row| row.unwrap().get_long(1).unwrap());
+    assert!(vertices.eq((0..VERTICES).chain(0..VERTICES)));
+}
