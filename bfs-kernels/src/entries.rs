@@ -27,15 +27,15 @@ macro_rules! kernel {
     };
 }
 
-kernel!(search_lists(search::SearchLists: 840) => device::search::run_lists);
-kernel!(search_grid(search::SearchGrid: 712) => device::search::run_grid);
+kernel!(search_lists(search::SearchLists: 872) => device::search::run_lists);
+kernel!(search_grid(search::SearchGrid: 744) => device::search::run_grid);
 kernel!(list_visits(search::ListVisits: 80) => device::search::report::list_visits);
 kernel!(walk_parents(search::WalkParents: 40) => device::search::report::walk_parents);
 
 kernel!(survey_degrees(index::Survey: 80) => device::index::order::survey);
 kernel!(classify_vertices(index::Classify: 96) => device::index::order::classify);
 kernel!(sort_lists_by_class(index::SortLists: 104) => device::index::order::sort_lists);
-kernel!(copy_beginnings(index::CopyBeginnings: 80) => device::index::order::copy_list_beginnings);
+kernel!(copy_beginnings(index::CopyBeginnings: 96) => device::index::order::copy_list_beginnings);
 kernel!(find_packs(index::FindPacks: 80) => index::FindPacks::run);
 kernel!(write_packs(index::WritePacks: 112) => index::WritePacks::run);
 kernel!(build_balls(index::BuildBalls: 72) => index::BuildBalls::run);

@@ -7,13 +7,15 @@ use std::sync::OnceLock;
 /// Settings of the GPU engine that steer small graphs into its rarer paths.
 const TUNINGS: &[&str] = &[
     // Every block takes part, and levels of any size are wide.
-    "work_per_block=1,wide_arcs=1,sweep_arcs=0,sweep_growth=0,hub_degree=8,hub_factor=1,long_list=16,shared_slot_arcs=0",
-    "work_per_block=1,wide_arcs=1,sweep_arcs=0,flood_percent=0,pack_percent=0,skew_percent=0,split_degree=0,unsplit_percent=100,split_percent=60,parents_unsplit_percent=100,parents_split_percent=30,groups=2",
-    "work_per_block=64,wide_arcs=1,sweep_arcs=0,flood_percent=0,index=0,long_list=16,wide_offsets=1",
-    "wide_arcs=1,sweep_arcs=0,sweep_growth=0,pull_tenths=1000000,split_degree=1000,groups=0,sparse_reset=0,ball_degree=0,pack_percent=100",
+    "work_per_block=1,fill_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,sweep_growth=0,hub_degree=8,hub_factor=1,long_list=16,shared_slot_arcs=0",
+    "work_per_block=1,fill_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,flood_percent=0,pack_percent=0,skew_percent=0,split_degree=0,unsplit_percent=100,split_percent=60,parents_unsplit_percent=100,parents_split_percent=30,groups=2",
+    "work_per_block=64,fill_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,flood_percent=0,index=0,long_list=16,wide_offsets=1",
+    "dense_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,sweep_growth=0,pull_tenths=1000000,split_degree=1000,groups=0,sparse_reset=0,ball_degree=0,pack_percent=100",
+    // Large frontiers stay bitmaps.
+    "work_per_block=1,wide_arcs=1,dense_vertices=0,vertices_per_dense=1000,flood_percent=1000,pull_ratio=0,pack_percent=0",
     // Bursts at once and short ones, or none; and a pause after every few levels.
     "work_per_block=1,burst_patience=0,hub_patience=0,burst_levels=3,block_threads=64,ball_radius=2",
-    "work_per_block=1,burst_patience=1,hub_patience=1,wide_arcs=200,levels_per_launch=5,ball_degree=0,look_arcs=0",
+    "fill_vertices=0,work_per_block=1,burst_patience=1,hub_patience=1,wide_arcs=200,levels_per_launch=5,ball_degree=0,look_arcs=0",
     "work_per_block=1,burst_levels=0,shared_slot_arcs=0,hub_degree=4,hub_factor=1,levels_per_launch=2,launch_megaarcs=0,look_arcs=0,ball_degree=0,pack_percent=100",
 ];
 

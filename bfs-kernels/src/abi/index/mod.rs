@@ -5,7 +5,9 @@ mod order;
 mod packs;
 
 pub use balls::{BuildBalls, Member, BALL_SLOTS, MAX_RADIUS};
-pub use order::{Classify, CopyBeginnings, SortLists, Survey, CUTS, SORT_SHARED_BYTES_PER_WARP};
+pub use order::{
+    group_slot, Classify, CopyBeginnings, SortLists, Survey, CUTS, SORT_SHARED_BYTES_PER_WARP,
+};
 pub use packs::{FindPacks, Pack, WritePacks};
 
 /// The most vertices that packs and balls can name. Neither is then ever equal to `NONE`.

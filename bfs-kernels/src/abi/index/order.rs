@@ -55,4 +55,14 @@ pub struct CopyBeginnings {
     pub lists: Csr,
     pub first: Array<u32>,
     pub groups: Array<Quad>,
+    /// Receives a bitmap, padded to whole tiles, of the vertices that have more than one arc.
+    pub with_groups: Array<u32>,
+}
+
+/// Where a vertex's group is, given its word of `with_groups`. The groups of a word lie side by side,
+/// as most vertices of a skewed graph have none and the gaps would be read too.
+#[inline(always)]
+pub const fn group_slot(vertex: u32, with_groups: u32) -> u32 {
+    let bit = vertex % WARP_SIZE;
+    vertex - bit + (with_groups & ((1 << bit) - 1)).count_ones()
 }

@@ -27,9 +27,11 @@ pub struct PullArrays {
     pub with_in_arcs: Array<u32>,
     /// Each vertex's first in-neighbour, with room for a multiple of four.
     pub first: Array<u32>,
-    /// Its next ones, four to a group: `group_count` arrays of a group a vertex.
+    /// Its next ones, four to a group: `group_count` arrays with room for a group a vertex.
     pub groups: Array<Quad>,
     pub group_count: u64,
+    /// A bitmap of the vertices that have groups.
+    pub with_groups: Array<u32>,
     /// For each cut, a bitmap of the vertices above it.
     pub above_cut: Array<u32>,
     /// For each vertex and cut, how many 256ths of its out-list lead only above the cut.
@@ -42,6 +44,7 @@ impl PullArrays {
         first: Array::ABSENT,
         groups: Array::ABSENT,
         group_count: 0,
+        with_groups: Array::ABSENT,
         above_cut: Array::ABSENT,
         cut_shares: Array::ABSENT,
     };
@@ -142,10 +145,13 @@ pub struct Start {
     pub target_count: u32,
     /// If not zero, only this many vertices, all in the log, have labels.
     pub logged: u32,
+    /// If not zero, the reset labels every vertex as unreached, and does not leave that to `Settle`.
+    pub fills: u32,
     /// If not zero, only visited vertices have parents.
     pub parents_follow_visited: u32,
     /// Which bitmap holds the vertices visited last time.
     pub visited_side: u32,
+    pub padding: u32,
 }
 
 impl Start {

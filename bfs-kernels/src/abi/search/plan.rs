@@ -29,7 +29,7 @@ impl Progress {
                 layers: 0,
                 is_queued: true,
                 has_clear_layer: true,
-                is_filled: start.logged != 0,
+                is_filled: start.logged != 0 || start.fills != 0,
                 is_logged: true,
             },
             wide: WideLevel {
@@ -79,6 +79,9 @@ impl Progress {
             }
             Step::Burst => {
                 self.burst.levels -= tally.shortfall;
+                if tally.shortfall != 0 {
+                    self.burst.wait = (rules.burst.patience as u8 + 3) / 4;
+                }
                 self.burst.crowded = tally.crowded as u16;
                 Some(Step::Commit)
             }
@@ -166,7 +169,7 @@ impl Progress {
         } else if self.depth >= rules.tail_depth
             && arcs * rules.tail_ratio as u64 <= self.reached as u64
         {
-            wait.saturating_sub(rules.patience.max(1) as u8)
+            wait.saturating_sub(2 * rules.patience.max(1) as u8)
         } else {
             // A frontier that multiplies would swamp a burst within a few levels.
             let multiplies = self.frontier.len / 2 > self.previous.len.max(WARP_SIZE);
@@ -233,8 +236,10 @@ impl Progress {
             return Some(PULL_ALL);
         }
         let may_pull = rules.pulls == Pulls::WhereCheaper;
+        let is_dense = self.storage.has_clear_layer && self.frontier.len >= rules.dense_frontier;
         if !self.storage.is_queued {
-            return (may_pull && self.layer_suits_pull(rules)).then_some(PULL_ALL);
+            let pulls = may_pull && self.layer_suits_pull(rules);
+            return (pulls || is_dense).then_some(if pulls { PULL_ALL } else { PULL_NONE });
         }
         if self.frontier.arcs < rules.wide_arcs {
             return None;
@@ -245,16 +250,15 @@ impl Progress {
         let is_rich = arcs >= rules.pull_arcs || unvisited < len as u64 * rules.pull_ratio as u64;
         if is_ending || (floods && is_rich) {
             return Some(PULL_ALL);
-        } else if arcs < rules.sweep_arcs {
-            return None;
-        } else if floods && self.cut_for_arcs(rules) != PULL_NONE {
+        } else if floods && arcs >= rules.least_split_arcs && self.cut_for_arcs(rules) != PULL_NONE
+        {
             return Some(self.cut_for_arcs(rules));
         }
         // A sweep does not look at its layer, so it is slow if many arcs lead to each vertex.
         let sweeps = self.storage.has_clear_layer
-            && arcs < rules.vertex_count as u64
+            && (rules.sweep_arcs..rules.vertex_count as u64).contains(&arcs)
             && self.grew_by(rules.sweep_growth as f32, 1.0);
-        sweeps.then_some(PULL_NONE)
+        (sweeps || is_dense).then_some(PULL_NONE)
     }
 
     /// Whether the frontier is at least `times / over` the one before, in vertices or in arcs.
@@ -278,6 +282,10 @@ impl Progress {
         } else {
             rules.pull_ratio
         };
+        if self.wide.cut == PULL_NONE && len / 2 < previous_len {
+            // A front that was pushed and hardly grew is far from most vertices.
+            return false;
+        }
         // A frontier that has just collapsed is probably the last, and not worth gathering.
         let weight = len.max(previous_len / 4) as u64;
         len as u64 >= rules.thin_frontier && self.unvisited(rules) < weight * ratio as u64

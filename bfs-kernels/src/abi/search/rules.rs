@@ -31,8 +31,9 @@ pub enum NearestPasses {
 pub struct Rules {
     /// A level with fewer arcs is never wide.
     pub wide_arcs: u64,
-    /// Nor is one with fewer than this swept or split, which takes more barriers.
+    /// Nor is it swept for its growth with fewer than this, or split with fewer than the next.
     pub sweep_arcs: u64,
+    pub least_split_arcs: u64,
     /// A frontier floods the graph if the next, at its rate of growth, has this many arcs.
     pub flood_arcs: u64,
     /// From this many arcs, a flooding level is wholly bottom-up.
@@ -61,6 +62,8 @@ pub struct Rules {
     pub ending_arcs: u32,
     /// A top-down level is wide if its frontier is this many times the one before.
     pub sweep_growth: u32,
+    /// It also is from this many vertices, and its frontier then need not be queued.
+    pub dense_frontier: u32,
     /// The cuts on offer are `1..=cut_count`.
     pub cut_count: u32,
     /// More than [`MAX_BURST_LEVELS`](super::MAX_BURST_LEVELS).
@@ -78,6 +81,8 @@ pub struct Rules {
     pub shared_slot_arcs: u32,
     /// Whether each warp of a push remembers what it has tried to claim.
     pub drops_repeats: bool,
+    /// Whether a level with hubs gives its other vertices to half of the warps, if they are few.
+    pub spares_warps: bool,
     /// Whether every arc has its reverse.
     pub is_symmetric: bool,
 }

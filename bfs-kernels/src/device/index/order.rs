@@ -1,7 +1,7 @@
 //! Measures degrees, sorts lists by them, and copies the lists' beginnings.
 
 use crate::abi::index::{
-    Classify, CopyBeginnings, SortLists, Survey, CUTS, SORT_SHARED_BYTES_PER_WARP,
+    group_slot, Classify, CopyBeginnings, SortLists, Survey, CUTS, SORT_SHARED_BYTES_PER_WARP,
 };
 use crate::device::arch;
 use crate::device::primitives::csr::Span;
@@ -190,17 +190,26 @@ unsafe fn sort_each(params: &SortLists, team: Team, mut lanes: u32, vertex: u32,
 
 #[inline(always)]
 pub(crate) unsafe fn copy_list_beginnings(params: &CopyBeginnings) {
-    for vertex in grid::indexes(params.first.len) {
-        let span = params.lists.offsets.span_if(true, vertex as u32);
+    for vertex in grid::indexes(params.with_groups.len * WARP_SIZE as u64) {
+        let exists = vertex < params.first.len;
+        let span = params.lists.offsets.span_if(exists, vertex as u32);
         let entry = |index: u32| {
             params
                 .lists
                 .targets
                 .load_if(index < span.len, span.start + index as u64, NONE)
         };
-        params.first.store(vertex, entry(0));
-        let (mut slot, mut index) = (vertex, 1);
-        while slot < params.groups.len {
+        let with_groups = arch::ballot(span.len > 1);
+        if warp::lane() == 0 {
+            params
+                .with_groups
+                .store(vertex / WARP_SIZE as u64, with_groups);
+        }
+        if exists {
+            params.first.store(vertex, entry(0));
+        }
+        let (mut slot, mut index) = (group_slot(vertex as u32, with_groups) as u64, 1);
+        while span.len > 1 && slot < params.groups.len {
             params.groups.store(
                 slot,
                 Quad([

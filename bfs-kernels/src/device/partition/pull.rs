@@ -76,8 +76,8 @@ impl PullBlock {
             let arc = first + (i as u32 * stride) as u64;
             entries[i] = self.lists.targets.load_if(arc < span.len as u64, span.start + arc, NONE);
         });
-        let present = Bitmap(self.frontier).contains(entries);
-        unroll4!(i => if present[i] {
+        let present = Bitmap(self.frontier).bits_of(entries);
+        unroll4!(i => if present[i] != 0 {
             member = entries[i]
         });
         member

@@ -48,7 +48,7 @@ impl PushBlock {
             Work {
                 vertices,
                 hub_degree,
-                ordinary_arcs: u64::MAX,
+                spares_warps: false,
                 hubs,
                 hub_count,
             },

@@ -16,14 +16,14 @@ pub(crate) fn bit_of(vertex: u32) -> u32 {
 }
 
 impl Bitmap {
-    /// Which of four vertices are in a set that is not changing. `NONE` never is.
+    /// Not zero for each of four vertices that is in a set that is not changing. `NONE` never is.
+    /// The compiler would pack four `bool`s into one register, at several instructions each.
     #[inline(always)]
-    pub unsafe fn contains(&self, vertices: [u32; 4]) -> [bool; 4] {
+    pub unsafe fn bits_of(&self, vertices: [u32; 4]) -> [u32; 4] {
         let mut words = [0; 4];
         unroll4!(i => words[i] = self.0.load_if(vertices[i] != NONE, word_of(vertices[i]), 0));
-        let mut present = [false; 4];
-        unroll4!(i => present[i] = words[i] & bit_of(vertices[i]) != 0);
-        present
+        unroll4!(i => words[i] &= bit_of(vertices[i]));
+        words
     }
 
     /// Replaces by `NONE` the vertices that are already in a set that others are adding to.

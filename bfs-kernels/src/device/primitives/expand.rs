@@ -5,18 +5,11 @@
 //! every warp in the grid takes an equal range, so one hub may occupy a warp, a block or the card.
 
 use super::csr::Span;
-use super::divide::{divide, divide_up};
+use super::divide::divide_up;
 use super::topology::Topology;
 use super::warp;
 use crate::device::arch;
 use crate::{Array, HubCount, HubQueue, NONE, WARP_SIZE};
-
-/// The arcs that a warp takes at a time, as rows of one a lane.
-const ROWS: u32 = 4;
-/// Whole lists fill about this much of them, which leaves room for some to be longer than the mean.
-const FULL_ARCS: u32 = 3 * WARP_SIZE;
-/// Little work is spread over 2^this warps of each block. More would take turns at one scheduler.
-const SPREAD_BITS: u32 = 4;
 
 pub(crate) trait Visitor {
     /// Called first, in a warp that has any arcs to visit.
@@ -44,8 +37,8 @@ pub(crate) struct Work {
     /// Of these, the ones with more than `hub_degree` arcs are passed over.
     pub vertices: Array<u32>,
     pub hub_degree: u32,
-    /// About how many arcs the others have, or `u64::MAX` if that is not known.
-    pub ordinary_arcs: u64,
+    /// Whether to leave half of the warps free of them, so that those start on the hubs at once.
+    pub spares_warps: bool,
     pub hubs: HubQueue,
     pub hub_count: HubCount,
 }
@@ -74,12 +67,6 @@ pub(crate) unsafe fn expand(graph: &impl Topology, work: Work, visitor: &mut imp
     }
 }
 
-/// A warp's share of `items`, if only a few warps of each block are to have one.
-#[inline(always)]
-fn spread_share(items: u32) -> u32 {
-    1 + (items >> (31 + SPREAD_BITS - arch::block_count().leading_zeros()))
-}
-
 /// A warp's share of the ordinary vertices.
 struct OrdinaryShare {
     first: u32,
@@ -87,19 +74,10 @@ struct OrdinaryShare {
 }
 
 impl OrdinaryShare {
-    /// A few arcs cost a warp as many instructions as full rows, so warps are filled before more
-    /// are used.
     #[inline(always)]
     unsafe fn new(work: &Work) -> Self {
-        let (len, warps) = (work.vertices.len as u32, warp::count_in_grid());
-        let mut at_a_time = spread_share(len).min(WARP_SIZE);
-        if at_a_time > 1 && len < warps * WARP_SIZE {
-            let arcs = work.ordinary_arcs.min(u32::MAX as u64) as u32 | 1;
-            at_a_time = at_a_time.min(divide(FULL_ARCS * len, arcs));
-            if at_a_time * warps < len {
-                at_a_time = divide_up(len, warps);
-            }
-        }
+        let len = work.vertices.len as u32;
+        let at_a_time = warp::fair_share(len.saturating_mul(1 + work.spares_warps as u32));
         Self {
             first: warp::index_in_grid() * at_a_time,
             at_a_time,
@@ -141,8 +119,8 @@ impl HubShare {
         let (mut rank, mut remaining) = (0, 0);
         if work.hub_count.hubs() != 0 {
             let rows = ((arcs + WARP_SIZE as u64 - 1) / WARP_SIZE as u64) as u32;
-            let own_rows = spread_share(rows).min(ROWS).max(divide_up(rows, warps));
-            let share = own_rows as u64 * WARP_SIZE as u64;
+            let least_rows = 1 + (rows > warps / 2) as u32;
+            let share = divide_up(rows, warps).max(least_rows) as u64 * WARP_SIZE as u64;
             // From the last warp down, because ordinary vertices keep the first ones busy.
             rank = (warps - 1 - warp::index_in_grid()) as u64 * share;
             remaining = arcs.saturating_sub(rank).min(share) as u32;
@@ -215,6 +193,6 @@ pub(crate) unsafe fn spans(
         let mut to = [NONE; 4];
         unroll4!(i => to[i] = graph.target_if(position(i) < total, from[i], arcs[i]));
         visitor.visit(from, to);
-        done += ROWS * WARP_SIZE;
+        done += 4 * WARP_SIZE;
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::abi::region::Region;
 use crate::device::arch::{self, Atomic, Word};
-use crate::Array;
+use crate::{Array, Quad};
 use core::marker::PhantomData;
 use core::mem::{size_of, MaybeUninit};
 
@@ -56,6 +56,23 @@ impl<T: Word> Array<T> {
     #[track_caller]
     pub(crate) unsafe fn store(&self, index: impl Into<u64>, value: T) {
         T::store(self.address_of(true, index), value)
+    }
+}
+
+impl Array<u32> {
+    /// Stores those of four values, from a multiple of four on, whose bit is set in `chosen` and
+    /// whose element exists.
+    #[inline(always)]
+    pub(crate) unsafe fn store_some(&self, first: u32, chosen: u32, values: [u32; 4]) {
+        let existing = (self.len as u32).saturating_sub(first).min(4);
+        let chosen = chosen & ((1 << existing) - 1);
+        if chosen == 0xf {
+            self.cast::<Quad>().store(first / 4, Quad(values));
+        } else {
+            unroll4!(i => if chosen >> i & 1 != 0 {
+                self.store(first + i as u32, values[i])
+            });
+        }
     }
 }
 

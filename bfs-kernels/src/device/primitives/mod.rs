@@ -1,9 +1,9 @@
 //! What the kernels are made of: typed memory, warp collectives, bitmaps and graph access.
 
 #[macro_use]
-pub(crate) mod memory;
-#[macro_use]
 mod unroll;
+#[macro_use]
+pub(crate) mod memory;
 
 pub(crate) mod balls;
 pub(crate) mod barrier;

@@ -1,10 +1,10 @@
 //! Computes the arcs of an [`Occupancy`] grid.
 
-use super::bitmap::Bitmap;
+use super::bitmap::word_of;
 use super::csr::Span;
 use super::divide::divide;
 use super::topology::Topology;
-use crate::{Occupancy, NONE};
+use crate::{Occupancy, NONE, WARP_SIZE};
 use glam::{IVec3, UVec3};
 
 impl Occupancy {
@@ -39,14 +39,10 @@ impl Occupancy {
         }
     }
 
-    /// Whether all four cells are open.
+    /// A word whose lowest bit tells whether a cell is `wanted` and open.
     #[inline(always)]
-    unsafe fn all_open(&self, wanted: bool, mut cells: [u32; 4]) -> bool {
-        if !wanted {
-            cells = [NONE; 4];
-        }
-        let open = Bitmap(self.open).contains(cells);
-        open[0] & open[1] & open[2] & open[3]
+    unsafe fn openness(&self, wanted: bool, cell: u32) -> u32 {
+        self.open.load_if(wanted, word_of(cell), 0) >> (cell % WARP_SIZE)
     }
 }
 
@@ -79,26 +75,25 @@ impl Topology for Occupancy {
             from.y.wrapping_add(step.y),
             from.z.wrapping_add(step.z),
         );
-        let inside = wanted && to.cmplt(UVec3::from(self.size)).all();
+        let size = UVec3::from(self.size);
+        let inside = wanted & (to.x < size.x) & (to.y < size.y) & (to.z < size.z);
         let across = step.y.wrapping_mul(self.size[0]);
         let up = step.z.wrapping_mul(self.size[0]).wrapping_mul(self.size[1]);
-        let square = |corner: u32| {
-            let beside = corner.wrapping_add(step.x);
-            [
-                corner,
-                beside,
-                corner.wrapping_add(across),
-                beside.wrapping_add(across),
-            ]
-        };
-        let far = square(vertex.wrapping_add(up));
-        let passable = if self.has_diagonals() {
-            self.all_open(inside, square(vertex)) & self.all_open(inside, far)
-        } else {
-            self.all_open(inside, [vertex, far[3], vertex, far[3]])
-        };
-        if passable {
-            far[3]
+        let head = vertex
+            .wrapping_add(up)
+            .wrapping_add(across)
+            .wrapping_add(step.x);
+        let mut passable = self.openness(inside, vertex) & self.openness(inside, head);
+        if self.has_diagonals() {
+            // The other six corners are one move along an axis from either end.
+            let moves = [step.x, across, up];
+            unroll4!(i => if i < 3 {
+                passable &= self.openness(inside, vertex.wrapping_add(moves[i % 3]))
+                    & self.openness(inside, head.wrapping_sub(moves[i % 3]))
+            });
+        }
+        if passable & 1 != 0 {
+            head
         } else {
             NONE
         }

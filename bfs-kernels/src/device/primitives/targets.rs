@@ -1,9 +1,7 @@
 //! What an entry of a list stands for, as bits in a word of a bitmap of vertices.
 
 use super::bitmap::{bit_of, word_of};
-use super::warp;
 use crate::abi::index::Pack;
-use crate::device::arch;
 use crate::{Array, NONE, WARP_SIZE};
 
 /// The entry `NONE` has no bits.
@@ -12,7 +10,7 @@ pub(crate) trait Targets {
     fn key(entry: u32) -> u32;
     fn word(entry: u32) -> u32;
     fn bits(entry: u32) -> u32;
-    /// Stores `value` for the vertices of some of an entry's `bits`. Collective for the warp.
+    /// Stores `value` for the vertices of some of an entry's `bits`.
     unsafe fn label(labels: Array<u32>, entry: u32, bits: u32, value: u32);
 }
 
@@ -75,20 +73,15 @@ impl Targets for Pack {
         }
     }
 
-    /// Neighbouring lanes store a pack's labels, so that they share one write.
     #[inline(always)]
     unsafe fn label(labels: Array<u32>, entry: u32, bits: u32, value: u32) {
-        let chosen = Pack(entry).window() << Self::WINDOW | bits >> Pack(entry).first_bit();
-        let (mut owner, member) = (warp::lane() / Self::WINDOW, warp::lane() % Self::WINDOW);
-        while owner < WARP_SIZE {
-            let (pack, value) = (
-                Pack(arch::shuffle(chosen, owner)),
-                arch::shuffle(value, owner),
-            );
-            if pack.members() >> member & 1 != 0 {
-                labels.store(pack.window() * Self::WINDOW + member, value);
-            }
-            owner += WARP_SIZE / Self::WINDOW;
+        let (first, members) = (
+            Pack(entry).window() * Self::WINDOW,
+            bits >> Pack(entry).first_bit(),
+        );
+        if members != 0 {
+            labels.store_some(first, members, [value; 4]);
+            labels.store_some(first + 4, members >> 4, [value; 4]);
         }
     }
 }

@@ -26,7 +26,7 @@ impl SearchParams {
         Work {
             vertices: self.workspace.queue(side).slice(0, level.len as u64),
             hub_degree: self.rules.hub_degree,
-            ordinary_arcs: level.arcs - level.hubs.arcs(),
+            spares_warps: self.rules.spares_warps && level.hubs.hubs() != 0,
             hubs: self.workspace.hub_queue(side),
             hub_count: level.hubs,
         }
@@ -224,9 +224,9 @@ impl Batch {
 
 #[inline(always)]
 unsafe fn note_goals(search: &SearchParams, vertices: [u32; 4]) {
-    let is_goal = Bitmap(search.workspace.goals()).contains(vertices);
+    let goals = Bitmap(search.workspace.goals()).bits_of(vertices);
     let mut lowest = NONE;
-    unroll4!(i => if is_goal[i] {
+    unroll4!(i => if goals[i] != 0 {
         lowest = lowest.min(vertices[i])
     });
     if lowest != NONE {

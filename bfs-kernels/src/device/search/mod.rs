@@ -5,7 +5,7 @@
 //!
 //! - **narrow**: many levels at a time inside each block (`burst`);
 //! - **medium**: top-down from queue to queue (`push`);
-//! - **wide**: into a bitmap, bottom-up (`pull`), top-down or partly each (`wide`), with the
+//! - **wide**: into a bitmap, bottom-up (`pull`), top-down (`sweep`) or partly each, with the
 //!   depths written afterwards (`settle`).
 
 mod block;
@@ -18,6 +18,7 @@ pub(crate) mod report;
 mod settle;
 mod sieve;
 mod start;
+mod sweep;
 mod teams;
 mod wide;
 
@@ -98,11 +99,11 @@ unsafe fn run_step(
         Step::Burst => burst::burst(search, graph.forward, graph.balls),
         Step::Commit => return Some(burst::commit(search, graph.forward, next)),
         Step::Pull => {
-            wide::trim_hubs(search);
+            sweep::trim_hubs(search);
             pull::pull(search, graph.backward);
         }
         Step::PullLong => wide::pull_long(search, graph.backward),
-        Step::Sweep => wide::sweep(search, graph.queued, graph.is_packed),
+        Step::Sweep => sweep::sweep(search, graph.queued, graph.is_packed),
         Step::Merge => wide::merge(search),
         Step::Gather => return Some(wide::gather(search, next)),
         Step::Settle | Step::Pause | Step::Finish => {

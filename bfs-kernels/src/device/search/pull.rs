@@ -5,11 +5,9 @@
 //! warp waits for memory just once.
 
 use super::block::{self, Sum};
-use super::settle::store_some;
 use super::sieve::Sieve;
 use super::wide;
-use crate::abi::search::SearchParams;
-use crate::abi::search::{Progress, PULL_ALL};
+use crate::abi::search::{Progress, SearchParams, PULL_ALL};
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::warp;
@@ -88,7 +86,7 @@ unsafe fn guess_parents(search: &SearchParams, visited: Array<u32>, first_word: 
         });
         unroll4!(i => if i < 2 {
             let vertex = 4 * (quad + i as u32 * WARP_SIZE);
-            store_some(search.labels.parents, vertex, !seen[i % 2] >> (vertex % WARP_SIZE), parents[i % 2].0);
+            search.labels.parents.store_some(vertex, !seen[i % 2] >> (vertex % WARP_SIZE), parents[i % 2].0);
         });
         quad += 2 * WARP_SIZE;
     }

@@ -7,7 +7,7 @@ use super::block;
 use crate::abi::search::{Progress, SearchParams, Step, LAYERS, TILE_VERTICES};
 use crate::device::arch;
 use crate::device::primitives::warp;
-use crate::{Array, Quad, NONE, WARP_SIZE};
+use crate::{Array, NONE, WARP_SIZE};
 
 /// Vertices that a warp writes at a time, four a lane.
 const ROW: u32 = 4 * WARP_SIZE;
@@ -93,8 +93,7 @@ unsafe fn write_depths(
             let code = (low >> i & 1) | (middle >> i & 1) << 1 | (high >> i & 1) << 2;
             values[i] = arch::shuffle(depth_of_code, code);
         });
-        store_some(
-            depths,
+        depths.store_some(
             first_vertex + row_start + 4 * warp::lane(),
             !(low & middle & high),
             values,
@@ -113,19 +112,7 @@ unsafe fn clear(labels: Array<u32>, first_vertex: u32, stale: u32) {
     };
     while row_start < TILE_VERTICES {
         let vertex = first_vertex + row_start + 4 * warp::lane();
-        store_some(labels, vertex, own_bits(stale, row_start), [NONE; 4]);
+        labels.store_some(vertex, own_bits(stale, row_start), [NONE; 4]);
         row_start += ROW;
-    }
-}
-
-/// Stores those of four values whose bit is set in `chosen` and whose vertex exists.
-#[inline(always)]
-pub(super) unsafe fn store_some(labels: Array<u32>, vertex: u32, chosen: u32, values: [u32; 4]) {
-    if chosen & 0xf == 0xf && vertex as u64 + 4 <= labels.len {
-        labels.cast::<Quad>().store(vertex / 4, Quad(values));
-    } else {
-        unroll4!(i => if chosen >> i & 1 != 0 && vertex as u64 + (i as u64) < labels.len {
-            labels.store(vertex + i as u32, values[i])
-        });
     }
 }

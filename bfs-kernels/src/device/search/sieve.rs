@@ -6,6 +6,7 @@
 
 use super::block::{self, Totals};
 use super::teams::Teams;
+use crate::abi::index::group_slot;
 use crate::abi::search::{SearchParams, MAX_CHUNK_WORDS, TILE_VERTICES};
 use crate::device::arch;
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
@@ -126,8 +127,8 @@ impl<'a> Sieve<'a> {
     /// The first of four vertices that is visited, or `NONE`.
     #[inline(always)]
     unsafe fn first_visited(&self, vertices: [u32; 4]) -> u32 {
-        let (visited, mut first) = (self.visited.contains(vertices), NONE);
-        unroll4!(i => if visited[3 - i] {
+        let (visited, mut first) = (self.visited.bits_of(vertices), NONE);
+        unroll4!(i => if visited[3 - i] != 0 {
             first = vertices[3 - i]
         });
         first
@@ -143,9 +144,9 @@ impl<'a> Sieve<'a> {
                 vertices[i] = self.vertex_at(done + i as u32 * WARP_SIZE + warp::lane());
                 firsts[i] = self.search.index.first.stream_if(vertices[i] != NONE, vertices[i], NONE);
             });
-            let visited = self.visited.contains(firsts);
+            let visited = self.visited.bits_of(firsts);
             arch::sync_warp();
-            unroll4!(i => self.keep(&mut kept, (vertices[i] != NONE) & !visited[i], vertices[i]));
+            unroll4!(i => self.keep(&mut kept, (vertices[i] != NONE) & (visited[i] == 0), vertices[i]));
             done += 4 * WARP_SIZE;
         }
         arch::sync_warp();
@@ -181,13 +182,15 @@ impl<'a> Sieve<'a> {
     #[inline(always)]
     unsafe fn fetch_group(&self, group: u32, index: u32) -> (u32, Quad) {
         let vertex = self.vertex_at(index);
-        let slot = group as u64 * self.search.rules.vertex_count as u64 + vertex as u64;
+        let (index, vertex_count) = (&self.search.index, self.search.rules.vertex_count);
+        let with_groups = index
+            .with_groups
+            .load_if(vertex != NONE, word_of(vertex), 0);
+        let slot = group as u64 * vertex_count as u64 + group_slot(vertex, with_groups) as u64;
+        let has_group = with_groups & bit_of(vertex) != 0;
         (
             vertex,
-            self.search
-                .index
-                .groups
-                .stream_if(vertex != NONE, slot, Quad([NONE; 4])),
+            index.groups.stream_if(has_group, slot, Quad([NONE; 4])),
         )
     }
 

@@ -144,7 +144,8 @@ impl DeviceLayout {
         let directions = 1 + u64::from(transposes);
         let (bitmap, targets) = (4 * self.bitmap_words(), 4 * self.arcs);
         let firsts = 4 * self.vertices.next_multiple_of(4);
-        let beginnings = directions * (bitmap + firsts + 16 * self.groups(kind) * self.vertices);
+        let beginnings =
+            directions * (2 * bitmap + firsts + 16 * self.groups(kind) * self.vertices);
         match kind {
             PullKind::None => (0, 0),
             PullKind::Beginnings => (beginnings, 0),

@@ -22,6 +22,7 @@ pub struct Traits {
     pub is_packed: bool,
     pub hub_degree: u32,
     pub has_hubs: bool,
+    pub longest_list: u32,
     pub highest_degree: u32,
     pub with_in_arcs: u32,
     pub pull: PullArrays,
@@ -34,6 +35,7 @@ impl Traits {
             is_packed: false,
             hub_degree: layout.hub_degree(),
             has_hubs: layout.hub_capacity() != 0,
+            longest_list: layout.mean_degree() as u32,
             highest_degree: layout.mean_degree() as u32,
             with_in_arcs: layout.vertices as u32,
             pull: PullArrays::NONE,
@@ -87,7 +89,12 @@ pub fn rules(
     Rules {
         wide_arcs: (vertices / u64::from(tuning.vertices_per_wide_arc.max(1)))
             .max(tuning.wide_arcs.into()),
-        sweep_arcs: tuning.sweep_arcs.into(),
+        sweep_arcs: if pull_ratio < tuning.pull_ratio / 2 {
+            tuning.sweep_arcs.into()
+        } else {
+            0
+        },
+        least_split_arcs: tuning.least_split_arcs.into(),
         flood_arcs: share_of_arcs(tuning.flood_percent),
         pull_arcs: match splits {
             true => share_of_arcs(unsplit_percent),
@@ -113,6 +120,11 @@ pub fn rules(
         growth_ratio: pull_ratio.saturating_mul(growth_factor),
         ending_arcs: ending_arcs.clamp(1, u32::MAX.into()) as u32,
         sweep_growth: tuning.sweep_growth,
+        dense_frontier: match traits.longest_list <= tuning.dense_degree && !request.nearest_sources
+        {
+            true => (vertices as u32 / tuning.vertices_per_dense.max(1)).max(tuning.dense_vertices),
+            false => u32::MAX,
+        },
         cut_count: if splits { CUTS } else { 0 },
         levels_per_launch: layout.levels_per_launch(),
         nearest_passes: match (request.nearest_sources, request.parents) {
@@ -132,6 +144,8 @@ pub fn rules(
         },
         shared_slot_arcs: tuning.shared_slot_arcs,
         drops_repeats: traits.highest_degree <= tuning.repeat_degree,
+        // A warp queues what it finds by itself, so full packs must be spread over all of them.
+        spares_warps: layout.arcs < 2 * arcs,
         is_symmetric: layout.direction == Direction::Undirected,
     }
 }
@@ -160,7 +174,11 @@ fn burst_rules(
         first_levels: tuning.first_burst_levels.max(1).min(most_levels),
         most_levels,
         growth: tuning.burst_growth.min(u16::MAX.into()),
-        overflow: tuning.burst_overflow.clamp(1, 1 << 10),
+        overflow: if traits.has_hubs {
+            1
+        } else {
+            tuning.burst_overflow.clamp(1, 1 << 10)
+        },
         lane_bits: traits
             .highest_degree
             .min(WARP_SIZE)

@@ -49,7 +49,7 @@ tuning! {
     look_arcs = 2048,
     /// From this many arcs, the warps of a block reserve their last slots in the queue together.
     /// Below it, two block barriers cost more than their atomics on one counter.
-    shared_slot_arcs = 8192,
+    shared_slot_arcs = 65_536,
     /// Where no degree is higher than this, as in a mesh, a warp's vertices have many neighbours in
     /// common, and it pays to remember them. In a web crawl it costs more than it saves.
     repeat_degree = 128,
@@ -62,11 +62,20 @@ tuning! {
     vertices_per_wide_arc = 192,
     /// It also needs this many arcs, to pay for two more barriers.
     wide_arcs = 65_536,
-    /// A level that is split or wholly top-down has yet more barriers, and needs this many.
-    sweep_arcs = 262_144,
+    /// In a sparse graph the level after a wide top-down one is seldom pulled, and has to be gathered.
+    /// There, it needs this many.
+    sweep_arcs = 1_000_000,
+    /// A split level has yet more barriers, and needs this many.
+    least_split_arcs = 262_144,
     /// A top-down level is only wide if the frontier has grown this many times. Otherwise most arcs
     /// lead to visited vertices, and the next level will want a queue anyway.
     sweep_growth = 8,
+    /// It also is if the frontier has one vertex in this many, and at least `dense_vertices`. It then
+    /// stays a bitmap, so lists are read and depths written in order.
+    vertices_per_dense = 32,
+    dense_vertices = 262_144,
+    /// A bitmap has no virtual queue, so that needs lists of at most this many entries.
+    dense_degree = 4096,
     /// A queue is only pulled from if, at its rate of growth, the next level has this many
     /// hundredths of all arcs. Otherwise most vertices would read their whole lists for nothing.
     flood_percent = 50,
@@ -114,7 +123,7 @@ tuning! {
     ball_radius = 16,
 
     /// A level is narrow with up to this many arcs for every hundred threads.
-    narrow_percent = 100,
+    narrow_percent = 200,
     /// The most levels in a burst, or 0 for no bursts.
     burst_levels = 127,
     /// What the first aims at. Blocks run on in vain when another has had to stop.
@@ -122,16 +131,20 @@ tuning! {
     /// Bursts get shorter when a block's share of the frontier has doubled and grown by this many
     /// more vertices, as the other blocks then wait for it.
     burst_growth = 96,
-    /// At this many times that size the block ends the burst, and the work of others is lost.
+    /// At this many times that size the block ends the burst, and the work of others is lost. Among
+    /// hubs a frontier grows too fast to wait for that.
     burst_overflow = 3,
     /// Narrow levels in a row before the first burst. A shallow graph has fewer, and so never pays
     /// for clearing its depths beforehand.
     burst_patience = 5,
     /// The same where some vertices have too many arcs for a burst, and so would soon end it.
     hub_patience = 24,
+    /// A sparse graph's search ends in a burst, which needs its labels cleared. Up to this many
+    /// vertices and below `split_degree`, doing so at the start saves a step.
+    fill_vertices = 1 << 21,
     /// From `tail_depth` on, a search that has reached this many vertices for each arc of its
     /// frontier is in its tail, and does not wait.
-    tail_ratio = 128,
+    tail_ratio = 48,
     tail_depth = 8,
 
     /// Levels in one launch, whose sizes the device has to hold.

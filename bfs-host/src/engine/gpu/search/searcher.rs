@@ -108,11 +108,16 @@ impl GpuSearcher {
                     && labels.nearest.is_present() == request.nearest_sources
             },
         );
+        let layout = &self.graph.layout;
+        let is_small = layout.vertices <= layout.tuning.fill_vertices.into()
+            && layout.mean_degree() <= layout.tuning.split_degree.into();
         Start {
             source_count: request.sources.len() as u32,
             only_source: request.sources[0],
             target_count: request.targets.len() as u32,
             logged: logged.map_or(0, |last| last.progress.reached),
+            fills: (logged.is_none() && is_small && !request.nearest_sources).into(),
+            padding: 0,
             parents_follow_visited: reusable
                 .is_some_and(|last| last.labels.parents.is_present())
                 .into(),

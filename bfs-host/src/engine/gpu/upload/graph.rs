@@ -177,6 +177,7 @@ impl GpuGraph {
             is_packed: views.is_packed(),
             hub_degree: queued.hub_degree,
             has_hubs: queued.degrees.highest > queued.hub_degree,
+            longest_list: queued.degrees.highest,
             highest_degree: forward.degrees.highest,
             with_in_arcs: match behind {
                 Some(_) => backward.degrees.nonempty,

@@ -19,6 +19,7 @@ struct Beginnings {
     nonempty: Buffer<u32>,
     first: Buffer<u32>,
     groups: Buffer<Quad>,
+    with_groups: Buffer<u32>,
 }
 
 /// What splitting a level needs.
@@ -64,6 +65,7 @@ impl PullIndex {
             nonempty,
             first,
             groups,
+            with_groups,
         } = &self.beginnings[backward];
         let cuts = self.cuts.as_ref();
         PullArrays {
@@ -71,6 +73,7 @@ impl PullIndex {
             first: first.array(),
             groups: groups.array(),
             group_count: self.group_count,
+            with_groups: with_groups.array(),
             above_cut: cuts.map_or(Array::ABSENT, |cuts| cuts.above.array()),
             cut_shares: cuts.map_or(Array::ABSENT, |cuts| cuts.shares[forward].array()),
         }
@@ -88,22 +91,16 @@ fn copy_beginnings(
         nonempty: Buffer::new(device, layout.bitmap_words())?,
         first: Buffer::new(device, layout.vertices.next_multiple_of(4))?,
         groups: Buffer::new(device, layout.vertices * groups)?,
+        with_groups: Buffer::new(device, layout.bitmap_words())?,
     };
-    let (first, groups) = (
-        beginnings.first.array().slice(0, layout.vertices),
-        beginnings.groups.array(),
-    );
-    // SAFETY: the lists are valid, and the arrays have an entry or whole groups for each vertex.
-    unsafe {
-        launch_everywhere(
-            stream,
-            &CopyBeginnings {
-                lists: lists.csr(),
-                first,
-                groups,
-            },
-        )?
+    let params = CopyBeginnings {
+        lists: lists.csr(),
+        first: beginnings.first.array().slice(0, layout.vertices),
+        groups: beginnings.groups.array(),
+        with_groups: beginnings.with_groups.array(),
     };
+    // SAFETY: the lists are valid, and the arrays have an entry, whole groups or a bit for each vertex.
+    unsafe { launch_everywhere(stream, &params)? };
     survey(stream, layout, lists, 0, beginnings.nonempty.array())?;
     Ok(beginnings)
 }

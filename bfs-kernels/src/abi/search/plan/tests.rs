@@ -3,6 +3,7 @@ use super::*;
 const RULES: Rules = Rules {
     wide_arcs: 10_000,
     sweep_arcs: 0,
+    least_split_arcs: 0,
     flood_arcs: 1_000_000,
     pull_arcs: 800_000,
     split_arcs: 400_000,
@@ -30,6 +31,7 @@ const RULES: Rules = Rules {
     growth_ratio: 50,
     ending_arcs: 10,
     sweep_growth: 8,
+    dense_frontier: NONE,
     cut_count: 2,
     levels_per_launch: 1000,
     nearest_passes: NearestPasses::None,
@@ -39,6 +41,7 @@ const RULES: Rules = Rules {
     even_degree: 0,
     shared_slot_arcs: 0,
     drops_repeats: false,
+    spares_warps: false,
     is_symmetric: true,
 };
 
@@ -49,6 +52,8 @@ fn seeded(rules: &Rules, arcs: u64) -> Progress {
         only_source: 0,
         target_count: 0,
         logged: 0,
+        fills: 0,
+        padding: 0,
         parents_follow_visited: 0,
         visited_side: 0,
     };
@@ -173,6 +178,66 @@ fn a_burst_that_gets_nowhere_is_not_tried_again_at_once() {
         [Step::Settle, Step::Burst, Step::Commit, Step::Push]
     );
     assert_eq!(progress.depth, 1);
+}
+
+#[test]
+fn a_burst_aims_further_until_a_block_is_crowded() {
+    let mut progress = seeded(&RULES, 2);
+    let (level, nothing) = (found(2, 4), Tally::default());
+    let crowded = Tally {
+        crowded: 1,
+        ..nothing
+    };
+    steps(&RULES, &mut progress, &[level, nothing]);
+    let aims = [nothing, nothing, crowded].map(|burst| {
+        steps(&RULES, &mut progress, &[burst, level]);
+        (progress.step, progress.burst.levels)
+    });
+    assert_eq!(aims, [26, 33, 29].map(|levels| (Step::Burst, levels)));
+}
+
+#[test]
+fn a_frontier_that_multiplies_starts_no_burst() {
+    let rules = Rules {
+        burst: BurstRules {
+            vertices: 100,
+            ..RULES.burst
+        },
+        ..RULES
+    };
+    assert_eq!(
+        steps(&rules, &mut seeded(&rules, 80), &[found(80, 90); 2]),
+        [Step::Push, Step::Settle]
+    );
+}
+
+#[test]
+fn a_dense_frontier_stays_a_bitmap() {
+    let rules = Rules {
+        flood_arcs: u64::MAX,
+        sweep_growth: NONE,
+        dense_frontier: 100_000,
+        ..RULES
+    };
+    let mut progress = seeded(&rules, 200_000);
+    let nothing = Tally::default();
+    let levels = [
+        found(200_000, 600_000),
+        nothing,
+        found(300_000, 0),
+        nothing,
+        found(90_000, 0),
+    ];
+    assert_eq!(
+        steps(&rules, &mut progress, &levels),
+        [
+            Step::Sweep,
+            Step::Merge,
+            Step::Sweep,
+            Step::Merge,
+            Step::Gather
+        ]
+    );
 }
 
 #[test]

@@ -174,9 +174,9 @@ impl<'a> Round<'a> {
 
     /// Starts to lower the depth of a member of the ball around a vertex at `level`.
     #[inline(always)]
-    unsafe fn offer_if(&self, wanted: bool, level: u32, hop: Hop) -> Offer {
+    unsafe fn offer(&self, level: u32, hop: Hop) -> Offer {
         let (entry, mut before) = (Entry::new(hop.to, level + hop.distance), 0);
-        if wanted & (hop.to != NONE) & (entry.level <= self.aim) {
+        if (hop.to != NONE) & (entry.level <= self.aim) {
             let depths = self.search.labels.depths;
             before = depths.fetch_min(hop.to, self.depth + entry.level);
         }
@@ -250,11 +250,10 @@ impl<'a> Round<'a> {
                 unroll4!(i => if exists(i) { self.give_up(entries[i]) });
             } else {
                 let mut offers = [Offer::NONE; 4];
-                unroll4!(i => if exists(i) {
-                    let Entry { vertex, level } = entries[i];
-                    // If its label has been corrected since, it is in some queue again.
-                    let is_current = labels[i] == self.depth + level;
-                    offers[i] = self.offer_if(is_current, level, balls.hop(vertex, lane, words[i]));
+                // A vertex whose label has been corrected since is in some queue again.
+                unroll4!(i => if exists(i) && labels[i] == self.depth + entries[i].level {
+                    let hop = balls.hop(entries[i].vertex, lane, words[i]);
+                    offers[i] = self.offer(entries[i].level, hop);
                 });
                 self.accept(offers, rows, |vertex| balls.prefetch(vertex));
             }
@@ -298,7 +297,7 @@ impl<'a> Round<'a> {
         let mut span = graph.span_if(from.vertex != NONE, from.vertex);
         if stride == WARP_SIZE && span.len <= 2 && self.ledger.has_room_for(WARP_SIZE) {
             let mut offers = [Offer::NONE; 4];
-            offers[0] = self.offer_if(true, from.level, chains::hop(graph, from.vertex, span));
+            offers[0] = self.offer(from.level, chains::hop(graph, from.vertex, span));
             return self.accept(offers, 1, |_| {});
         }
         while warp::any(index < span.len) {
@@ -315,7 +314,7 @@ impl<'a> Round<'a> {
                 heads[i] = graph.target_if(arc < span.len, from.vertex, span.start + arc as u64);
             });
             unroll4!(i => if i == 0 || is_long {
-                offers[i] = self.offer_if(true, from.level, Hop::along_arc(heads[i]))
+                offers[i] = self.offer(from.level, Hop::along_arc(heads[i]))
             });
             let rows = if is_long { 4 } else { 1 };
             self.accept(offers, rows, |vertex| graph.prefetch_span(vertex));
