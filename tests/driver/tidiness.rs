@@ -51,6 +51,7 @@ fn whichever_call_fails_it_is_reported_and_nothing_leaks() {
         let graph = generated("dkron:6");
         let application_context = mock.get("context");
         mock.set("fail_status", UNKNOWN.into());
+        let mut survived = Vec::new();
         for call in 1.. {
             mock.set("fail_in", call);
             let outcome = Engine::gpu(0).and_then(|engine| start_a_search(&engine, &graph));
@@ -63,9 +64,11 @@ fn whichever_call_fails_it_is_reported_and_nothing_leaks() {
                     assert!(call > 20, "only {call} calls were made");
                     break;
                 }
-                Ok(()) => panic!("the failure of call {call} was ignored"),
+                Ok(()) => survived.push(call),
             }
         }
+        // That one loads the machine code, and the PTX stands in for it.
+        assert_eq!(survived.len(), 1, "{survived:?} were ignored");
     });
 }
 
@@ -80,6 +83,15 @@ fn kernels_are_compiled_on_first_use_and_shared_by_engines() {
         assert!(compiled > 0);
         start_a_search(&Engine::gpu(0).unwrap(), &graph).unwrap();
         assert_eq!(mock.get("compilations"), compiled);
+    });
+}
+
+#[test]
+fn nothing_is_compiled_for_a_card_that_takes_the_machine_code() {
+    with_mock(|mock| {
+        mock.set("takes_machine_code", 1);
+        start_a_search(&Engine::gpu(0).unwrap(), &generated("kron:6")).unwrap();
+        assert_eq!((mock.get("compilations"), mock.get("live")), (0, 0));
     });
 }
 

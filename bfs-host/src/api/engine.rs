@@ -119,9 +119,9 @@ impl Engine {
         self
     }
 
-    /// Has the driver compile every kernel now, so that no upload, search or batch waits for one.
-    /// That takes seconds the first time on a machine. The kernels stay until the last engine,
-    /// graph and searcher of this GPU are dropped. The CPU engine has nothing to do.
+    /// Loads every kernel now, so that no upload, search or batch waits for one. Where the driver
+    /// has to compile them, that takes seconds the first time on a machine. The kernels stay until
+    /// the last engine, graph and searcher of this GPU are dropped. The CPU engine has nothing to do.
     ///
     /// ```
     /// use bfs_host::{Engine, Graph};

@@ -1,8 +1,7 @@
 //! Hands results to the host, by writing them straight into its memory.
 
 use super::block;
-use crate::abi::search::Step;
-use crate::abi::search::{ListVisits, SearchParams, WalkParents};
+use crate::abi::search::{ListVisits, SearchParams, Step, WalkParents};
 use crate::device::arch;
 use crate::device::primitives::grid;
 use crate::{Quad, NONE};

@@ -16,6 +16,7 @@ const PRIMARY_CONTEXT: usize = 0xc0;
 const INVALID_VALUE: Status = 1;
 const OUT_OF_MEMORY: Status = 2;
 const NO_DEVICE: Status = 100;
+const NO_BINARY_FOR_GPU: Status = 209;
 const INVALID_PTX: Status = 218;
 const NOT_FOUND: Status = 500;
 const COOPERATIVE_LAUNCH_TOO_LARGE: Status = 720;
@@ -120,8 +121,15 @@ export! { call_in_context(driver):
     }
 
     fn cuModuleLoadDataEx(
-        module: Out<usize>, ptx: *const c_char, count: u32, options: &[i32; 3], values: &[usize; 3]
+        module: Out<usize>, ptx: *const c_char, count: u32, options: Option<&[i32; 3]>,
+        values: Option<&[usize; 3]>
     ) {
+        // Only machine code comes with no options.
+        let Some((options, values)) = options.zip(values) else {
+            require(driver.get("takes_machine_code") != 0, NO_BINARY_FOR_GPU)?;
+            module.write(driver.allocate(Kind::Module, 1));
+            return Ok(());
+        };
         // The register limit, the error log and its size.
         assert_eq!((count, *options, values[0]), (3, [0, 5, 6], 64));
         if driver.get("compiles") == 0 {
@@ -137,7 +145,7 @@ export! { call_in_context(driver):
     fn cuModuleGetFunction(function: Out<usize>, module: usize, name: *const c_char) {
         // SAFETY: the caller passes a C string.
         let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
-        require(driver.kernel_of(module) == name, NOT_FOUND)?;
+        require(driver.has_kernel(module, &name), NOT_FOUND)?;
         function.write(module)
     }
     fn cuFuncSetAttribute(function: usize, attribute: i32, value: i32) {
@@ -158,7 +166,7 @@ export! { call_in_context(driver):
         let most = driver.get("granted_multiprocessors") * i64::from(1024 / threads);
         require(i64::from(blocks) <= most, COOPERATIVE_LAUNCH_TOO_LARGE)?;
         driver.set("cooperative_threads", (blocks * threads).into());
-        require(!driver.kernel_of(function).starts_with("search"), NOT_SUPPORTED)?;
+        require(!driver.is_search(function), NOT_SUPPORTED)?;
         driver.set("busy", 1)
     }
 }

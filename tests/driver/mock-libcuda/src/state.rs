@@ -8,7 +8,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 
 pub type Status = i32;
 
-const VALUES: [(&str, i64); 19] = [
+const VALUES: [(&str, i64); 20] = [
     ("version", 13_000),
     ("devices", 1),
     ("major", 9),
@@ -22,6 +22,7 @@ const VALUES: [(&str, i64); 19] = [
     ("free_bytes", 1 << 30),
     ("lockable_bytes", 1 << 30),
     ("compiles", 1),
+    ("takes_machine_code", 0),
     ("retain_status", 0),
     // The call that brings `fail_in` to zero returns `fail_status`.
     ("fail_in", 0),
@@ -171,8 +172,18 @@ impl State {
         module
     }
 
-    pub fn kernel_of(&self, module: usize) -> &str {
+    /// A function is known by its module, so in one of machine code any may be a search.
+    pub fn is_search(&self, function: usize) -> bool {
+        self.kernels
+            .get(&function)
+            .is_none_or(|kernel| kernel.starts_with("search"))
+    }
+
+    /// A module of machine code has them all.
+    pub fn has_kernel(&self, module: usize, name: &str) -> bool {
         self.expect(Kind::Module, module);
-        &self.kernels[&module]
+        self.kernels
+            .get(&module)
+            .is_none_or(|kernel| kernel == name)
     }
 }

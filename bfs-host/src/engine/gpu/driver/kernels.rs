@@ -1,8 +1,9 @@
-//! The kernels of one card, each compiled by the driver when it is first used.
+//! The kernels of one card: machine code that we have for it, or else PTX, of which the driver
+//! compiles each kernel when it is first used.
 
 use super::context::Entered;
 use super::status::Status;
-use super::{calls, ptx};
+use super::{calls, machine_code, ptx};
 use crate::Result;
 use cust::sys::{CUfunction, CUfunction_attribute, CUjit_option, CUmodule};
 use std::collections::HashMap;
@@ -17,6 +18,7 @@ const ERROR_LOG_BYTES: usize = 4096;
 
 pub struct Kernels {
     slots: HashMap<&'static str, Slot>,
+    prebuilt: OnceLock<Option<Prebuilt>>,
     block_shared_bytes: u32,
 }
 
@@ -34,14 +36,25 @@ struct Slot {
 }
 
 struct Loaded {
-    module: CUmodule,
+    /// `None` for a kernel of the prebuilt module.
+    module: Option<CUmodule>,
     function: CUfunction,
+}
+
+struct Prebuilt {
+    module: CUmodule,
+    /// The driver may read a kernel from it only when that is first used.
+    _image: Vec<u64>,
 }
 
 // SAFETY: the handles belong to the context and not to a thread, and the driver is thread-safe.
 unsafe impl Send for Loaded {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Loaded {}
+// SAFETY: as for `Loaded`.
+unsafe impl Send for Prebuilt {}
+// SAFETY: as for `Loaded`.
+unsafe impl Sync for Prebuilt {}
 
 impl Kernels {
     /// Each kernel will be allowed `block_shared_bytes` of dynamic shared memory.
@@ -49,6 +62,7 @@ impl Kernels {
         let slots = ptx::EMBEDDED.kernels().map(|name| (name, Slot::default()));
         Self {
             slots: slots.collect(),
+            prebuilt: OnceLock::new(),
             block_shared_bytes,
         }
     }
@@ -74,22 +88,26 @@ impl Kernels {
     /// Waits for the work in flight, and unloads every kernel.
     pub fn unload(&mut self, context: &Entered<'_>) {
         context.drain();
-        for loaded in self
-            .slots
-            .values_mut()
-            .filter_map(|slot| slot.loaded.take())
-        {
-            // SAFETY: the module is ours and idle, and its handles have just been forgotten.
-            let _ = unsafe { calls::cuModuleUnload(loaded.module) };
+        let prebuilt = self.prebuilt.take().flatten();
+        let slots = self.slots.values_mut();
+        let compiled = slots.filter_map(|slot| slot.loaded.take()?.module);
+        for module in compiled.chain(prebuilt.as_ref().map(|prebuilt| prebuilt.module)) {
+            // SAFETY: the module is ours and idle, and its handles are forgotten.
+            let _ = unsafe { calls::cuModuleUnload(module) };
         }
     }
 
     fn load(&self, context: &Entered<'_>, name: &str) -> Result<Loaded> {
-        let module = compile(context, ptx::EMBEDDED.module(name))?;
+        let prebuilt = self.prebuilt.get_or_init(|| load_prebuilt(context));
+        let module = match prebuilt {
+            Some(prebuilt) => prebuilt.module,
+            None => compile(context, ptx::EMBEDDED.module(name))?,
+        };
+        let own_module = prebuilt.is_none().then_some(module);
         let symbol = format!("{name}\0");
         let limit = CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
         let mut function = null_mut();
-        // SAFETY: the module is live and nobody else has it, and `symbol` is a C string.
+        // SAFETY: the module is live, an own one is nobody else's yet, and `symbol` is a C string.
         unsafe {
             calls::cuModuleGetFunction(&mut function, module, symbol.as_ptr().cast())
                 .check("load a kernel")
@@ -97,10 +115,32 @@ impl Kernels {
                     calls::cuFuncSetAttribute(function, limit, self.block_shared_bytes as i32)
                         .check("give a kernel its shared memory")
                 })
-                .inspect_err(|_| _ = calls::cuModuleUnload(module))?;
+                .inspect_err(|_| _ = own_module.map(|module| calls::cuModuleUnload(module)))?;
         }
-        Ok(Loaded { module, function })
+        Ok(Loaded {
+            module: own_module,
+            function,
+        })
     }
+}
+
+/// `None` if the driver does not take the machine code, as for a card newer than those it is for.
+fn load_prebuilt(_context: &Entered<'_>) -> Option<Prebuilt> {
+    let (image, mut module) = (machine_code::image(), null_mut());
+    // SAFETY: the image is a whole fat binary, and there are no options.
+    let status = unsafe {
+        calls::cuModuleLoadDataEx(
+            &mut module,
+            image.as_ptr().cast(),
+            0,
+            null_mut(),
+            null_mut(),
+        )
+    };
+    (status == Status::SUCCESS).then_some(Prebuilt {
+        module,
+        _image: image,
+    })
 }
 
 /// Not `cust`'s `Module`, which has no option for the compiler's log, and whose `Function` cannot be

@@ -13,6 +13,7 @@ mod grant;
 mod kernels;
 #[cfg(load_driver)]
 mod loader;
+mod machine_code;
 mod ptx;
 mod status;
 

@@ -11,18 +11,18 @@ const TEXT: &str = include_str!("../../../../ptx/kernels.ptx");
 const ENTRY: &str = ".visible .entry ";
 
 const _: () = assert!(
-    made_from(TEXT, bfs_kernels::SOURCE_HASH),
+    made_from(TEXT.as_bytes(), bfs_kernels::SOURCE_HASH),
     "bfs-kernels has changed since bfs-host/ptx/kernels.ptx was made: run toolchain/build-ptx"
 );
 
 pub static EMBEDDED: LazyLock<Ptx<'static>> = LazyLock::new(|| Ptx::parse(TEXT));
 
-/// Whether the first line of `ptx` records `source_hash`.
-const fn made_from(ptx: &str, source_hash: &str) -> bool {
+/// Whether the first line of `file` records `source_hash`.
+pub const fn made_from(file: &[u8], source_hash: &str) -> bool {
     const START: usize = "// Source hash: ".len();
-    let (ptx, hash) = (ptx.as_bytes(), source_hash.as_bytes());
+    let hash = source_hash.as_bytes();
     let mut same = 0;
-    while same < hash.len() && START + same < ptx.len() && ptx[START + same] == hash[same] {
+    while same < hash.len() && START + same < file.len() && file[START + same] == hash[same] {
         same += 1;
     }
     same == hash.len()
@@ -137,8 +137,8 @@ mod tests {
 
     #[test]
     fn another_hash_is_stale() {
-        assert!(made_from("// Source hash: 12ab\n.version", "12ab"));
-        assert!(!made_from("// Source hash: 12ac\n.version", "12ab"));
-        assert!(!made_from("// Source hash: 12", "12ab"));
+        assert!(made_from(b"// Source hash: 12ab\n.version", "12ab"));
+        assert!(!made_from(b"// Source hash: 12ac\n.version", "12ab"));
+        assert!(!made_from(b"// Source hash: 12", "12ab"));
     }
 }

@@ -219,7 +219,7 @@ fn a_dense_frontier_stays_a_bitmap() {
         dense_frontier: 100_000,
         ..RULES
     };
-    let mut progress = seeded(&rules, 200_000);
+    let mut progress = seeded(&rules, 500);
     let nothing = Tally::default();
     let levels = [
         found(200_000, 600_000),
