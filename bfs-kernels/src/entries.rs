@@ -1,6 +1,6 @@
 //! Every kernel's entry point, which joins its parameters in `abi` to its code in `device`.
 
-use crate::abi::{batch, build, index, partition, search};
+use crate::abi::{batch, build, index, partition, results, search};
 #[cfg(any(target_os = "cuda", feature = "emulator"))]
 use crate::device;
 
@@ -29,8 +29,13 @@ macro_rules! kernel {
 
 kernel!(search_lists(search::SearchLists: 872) => device::search::run_lists);
 kernel!(search_grid(search::SearchGrid: 744) => device::search::run_grid);
-kernel!(list_visits(search::ListVisits: 80) => device::search::report::list_visits);
 kernel!(walk_parents(search::WalkParents: 40) => device::search::report::walk_parents);
+
+kernel!(narrow_depths(results::NarrowDepths: 48) => results::NarrowDepths::run);
+kernel!(gather_labels(results::GatherLabels: 48) => results::GatherLabels::run);
+kernel!(count_digits(results::CountDigits: 96) => results::CountDigits::run);
+kernel!(scan_digits(results::ScanDigits: 96) => results::ScanDigits::run);
+kernel!(place_vertices(results::PlaceVertices: 112) => results::PlaceVertices::run);
 
 kernel!(survey_degrees(index::Survey: 80) => device::index::order::survey);
 kernel!(classify_vertices(index::Classify: 96) => device::index::order::classify);

@@ -13,6 +13,7 @@ mod subject;
 mod batches;
 mod caller_memory;
 mod construction;
+mod downloads;
 mod grids;
 mod memory;
 mod on_large_card;

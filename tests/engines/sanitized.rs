@@ -8,7 +8,7 @@ use crate::subject::Subject;
 use bfs_host::{Connectivity, Direction, Graph, Strategy, internals};
 use fastrand::Rng;
 
-on_kernels!(queries, tunings, batches, uploads);
+on_kernels!(queries, tunings, batches, uploads, downloads);
 
 #[test]
 fn the_tour_reaches_every_kind_of_step() {
@@ -106,4 +106,16 @@ fn uploads(rig: &Rig) {
     let wide = Graph::from_csr(&offsets, &targets, Direction::Directed).unwrap();
     let mut subject = rig.tuned("wide_offsets=1").load("wide", wide);
     subject.check(&Question::from(&[0]));
+}
+
+/// Depths as bytes and as halves, and sorts of one pass and of two, through many stages.
+fn downloads(rig: &Rig) {
+    let rig = rig.tuned("stage_bytes=32");
+    for (name, graph) in [
+        ("skewed", skewed(&rig).graph(Direction::Undirected)),
+        ("chain", generated("chain:300")),
+    ] {
+        let mut subject = load(&rig, name, graph);
+        subject.check(&Question::from(&[0]).parents().nearest_sources());
+    }
 }

@@ -56,6 +56,7 @@ const CHOICES: &[(&str, &[u32])] = &[
     ("sparse_reset", &[0, 1]),
     ("vertices_per_log_entry", &[1, 1000]),
     ("wide_offsets", &[1]),
+    ("stage_bytes", &[0, 100, 1024]),
     ("batch_min_sources", &[1, 5]),
     ("batch_levels", &[0, 2, 5]),
     ("batch_push_cost", &[0, 1, 1000]),

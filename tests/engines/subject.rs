@@ -110,7 +110,7 @@ impl<'a> Subject<'a> {
     }
 }
 
-fn check_visits(search: &Search, answer: &Answer, parents: Option<&[u32]>, case: &str) {
+pub fn check_visits(search: &Search, answer: &Answer, parents: Option<&[u32]>, case: &str) {
     let visits = search.visits().unwrap();
     let vertices: Vec<u32> = visits.iter().map(|visit| visit.vertex).collect();
     assert_same(&vertices, &answer.visit_order(), "visit", case);

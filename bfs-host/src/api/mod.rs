@@ -6,3 +6,4 @@ pub mod levels;
 pub mod query;
 pub mod search;
 pub mod searcher;
+pub mod visit;

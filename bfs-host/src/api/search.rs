@@ -1,17 +1,16 @@
 //! The result of one search.
 
-use super::levels;
-use crate::engine::backend::{Label, Outcome, Workspace};
+use super::{levels, visit};
+use crate::engine::backend::{Label, Outcome, Reached, Workspace};
 use crate::support::host_memory;
 use crate::support::limits::check_vertices;
-use crate::{Error, Result, UNREACHED};
-use rayon::prelude::*;
+use crate::{Error, Result, UNREACHED, Visit};
 use std::time::Duration;
 
 /// A finished search. Its labels stay on the device, until the searcher's next search.
 ///
 /// The methods that return a [`Result`] download something. They fail if the query did not ask for
-/// it, host memory runs out, or the driver fails.
+/// it, a buffer has the wrong length, host memory runs out, or the driver fails.
 ///
 /// ```
 /// use bfs_host::{Direction, Engine, Graph, Query, Searcher};
@@ -32,31 +31,6 @@ pub struct Search<'s> {
     pub(crate) has_parents: bool,
     pub(crate) has_nearest_sources: bool,
     pub(crate) has_targets: bool,
-}
-
-/// A reached vertex.
-///
-/// ```
-/// use bfs_host::{Engine, Graph, Query, Searcher};
-///
-/// let chain = Graph::generate("chain:1000".parse()?, 1)?;
-/// let mut searcher = Searcher::new(&Engine::auto(0).upload(&chain)?)?;
-/// let visits = searcher.search(&Query::new(&[500]).max_depth(1))?.visits()?;
-/// let nearby = visits.iter().map(|visit| (visit.vertex, visit.depth));
-/// assert!(nearby.eq([(500, 0), (499, 1), (501, 1)]));
-/// # Ok::<(), bfs_host::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Visit {
-    /// Its number.
-    pub vertex: u32,
-    /// The number of edges from the nearest source.
-    pub depth: u32,
-    /// Its parent, if the query asked for parents.
-    pub parent: Option<u32>,
-    /// The source that it belongs to, if the query asked for nearest sources.
-    pub nearest_source: Option<u32>,
 }
 
 impl Search<'_> {
@@ -95,6 +69,31 @@ impl Search<'_> {
         self.download(Label::Depth)
     }
 
+    /// As [`depths`](Self::depths), into a buffer that has exactly one element for each vertex.
+    /// Reusing one saves the time that the system takes to provide new memory.
+    ///
+    /// ```
+    /// use bfs_host::{Engine, Graph, Query, Searcher};
+    ///
+    /// let chain = Graph::generate("chain:3".parse()?, 1)?;
+    /// let mut searcher = Searcher::new(&Engine::auto(0).upload(&chain)?)?;
+    /// let mut depths = vec![0; 3];
+    /// for (source, expected) in [(0, [0, 1, 2]), (1, [1, 0, 1])] {
+    ///     searcher.search(&Query::new(&[source]))?.depths_into(&mut depths)?;
+    ///     assert_eq!(depths, expected);
+    /// }
+    /// # Ok::<(), bfs_host::Error>(())
+    /// ```
+    pub fn depths_into(&self, buffer: &mut [u32]) -> Result<()> {
+        let (len, vertices) = (buffer.len(), self.vertex_count);
+        if len != vertices as usize {
+            return Err(Error::invalid_argument(format!(
+                "the buffer for the depths has length {len}, and the graph's vertex count is {vertices}"
+            )));
+        }
+        self.workspace.download(Label::Depth, buffer)
+    }
+
     /// The parent of every vertex, or [`UNREACHED`]. A source is its own parent.
     pub fn parents(&self) -> Result<Vec<u32>> {
         require(self.has_parents, "parents()")?;
@@ -107,22 +106,51 @@ impl Search<'_> {
         self.download(Label::NearestSource)
     }
 
-    /// The reached vertices by depth, and then by number. After a search with a depth limit, the
-    /// cost follows their count rather than the size of the graph.
+    /// The vertices at each depth, from 0, in ascending order. They are written level after level
+    /// to the start of `buffer`, which needs at least [`reached`](Self::reached) elements. The rest
+    /// of it is left alone, so one that is as long as the graph serves every search.
+    ///
+    /// ```
+    /// use bfs_host::{Engine, Graph, Query, Searcher};
+    ///
+    /// let chain = Graph::generate("chain:4".parse()?, 1)?;
+    /// let mut searcher = Searcher::new(&Engine::auto(0).upload(&chain)?)?;
+    /// let mut buffer = vec![0; 4];
+    /// let levels = searcher.search(&Query::new(&[2]))?.levels_into(&mut buffer)?;
+    /// assert_eq!(levels, [&[2][..], &[1, 3], &[0]]);
+    /// # Ok::<(), bfs_host::Error>(())
+    /// ```
+    pub fn levels_into<'b>(&self, buffer: &'b mut [u32]) -> Result<Vec<&'b [u32]>> {
+        let (len, reached) = (buffer.len(), self.reached());
+        let vertices = buffer.get_mut(..reached as usize).ok_or_else(|| {
+            Error::invalid_argument(format!(
+                "the buffer for the levels has length {len}, and the search reached {reached}"
+            ))
+        })?;
+        self.list_reached(vertices, &mut [])?;
+        let mut levels = host_memory::with_capacity(self.level_sizes().len())?;
+        let mut rest = &*vertices;
+        for &size in self.level_sizes() {
+            let level;
+            (level, rest) = rest.split_at(size as usize);
+            levels.push(level);
+        }
+        Ok(levels)
+    }
+
+    /// The reached vertices by depth, and then by number, each with its labels. Nothing is
+    /// downloaded for the others.
     pub fn visits(&self) -> Result<Vec<Visit>> {
-        let mut rows = self.workspace.visits()?;
-        rows.par_sort_unstable_by_key(|&[vertex, depth, ..]| {
-            u64::from(depth) << 32 | u64::from(vertex)
-        });
-        let mut visits = Vec::new();
-        host_memory::reserve(&mut visits, rows.len())?;
-        visits.extend(rows.iter().map(|&[vertex, depth, parent, source]| Visit {
-            vertex,
-            depth,
-            parent: self.has_parents.then_some(parent),
-            nearest_source: self.has_nearest_sources.then_some(source),
-        }));
-        Ok(visits)
+        let column = || host_memory::paged_in(self.reached() as usize);
+        let (mut vertices, mut labels) = (column()?, Vec::new());
+        if self.has_parents {
+            labels.push((Label::Parent, column()?));
+        }
+        if self.has_nearest_sources {
+            labels.push((Label::NearestSource, column()?));
+        }
+        self.list_reached(&mut vertices, &mut labels)?;
+        visit::from_columns(self.level_sizes(), &vertices, &labels)
     }
 
     /// A shortest path from a source to [`target`](Self::target), source first, or `None` if no
@@ -157,8 +185,13 @@ impl Search<'_> {
             .then(|| self.workspace.device_address(Label::Parent))?
     }
 
+    fn list_reached(&self, vertices: &mut [u32], labels: &mut [(Label, Vec<u32>)]) -> Result<()> {
+        let into = Reached { vertices, labels };
+        self.workspace.list_reached(self.level_sizes(), into)
+    }
+
     fn download(&self, label: Label) -> Result<Vec<u32>> {
-        let mut labels = host_memory::zeroed(self.vertex_count as usize)?;
+        let mut labels = host_memory::paged_in(self.vertex_count as usize)?;
         self.workspace.download(label, &mut labels)?;
         Ok(labels)
     }

@@ -52,9 +52,13 @@ pub(crate) trait Workspace: Debug + Send {
     fn search(&mut self, request: &Request<'_>) -> Result<Outcome>;
     /// Writes one label for each vertex, `UNREACHED` included.
     fn download(&self, label: Label, into: &mut [u32]) -> Result<()>;
-    /// Vertex, depth, parent and nearest source of the reached vertices, in any order. A label that
-    /// was not asked for may hold anything.
-    fn visits(&self) -> Result<Vec<[u32; 4]>>;
+    /// Lists the reached vertices by depth and then by number. `level_sizes` are the search's.
+    fn list_reached(&self, level_sizes: &[u32], into: Reached<'_>) -> Result<()>;
+    /// How long each of a device's steps takes to deliver a result. `room` has a word a vertex.
+    #[cfg(feature = "internals")]
+    fn time_steps(&self, _room: &mut [u32]) -> Result<Vec<(&'static str, Duration)>> {
+        Ok(Vec::new())
+    }
     /// The depth of one vertex, or `UNREACHED`.
     fn depth(&self, vertex: u32) -> Result<u32>;
     /// The `depth + 1` vertices from a source to `to`.
@@ -73,6 +77,13 @@ pub(crate) enum Label {
     Depth,
     Parent,
     NearestSource,
+}
+
+/// Columns to fill, each with a word for every reached vertex.
+pub(crate) struct Reached<'a> {
+    pub vertices: &'a mut [u32],
+    /// The labels that are wanted beside them.
+    pub labels: &'a mut [(Label, Vec<u32>)],
 }
 
 /// A checked query.

@@ -23,7 +23,7 @@ pub use crate::io::write::mapping::{defuse_formula, mapping_path};
 #[cfg(feature = "formats")]
 pub use crate::io::write::{check_writable, write_into};
 pub use crate::support::hash::mix;
-pub use crate::support::host_memory::{ensure_room, reserve, zeroed};
+pub use crate::support::host_memory::{ensure_room, paged_in, reserve, zeroed};
 #[cfg(feature = "formats")]
 pub use crate::support::replacement::Replacement;
 pub use crate::validate::certifier::{Certifier, validate_search, validate_summary};
@@ -41,6 +41,15 @@ pub fn download_tree(
 ) -> crate::Result<()> {
     search.workspace.download(Label::Depth, depths)?;
     search.workspace.download(Label::Parent, parents)
+}
+
+/// How long the device and the bus take over each step of delivering this result, on its own. `room`
+/// is as long as the graph. The CPU has no such steps.
+pub fn time_delivery(
+    search: &crate::Search<'_>,
+    room: &mut [u32],
+) -> crate::Result<Vec<(&'static str, std::time::Duration)>> {
+    search.workspace.time_steps(room)
 }
 
 /// Whether `text` starts with a generator's name and a colon, and so is not meant as a file name.

@@ -9,6 +9,8 @@ use std::fs::read_to_string;
 const CHECKED_BYTES: u64 = 64 << 20;
 /// Elements that one thread copies or fills at a time.
 const CHUNK: usize = 1 << 19;
+const PAGE: usize = 4 << 10;
+const HUGE_PAGE: usize = 2 << 20;
 
 /// Fails unless `needed` more bytes can be used. An allocator that overcommits would grant them
 /// anyway, and the process would be killed when it touched them.
@@ -43,6 +45,28 @@ pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     ensure_free(needed)?;
     let vector = bytemuck::try_zeroed_vec(len).map_err(|()| refused(needed))?;
     prefer_huge_pages(&vector);
+    Ok(vector)
+}
+
+/// As [`zeroed`], for words that several threads are about to write. One thread touches each huge
+/// page first: threads that faulted on it together would each clear a page, and all but one in vain.
+pub fn paged_in(len: usize) -> Result<Vec<u32>> {
+    let mut vector = zeroed::<u32>(len)?;
+    let skipped = vector.as_ptr().addr().wrapping_neg() % HUGE_PAGE / 4;
+    let pages = vector[skipped.min(len)..].par_chunks_exact_mut(HUGE_PAGE / 4);
+    pages.for_each(|huge_page| {
+        for word in huge_page.iter_mut().step_by(PAGE / 4) {
+            *word = std::hint::black_box(0);
+        }
+    });
+    Ok(vector)
+}
+
+/// An empty vector with room for `len` elements, whose pages are not touched yet.
+pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
+    let mut vector = Vec::new();
+    reserve(&mut vector, len)?;
+    prefer_huge_pages(vector.spare_capacity_mut());
     Ok(vector)
 }
 
@@ -161,7 +185,6 @@ fn free_bytes() -> Option<u64> {
 /// Huge pages save page faults, which are slow in a virtual machine, and misses of the TLB.
 #[cfg(target_os = "linux")]
 pub(crate) fn prefer_huge_pages<T>(memory: &[T]) {
-    const HUGE_PAGE: usize = 2 << 20;
     let skipped = memory.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
     let bytes = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
     if bytes > 0 {

@@ -10,6 +10,7 @@ mod kernel;
 mod occupancy;
 pub mod partition;
 pub(crate) mod region;
+pub mod results;
 pub mod search;
 
 pub use array::{Array, Quad};

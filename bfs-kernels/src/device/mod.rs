@@ -10,4 +10,5 @@ pub(crate) mod batch;
 mod build;
 pub(crate) mod index;
 mod partition;
+mod results;
 pub(crate) mod search;

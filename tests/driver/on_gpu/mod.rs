@@ -4,6 +4,7 @@ mod beside_cudarc;
 mod beside_cust;
 mod caller_memory;
 mod memory_use;
+mod stalled_stream;
 
 use bfs_host::{Engine, Graph, Query, Searcher, reference_depths};
 use cudarc::driver::CudaContext;

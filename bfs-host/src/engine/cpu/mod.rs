@@ -10,7 +10,9 @@ mod tests;
 mod threads;
 mod traversal;
 
-use super::backend::{BatchRequest, BatchSink, Label, Outcome, Request, Resident, Workspace};
+use super::backend::{
+    BatchRequest, BatchSink, Label, Outcome, Reached, Request, Resident, Workspace,
+};
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::bitmap::Bitmap;
 use crate::support::host_memory;
@@ -143,18 +145,19 @@ impl Workspace for CpuWorkspace {
         Ok(())
     }
 
-    fn visits(&self) -> Result<Vec<[u32; 4]>> {
+    fn list_reached(&self, level_sizes: &[u32], into: Reached<'_>) -> Result<()> {
         let state = &self.traversal.state;
         let queue = state.queued(0..state.reached_count());
-        let mut rows = host_memory::zeroed(queue.len())?;
-        let pairs = rows.par_iter_mut().zip(queue).with_min_len(MIN_SHARED_COPY);
-        pairs.for_each(|(row, vertex)| {
-            let vertex = vertex.load(Relaxed);
-            let [depth, parent, source] = [Label::Depth, Label::Parent, Label::NearestSource]
-                .map(|label| state.label(label, vertex));
-            *row = [vertex, depth, parent, source];
-        });
-        Ok(rows)
+        let pairs = into.vertices.par_iter_mut().zip(queue);
+        let pairs = pairs.with_min_len(MIN_SHARED_COPY);
+        pairs.for_each(|(to, vertex)| *to = vertex.load(Relaxed));
+        sort_each_level(into.vertices, level_sizes);
+        for (label, column) in into.labels {
+            let pairs = column.par_iter_mut().zip(&*into.vertices);
+            let pairs = pairs.with_min_len(MIN_SHARED_COPY);
+            pairs.for_each(|(to, &vertex)| *to = state.label(*label, vertex));
+        }
+        Ok(())
     }
 
     fn depth(&self, vertex: u32) -> Result<u32> {
@@ -176,5 +179,26 @@ impl Workspace for CpuWorkspace {
 
     fn batch(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()> {
         self.with_team(|graph, traversal| batch::run(graph, traversal, request, each))
+    }
+}
+
+/// `vertices` holds the levels one after another.
+fn sort_each_level(vertices: &mut [u32], level_sizes: &[u32]) {
+    let is_shared = vertices.len() >= MIN_SHARED_COPY;
+    if level_sizes.len() <= 1 {
+        return match is_shared {
+            true => vertices.par_sort_unstable(),
+            false => vertices.sort_unstable(),
+        };
+    }
+    let (near_sizes, far_sizes) = level_sizes.split_at(level_sizes.len() / 2);
+    let (near, far) = vertices.split_at_mut(near_sizes.iter().sum::<u32>() as usize);
+    let mut sort_near = || sort_each_level(near, near_sizes);
+    let mut sort_far = || sort_each_level(far, far_sizes);
+    if is_shared {
+        rayon::join(sort_near, sort_far);
+    } else {
+        sort_near();
+        sort_far();
     }
 }

@@ -2,8 +2,9 @@
 
 use super::{Block, BlockSearcher, Side};
 use crate::engine::gpu::Gpu;
+use crate::engine::gpu::runtime::download::Downloader;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
-use crate::engine::gpu::runtime::transfer::{download, upload};
+use crate::engine::gpu::runtime::transfer::upload;
 use crate::engine::gpu::upload::build::steps::{filled, launch, read_one};
 use crate::engine::gpu::upload::lists::{Lists, needs_wide_offsets};
 use crate::graph::Csr;
@@ -18,6 +19,7 @@ const HUB_DEGREE: u64 = 128;
 
 pub(super) struct GpuBlock {
     stream: Stream,
+    downloader: Downloader,
     by_tail: Lists,
     by_head: Option<Lists>,
     hub_degree: u32,
@@ -74,6 +76,7 @@ impl GpuBlock {
             ],
             downloaded_parents: host_memory::zeroed(tail_parents.max(head_parents) as usize)?,
             seen_tails: host_memory::zeroed(tails as usize / 32)?,
+            downloader: Downloader::new(gpu.tuning.stage_bytes),
             stream,
         })
     }
@@ -114,7 +117,7 @@ impl GpuBlock {
         let mut words = host_memory::zeroed(from.len as usize)?;
         if !words.is_empty() {
             // SAFETY: `from` is always part of a buffer of `self`.
-            unsafe { download(&self.stream, &mut words, from)? };
+            unsafe { self.downloader.fetch(&self.stream, &mut words, from)? };
         }
         Ok(words)
     }
@@ -189,7 +192,7 @@ impl BlockSearcher for GpuBlock {
         let parents = &mut self.downloaded_parents[..from.len as usize];
         if from.is_present() {
             // SAFETY: `self` owns the buffer.
-            unsafe { download(&self.stream, parents, from)? };
+            unsafe { self.downloader.fetch(&self.stream, parents, from)? };
         }
         Ok(parents)
     }

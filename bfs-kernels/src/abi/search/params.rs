@@ -219,15 +219,6 @@ pub struct SearchGrid {
     pub grid: Occupancy,
 }
 
-/// Writes the labels of `vertices` to `visits`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct ListVisits {
-    pub labels: Labels,
-    pub vertices: Array<u32>,
-    pub visits: Array<Quad>,
-}
-
 /// Fills `path` with the ancestors of `from`, parent first. One thread does it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]

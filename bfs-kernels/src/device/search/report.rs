@@ -1,10 +1,10 @@
 //! Hands results to the host, by writing them straight into its memory.
 
 use super::block;
-use crate::abi::search::{ListVisits, SearchParams, Step, WalkParents};
+use crate::abi::search::{Labels, SearchParams, Step, WalkParents};
 use crate::device::arch;
 use crate::device::primitives::grid;
-use crate::{Quad, NONE};
+use crate::{Array, Quad, NONE};
 
 #[inline(always)]
 pub(super) unsafe fn report(search: &SearchParams) {
@@ -32,21 +32,12 @@ pub(super) unsafe fn report(search: &SearchParams) {
         && reached <= report.visits.len
     {
         let vertices = workspace.log.slice(0, reached);
-        list_visits(&ListVisits {
-            labels: search.labels,
-            vertices,
-            visits: report.visits,
-        });
+        list_visits(&search.labels, vertices, report.visits);
     }
 }
 
 #[inline(always)]
-pub(crate) unsafe fn list_visits(params: &ListVisits) {
-    let ListVisits {
-        labels,
-        vertices,
-        visits,
-    } = params;
+unsafe fn list_visits(labels: &Labels, vertices: Array<u32>, visits: Array<Quad>) {
     for index in grid::indexes(vertices.len) {
         let vertex = vertices.load(index);
         let parent = labels

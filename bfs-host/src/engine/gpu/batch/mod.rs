@@ -7,10 +7,11 @@ mod bit_parallel;
 mod per_block;
 
 use super::plan::tuning::Tuning;
+use super::runtime::download::Downloader;
 use super::runtime::stream::{Buffer, Stream};
 use super::upload::graph::{DeviceForm, GpuGraph};
 use crate::engine::backend::{BatchRequest, BatchSink};
-use crate::support::host_memory::zeroed;
+use crate::support::host_memory::paged_in;
 use crate::{CancelToken, Error, Result};
 use bfs_kernels::{Array, Csr, Occupancy};
 use bit_parallel::BitParallel;
@@ -63,6 +64,7 @@ impl BatchGraph {
 /// if `each` broke off.
 pub fn run<'a>(
     stream: &Stream,
+    downloader: &Downloader,
     graph: &GpuGraph,
     request: &BatchRequest<'a>,
     each: BatchSink<'_>,
@@ -81,6 +83,7 @@ pub fn run<'a>(
     let room = allowed.min(stream.device().free_bytes()? / 2);
     let job = Job {
         stream,
+        downloader,
         graph: BatchGraph::of(graph, request.reverse),
         tuning,
         request,
@@ -106,6 +109,7 @@ fn if_it_fits<T>(allocated: Result<Option<T>>) -> Result<Option<T>> {
 /// What both methods work from. The graph's arrays are live for as long as this is.
 struct Job<'a> {
     stream: &'a Stream,
+    downloader: &'a Downloader,
     graph: BatchGraph,
     tuning: &'a Tuning,
     request: &'a BatchRequest<'a>,
@@ -153,7 +157,7 @@ impl Results {
     fn new(job: &Job, searches: u64) -> Result<Self> {
         Ok(Self {
             level_sizes: Vec::new(),
-            depths: zeroed((searches * job.depths_per_search()) as usize)?,
+            depths: paged_in((searches * job.depths_per_search()) as usize)?,
         })
     }
 
@@ -172,7 +176,10 @@ impl Results {
         }
         let len = self.level_sizes.len() * job.graph.vertex_count as usize;
         // SAFETY: the caller owns the buffer, which has room for every search.
-        unsafe { job.stream.read(&mut self.depths[..len], from) }
+        unsafe {
+            job.downloader
+                .fetch(job.stream, &mut self.depths[..len], from)
+        }
     }
 
     /// Reports these results as those of the first sources that are waiting.

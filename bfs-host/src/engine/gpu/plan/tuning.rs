@@ -158,6 +158,9 @@ tuning! {
     vertices_per_log_entry = 32,
     /// Whether to use 64-bit offsets where 32 bits would do. For tests.
     wide_offsets = 0,
+    /// A download comes in chunks of this size. Each takes far longer on the bus than the calls
+    /// that start it, and the cores get the first one soon.
+    stage_bytes = 2 << 20,
 
     /// A batch with fewer sources runs them one after another: a bit-parallel level reads every
     /// arc, most of which a single search skips, and a few blocks leave the card idle.

@@ -1,5 +1,6 @@
 //! A device, and the streams, buffers and transfers that own its resources.
 
 pub mod device;
+pub mod download;
 pub mod stream;
 pub mod transfer;

@@ -1,4 +1,4 @@
-//! Moves large slices between ordinary host memory and the device.
+//! Moves large slices from ordinary host memory to the device.
 //!
 //! The driver copies such memory on one core. Here all cores copy it through a few page-locked
 //! buffers instead, filling one while the device empties another.
@@ -70,21 +70,6 @@ unsafe fn upload_staged<T: Sync, U: Pod + Send>(
     })
 }
 
-/// Fills `to` from the start of `from`, which must be live device memory, and waits for it.
-pub unsafe fn download<T: Pod + Send + Sync>(
-    stream: &Stream,
-    to: &mut [T],
-    from: Array<T>,
-) -> Result<()> {
-    // SAFETY: the caller keeps `from` alive.
-    unsafe {
-        if size_of_val(to) < DIRECT_BYTES {
-            return stream.read(to, from);
-        }
-        Staging::new(stream, to.len())?.drain(to, from)
-    }
-}
-
 /// Part of a slice, staged in memory that the device can read.
 pub struct Chunk<'a, T> {
     /// Where it starts in the slice.
@@ -93,10 +78,21 @@ pub struct Chunk<'a, T> {
     pub on_device: Array<T>,
 }
 
-struct Stage<T> {
-    memory: Mapped<T>,
+/// A page-locked buffer.
+#[derive(Debug)]
+pub(super) struct Stage<T> {
+    pub memory: Mapped<T>,
     /// Passed once the device has finished with `memory`.
-    released: Event,
+    pub released: Event,
+}
+
+impl<T: Pod> Stage<T> {
+    pub fn new(stream: &Stream, len: usize) -> Result<Self> {
+        Ok(Self {
+            memory: Mapped::new(stream.device(), len)?,
+            released: Event::new(stream.device())?,
+        })
+    }
 }
 
 /// Page-locked buffers, used in turn.
@@ -111,12 +107,8 @@ impl<'a, T: Pod + Send> Staging<'a, T> {
     pub fn new(stream: &'a Stream, len: usize) -> Result<Self> {
         let bytes = (len * size_of::<T>() / MIN_CHUNKS).clamp(STAGE_BYTES.0, STAGE_BYTES.1);
         let chunk_len = (bytes.next_power_of_two() / size_of::<T>()).min(len.max(1));
-        let stages = (0..len.div_ceil(chunk_len).min(STAGE_COUNT)).map(|_| {
-            Ok(Stage {
-                memory: Mapped::new(stream.device(), chunk_len)?,
-                released: Event::new(stream.device())?,
-            })
-        });
+        let count = len.div_ceil(chunk_len).min(STAGE_COUNT);
+        let stages = (0..count).map(|_| Stage::new(stream, chunk_len));
         Ok(Self {
             stream,
             stages: stages.collect::<Result<_>>()?,
@@ -145,38 +137,9 @@ impl<'a, T: Pod + Send> Staging<'a, T> {
         }
         self.stream.synchronize()
     }
-
-    /// The reverse of an upload. `from` must be live device memory.
-    unsafe fn drain(&mut self, to: &mut [T], from: Array<T>) -> Result<()>
-    where
-        T: Sync,
-    {
-        let (stream, chunk_len, len) = (self.stream, self.chunk_len, to.len());
-        let request = |stage: &mut Stage<T>, index: usize| {
-            let start = len.min(index * chunk_len);
-            let part = &mut stage.memory.as_mut_slice()[..chunk_len.min(len - start)];
-            if !part.is_empty() {
-                let from = from.slice(start as u64, part.len() as u64);
-                // SAFETY: the stage is not touched again until its event has been passed.
-                unsafe { stream.start_read(part, from)? };
-            }
-            stream.record(&stage.released)
-        };
-        for (index, stage) in self.stages.iter_mut().enumerate() {
-            request(stage, index)?;
-        }
-        for (index, part) in to.chunks_mut(chunk_len).enumerate() {
-            let stage = &mut self.stages[index % STAGE_COUNT];
-            stage.released.wait()?;
-            let arrived = &stage.memory.as_slice()[..part.len()];
-            fill_in_parallel(part, arrived, &<[T]>::copy_from_slice);
-            request(stage, index + STAGE_COUNT)?;
-        }
-        Ok(())
-    }
 }
 
-fn fill_in_parallel<S: Sync, T: Send>(
+pub(super) fn fill_in_parallel<S: Sync, T: Send>(
     to: &mut [T],
     from: &[S],
     fill: &(impl Fn(&mut [T], &[S]) + Sync),
@@ -207,7 +170,7 @@ mod tests {
             unsafe {
                 stream.fill(buffer.array(), 0xff).unwrap();
                 upload(stream, buffer.array(), &sent).unwrap();
-                download(stream, &mut received, buffer.array()).unwrap();
+                stream.read(&mut received, buffer.array()).unwrap();
             }
             assert_eq!(received.pop(), Some(u32::MAX));
             assert!(received == sent, "{len} elements");
@@ -222,7 +185,7 @@ mod tests {
             // SAFETY: the buffer outlives these calls.
             unsafe {
                 upload_mapped(stream, buffer.array(), &sent, |wide| (wide >> 32) as u32).unwrap();
-                download(stream, &mut received, buffer.array()).unwrap();
+                stream.read(&mut received, buffer.array()).unwrap();
             }
             assert!(received.into_iter().eq(0..len as u32), "{len} elements");
         }

@@ -1,29 +1,29 @@
 //! Brings a finished search's labels to the host, moving no more than the question needs.
 
-use crate::engine::backend::Label;
+use crate::Result;
+use crate::engine::backend::{Label, Reached};
 use crate::engine::gpu::runtime::device::Launch;
+use crate::engine::gpu::runtime::download::Downloader;
 use crate::engine::gpu::runtime::stream::Stream;
-use crate::engine::gpu::runtime::transfer::download;
+use crate::engine::gpu::upload::build::steps::launch;
 use crate::support::host_memory;
-use crate::{Result, UNREACHED};
-use bfs_kernels::search::{Labels, ListVisits, WalkParents};
+use bfs_kernels::results::{GatherLabels, NarrowDepths};
+use bfs_kernels::search::{Labels, Progress, WalkParents, Workspace};
 use bfs_kernels::{Array, WARP_SIZE};
 
 /// Each parent is a dependent load, so a launch walks no more than this.
 const STEPS_PER_WALK: usize = 1 << 18;
-const BLOCK_THREADS: u32 = 256;
 
 /// All arrays are live memory of the stream's device.
 pub struct Results<'a> {
     pub stream: &'a Stream,
+    pub downloader: &'a Downloader,
     pub labels: Labels,
-    pub reached: u32,
-    /// The reached vertices, if the device has a list of them.
-    pub log: Option<Array<u32>>,
-    /// Their visits, if the search has already sent them.
+    pub progress: Progress,
+    /// Its queues are free between searches. The next search reads its log and its visited set.
+    pub workspace: &'a Workspace,
+    /// Vertex, depth, parent and nearest source of the reached, if the search has sent them.
     pub sent: Option<&'a [[u32; 4]]>,
-    /// Two words a vertex that are free between searches.
-    pub scratch: Array<u32>,
 }
 
 impl Results<'_> {
@@ -36,52 +36,56 @@ impl Results<'_> {
     }
 
     pub fn download(&self, label: Label, into: &mut [u32]) -> Result<()> {
-        // SAFETY: the labels are live, and the facade only asks for those that exist.
-        unsafe { download(self.stream, into, self.array(label)) }
-    }
-
-    pub fn visits(&self) -> Result<Vec<[u32; 4]>> {
-        match (self.sent, self.log) {
-            (Some(sent), _) => Ok(sent.to_vec()),
-            (None, Some(log)) if 4 * log.len <= self.scratch.len => self.visits_in(log),
-            _ => self.visits_from_labels(),
-        }
-    }
-
-    fn visits_in(&self, log: Array<u32>) -> Result<Vec<[u32; 4]>> {
-        let mut visits = host_memory::zeroed(log.len as usize)?;
-        let params = ListVisits {
-            labels: self.labels,
-            vertices: log,
-            visits: self.scratch.cast(),
-        };
-        // SAFETY: the log holds vertices, and the scratch has four words for each.
+        let (downloader, stream, deepest) = (self.downloader, self.stream, self.progress.depth);
+        let may_narrow = label == Label::Depth && !downloader.is_small(into.len());
+        let scratch = self.workspace.queue(0);
+        // SAFETY: the arrays are live, and the facade only asks for labels that exist.
         unsafe {
-            self.stream.launch(
-                &params,
-                self.stream.full_grid::<ListVisits>(BLOCK_THREADS, 0)?,
-            )?;
-            download(self.stream, &mut visits, self.scratch.cast())?;
-        }
-        Ok(visits)
-    }
-
-    fn visits_from_labels(&self) -> Result<Vec<[u32; 4]>> {
-        let mut labels = host_memory::zeroed(self.labels.depths.len as usize)?;
-        self.download(Label::Depth, &mut labels)?;
-        let mut visits = Vec::new();
-        host_memory::reserve(&mut visits, self.reached as usize)?;
-        let reached = (0..).zip(&labels).filter(|&(_, &depth)| depth != UNREACHED);
-        visits.extend(reached.map(|(vertex, &depth)| [vertex, depth, UNREACHED, UNREACHED]));
-        for (column, label) in [(2, Label::Parent), (3, Label::NearestSource)] {
-            if self.array(label).is_present() {
-                self.download(label, &mut labels)?;
-                for visit in &mut visits {
-                    visit[column] = labels[visit[0] as usize];
-                }
+            if may_narrow && deepest < u8::MAX.into() {
+                self.narrow_depths(scratch.cast(), Array::ABSENT)?;
+                downloader.fetch_with(stream, into, scratch.cast(), widen::<u8>)
+            } else if may_narrow && deepest < u16::MAX.into() {
+                self.narrow_depths(Array::ABSENT, scratch.cast())?;
+                downloader.fetch_with(stream, into, scratch.cast(), widen::<u16>)
+            } else {
+                downloader.fetch(stream, into, self.array(label))
             }
         }
-        Ok(visits)
+    }
+
+    /// One of the arrays is absent, and the other is a queue.
+    pub(super) fn narrow_depths(&self, bytes: Array<u8>, halves: Array<u16>) -> Result<()> {
+        let depths = self.labels.depths;
+        let narrow = NarrowDepths {
+            depths,
+            bytes,
+            halves,
+        };
+        // SAFETY: the depths are live, and a queue has a word for each.
+        unsafe { launch(self.stream, depths.len, narrow) }
+    }
+
+    pub fn list_reached(&self, into: Reached<'_>) -> Result<()> {
+        if let Some(sent) = self.sent {
+            list_sent(sent, into);
+            return Ok(());
+        }
+        let (downloader, stream, ordered) = (self.downloader, self.stream, self.order()?);
+        // SAFETY: the list is in a queue.
+        unsafe { downloader.fetch(stream, into.vertices, ordered.vertices)? };
+        for (label, column) in into.labels {
+            let gather = GatherLabels {
+                vertices: ordered.vertices,
+                labels: self.array(*label),
+                gathered: ordered.spare,
+            };
+            // SAFETY: the list holds vertices, and the facade only asks for labels that exist.
+            unsafe {
+                launch(stream, gather.vertices.len, gather)?;
+                downloader.fetch(stream, column, gather.gathered)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn depth(&self, vertex: u32) -> Result<u32> {
@@ -102,7 +106,7 @@ impl Results<'_> {
         };
         let mut from = to;
         for steps in path[1..].chunks_mut(STEPS_PER_WALK) {
-            let walked = self.scratch.slice(0, steps.len() as u64);
+            let walked = self.workspace.queues.slice(0, steps.len() as u64);
             let params = WalkParents {
                 parents: self.labels.parents,
                 path: walked,
@@ -117,5 +121,31 @@ impl Results<'_> {
         }
         path.reverse();
         Ok(path)
+    }
+}
+
+/// Undoes [`NarrowDepths`].
+fn widen<T: Copy + Into<u32>>(depths: &mut [u32], codes: &[T]) {
+    for (depth, &code) in depths.iter_mut().zip(codes) {
+        *depth = code.into().wrapping_sub(1);
+    }
+}
+
+/// So few rows are sorted sooner than a launch would end.
+fn list_sent(sent: &[[u32; 4]], into: Reached<'_>) {
+    let mut rows = sent.to_vec();
+    rows.sort_unstable_by_key(|&[vertex, depth, ..]| u64::from(depth) << 32 | u64::from(vertex));
+    let copy = |column: &mut [u32], field: usize| {
+        for (to, row) in column.iter_mut().zip(&rows) {
+            *to = row[field];
+        }
+    };
+    copy(into.vertices, 0);
+    for (label, column) in into.labels {
+        match label {
+            Label::Depth => copy(column, 1),
+            Label::Parent => copy(column, 2),
+            Label::NearestSource => copy(column, 3),
+        }
     }
 }

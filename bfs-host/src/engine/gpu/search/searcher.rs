@@ -1,11 +1,14 @@
 //! Launches searches on a graph, one at a time.
 
 use super::results::Results;
-use crate::engine::backend::{BatchRequest, BatchSink, Label, Outcome, Request, Workspace};
+use crate::engine::backend::{
+    BatchRequest, BatchSink, Label, Outcome, Reached, Request, Workspace,
+};
 use crate::engine::gpu::batch;
 use crate::engine::gpu::plan::layout::MIN_LOG_LEN;
 use crate::engine::gpu::plan::rules::rules;
 use crate::engine::gpu::runtime::device::Handle;
+use crate::engine::gpu::runtime::download::Downloader;
 use crate::engine::gpu::runtime::stream::{Buffer, Event, Mapped, Stream};
 use crate::engine::gpu::upload::graph::{GpuGraph, View};
 use crate::support::host_memory;
@@ -38,6 +41,7 @@ pub struct GpuSearcher {
     progress: Mapped<u32>,
     level_sizes: Mapped<u32>,
     visits: Mapped<[u32; 4]>,
+    downloader: Downloader,
     /// `None` at first and after a failure, when the workspace may hold anything.
     last: Option<Finished>,
     graph: Arc<GpuGraph>,
@@ -62,6 +66,7 @@ impl GpuSearcher {
             progress: Mapped::new(device, size_of::<Progress>() / 4)?,
             level_sizes: Mapped::new(device, layout.levels_per_launch() as usize)?,
             visits: Mapped::new(device, layout.vertices.min(MIN_LOG_LEN) as usize)?,
+            downloader: Downloader::new(layout.tuning.stage_bytes),
             last: None,
             graph,
         })
@@ -197,12 +202,12 @@ impl GpuSearcher {
         let fitted = progress.reached as usize <= self.visits.as_slice().len();
         Results {
             stream: &self.stream,
+            downloader: &self.downloader,
             labels,
-            reached: progress.reached,
-            log: is_logged.then(|| self.workspace.log.slice(0, progress.reached.into())),
+            progress,
+            workspace: &self.workspace,
             sent: (sent_visits && is_logged && fitted)
                 .then(|| &self.visits.as_slice()[..progress.reached as usize]),
-            scratch: self.workspace.queues,
         }
     }
 }
@@ -248,8 +253,13 @@ impl Workspace for GpuSearcher {
         self.results().download(label, into)
     }
 
-    fn visits(&self) -> Result<Vec<[u32; 4]>> {
-        self.results().visits()
+    fn list_reached(&self, _: &[u32], into: Reached<'_>) -> Result<()> {
+        self.results().list_reached(into)
+    }
+
+    #[cfg(feature = "internals")]
+    fn time_steps(&self, room: &mut [u32]) -> Result<Vec<(&'static str, std::time::Duration)>> {
+        self.results().time_steps(room)
     }
 
     fn depth(&self, vertex: u32) -> Result<u32> {
@@ -266,13 +276,13 @@ impl Workspace for GpuSearcher {
     }
 
     fn batch(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()> {
-        let left = batch::run(&self.stream, &self.graph, request, each)?;
+        let left = batch::run(&self.stream, &self.downloader, &self.graph, request, each)?;
         let vertices = if request.depths && !left.is_empty() {
             self.graph.layout.vertices
         } else {
             0
         };
-        let mut depths = host_memory::zeroed(vertices as usize)?;
+        let mut depths = host_memory::paged_in(vertices as usize)?;
         for source in left {
             let outcome = self.search(&request.search_from(source, self.graph.has_in_edges()))?;
             if request.depths {

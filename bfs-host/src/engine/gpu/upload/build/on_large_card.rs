@@ -2,8 +2,10 @@
 
 use super::{from_edges, transpose, validate};
 use crate::Direction::Undirected;
+use crate::engine::gpu::plan::tuning::Tuning;
+use crate::engine::gpu::runtime::download::Downloader;
 use crate::engine::gpu::runtime::stream::Stream;
-use crate::engine::gpu::runtime::transfer::{download, upload};
+use crate::engine::gpu::runtime::transfer::upload;
 use crate::engine::gpu::testing::gpu_stream;
 use crate::engine::gpu::upload::lists::Lists;
 use crate::support::hash;
@@ -25,13 +27,16 @@ fn build_and_check(stream: &Stream, vertex_count: u32, edges: &[[u32; 2]], sum: 
         from_edges(stream, vertex_count, edges, Undirected, false)
     });
     let reversed = timed("transpose", || transpose(stream, &lists));
+    let downloader = Downloader::new(Tuning::default().stage_bytes);
     for lists in [&lists, &reversed] {
         timed("validate", || validate(stream, lists, Undirected));
         let on_device = lists.csr().targets;
         let mut targets = vec![0; on_device.len as usize];
         // SAFETY: the lists own their targets, which get the same contents back.
         unsafe {
-            timed("download", || download(stream, &mut targets, on_device));
+            timed("download", || {
+                downloader.fetch(stream, &mut targets, on_device)
+            });
             timed("upload", || upload(stream, on_device, &targets));
         }
         assert_eq!(targets.par_iter().map(|&t| t as u64).sum::<u64>(), sum);

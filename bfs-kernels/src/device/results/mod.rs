@@ -1,0 +1,4 @@
+//! The kernels that get labels ready for the host, which [`crate::abi::results`] describes.
+
+mod labels;
+mod order;
