@@ -1,4 +1,5 @@
 use super::*;
+use crate::abi::search::{Pulls, LAYERS};
 
 const RULES: Rules = Rules {
     wide_arcs: 10_000,
