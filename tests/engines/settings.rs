@@ -68,7 +68,7 @@ const CHOICES: &[(&str, &[u32])] = &[
 
 #[test]
 fn emulated() {
-    for seed in seeds(40) {
+    for seed in seeds(200) {
         let mut rng = Rng::with_seed(seed);
         let rig = Rig::emulating(EmulatorSettings {
             seed,

@@ -275,6 +275,8 @@ unsafe fn reserve_for_block(search: &SearchParams, own_slots: u32, own_hubs: u64
         reserve_for_warps(Totals::of(search, block::progress().phase), slots, hubs);
     }
     arch::sync_block();
+    // Read anew: knowing it to be 0 in one arm above, the compiler gives each arm its own barrier.
+    let own = warp::index_in_block();
     (slots.load(own), hubs.load(own))
 }
 

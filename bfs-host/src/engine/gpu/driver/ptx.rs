@@ -135,6 +135,19 @@ mod tests {
         }
     }
 
+    /// All threads of a block must wait at the same instruction, but the compiler may copy a barrier
+    /// into both arms of a branch. The search's source has this many calls of `sync_block`.
+    #[test]
+    fn no_barrier_of_the_search_is_copied() {
+        for name in ["search_lists", "search_grid"] {
+            assert_eq!(
+                EMBEDDED.module(name).matches("bar.sync").count(),
+                9,
+                "{name}"
+            );
+        }
+    }
+
     #[test]
     fn another_hash_is_stale() {
         assert!(made_from(b"// Source hash: 12ab\n.version", "12ab"));

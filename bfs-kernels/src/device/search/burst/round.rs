@@ -250,8 +250,9 @@ impl<'a> Round<'a> {
                 unroll4!(i => if exists(i) { self.give_up(entries[i]) });
             } else {
                 let mut offers = [Offer::NONE; 4];
-                // A vertex whose label has been corrected since is in some queue again.
-                unroll4!(i => if exists(i) && labels[i] == self.depth + entries[i].level {
+                // A vertex whose label has been corrected since is in some queue again. The lanes
+                // vote, as each may have read the label at another moment.
+                unroll4!(i => if exists(i) && warp::any(labels[i] == self.depth + entries[i].level) {
                     let hop = balls.hop(entries[i].vertex, lane, words[i]);
                     offers[i] = self.offer(entries[i].level, hop);
                 });
