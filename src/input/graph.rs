@@ -2,6 +2,8 @@
 
 use crate::args::ReadArgs;
 use crate::exit::usage;
+#[cfg(target_os = "linux")]
+use crate::lease::open;
 use crate::output::{IdType, is_standard_stream};
 use crate::progress::Indicator;
 use crate::report::units::timed;
@@ -94,7 +96,7 @@ impl<'a> GraphSource<'a> {
                     .filter(|file| file.is_file())
                     .map(|file| file.len());
                 let progress = Indicator::bytes(&format!("reading {name}"), size);
-                reader(flags, &progress).open(path)
+                open(&reader(flags, &progress), path)
             }
         })?;
         for (kind, message) in dataset.warning_kinds().iter().zip(dataset.warnings()) {
@@ -123,6 +125,11 @@ impl<'a> GraphSource<'a> {
         );
         Ok(())
     }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn open(reader: &Reader, path: &Path) -> bfs_host::Result<Dataset> {
+    reader.open(path)
 }
 
 fn id_type(dataset: &Dataset, flags: &ReadArgs) -> IdType {

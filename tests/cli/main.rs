@@ -13,6 +13,8 @@ mod grids;
 mod info;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod mapped;
 mod output;
 mod path;
 mod real_graphs;

@@ -19,6 +19,8 @@ pub use crate::io::gbfs::{GbfsFile, GbfsLists};
 #[cfg(feature = "parquet")]
 pub use crate::io::panics::hush_caught_panics;
 #[cfg(feature = "formats")]
+pub use crate::io::reader::open_mapped_if;
+#[cfg(feature = "formats")]
 pub use crate::io::write::mapping::{defuse_formula, mapping_path};
 #[cfg(feature = "formats")]
 pub use crate::io::write::{check_writable, write_into};

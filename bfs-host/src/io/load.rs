@@ -19,8 +19,8 @@ pub(super) struct Origin<'a> {
     pub path: &'a Path,
     /// The file, if its bytes are the content and can be read in any order.
     pub file: Option<&'a File>,
-    /// Whether the caller has promised that the file does not change.
-    pub is_constant: bool,
+    /// Asks the caller to promise that the file does not change.
+    pub may_map: fn(&File) -> bool,
 }
 
 /// The state of one read.
@@ -54,9 +54,9 @@ impl<'a> Load<'a> {
 
     /// The whole content in memory.
     pub fn map(&self, source: Source) -> Parsed<Mapped> {
-        let constant = self.origin.filter(|origin| origin.is_constant);
-        match constant.and_then(|origin| origin.file) {
-            // SAFETY: the caller of `Reader::open_mapped` has promised that the file does not change.
+        let constant = |origin: Origin<'a>| origin.file.filter(|file| (origin.may_map)(file));
+        match self.origin.and_then(constant) {
+            // SAFETY: the caller of `open_mapped_if` has promised that the file does not change.
             Some(file) => unsafe { Mapped::file(file) },
             None => Mapped::copy_of(&self.content(source)?, 0..0),
         }

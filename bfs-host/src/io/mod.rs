@@ -33,7 +33,7 @@ mod lines;
 mod load;
 mod mapped;
 mod options;
-mod reader;
+pub(crate) mod reader;
 mod source;
 mod table;
 mod text;

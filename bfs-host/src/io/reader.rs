@@ -124,7 +124,7 @@ impl Reader {
     /// [`Error::BadFile`](crate::Error::BadFile) if it is malformed or past a limit.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Dataset> {
         let path = path.as_ref();
-        self.load_path(path, false)
+        self.load_path(path, |_| false)
             .map_err(|fault| fault.in_file(path))
     }
 
@@ -140,9 +140,8 @@ impl Reader {
     ///
     /// As [`Self::open`].
     pub unsafe fn open_mapped(&self, path: impl AsRef<Path>) -> Result<Dataset> {
-        let path = path.as_ref();
-        self.load_path(path, true)
-            .map_err(|fault| fault.in_file(path))
+        // SAFETY: the caller keeps the file as it is.
+        unsafe { open_mapped_if(self, path.as_ref(), |_| true) }
     }
 
     /// Reads a stream to its end.
@@ -157,7 +156,7 @@ impl Reader {
             .map_err(|fault| fault.in_file(name))
     }
 
-    fn load_path(&self, path: &Path, is_constant: bool) -> Parsed<Dataset> {
+    fn load_path(&self, path: &Path, may_map: fn(&File) -> bool) -> Parsed<Dataset> {
         #[cfg(feature = "parquet")]
         if path.is_dir() {
             self.refuse_member()?;
@@ -171,7 +170,7 @@ impl Reader {
         let origin = Origin {
             path,
             file: (file.metadata()?.is_file() && !source.is_decoded()).then_some(&file),
-            is_constant,
+            may_map,
         };
         self.load(source, path, Some(origin))
     }
@@ -243,6 +242,19 @@ impl Reader {
             ..dataset
         })
     }
+}
+
+/// As [`Reader::open`], but a `.gbfs` file is mapped if `may_map` agrees.
+///
+/// # Safety
+///
+/// That of [`Reader::open_mapped`], for a file to which `may_map` agrees.
+pub unsafe fn open_mapped_if(
+    reader: &Reader,
+    path: &Path,
+    may_map: fn(&File) -> bool,
+) -> Result<Dataset> {
+    (reader.load_path(path, may_map)).map_err(|fault| fault.in_file(path))
 }
 
 impl fmt::Debug for Reader {
