@@ -3,9 +3,9 @@
 use crate::exit::usage;
 use crate::output::{TableFile, TableFormat, VisitTable, is_stdout};
 use anyhow::Result;
-use bfs_host::{Query, Strategy, io::Format};
+use bfs_host::{Direction, Query, Strategy, io::Format};
 use clap::{Args, ValueEnum};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The seed of generators and of chosen sources, unless `--seed` gives another.
 pub const DEFAULT_SEED: u64 = 1;
@@ -82,6 +82,9 @@ fn two_columns(text: &str) -> Result<(String, String), &'static str> {
     }
 }
 
+/// A flag that takes a file of ids, and the file if it was given.
+pub type ListFile<'a> = (&'static str, Option<&'a Path>);
+
 #[derive(Debug, Args)]
 pub struct SourceArgs {
     /// A source, spelt as in the file; repeat the flag for more
@@ -90,6 +93,15 @@ pub struct SourceArgs {
     /// A file of sources, one id a line
     #[arg(long, value_name = "FILE")]
     pub sources_file: Option<PathBuf>,
+    /// Pass over the ids that the graph lacks, and count them
+    #[arg(long)]
+    pub skip_absent: bool,
+}
+
+impl SourceArgs {
+    pub fn file(&self) -> ListFile<'_> {
+        ("--sources-file", self.sources_file.as_deref())
+    }
 }
 
 /// How far, and which way, a search goes.
@@ -104,6 +116,14 @@ pub struct ReachArgs {
 }
 
 impl ReachArgs {
+    /// What stands between the ids of a path, which starts at its source. It points as the edges do.
+    pub fn arrow(&self, direction: Direction) -> &'static str {
+        match direction {
+            Direction::Directed if self.reverse => " <- ",
+            _ => " -> ",
+        }
+    }
+
     pub fn query<'a>(&self, sources: &'a [u32]) -> Query<'a> {
         let mut query = Query::new(sources);
         if self.reverse {

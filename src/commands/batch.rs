@@ -3,8 +3,8 @@
 use crate::args::BatchArgs;
 use crate::engine::Prepared;
 use crate::exit::is_closed_pipe;
-use crate::input::{GraphSource, SourceIds};
-use crate::output::{Column, Table, Value, refuse_overwriting};
+use crate::input::{GraphSource, IdList};
+use crate::output::{Column, Table, Value};
 use crate::progress::Indicator;
 use crate::report::Timings;
 use crate::report::batch::{BatchPrinter, COLUMNS, Style};
@@ -25,12 +25,9 @@ const DEPTH_COLUMNS: [Column; 3] = [
 
 pub fn execute(args: &BatchArgs) -> Result<()> {
     let origin = GraphSource::new(&args.graph, &args.read)?;
-    refuse_overwriting(
-        &[origin.file(), args.sources.sources_file.as_deref()],
-        &[args.output.output.as_deref()],
-    )?;
+    origin.refuse_clashes(&[args.sources.file()], &[args.output.output.as_deref()])?;
     let table = create_table(args)?;
-    let source_ids = SourceIds::read(&args.sources, &origin)?;
+    let source_ids = IdList::sources(&args.sources)?;
 
     let (loaded, engine) = start::load_and_open(&args.graph, &args.read, args.engine)?;
     let mut table = table.map(|table| table.with_ids(loaded.id_type));

@@ -57,7 +57,7 @@ fn report(args: &SearchArgs, finished: Finished<'_>) -> Result<()> {
     match report.path {
         _ if args.output.json => json::print(&report),
         Some(_) if args.output.rows_go_to_stdout() => Ok(()),
-        Some(path) => print_path(path),
+        Some(path) => print_path(path, args.reach.arrow(graph.direction())),
         None if args.output.rows_go_to_stdout() => {
             terminal::note(why_none(args, graph.direction()));
             Ok(())
@@ -76,7 +76,7 @@ fn write_rows(mut table: VisitTable, path: Names<'_>, parents: bool) -> Result<(
     table.finish()
 }
 
-fn print_path(path: Names<'_>) -> Result<()> {
+fn print_path(path: Names<'_>, arrow: &str) -> Result<()> {
     let edges = path.vertices.len() as u64 - 1;
     let remark = if edges == 0 {
         " (the target is a source)"
@@ -87,7 +87,7 @@ fn print_path(path: Names<'_>) -> Result<()> {
         "a shortest path has {}{remark}:",
         counted(edges, "edge", "edges")
     ))?;
-    terminal::joined(path.iter(), " -> ")
+    terminal::joined(path.iter(), arrow)
 }
 
 fn why_none(args: &SearchArgs, direction: Direction) -> String {

@@ -2,9 +2,9 @@
 
 use crate::args::SearchArgs;
 use crate::engine::Prepared;
-use crate::input::{GraphSource, Loaded, SourceIds, find_targets};
+use crate::input::{GraphSource, IdList, Loaded, Role};
+use crate::output::VisitTable;
 use crate::output::image::{GridImage, Image};
-use crate::output::{VisitTable, refuse_overwriting};
 use crate::progress::Indicator;
 use crate::report::Timings;
 use crate::report::units::milliseconds;
@@ -32,13 +32,13 @@ pub fn search_then(
     report: impl FnOnce(Finished<'_>) -> Result<()>,
 ) -> Result<()> {
     let origin = GraphSource::new(&args.graph, &args.read)?;
-    refuse_overwriting(
-        &[origin.file(), args.sources.sources_file.as_deref()],
+    origin.refuse_clashes(
+        &[args.sources.file()],
         &[args.output.output.as_deref(), args.image.as_deref()],
     )?;
     let table = args.output.visit_table(args.parents, nearest_source)?;
     let image = args.image.as_deref().map(Image::create).transpose()?;
-    let source_ids = SourceIds::read(&args.sources, &origin)?;
+    let source_ids = IdList::sources(&args.sources)?;
 
     let (loaded, engine) = if start::may_be_small(args.engine, &origin) {
         (origin.load(&args.read)?, None)
@@ -49,7 +49,8 @@ pub fn search_then(
     let graph = loaded.dataset.graph();
     let image = image.map(|image| image.of(graph)).transpose()?;
     let sources = source_ids.find_or_hub(&loaded.dataset)?;
-    let targets = find_targets(&args.target, loaded.dataset.ids())?;
+    let targets = IdList::read(Role::Target, &args.target, None, args.sources.skip_absent)?
+        .find(loaded.dataset.ids())?;
 
     let engine = engine.map_or_else(|| start::open_unless_small(args.engine, graph), Ok)?;
     let mut prepared = Prepared::new(&engine, graph)?;

@@ -1,10 +1,10 @@
 //! The GRAPH argument: a file, standard input or a generator.
 
-use crate::args::ReadArgs;
+use crate::args::{ListFile, ReadArgs};
 use crate::exit::usage;
 #[cfg(target_os = "linux")]
 use crate::lease::open;
-use crate::output::{IdType, is_standard_stream};
+use crate::output::{IdType, is_standard_stream, refuse_overwriting};
 use crate::progress::Indicator;
 use crate::report::units::timed;
 use crate::terminal;
@@ -75,6 +75,20 @@ impl<'a> GraphSource<'a> {
             Self::File(path) => Some(path),
             _ => None,
         }
+    }
+
+    /// Fails if two inputs are standard input, or an output would replace an input.
+    pub fn refuse_clashes(&self, lists: &[ListFile<'_>], outputs: &[Option<&Path>]) -> Result<()> {
+        let piped = (lists.iter()).filter(|list| list.1.is_some_and(is_standard_stream));
+        let graph = matches!(self, Self::Stdin).then_some("the graph");
+        let mut readers = graph.into_iter().chain(piped.map(|list| list.0));
+        if let (Some(first), Some(second)) = (readers.next(), readers.next()) {
+            return Err(usage(format_args!(
+                "{first} and {second} cannot both be standard input"
+            )));
+        }
+        let inputs: Vec<_> = (lists.iter().map(|list| list.1).chain([self.file()])).collect();
+        refuse_overwriting(&inputs, outputs)
     }
 
     /// Reads or generates the graph, and passes on the reader's warnings.

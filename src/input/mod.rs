@@ -1,7 +1,8 @@
-//! Reads what the arguments name: graphs, and the ids of sources and targets.
+//! Reads what the arguments name: graphs, and lists of their vertices.
 
+mod absent;
 mod graph;
 mod vertices;
 
 pub use graph::{GraphSource, Loaded};
-pub use vertices::{SourceIds, default_sources, find_targets};
+pub use vertices::{IdList, Role, default_sources};

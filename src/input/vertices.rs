@@ -1,35 +1,68 @@
-//! Sources and targets: from the ids that the user gave to vertex numbers.
+//! Lists of vertices: from the ids that the user gave to vertex numbers.
 
-use super::GraphSource;
+use super::absent::Absent;
 use crate::args::SourceArgs;
-use crate::exit::usage;
 use crate::output::is_standard_stream;
 use crate::terminal;
 use anyhow::{Context, Result, anyhow, ensure};
 use bfs_host::internals;
-use bfs_host::io::{Dataset, Ids};
+use bfs_host::io::Ids;
 use encoding_rs_rw::DecodingReader;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-/// The ids of `--source` and `--sources-file`. They are read before the graph, which may be slow.
-pub struct SourceIds<'a> {
+/// What a list's vertices are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Source,
+    Target,
+    Avoided,
+}
+
+impl Role {
+    /// The name of its flag.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Source => "source",
+            Self::Target => "target",
+            Self::Avoided => "avoid",
+        }
+    }
+}
+
+/// The ids of a flag and of its file. They are read before the graph, which may be slow.
+pub struct IdList<'a> {
+    role: Role,
     flags: &'a [String],
     /// The file's name and text.
     file: Option<(String, String)>,
+    skips_absent: bool,
 }
 
-impl<'a> SourceIds<'a> {
-    pub fn read(args: &'a SourceArgs, graph: &GraphSource<'_>) -> Result<Self> {
-        let file = args
-            .sources_file
-            .as_deref()
-            .map(|path| read_list(path, graph));
+impl<'a> IdList<'a> {
+    pub fn read(
+        role: Role,
+        flags: &'a [String],
+        file: Option<&Path>,
+        skips_absent: bool,
+    ) -> Result<Self> {
+        let file = file.map(read_list).transpose()?;
+        if let Some((name, text)) = file.as_ref().filter(|_| role != Role::Avoided) {
+            ensure!(!text.trim().is_empty(), "{name} lists no {}s", role.name());
+        }
         Ok(Self {
-            flags: &args.source,
-            file: file.transpose()?,
+            role,
+            flags,
+            file,
+            skips_absent,
         })
+    }
+
+    pub fn sources(args: &'a SourceArgs) -> Result<Self> {
+        let file = args.sources_file.as_deref();
+        Self::read(Role::Source, &args.source, file, args.skip_absent)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -38,24 +71,33 @@ impl<'a> SourceIds<'a> {
 
     /// The vertices in the order given, flags first, repeats kept.
     pub fn find(&self, ids: &Ids) -> Result<Vec<u32>> {
-        let mut vertices = Vec::new();
+        let (mut vertices, mut absent) = (Vec::new(), Absent::default());
+        let mut add = |id: &str, found: bfs_host::Result<u32>, place: &dyn Display| {
+            internals::reserve(&mut vertices, 1)?;
+            match found {
+                Ok(vertex) => vertices.push(vertex),
+                Err(cause) => absent.record(format!("{id:?}"), place, cause),
+            }
+            anyhow::Ok(())
+        };
         for id in self.flags {
-            vertices.push(ids.vertex(id).context("--source")?);
+            add(id, ids.vertex(id), &format_args!("--{}", self.role.name()))?;
         }
         if let Some((name, text)) = &self.file {
             let lines = text.lines().flat_map(|line| line.split('\r'));
             for (number, line) in (1..).zip(lines).filter(|line| !line.1.trim().is_empty()) {
                 // Spaces around an id are padding, unless the graph has an id with them.
                 let found = ids.vertex(line).or_else(|_| ids.vertex(line.trim()));
-                internals::reserve(&mut vertices, 1)?;
-                vertices.push(found.with_context(|| format!("{name}, line {number}"))?);
+                add(line.trim(), found, &format_args!("{name}, line {number}"))?;
             }
         }
+        let can_go_on = !vertices.is_empty() || self.role == Role::Avoided;
+        absent.settle("id", self.skips_absent, can_go_on)?;
         Ok(vertices)
     }
 
     /// [`Self::find`], or if no source was given, the vertex of highest out-degree.
-    pub fn find_or_hub(&self, dataset: &Dataset) -> Result<Vec<u32>> {
+    pub fn find_or_hub(&self, dataset: &bfs_host::io::Dataset) -> Result<Vec<u32>> {
         if !self.is_empty() {
             return self.find(dataset.ids());
         }
@@ -73,20 +115,8 @@ pub fn default_sources(hub: Option<u32>, ids: &Ids) -> Result<Vec<u32>> {
     Ok(vec![hub])
 }
 
-pub fn find_targets(targets: &[String], ids: &Ids) -> Result<Vec<u32>> {
-    targets
-        .iter()
-        .map(|id| ids.vertex(id).context("--target"))
-        .collect()
-}
-
-fn read_list(path: &Path, graph: &GraphSource<'_>) -> Result<(String, String)> {
+fn read_list(path: &Path) -> Result<(String, String)> {
     let (name, input): (_, io::Result<Box<dyn Read>>) = if is_standard_stream(path) {
-        if matches!(graph, GraphSource::Stdin) {
-            return Err(usage(
-                "the graph and --sources-file cannot both be standard input",
-            ));
-        }
         ("standard input".to_owned(), Ok(Box::new(io::stdin())))
     } else {
         let file = File::open(path).map(|file| Box::new(file) as _);
@@ -102,7 +132,5 @@ fn read_list(path: &Path, graph: &GraphSource<'_>) -> Result<(String, String)> {
         io::ErrorKind::InvalidData => anyhow!("{name} is not UTF-8 or UTF-16 text"),
         _ => anyhow!(error).context(format!("cannot read {name}")),
     })?;
-    let text = String::from_utf8(text)?;
-    ensure!(!text.trim().is_empty(), "{name} lists no sources");
-    Ok((name, text))
+    Ok((name, String::from_utf8(text)?))
 }

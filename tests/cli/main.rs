@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod absent;
 mod auto;
 mod batch;
 mod bench;

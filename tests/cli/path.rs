@@ -37,6 +37,17 @@ fn each_outcome_reads_differently() {
 }
 
 #[test]
+fn arrows_point_as_the_edges_do() {
+    let shell = Shell::new();
+    let line = "path diamond.csv --source b --target x --reverse";
+    assert!(shell.run(line).text().ends_with("\nb <- a <- x\n"));
+    let undirected = shell.run(&format!("{line} --undirected"));
+    assert!(undirected.text().ends_with("\nb -> a -> x\n"));
+    let rows = shell.run(&format!("{line} -o -"));
+    assert_eq!(rows.text(), "vertex,depth\nb,0\na,1\nx,2\n");
+}
+
+#[test]
 fn the_rows_are_the_path() {
     let shell = Shell::new();
     let rows = |flags| {

@@ -13,8 +13,7 @@ use bfs_host::internals::{self, partition::Side};
 use bfs_host::io::Ids;
 use gpubfs::args::RunArgs;
 use gpubfs::exit::usage;
-use gpubfs::input::{GraphSource, SourceIds, default_sources, find_targets};
-use gpubfs::output::refuse_overwriting;
+use gpubfs::input::{GraphSource, IdList, Role, default_sources};
 use gpubfs::report::units::{milliseconds, timed};
 use gpubfs::report::{Names, RunReport, Timings};
 
@@ -35,8 +34,7 @@ pub fn execute(
     }
     let origin = GraphSource::new(&args.graph, &args.read)?;
     if world.is_root() {
-        let inputs = [origin.file(), args.sources.sources_file.as_deref()];
-        refuse_overwriting(&inputs, &[args.output.output.as_deref()])?;
+        origin.refuse_clashes(&[args.sources.file()], &[args.output.output.as_deref()])?;
         // Settled now, because guessing it prints a note.
         args.output.output_format = args.output.file()?.map(|file| file.format);
     }
@@ -45,9 +43,10 @@ pub fn execute(
 
     let (mut input, open_ms) = timed(|| Input::open(world, &origin, &args.read))?;
     let ids = on_root(world, || input.ids())?;
-    let find_sources = |ids: &Ids| SourceIds::read(&args.sources, &origin)?.find(ids);
+    let find_sources = |ids: &Ids| IdList::sources(&args.sources)?.find(ids);
     let mut sources = from_root(world, ids.as_ref(), find_sources)?;
-    let targets = from_root(world, ids.as_ref(), |ids| find_targets(&args.target, ids))?;
+    let target_ids = IdList::read(Role::Target, &args.target, None, args.sources.skip_absent)?;
+    let targets = from_root(world, ids.as_ref(), |ids| target_ids.find(ids))?;
 
     let outline = input.outline(&args.read);
     let reverse = args.reach.reverse && outline.directed;

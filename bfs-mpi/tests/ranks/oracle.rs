@@ -4,7 +4,7 @@ use crate::support::Folder;
 use bfs_host::UNREACHED;
 use clap::Parser;
 use gpubfs::args::{Cli, Command, RunArgs};
-use gpubfs::input::{GraphSource, SourceIds};
+use gpubfs::input::{GraphSource, IdList};
 use serde_json::Value;
 
 /// Runs `program run ARGUMENTS` with validation, checks the result, and gives its JSON.
@@ -27,7 +27,7 @@ pub fn search(folder: &Folder, program: &str, ranks: u32, arguments: &str) -> Va
     }
     let origin = GraphSource::new(&args.graph, &args.read).unwrap();
     let dataset = origin.load(&args.read).unwrap().dataset;
-    let sources = SourceIds::read(&args.sources, &origin).unwrap();
+    let sources = IdList::sources(&args.sources).unwrap();
     let sources = match sources.is_empty() {
         true => Vec::from_iter(bfs_host::internals::hub(dataset.graph())),
         false => sources.find(dataset.ids()).unwrap(),

@@ -10,8 +10,8 @@ mod tests;
 use crate::args::{BenchArgs, StrategyChoice};
 use crate::engine::{self, Prepared};
 use crate::exit::usage;
-use crate::input::{GraphSource, SourceIds};
-use crate::output::{Destination, is_stdout, refuse_overwriting};
+use crate::input::{GraphSource, IdList};
+use crate::output::{Destination, is_stdout};
 use crate::terminal;
 use anyhow::{Context, Result};
 use bfs_host::{Engine, Graph, internals};
@@ -43,8 +43,11 @@ fn execute_with(
         .iter()
         .map(|graph| GraphSource::new(graph, &args.read));
     let origins = origins.collect::<Result<Vec<_>>>()?;
-    let mut saved_sources = open_saved_sources(args, &origins)?;
-    let source_ids = SourceIds::read(&args.sources, &origins[0])?;
+    for origin in &origins {
+        origin.refuse_clashes(&[args.sources.file()], &[args.save_sources.as_deref()])?;
+    }
+    let mut saved_sources = open_saved_sources(args)?;
+    let source_ids = IdList::sources(&args.sources)?;
     let engines = tuned_engines(args)?;
 
     let mut table = Table::new(args, &origins);
@@ -113,27 +116,20 @@ fn warn_of_dead_ends(graph: &str, searches: &[TimedSearch]) {
     ));
 }
 
-fn open_saved_sources(
-    args: &BenchArgs,
-    origins: &[GraphSource<'_>],
-) -> Result<Option<Destination>> {
+fn open_saved_sources(args: &BenchArgs) -> Result<Option<Destination>> {
     let Some(path) = args.save_sources.as_deref() else {
         return Ok(None);
     };
-    let [origin] = origins else {
+    if args.graphs.len() > 1 {
         return Err(usage(
             "--save-sources takes the sources of one graph; give only one",
         ));
-    };
+    }
     if is_stdout(path) {
         return Err(usage(
             "--save-sources needs a file, since the results go to standard output",
         ));
     }
-    refuse_overwriting(
-        &[origin.file(), args.sources.sources_file.as_deref()],
-        &[Some(path)],
-    )?;
     Destination::open(path).map(Some)
 }
 

@@ -2,7 +2,7 @@
 
 use super::seeded::benchmark_sources;
 use crate::args::BenchArgs;
-use crate::input::SourceIds;
+use crate::input::IdList;
 use crate::output::Destination;
 use crate::progress::Indicator;
 use crate::terminal;
@@ -25,7 +25,7 @@ pub struct Sources {
 
 impl Sources {
     /// Takes the sources that the user named, or else seeded ones in the giant component.
-    pub fn choose(args: &BenchArgs, named: &SourceIds<'_>, dataset: &Dataset) -> Result<Self> {
+    pub fn choose(args: &BenchArgs, named: &IdList<'_>, dataset: &Dataset) -> Result<Self> {
         let mut timed = named.find(dataset.ids())?;
         let searches = match args.searches {
             None if !timed.is_empty() => timed.len(),
