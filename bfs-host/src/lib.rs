@@ -33,10 +33,15 @@ mod testing;
 mod validate;
 
 pub use api::batch::{Batch, Summary};
+pub use api::components::Components;
+pub use api::diameter::Diameter;
 pub use api::engine::{Backend, DeviceGraph, Engine};
+pub use api::pair::{Pair, Route};
+pub use api::pairs::{Distance, Pairs};
 pub use api::query::Query;
 pub use api::search::Search;
 pub use api::searcher::Searcher;
+pub use api::shortest_paths::ShortestPaths;
 pub use api::visit::Visit;
 pub use engine::cancel::CancelToken;
 pub use engine::device_info::DeviceInfo;

@@ -2,6 +2,7 @@
 
 use super::levels;
 use crate::CancelToken;
+use crate::engine::avoided::Avoided;
 
 /// One search for each source, for [`Searcher::batch`](crate::Searcher::batch).
 ///
@@ -24,6 +25,8 @@ use crate::CancelToken;
 pub struct Batch<'a> {
     pub(crate) sources: &'a [u32],
     pub(crate) depths: bool,
+    pub(crate) levels: bool,
+    pub(crate) avoided: Avoided<'a>,
     pub(crate) max_depth: u32,
     pub(crate) reverse: bool,
     pub(crate) cancel: Option<CancelToken>,
@@ -35,6 +38,8 @@ impl<'a> Batch<'a> {
         Self {
             sources,
             depths: false,
+            levels: false,
+            avoided: Avoided::NOTHING,
             max_depth: u32::MAX,
             reverse: false,
             cancel: None,
@@ -44,6 +49,26 @@ impl<'a> Batch<'a> {
     /// Also gives the depth of every vertex in each search, through [`Summary::depths`].
     pub fn depths(mut self) -> Self {
         self.depths = true;
+        self
+    }
+
+    /// Also lists the vertices that each search reached, through [`Summary::levels`]. The cost
+    /// follows what is reached, so with [`max_depth`](Self::max_depth) this gives the
+    /// neighbourhoods of many vertices.
+    pub fn levels(mut self) -> Self {
+        self.levels = true;
+        self
+    }
+
+    /// As [`Query::avoid`](crate::Query::avoid).
+    pub fn avoid(mut self, vertices: &'a [u32]) -> Self {
+        self.avoided.vertices = vertices;
+        self
+    }
+
+    /// As [`Query::avoid_edges`](crate::Query::avoid_edges).
+    pub fn avoid_edges(mut self, edges: &'a [[u32; 2]]) -> Self {
+        self.avoided.edges = edges;
         self
     }
 
@@ -90,6 +115,8 @@ pub struct Summary<'a> {
     pub(crate) vertex_count: u32,
     pub(crate) level_sizes: &'a [u32],
     pub(crate) depths: Option<&'a [u32]>,
+    /// Level after level.
+    pub(crate) vertices: Option<&'a [u32]>,
 }
 
 impl<'a> Summary<'a> {
@@ -135,6 +162,11 @@ impl<'a> Summary<'a> {
     /// The depth of every vertex, or [`UNREACHED`](crate::UNREACHED), if the batch asked for them.
     pub fn depths(&self) -> Option<&'a [u32]> {
         self.depths
+    }
+
+    /// The vertices at each depth, from 0, in ascending order, if the batch asked for them.
+    pub fn levels(&self) -> Option<impl Iterator<Item = &'a [u32]> + use<'a>> {
+        Some(levels::split(self.vertices?, self.level_sizes))
     }
 }
 

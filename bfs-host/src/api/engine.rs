@@ -3,7 +3,9 @@
 use crate::engine::backend::{Accelerator, Resident};
 use crate::engine::cpu;
 use crate::support::limits::check_vertex_count;
-use crate::{DeviceCsr, DeviceInfo, Direction, Error, Graph, MemoryPlan, Result};
+use crate::{
+    Connectivity, DeviceCsr, DeviceInfo, Direction, Error, Graph, Grid, MemoryPlan, Result,
+};
 use std::fmt;
 use std::sync::Arc;
 
@@ -153,12 +155,16 @@ impl Engine {
     ///
     /// If the graph and one searcher do not fit in memory, or the driver fails.
     pub fn upload(&self, graph: &Graph<'_>) -> Result<DeviceGraph> {
-        self.place(
+        let uploaded = self.place(
             graph.vertex_count(),
             graph.direction(),
             |gpu| gpu.upload(graph, self.memory_limit),
             || cpu::prepare(graph),
-        )
+        )?;
+        Ok(DeviceGraph {
+            grid: graph.grid().cloned(),
+            ..uploaded
+        })
     }
 
     /// Builds the graph that [`Graph::from_edges`] would, on the device. This is the fastest way
@@ -216,6 +222,7 @@ impl Engine {
             vertex_count: csr.vertex_count,
             direction: csr.direction,
             memory_limit: self.memory_limit,
+            grid: None,
         })
     }
 
@@ -239,6 +246,7 @@ impl Engine {
             vertex_count,
             direction,
             memory_limit: self.memory_limit,
+            grid: None,
         })
     }
 }
@@ -285,6 +293,7 @@ pub struct DeviceGraph {
     vertex_count: u32,
     direction: Direction,
     pub(crate) memory_limit: u64,
+    pub(crate) grid: Option<Grid>,
 }
 
 impl DeviceGraph {
@@ -322,6 +331,13 @@ impl DeviceGraph {
     /// The device memory that it uses, and that each searcher will. `None` on the CPU.
     pub fn memory(&self) -> Option<MemoryPlan> {
         self.resident.memory()
+    }
+
+    /// The grid, if this is one that has diagonal moves.
+    pub(crate) fn diagonal_grid(&self) -> Option<&Grid> {
+        self.grid
+            .as_ref()
+            .filter(|grid| grid.connectivity() == Connectivity::All)
     }
 
     /// Whether a search that was asked to run in `reverse` has to follow in-edges.

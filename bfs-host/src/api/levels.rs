@@ -15,3 +15,10 @@ pub fn depth_sum(level_sizes: &[u32]) -> u64 {
     let levels = level_sizes.iter().zip(0..);
     levels.map(|(&size, depth)| u64::from(size) * depth).sum()
 }
+
+/// Cuts `vertices`, which are listed level after level, into their levels.
+pub fn split<'a>(mut vertices: &'a [u32], level_sizes: &[u32]) -> impl Iterator<Item = &'a [u32]> {
+    level_sizes
+        .iter()
+        .map_while(move |&size| vertices.split_off(..size as usize))
+}

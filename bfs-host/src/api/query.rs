@@ -1,5 +1,6 @@
 //! What to search for.
 
+use crate::engine::avoided::Avoided;
 use crate::{CancelToken, Error, Result, Strategy};
 
 /// One search, from all of its sources at once. A depth counts the edges from the nearest source.
@@ -23,6 +24,7 @@ pub struct Query<'a> {
     pub(crate) nearest_sources: bool,
     pub(crate) max_depth: u32,
     pub(crate) reverse: bool,
+    pub(crate) avoided: Avoided<'a>,
     pub(crate) strategy: Strategy,
     pub(crate) cancel: Option<CancelToken>,
 }
@@ -37,6 +39,7 @@ impl<'a> Query<'a> {
             nearest_sources: false,
             max_depth: u32::MAX,
             reverse: false,
+            avoided: Avoided::NOTHING,
             strategy: Strategy::Auto,
             cancel: None,
         }
@@ -75,6 +78,20 @@ impl<'a> Query<'a> {
         self
     }
 
+    /// Searches as if `vertices` had no edges. On a grid they act as blocked cells, whose corners
+    /// are not cut. None may be a source or a target. It needs the CPU engine.
+    pub fn avoid(mut self, vertices: &'a [u32]) -> Self {
+        self.avoided.vertices = vertices;
+        self
+    }
+
+    /// Searches as if the graph lacked `edges`, each given as `[from, to]` in the graph's own
+    /// direction. One that it does lack has no effect. It needs the CPU engine.
+    pub fn avoid_edges(mut self, edges: &'a [[u32; 2]]) -> Self {
+        self.avoided.edges = edges;
+        self
+    }
+
     /// Forces a strategy.
     pub fn strategy(mut self, strategy: Strategy) -> Self {
         self.strategy = strategy;
@@ -87,12 +104,14 @@ impl<'a> Query<'a> {
         self
     }
 
-    /// Checks the sources and targets against a graph's size.
+    /// Checks the vertices that it names against a graph's size, and against each other.
     pub(crate) fn check(&self, vertex_count: u32) -> Result<()> {
         if self.sources.is_empty() {
             return Err(Error::NoSources);
         }
-        crate::support::limits::check_vertices(self.sources, vertex_count)?;
-        crate::support::limits::check_vertices(self.targets.unwrap_or_default(), vertex_count)
+        self.avoided.check(
+            [self.sources, self.targets.unwrap_or_default()],
+            vertex_count,
+        )
     }
 }

@@ -4,7 +4,7 @@ use super::{levels, visit};
 use crate::engine::backend::{Label, Outcome, Reached, Workspace};
 use crate::support::host_memory;
 use crate::support::limits::check_vertices;
-use crate::{Error, Result, UNREACHED, Visit};
+use crate::{Error, Grid, Result, UNREACHED, Visit};
 use std::time::Duration;
 
 /// A finished search. Its labels stay on the device, until the searcher's next search.
@@ -28,6 +28,7 @@ pub struct Search<'s> {
     pub(crate) workspace: &'s mut (dyn Workspace + 'static),
     pub(crate) outcome: Outcome,
     pub(crate) vertex_count: u32,
+    pub(crate) diagonal_grid: Option<&'s Grid>,
     pub(crate) has_parents: bool,
     pub(crate) has_nearest_sources: bool,
     pub(crate) has_targets: bool,
@@ -129,12 +130,7 @@ impl Search<'_> {
         })?;
         self.list_reached(vertices, &mut [])?;
         let mut levels = host_memory::with_capacity(self.level_sizes().len())?;
-        let mut rest = &*vertices;
-        for &size in self.level_sizes() {
-            let level;
-            (level, rest) = rest.split_at(size as usize);
-            levels.push(level);
-        }
+        levels.extend(levels::split(vertices, self.level_sizes()));
         Ok(levels)
     }
 
@@ -154,22 +150,23 @@ impl Search<'_> {
     }
 
     /// A shortest path from a source to [`target`](Self::target), source first, or `None` if no
-    /// target was reached. Only the path is downloaded.
+    /// target was reached. Only the path is downloaded, except on a grid with diagonal moves: there
+    /// the levels are too, to find the path from that source that has the fewest such moves.
     pub fn path(&self) -> Result<Option<Vec<u32>>> {
         require(self.has_targets, "targets(..)")?;
-        let walk = |target| self.workspace.path(target, self.max_depth());
+        let walk = |target| self.walk(target, self.max_depth());
         self.target().map(walk).transpose()
     }
 
     /// A shortest path from a source to `vertex`, source first, or `None` if it was not reached.
-    /// Only the path is downloaded. The query must have asked for parents, and `vertex` must be
-    /// one of the graph's.
+    /// It is found as [`path`](Self::path) is. The query must have asked for parents, and `vertex`
+    /// must be one of the graph's.
     pub fn path_to(&self, vertex: u32) -> Result<Option<Vec<u32>>> {
         require(self.has_parents, "parents()")?;
         check_vertices(&[vertex], self.vertex_count)?;
         match self.workspace.depth(vertex)? {
             UNREACHED => Ok(None),
-            depth => self.workspace.path(vertex, depth).map(Some),
+            depth => self.walk(vertex, depth).map(Some),
         }
     }
 
@@ -183,6 +180,15 @@ impl Search<'_> {
     pub fn device_parents(&self) -> Option<u64> {
         self.has_parents
             .then(|| self.workspace.device_address(Label::Parent))?
+    }
+
+    fn walk(&self, to: u32, depth: u32) -> Result<Vec<u32>> {
+        let mut path = self.workspace.path(to, depth)?;
+        if let Some(grid) = self.diagonal_grid {
+            self.workspace
+                .straighten(grid, self.level_sizes(), &mut path)?;
+        }
+        Ok(path)
     }
 
     fn list_reached(&self, vertices: &mut [u32], labels: &mut [(Label, Vec<u32>)]) -> Result<()> {

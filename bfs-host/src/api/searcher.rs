@@ -1,10 +1,13 @@
 //! Runs queries on an uploaded graph.
 
+use super::levels;
+use crate::engine::avoided::Avoided;
 use crate::engine::backend::{BatchRequest, Request, Workspace};
+use crate::graph::diagonals;
 use crate::support::host_memory;
-use crate::support::limits::check_vertices;
 use crate::{
-    Batch, CancelToken, DeviceBuffers, DeviceGraph, Error, Query, Result, Search, Strategy, Summary,
+    Batch, CancelToken, DeviceBuffers, DeviceGraph, Error, Query, Result, Search, Strategy,
+    Summary, UNREACHED,
 };
 use std::borrow::Cow;
 use std::ffi::c_void;
@@ -26,8 +29,8 @@ use std::ops::ControlFlow;
 /// ```
 #[derive(Debug)]
 pub struct Searcher {
-    workspace: Box<dyn Workspace>,
-    graph: DeviceGraph,
+    pub(super) workspace: Box<dyn Workspace>,
+    pub(super) graph: DeviceGraph,
 }
 
 impl Searcher {
@@ -75,8 +78,8 @@ impl Searcher {
     ///
     /// # Errors
     ///
-    /// If there is no source, a source or target is not a vertex, the query needs in-edges that
-    /// were dropped, it is cancelled, memory runs out, or the driver fails.
+    /// If there is no source, a source or target is not a vertex or is avoided, the query needs
+    /// in-edges that were dropped, it is cancelled, memory runs out, or the driver fails.
     pub fn search(&mut self, query: &Query<'_>) -> Result<Search<'_>> {
         self.search_with(query, None)
     }
@@ -108,6 +111,7 @@ impl Searcher {
     ) -> Result<Search<'_>> {
         let vertex_count = self.graph.vertex_count();
         query.check(vertex_count)?;
+        self.avoid(query.avoided)?;
         let has_in_edges = self.graph.has_in_edges();
         let strategy = match query.strategy {
             _ if query.nearest_sources && !has_in_edges => Strategy::TopDown,
@@ -131,6 +135,7 @@ impl Searcher {
             outcome: self.workspace.search(&request)?,
             workspace: &mut *self.workspace,
             vertex_count,
+            diagonal_grid: self.graph.diagonal_grid(),
             has_parents: request.parents,
             has_nearest_sources: request.nearest_sources,
             has_targets: query.targets.is_some(),
@@ -150,7 +155,7 @@ impl Searcher {
         mut each: impl FnMut(&Summary<'_>) -> ControlFlow<()>,
     ) -> Result<()> {
         let vertex_count = self.graph.vertex_count();
-        check_vertices(batch.sources, vertex_count)?;
+        self.prepare([batch.sources, &[]], batch.avoided)?;
         let request = BatchRequest {
             memory_limit: self.graph.memory_limit,
             sources: batch.sources,
@@ -165,7 +170,7 @@ impl Searcher {
         }
         // Engines finish many searches at once; a cancelled batch reports no more of them.
         let (mut sources, mut cancelled) = (batch.sources.iter(), Ok(()));
-        self.workspace.batch(&request, &mut |level_sizes, depths| {
+        let mut report = |level_sizes: &[u32], depths: Option<&[u32]>, vertices: Option<&[u32]>| {
             cancelled = CancelToken::check(request.cancel);
             match sources.next() {
                 Some(&source) if cancelled.is_ok() => each(&Summary {
@@ -173,11 +178,62 @@ impl Searcher {
                     vertex_count,
                     level_sizes,
                     depths,
+                    vertices,
                 }),
                 _ => ControlFlow::Break(()),
             }
-        })?;
+        };
+        if !batch.levels {
+            self.workspace.batch(&request, &mut |level_sizes, depths| {
+                report(level_sizes, depths, None)
+            })?;
+            return cancelled;
+        }
+        let all_unreached = || host_memory::filled(vertex_count as usize, UNREACHED);
+        let mut depths = batch.depths.then(all_unreached).transpose()?;
+        let has_in_edges = self.graph.has_in_edges();
+        self.workspace
+            .batch_levels(&request, has_in_edges, &mut |level_sizes, vertices| {
+                let (Some(depths), Some(reached)) = (&mut depths, vertices) else {
+                    return report(level_sizes, None, vertices);
+                };
+                for (level, depth) in levels::split(reached, level_sizes).zip(0..) {
+                    level
+                        .iter()
+                        .for_each(|&vertex| depths[vertex as usize] = depth);
+                }
+                let flow = report(level_sizes, Some(depths), vertices);
+                reached
+                    .iter()
+                    .for_each(|&vertex| depths[vertex as usize] = UNREACHED);
+                flow
+            })?;
         cancelled
+    }
+
+    /// Checks a question's sources and targets, and has the workspace avoid what it does.
+    pub(super) fn prepare(&mut self, ends: [&[u32]; 2], avoided: Avoided<'_>) -> Result<()> {
+        avoided.check(ends, self.graph.vertex_count())?;
+        self.avoid(avoided)
+    }
+
+    fn avoid(&mut self, avoided: Avoided<'_>) -> Result<()> {
+        let Some(grid) = self.graph.diagonal_grid() else {
+            return self.workspace.avoid(avoided);
+        };
+        let cut_corners = avoided
+            .vertices
+            .iter()
+            .flat_map(|&cell| diagonals::moves_past(grid, cell));
+        let mut edges = Vec::new();
+        for edge in avoided.edges.iter().copied().chain(cut_corners) {
+            host_memory::reserve(&mut edges, 1)?;
+            edges.push(edge);
+        }
+        self.workspace.avoid(Avoided {
+            edges: &edges,
+            ..avoided
+        })
     }
 }
 

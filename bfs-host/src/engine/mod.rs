@@ -1,6 +1,7 @@
 //! The engines, the traits that they implement, and the types in those traits. An engine knows only
 //! dense `u32` vertices.
 
+pub mod avoided;
 pub mod backend;
 pub mod cancel;
 pub mod cpu;
@@ -9,6 +10,7 @@ pub mod device_memory;
 pub mod direction;
 pub mod gpu;
 pub mod memory_plan;
+pub mod pairs;
 #[cfg(feature = "internals")]
 #[allow(missing_docs)]
 pub mod partition;

@@ -50,10 +50,28 @@ impl EdgeSource for &Graph<'_> {
     }
 
     fn read(&self, units: Range<u64>, sink: Sink<'_>) {
+        let keep = |_, _| true;
+        KeptArcs { graph: self, keep }.read(units, sink);
+    }
+}
+
+/// Those arcs of a graph that `keep` accepts.
+pub(super) struct KeptArcs<'g, F> {
+    pub graph: &'g Graph<'g>,
+    pub keep: F,
+}
+
+impl<F: Fn(u32, u32) -> bool + Sync> EdgeSource for KeptArcs<'_, F> {
+    fn unit_count(&self) -> u64 {
+        self.graph.unit_count()
+    }
+
+    fn read(&self, units: Range<u64>, sink: Sink<'_>) {
         let mut runs = Runs::new(sink);
-        with_adjacency!(self, |graph| {
+        with_adjacency!(self.graph, |graph| {
             for from in units.start as u32..units.end as u32 {
-                graph.neighbors(from).for_each(|to| runs.push([from, to]));
+                let kept = graph.neighbors(from).filter(|&to| (self.keep)(from, to));
+                kept.for_each(|to| runs.push([from, to]));
             }
         });
         runs.flush();

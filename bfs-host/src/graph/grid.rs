@@ -217,8 +217,9 @@ impl Grid {
         &self.words
     }
 
+    /// Whether the cell of `vertex` is open.
     #[inline]
-    fn bit(&self, vertex: u32) -> bool {
+    pub(crate) fn bit(&self, vertex: u32) -> bool {
         self.words()[vertex as usize / 32] >> (vertex % 32) & 1 != 0
     }
 

@@ -6,6 +6,7 @@ mod adjacency;
 pub(crate) mod build;
 pub(crate) mod check;
 mod csr;
+pub(crate) mod diagonals;
 #[cfg(feature = "internals")]
 pub(crate) mod edge_list;
 pub(crate) mod edges;
@@ -280,6 +281,13 @@ impl<'a> Graph<'a> {
             Direction::Undirected => Ok(self.clone()),
             Direction::Directed => self.rebuild(Orientation::Backward, Direction::Directed),
         }
+    }
+
+    /// The graph of the arcs that `keep` accepts. It must treat an undirected edge's two alike.
+    pub(crate) fn filtered(&self, keep: impl Fn(u32, u32) -> bool + Sync) -> Result<Self> {
+        let arcs = edges::KeptArcs { graph: self, keep };
+        let csr = build::build(self.vertex_count(), arcs, Orientation::Forward)?;
+        Ok(Self::from_valid_csr(csr, self.direction))
     }
 
     /// The graph as sorted lists with no repeats or self-loops, copied only if it is not that yet.

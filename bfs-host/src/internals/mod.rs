@@ -28,6 +28,7 @@ pub use crate::support::hash::mix;
 pub use crate::support::host_memory::{ensure_room, paged_in, reserve, zeroed};
 #[cfg(feature = "formats")]
 pub use crate::support::replacement::Replacement;
+pub use crate::validate::answers::{validate_components, validate_route};
 pub use crate::validate::certifier::{Certifier, validate_search, validate_summary};
 pub use crate::validate::oracle::validate_nearest_sources;
 #[cfg(any(feature = "gpu", feature = "emulator"))]

@@ -236,6 +236,14 @@ pub enum Error {
     /// The search was cancelled before it finished.
     #[error("the search was cancelled")]
     Cancelled,
+
+    /// A source or a target is among the vertices to avoid.
+    #[error("vertex {vertex} is to be avoided, so it cannot be a source or a target")]
+    #[non_exhaustive]
+    Avoided {
+        /// The first such vertex.
+        vertex: u32,
+    },
 }
 
 impl Error {

@@ -38,6 +38,7 @@ impl Error {
             Self::VertexOutOfRange { .. }
             | Self::UnknownId { .. }
             | Self::NoSources
+            | Self::Avoided { .. }
             | Self::InvalidGraph { .. }
             | Self::InvalidGenerator { .. }
             | Self::InvalidArgument { .. }

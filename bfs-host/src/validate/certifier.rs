@@ -1,6 +1,8 @@
 //! Checks all that a search reports, and checks many searches cheaply.
 
+use super::answers::check_path;
 use super::oracle::validate_nearest_sources;
+use super::without::without;
 use super::wrong;
 use crate::engine::backend::Label;
 use crate::graph::inspect::edges_among_reached;
@@ -9,6 +11,7 @@ use crate::support::host_memory;
 use crate::{Direction, Graph, Query, Result, Search, Summary, UNREACHED, Visit, validate};
 use rayon::prelude::*;
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// [`validate`], and also the level sizes, the nearest sources, the target and the path.
 pub fn validate_search(graph: &Graph<'_>, query: &Query<'_>, search: &Search<'_>) -> Result<()> {
@@ -19,16 +22,23 @@ pub fn validate_search(graph: &Graph<'_>, query: &Query<'_>, search: &Search<'_>
     if query.nearest_sources {
         validate_nearest_sources(graph, query, &search.nearest_sources()?, parents.as_deref())?;
     }
-    if let (Some(targets), Some(parents)) = (query.targets, parents) {
-        let reached = targets
-            .iter()
-            .copied()
-            .filter(|&target| depths[target as usize] != UNREACHED);
-        if search.path()? != reached.min().map(|target| path_to(target, &parents)) {
-            return wrong("the path is not the chain of parents of the nearest target");
-        }
+    let Some(targets) = query.targets else {
+        return Ok(());
+    };
+    let reached = targets
+        .iter()
+        .filter(|&&target| depths[target as usize] != UNREACHED);
+    match (reached.min(), search.path()?) {
+        (Some(&target), Some(path)) => check_path(
+            &without(graph, query.avoided)?,
+            query.reverse,
+            &depths,
+            target,
+            &path,
+        ),
+        (None, None) => Ok(()),
+        _ => wrong("the path and the depths disagree on whether a target was reached"),
     }
-    Ok(())
 }
 
 /// [`validate`] for one search of a batch that has depths, and also its level sizes.
@@ -49,8 +59,9 @@ pub struct Certifier<'g> {
     parents: Vec<u32>,
 }
 
-/// All that decides the depths: the sources, the depth limit, and whether the search is reversed.
-type Question = (Vec<u32>, u32, bool);
+/// All that decides the depths: the sources, the depth limit, whether the search is reversed, and a
+/// hash of what it avoids.
+type Question = (Vec<u32>, u32, bool, u64);
 
 #[derive(Clone, Copy)]
 struct Certified {
@@ -131,7 +142,14 @@ impl<'g> Certifier<'g> {
 }
 
 fn question(query: &Query<'_>) -> Question {
-    (query.sources.to_vec(), query.max_depth, query.reverse)
+    let mut avoided = DefaultHasher::new();
+    (query.avoided.vertices, query.avoided.edges).hash(&mut avoided);
+    (
+        query.sources.to_vec(),
+        query.max_depth,
+        query.reverse,
+        avoided.finish(),
+    )
 }
 
 /// A vertex's share of a fingerprint. Shares are added, so their order does not matter.
@@ -171,14 +189,6 @@ fn leads_to(graph: &Graph<'_>, reverse: bool, from: u32, to: u32) -> bool {
     } else {
         graph.neighbors(from).any(|other| other == to)
     }
-}
-
-/// `parents` must be valid.
-fn path_to(target: u32, parents: &[u32]) -> Vec<u32> {
-    let parent = |&vertex: &u32| Some(parents[vertex as usize]).filter(|&parent| parent != vertex);
-    let mut path: Vec<u32> = std::iter::successors(Some(target), parent).collect();
-    path.reverse();
-    path
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Two ways to know that a result is right, which share no logic with the engines.
 
+#[cfg(feature = "internals")]
+pub(crate) mod answers;
 mod certificate;
 #[cfg(feature = "internals")]
 #[allow(missing_docs)]
@@ -7,6 +9,7 @@ pub(crate) mod certifier;
 pub(crate) mod oracle;
 #[cfg(test)]
 mod tests;
+mod without;
 
 pub use certificate::validate;
 pub use oracle::reference_depths;

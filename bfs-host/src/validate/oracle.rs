@@ -1,5 +1,6 @@
 //! The plain serial search that the engines are tested against.
 
+use super::without::without;
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::host_memory;
 use crate::{CancelToken, Graph, Query, Result, UNREACHED};
@@ -32,11 +33,10 @@ fn search(
     mut on_arc: impl FnMut(usize, usize),
 ) -> Result<Vec<u32>> {
     query.check(graph.vertex_count())?;
-    let graph = if query.reverse {
-        &graph.transposed()?
-    } else {
-        graph
-    };
+    let mut graph = without(graph, query.avoided)?;
+    if query.reverse {
+        graph = graph.transposed()?;
+    }
     let vertex_count = graph.vertex_count() as usize;
     let mut depths = host_memory::filled(vertex_count, UNREACHED)?;
     let mut is_target: Vec<bool> = host_memory::zeroed(vertex_count)?;

@@ -1,9 +1,10 @@
 //! Batches: one search to a thread on small graphs, and all threads to a search on large ones.
 
-use super::CpuGraph;
+use super::state::State;
 use super::traversal::Traversal;
+use super::{CpuGraph, listing};
 use crate::Result;
-use crate::engine::backend::{BatchRequest, BatchSink, Resident};
+use crate::engine::backend::{BatchRequest, BatchSink, Reached, Resident};
 use crate::support::host_memory;
 
 /// A lane holds the results of this many vertices at most. It also caps the graphs that get lanes:
@@ -12,22 +13,37 @@ const LANE_VERTICES: u32 = 1 << 22;
 /// The searches that a lane runs between reports, at most.
 const LANE_SEARCHES: u32 = 64;
 
+/// What a batch reports of each search besides its level sizes.
+#[derive(Clone, Copy)]
+pub(super) enum Kept {
+    Depths,
+    /// The reached vertices, level after level.
+    Levels,
+}
+
+/// A traversal for each of `threads`, or none if the threads had better share one.
+pub(super) fn lanes_for(graph: &CpuGraph, threads: usize, searches: usize) -> Vec<Traversal> {
+    let vertex_count = graph.vertex_count();
+    if vertex_count > LANE_VERTICES || threads == 1 || searches < threads {
+        return Vec::new();
+    }
+    // If memory is short, there are fewer lanes.
+    let lanes = (0..threads).map_while(|_| Traversal::new(vertex_count, 1).ok());
+    lanes.collect()
+}
+
 pub(super) fn run(
     graph: &CpuGraph,
     traversal: &mut Traversal,
     request: &BatchRequest<'_>,
+    kept: Option<Kept>,
     each: BatchSink<'_>,
 ) -> Result<()> {
-    let (vertex_count, threads) = (graph.forward.lists.vertex_count(), traversal.team.size());
-    let mut helpers = Vec::new();
-    if vertex_count <= LANE_VERTICES && threads > 1 && request.sources.len() >= threads {
-        // If memory is short, there are fewer lanes.
-        helpers.extend((0..threads).map_while(|_| Traversal::new(vertex_count, 1).ok()));
-    }
+    let mut helpers = lanes_for(graph, traversal.team.size(), request.sources.len());
     if helpers.is_empty() {
         let mut lane = Lane::new(traversal);
         for source in request.sources.chunks(1) {
-            lane.search(graph, request, source);
+            lane.search(graph, request, kept, source);
             if !lane.report(each)? {
                 break;
             }
@@ -37,11 +53,11 @@ pub(super) fn run(
 
     let mut lanes: Vec<_> = helpers.iter_mut().map(Lane::new).collect();
     let lane_count = lanes.len();
-    let per_lane = (LANE_VERTICES / vertex_count).min(LANE_SEARCHES) as usize;
+    let per_lane = (LANE_VERTICES / graph.vertex_count()).min(LANE_SEARCHES) as usize;
     for wave in request.sources.chunks(lane_count * per_lane) {
         traversal.team.for_each(&mut lanes, |index, lane| {
             let share = super::frontier::equal_share(wave.len(), index, lane_count);
-            lane.search(graph, request, &wave[share]);
+            lane.search(graph, request, kept, &wave[share]);
         });
         for lane in &mut lanes {
             if !lane.report(each)? {
@@ -60,7 +76,7 @@ struct Lane<'a> {
 
 struct Answer {
     level_sizes: Vec<u32>,
-    depths: Option<Vec<u32>>,
+    kept: Option<Vec<u32>>,
 }
 
 impl<'a> Lane<'a> {
@@ -71,21 +87,20 @@ impl<'a> Lane<'a> {
         }
     }
 
-    fn search(&mut self, graph: &CpuGraph, batch: &BatchRequest<'_>, sources: &[u32]) {
+    fn search(
+        &mut self,
+        graph: &CpuGraph,
+        batch: &BatchRequest<'_>,
+        kept: Option<Kept>,
+        sources: &[u32],
+    ) {
         self.answers.extend(sources.iter().map(|source| {
             let request = batch.search_from(source, graph.has_in_edges());
             let level_sizes = self.traversal.search(graph, &request)?.level_sizes;
-            let copy_depths = || {
-                let mut depths = host_memory::zeroed(graph.forward.lists.vertex_count() as usize)?;
-                for (depth, vertex) in depths.iter_mut().zip(0..) {
-                    *depth = self.traversal.state.depth(vertex);
-                }
-                Result::Ok(depths)
-            };
-            let depths = batch.depths.then(copy_depths).transpose()?;
+            let copy = |kept| copy_out(graph, &self.traversal.state, &level_sizes, kept);
             Ok(Answer {
+                kept: kept.map(copy).transpose()?,
                 level_sizes,
-                depths,
             })
         }));
     }
@@ -94,10 +109,28 @@ impl<'a> Lane<'a> {
     fn report(&mut self, each: BatchSink<'_>) -> Result<bool> {
         for answer in self.answers.drain(..) {
             let answer = answer?;
-            if each(&answer.level_sizes, answer.depths.as_deref()).is_break() {
+            if each(&answer.level_sizes, answer.kept.as_deref()).is_break() {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+}
+
+fn copy_out(graph: &CpuGraph, state: &State, level_sizes: &[u32], kept: Kept) -> Result<Vec<u32>> {
+    match kept {
+        Kept::Depths => {
+            let mut depths = host_memory::zeroed(graph.vertex_count() as usize)?;
+            for (depth, vertex) in depths.iter_mut().zip(0..) {
+                *depth = state.depth(vertex);
+            }
+            Ok(depths)
+        }
+        Kept::Levels => {
+            let mut reached = host_memory::zeroed(state.reached_count())?;
+            let (vertices, labels) = (&mut reached[..], &mut []);
+            listing::list_reached(state, level_sizes, Reached { vertices, labels });
+            Ok(reached)
+        }
     }
 }

@@ -1,7 +1,11 @@
 //! The CPU engine: a direction-optimising search on the threads of the current rayon pool.
 
 mod batch;
+mod closures;
+mod components;
 mod frontier;
+mod listing;
+mod pairs;
 mod state;
 mod step;
 mod team;
@@ -10,22 +14,21 @@ mod tests;
 mod threads;
 mod traversal;
 
+use super::avoided::Avoided;
 use super::backend::{
     BatchRequest, BatchSink, Label, Outcome, Reached, Request, Resident, Workspace,
 };
+use super::pairs::{Found, PairRequest, PairSink, PathLayers};
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::bitmap::Bitmap;
-use crate::support::host_memory;
-use crate::{Direction, Error, Graph, Result};
-use rayon::prelude::*;
+use crate::{Direction, Error, Graph, Grid, Result};
+use batch::Kept;
+use closures::{Closures, Gate};
+use pairs::PairFinder;
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use team::Team;
 use traversal::Traversal;
-
-/// Fewer labels than this are copied on the calling thread.
-const MIN_SHARED_COPY: usize = 1 << 15;
 
 pub(crate) fn prepare(graph: &Graph<'_>) -> Result<Arc<dyn Resident>> {
     // Indexing a graph that can never be searched would only delay the error.
@@ -38,7 +41,11 @@ pub(crate) fn prepare(graph: &Graph<'_>) -> Result<Arc<dyn Resident>> {
             backward => Some(backward?),
         },
     };
-    Ok(Arc::new(CpuGraph { forward, backward }))
+    Ok(Arc::new(CpuGraph {
+        forward,
+        backward,
+        closures: Closures::default(),
+    }))
 }
 
 /// A graph's out-edges, or its in-edges.
@@ -61,9 +68,20 @@ struct CpuGraph {
     forward: Arc<CpuLists>,
     /// `None` if the in-edges did not fit in memory.
     backward: Option<Arc<CpuLists>>,
+    /// Each workspace has a `CpuGraph` of its own for the sake of these, and shares the lists.
+    closures: Closures,
 }
 
 impl CpuGraph {
+    fn vertex_count(&self) -> u32 {
+        self.forward.lists.vertex_count()
+    }
+
+    /// What a search in one direction may not pass.
+    fn gate(&self, reverse: bool) -> Gate<'_> {
+        self.closures.gate(reverse)
+    }
+
     /// The lists that a search follows, and those that lead back.
     fn sides(&self, reverse: bool) -> Result<(&CpuLists, Option<&CpuLists>)> {
         match (reverse, self.backward.as_deref()) {
@@ -94,24 +112,33 @@ impl Resident for CpuGraph {
             return Err(Error::NeedsGpu { what: "a stream" });
         }
         Ok(Box::new(CpuWorkspace {
-            traversal: Traversal::new(self.forward.lists.vertex_count(), 1)?,
-            graph: self,
+            traversal: Traversal::new(self.vertex_count(), 1)?,
+            pair_finder: PairFinder::default(),
+            graph: Self {
+                forward: self.forward.clone(),
+                backward: self.backward.clone(),
+                closures: Closures::default(),
+            },
         }))
     }
 }
 
 struct CpuWorkspace {
-    graph: Arc<CpuGraph>,
+    graph: CpuGraph,
     traversal: Traversal,
+    pair_finder: PairFinder,
 }
 
 impl CpuWorkspace {
     /// Runs `work` with a team the size of the pool that this thread is in.
-    fn with_team<T>(&mut self, work: impl FnOnce(&CpuGraph, &mut Traversal) -> T) -> T {
+    fn with_team<T>(
+        &mut self,
+        work: impl FnOnce(&CpuGraph, &mut Traversal, &mut PairFinder) -> T,
+    ) -> T {
         if self.traversal.team.size() != rayon::current_num_threads() {
             self.traversal.team = Team::new(rayon::current_num_threads());
         }
-        let result = work(&self.graph, &mut self.traversal);
+        let result = work(&self.graph, &mut self.traversal, &mut self.pair_finder);
         self.traversal.team.dismiss();
         result
     }
@@ -132,31 +159,16 @@ impl Workspace for CpuWorkspace {
                 what: "device memory",
             });
         }
-        self.with_team(|graph, traversal| traversal.search(graph, request))
+        self.with_team(|graph, traversal, _| traversal.search(graph, request))
     }
 
     fn download(&self, label: Label, into: &mut [u32]) -> Result<()> {
-        let state = &self.traversal.state;
-        let labels = into
-            .par_iter_mut()
-            .enumerate()
-            .with_min_len(MIN_SHARED_COPY);
-        labels.for_each(|(vertex, into)| *into = state.label(label, vertex as u32));
+        listing::download(&self.traversal.state, label, into);
         Ok(())
     }
 
     fn list_reached(&self, level_sizes: &[u32], into: Reached<'_>) -> Result<()> {
-        let state = &self.traversal.state;
-        let queue = state.queued(0..state.reached_count());
-        let pairs = into.vertices.par_iter_mut().zip(queue);
-        let pairs = pairs.with_min_len(MIN_SHARED_COPY);
-        pairs.for_each(|(to, vertex)| *to = vertex.load(Relaxed));
-        sort_each_level(into.vertices, level_sizes);
-        for (label, column) in into.labels {
-            let pairs = column.par_iter_mut().zip(&*into.vertices);
-            let pairs = pairs.with_min_len(MIN_SHARED_COPY);
-            pairs.for_each(|(to, &vertex)| *to = state.label(*label, vertex));
-        }
+        listing::list_reached(&self.traversal.state, level_sizes, into);
         Ok(())
     }
 
@@ -164,13 +176,8 @@ impl Workspace for CpuWorkspace {
         Ok(self.traversal.state.label(Label::Depth, vertex))
     }
 
-    fn path(&self, mut to: u32, depth: u32) -> Result<Vec<u32>> {
-        let mut path = host_memory::zeroed(depth as usize + 1)?;
-        for step in path.iter_mut().rev() {
-            *step = to;
-            to = self.traversal.state.label(Label::Parent, to);
-        }
-        Ok(path)
+    fn path(&self, to: u32, depth: u32) -> Result<Vec<u32>> {
+        self.traversal.state.path(to, depth)
     }
 
     fn device_address(&self, _label: Label) -> Option<u64> {
@@ -178,27 +185,60 @@ impl Workspace for CpuWorkspace {
     }
 
     fn batch(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()> {
-        self.with_team(|graph, traversal| batch::run(graph, traversal, request, each))
+        let kept = request.depths.then_some(Kept::Depths);
+        self.with_team(|graph, traversal, _| batch::run(graph, traversal, request, kept, each))
     }
-}
 
-/// `vertices` holds the levels one after another.
-fn sort_each_level(vertices: &mut [u32], level_sizes: &[u32]) {
-    let is_shared = vertices.len() >= MIN_SHARED_COPY;
-    if level_sizes.len() <= 1 {
-        return match is_shared {
-            true => vertices.par_sort_unstable(),
-            false => vertices.sort_unstable(),
-        };
+    fn batch_levels(
+        &mut self,
+        request: &BatchRequest<'_>,
+        _: bool,
+        each: BatchSink<'_>,
+    ) -> Result<()> {
+        let kept = Some(Kept::Levels);
+        self.with_team(|graph, traversal, _| batch::run(graph, traversal, request, kept, each))
     }
-    let (near_sizes, far_sizes) = level_sizes.split_at(level_sizes.len() / 2);
-    let (near, far) = vertices.split_at_mut(near_sizes.iter().sum::<u32>() as usize);
-    let mut sort_near = || sort_each_level(near, near_sizes);
-    let mut sort_far = || sort_each_level(far, far_sizes);
-    if is_shared {
-        rayon::join(sort_near, sort_far);
-    } else {
-        sort_near();
-        sort_far();
+
+    fn straighten(&self, grid: &Grid, _: &[u32], path: &mut [u32]) -> Result<()> {
+        self.traversal.straighten(&self.graph, grid, path)
+    }
+
+    fn avoid(&mut self, avoided: Avoided<'_>) -> Result<()> {
+        self.graph.closures.set(&self.graph.forward.lists, avoided)
+    }
+
+    fn pair(&mut self, request: &PairRequest<'_>, ends: [u32; 2]) -> Result<Found> {
+        self.with_team(|graph, traversal, finder| finder.one(graph, traversal, request, ends))
+    }
+
+    fn pairs(
+        &mut self,
+        request: &PairRequest<'_>,
+        pairs: &[[u32; 2]],
+        each: PairSink<'_>,
+    ) -> Result<()> {
+        self.with_team(|graph, traversal, finder| {
+            finder.list(graph, traversal, request, pairs, each)
+        })
+    }
+
+    fn matrix(
+        &mut self,
+        request: &PairRequest<'_>,
+        sources: &[u32],
+        targets: &[u32],
+        each: PairSink<'_>,
+    ) -> Result<()> {
+        self.with_team(|graph, traversal, finder| {
+            finder.matrix(graph, traversal, request, [sources, targets], each)
+        })
+    }
+
+    fn shortest_paths(&mut self, request: &PairRequest<'_>, ends: [u32; 2]) -> Result<PathLayers> {
+        self.with_team(|graph, traversal, finder| finder.layers(graph, traversal, request, ends))
+    }
+
+    fn link_components(&mut self) -> Result<Vec<u32>> {
+        components::link(&self.graph)
     }
 }

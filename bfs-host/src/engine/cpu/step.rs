@@ -1,5 +1,6 @@
 //! One thread's part in finding a level, top-down or bottom-up.
 
+use super::closures::Gate;
 use super::state::State;
 use crate::Graph;
 use crate::engine::backend::Label;
@@ -44,6 +45,7 @@ pub(super) struct Step<'a> {
     pub state: &'a State,
     /// The arcs that the search follows.
     pub graph: &'a Graph<'a>,
+    pub gate: Gate<'a>,
     /// The depth of the new level.
     pub depth: u32,
     pub parents: bool,
@@ -109,6 +111,23 @@ impl Step<'_> {
         findings: &mut Findings,
         claim: impl Fn(u32, u32) -> bool,
     ) {
+        if self.gate.is_open() {
+            return self.walk_lists(graph, frontier, piece, findings, claim);
+        }
+        self.walk_lists(graph, frontier, piece, findings, |from, to| {
+            self.gate.allows(from, to) && claim(from, to)
+        });
+    }
+
+    #[inline]
+    fn walk_lists(
+        self,
+        graph: impl Adjacency,
+        frontier: &[AtomicU32],
+        piece: [usize; 2],
+        findings: &mut Findings,
+        claim: impl Fn(u32, u32) -> bool,
+    ) {
         for vertex in frontier.iter().take(LOOKAHEAD).skip(1) {
             graph.prefetch_list(vertex.load(Relaxed));
         }
@@ -155,14 +174,18 @@ impl Step<'_> {
         findings: &mut Findings,
     ) {
         let visited = &self.state.visited;
-        let candidates = |word: usize| ones(word, with_in_arcs.word(word) & !visited.word(word));
+        let candidates = |word: usize| {
+            let settled = visited.word(word) | self.gate.closed_word(word);
+            ones(word, with_in_arcs.word(word) & !settled)
+        };
         with_adjacency!(in_edges, |in_edges| for word in words.clone() {
             if word + 1 < words.end {
                 candidates(word + 1).for_each(|vertex| in_edges.prefetch_list(vertex));
             }
             let mut bits = visited.word(word);
             for vertex in candidates(word) {
-                if let Some(parent) = in_edges.neighbors(vertex).find(|&at| visited.contains(at)) {
+                let is_parent = |&at: &u32| visited.contains(at) && self.gate.allows(at, vertex);
+                if let Some(parent) = in_edges.neighbors(vertex).find(is_parent) {
                     bits |= 1 << (vertex % 64);
                     self.add(findings, vertex, parent);
                 }

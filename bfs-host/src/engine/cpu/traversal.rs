@@ -1,5 +1,6 @@
 //! The level loop: which way each level is found, and by how many threads.
 
+use super::closures::Gate;
 use super::frontier::{Frontier, equal_share};
 use super::state::State;
 use super::step::{Claim, Findings, Step};
@@ -7,8 +8,9 @@ use super::team::Team;
 use super::{CpuGraph, CpuLists};
 use crate::engine::backend::{Outcome, Request};
 use crate::engine::direction::DirectionRule;
+use crate::graph::diagonals::straighten;
 use crate::support::host_memory;
-use crate::{CancelToken, Result};
+use crate::{CancelToken, Grid, Result};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
@@ -34,6 +36,17 @@ pub(super) struct Traversal {
     findings: Vec<Findings>,
 }
 
+/// A search that is under way.
+pub(super) struct Course<'a> {
+    request: Request<'a>,
+    ahead: &'a CpuLists,
+    behind: Option<&'a CpuLists>,
+    gate: Gate<'a>,
+    rule: DirectionRule,
+    /// Of the frontier, or of the level that is being found.
+    pub depth: u32,
+}
+
 impl Traversal {
     pub fn new(vertex_count: u32, threads: usize) -> Result<Self> {
         Ok(Self {
@@ -46,30 +59,17 @@ impl Traversal {
 
     pub fn search(&mut self, graph: &CpuGraph, request: &Request<'_>) -> Result<Outcome> {
         let started = Instant::now();
-        let (ahead, behind) = graph.sides(request.reverse)?;
-        let (vertices, arcs) = (ahead.lists.vertex_count(), ahead.lists.arc_count());
-        let mut rule = DirectionRule::new(request.strategy, vertices, arcs);
+        let mut course = self.begin(graph, request)?;
         let mut level_sizes = Vec::new();
-        self.state.reset(&mut self.team, request)?;
-        self.seed(ahead, request);
-
         let target = loop {
             CancelToken::check(request.cancel)?;
-            let depth = level_sizes.len() as u32;
             host_memory::reserve(&mut level_sizes, 1)?;
             level_sizes.push(self.frontier.len() as u32);
-            let target = self.find_target(request.targets, depth);
-            if target.is_some() || depth == request.max_depth {
+            let target = self.find_target(request.targets, course.depth);
+            if target.is_some() || course.depth == request.max_depth {
                 break target;
             }
-
-            let bottom_up = !request.nearest_sources && rule.next_is_bottom_up(self.frontier.arcs);
-            match behind.filter(|_| bottom_up) {
-                Some(behind) => {
-                    self.bottom_up(ahead, behind, request, depth + 1, rule.unexplored_arcs())
-                }
-                None => self.top_down(ahead, request, depth + 1),
-            }
+            self.advance(&mut course);
             if self.frontier.len() == 0 {
                 break None;
             }
@@ -81,19 +81,64 @@ impl Traversal {
         })
     }
 
-    fn seed(&mut self, ahead: &CpuLists, request: &Request<'_>) {
+    /// Forgets the last search, and makes the sources the frontier.
+    pub fn begin<'a>(&mut self, graph: &'a CpuGraph, request: &Request<'a>) -> Result<Course<'a>> {
+        let (ahead, behind) = graph.sides(request.reverse)?;
+        let course = Course {
+            request: *request,
+            ahead,
+            behind,
+            gate: graph.gate(request.reverse),
+            rule: DirectionRule::new(
+                request.strategy,
+                graph.vertex_count(),
+                ahead.lists.arc_count(),
+            ),
+            depth: 0,
+        };
+        self.state.reset(&mut self.team, request)?;
         self.frontier.places = 0..0;
-        self.find_level(ahead, request, 0, 1, |step, _, _, findings| {
+        self.find_level(&course, 1, |step, _, _, findings| {
             step.seed(request.sources, request.nearest_sources, findings);
         });
+        Ok(course)
     }
 
-    fn top_down(&mut self, ahead: &CpuLists, request: &Request<'_>, depth: u32) {
+    /// Makes the next level the frontier.
+    #[inline]
+    pub fn advance(&mut self, course: &mut Course<'_>) {
+        course.depth += 1;
+        let bottom_up =
+            !course.request.nearest_sources && course.rule.next_is_bottom_up(self.frontier.arcs);
+        match course.behind.filter(|_| bottom_up) {
+            Some(behind) => self.bottom_up(course, behind),
+            None => self.top_down(course),
+        }
+    }
+
+    pub fn frontier(&self) -> impl ExactSizeIterator<Item = u32> {
+        let frontier = self.state.queued(self.frontier.places.clone());
+        frontier.iter().map(|vertex| vertex.load(Relaxed))
+    }
+
+    pub fn frontier_arcs(&self) -> u64 {
+        self.frontier.arcs
+    }
+
+    /// As `Workspace::straighten`.
+    pub fn straighten(&self, graph: &CpuGraph, grid: &Grid, path: &mut [u32]) -> Result<()> {
+        let gate = graph.gate(false);
+        straighten(grid, path, |from, to, depth| {
+            self.state.depth(from) == depth && gate.allows(from, to)
+        })
+    }
+
+    fn top_down(&mut self, course: &Course<'_>) {
         let (vertices, arcs) = (self.frontier.len(), self.frontier.arcs);
         let parts = self.part_count(arcs);
-        let vertex_count = ahead.lists.vertex_count();
+        let vertex_count = course.ahead.lists.vertex_count();
         let claim = match parts {
-            _ if request.nearest_sources => Claim::ByOrigin,
+            _ if course.request.nearest_sources => Claim::ByOrigin,
             1 => Claim::Alone,
             _ if arcs > u64::from(vertex_count) / SWEPT_VERTICES_PER_ARC => Claim::ByLabel,
             _ => Claim::Racing,
@@ -101,44 +146,32 @@ impl Traversal {
         let shares_lists = parts == 1
             || vertices < parts * MIN_PART_VERTICES
                 && arcs >= (vertices * parts) as u64 * MIN_PIECE_ARCS;
-        self.find_level(
-            ahead,
-            request,
-            depth,
-            parts,
-            |step, frontier, part, findings| {
-                let mut expand = |places, piece| {
-                    step.top_down(step.state.queued(places), piece, claim, findings)
-                };
-                if shares_lists {
-                    expand(frontier.places.clone(), [part, parts]);
-                } else {
-                    frontier
-                        .share(part, parts)
-                        .for_each(|places| expand(places, [0, 1]));
-                }
-            },
-        );
+        self.find_level(course, parts, |step, frontier, part, findings| {
+            let mut expand =
+                |places, piece| step.top_down(step.state.queued(places), piece, claim, findings);
+            if shares_lists {
+                expand(frontier.places.clone(), [part, parts]);
+            } else {
+                frontier
+                    .share(part, parts)
+                    .for_each(|places| expand(places, [0, 1]));
+            }
+        });
         if let Claim::ByLabel = claim {
             // Nothing is queued so far.
             let words = vertex_count.div_ceil(64) as usize;
-            self.find_level(ahead, request, depth, parts, |step, _, part, findings| {
+            self.find_level(course, parts, |step, _, part, findings| {
                 step.gather(equal_share(words, part, parts), findings);
             });
         }
     }
 
-    fn bottom_up(
-        &mut self,
-        ahead: &CpuLists,
-        behind: &CpuLists,
-        request: &Request<'_>,
-        depth: u32,
-        unexplored_arcs: u64,
-    ) {
-        let words = ahead.lists.vertex_count().div_ceil(64) as usize;
-        let parts = self.part_count(unexplored_arcs + words as u64).min(words);
-        self.find_level(ahead, request, depth, parts, |step, _, part, findings| {
+    fn bottom_up(&mut self, course: &Course<'_>, behind: &CpuLists) {
+        let words = behind.lists.vertex_count().div_ceil(64) as usize;
+        let parts = self
+            .part_count(course.rule.unexplored_arcs() + words as u64)
+            .min(words);
+        self.find_level(course, parts, |step, _, part, findings| {
             let words = equal_share(words, part, parts);
             step.bottom_up(&behind.lists, &behind.has_list, words, findings);
         });
@@ -149,9 +182,7 @@ impl Traversal {
     #[inline]
     fn find_level(
         &mut self,
-        ahead: &CpuLists,
-        request: &Request<'_>,
-        depth: u32,
+        course: &Course<'_>,
         parts: usize,
         work: impl Fn(Step<'_>, &Frontier, usize, &mut Findings) + Sync,
     ) {
@@ -161,9 +192,10 @@ impl Traversal {
         let (frontier, findings) = (&self.frontier, &mut self.findings[..parts]);
         let step = Step {
             state: &self.state,
-            graph: &ahead.lists,
-            depth,
-            parents: request.parents,
+            graph: &course.ahead.lists,
+            gate: course.gate,
+            depth: course.depth,
+            parents: course.request.parents,
         };
         self.team.for_each(findings, move |part, findings| {
             step.run(findings, |findings| work(step, frontier, part, findings));
@@ -188,9 +220,7 @@ impl Traversal {
                 .copied()
                 .find(|&target| self.state.depth(target) == depth);
         }
-        let frontier = self.state.queued(self.frontier.places.clone()).iter();
-        let vertices = frontier.map(|vertex| vertex.load(Relaxed));
-        vertices
+        self.frontier()
             .filter(|vertex| targets.binary_search(vertex).is_ok())
             .min()
     }

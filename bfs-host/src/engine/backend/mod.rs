@@ -1,7 +1,12 @@
 //! Between the public types and an engine. The public types check every argument first.
 
+mod one_by_one;
+
+use super::avoided::Avoided;
+use super::pairs::{Found, PairRequest, PairSink, PathLayers};
 use crate::{
-    CancelToken, DeviceBuffers, DeviceCsr, Direction, Graph, MemoryPlan, Result, Strategy,
+    CancelToken, DeviceBuffers, DeviceCsr, Direction, Error, Graph, Grid, MemoryPlan, Result,
+    Strategy,
 };
 use std::fmt::Debug;
 use std::ops::ControlFlow;
@@ -66,6 +71,65 @@ pub(crate) trait Workspace: Debug + Send {
     fn device_address(&self, label: Label) -> Option<u64>;
     /// Calls `each` once for each source, in order, until it breaks.
     fn batch(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()>;
+
+    /// As `batch`, but in place of the depths it gives what `list_reached` would.
+    fn batch_levels(
+        &mut self,
+        request: &BatchRequest<'_>,
+        has_in_edges: bool,
+        each: BatchSink<'_>,
+    ) -> Result<()> {
+        one_by_one::batch_levels(self, request, has_in_edges, each)
+    }
+    /// Makes one of the last search's paths as straight as it can be, on a grid with diagonals.
+    fn straighten(&self, grid: &Grid, level_sizes: &[u32], path: &mut [u32]) -> Result<()> {
+        one_by_one::straighten(self, grid, level_sizes, path)
+    }
+    /// Sets what all later searches stay out of. The edges are in the graph's own direction.
+    fn avoid(&mut self, avoided: Avoided<'_>) -> Result<()> {
+        match avoided.is_empty() {
+            true => Ok(()),
+            false => Err(needs_cpu("avoiding vertices or edges")),
+        }
+    }
+    fn pair(&mut self, request: &PairRequest<'_>, ends: [u32; 2]) -> Result<Found> {
+        one_by_one::pair(self, request, ends)
+    }
+    /// Calls `each` once for each pair, in order, until it breaks.
+    fn pairs(
+        &mut self,
+        request: &PairRequest<'_>,
+        pairs: &[[u32; 2]],
+        each: PairSink<'_>,
+    ) -> Result<()> {
+        one_by_one::pairs(self, request, pairs, each)
+    }
+    /// As `pairs`, for every source with every target, source by source. Neither list is empty.
+    fn matrix(
+        &mut self,
+        request: &PairRequest<'_>,
+        sources: &[u32],
+        targets: &[u32],
+        each: PairSink<'_>,
+    ) -> Result<()> {
+        one_by_one::matrix(self, request, sources, targets, each)
+    }
+    /// Only called on a graph that has its in-edges.
+    fn shortest_paths(
+        &mut self,
+        _request: &PairRequest<'_>,
+        _ends: [u32; 2],
+    ) -> Result<PathLayers> {
+        Err(needs_cpu("finding all shortest paths"))
+    }
+    /// For each vertex, a lower one of its weak component, or itself if it is the lowest.
+    fn link_components(&mut self) -> Result<Vec<u32>> {
+        Err(needs_cpu("finding components"))
+    }
+}
+
+fn needs_cpu(job: &str) -> Error {
+    Error::invalid_argument(format!("{job} needs the CPU engine"))
 }
 
 /// Takes one search's level sizes, and its depths if they were asked for.
@@ -143,12 +207,33 @@ impl<'a> BatchRequest<'a> {
             nearest_sources: false,
             max_depth: self.max_depth,
             reverse: self.reverse,
-            strategy: match has_in_edges {
-                true => Strategy::Auto,
-                false => Strategy::TopDown,
-            },
+            strategy: default_strategy(has_in_edges),
             cancel: self.cancel,
             buffers: None,
         }
+    }
+}
+
+impl<'a> Request<'a> {
+    /// An ordinary search from a pair's source, which stops at `target` if one is given.
+    pub fn for_pair(pair: &PairRequest<'a>, source: &'a u32, target: Option<&'a u32>) -> Self {
+        Self {
+            sources: std::slice::from_ref(source),
+            targets: target.map(std::slice::from_ref).unwrap_or_default(),
+            parents: pair.paths || target.is_some(),
+            nearest_sources: false,
+            max_depth: pair.max_depth,
+            reverse: pair.reverse,
+            strategy: default_strategy(pair.has_in_edges),
+            cancel: pair.cancel,
+            buffers: None,
+        }
+    }
+}
+
+fn default_strategy(has_in_edges: bool) -> Strategy {
+    match has_in_edges {
+        true => Strategy::Auto,
+        false => Strategy::TopDown,
     }
 }

@@ -1,0 +1,51 @@
+//! Copies a search's labels out, by vertex or level by level.
+
+use super::state::State;
+use crate::engine::backend::{Label, Reached};
+use rayon::prelude::*;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Fewer labels than this are copied on the calling thread.
+const MIN_SHARED_COPY: usize = 1 << 15;
+
+pub(super) fn download(state: &State, label: Label, into: &mut [u32]) {
+    let labels = into
+        .par_iter_mut()
+        .enumerate()
+        .with_min_len(MIN_SHARED_COPY);
+    labels.for_each(|(vertex, into)| *into = state.label(label, vertex as u32));
+}
+
+pub(super) fn list_reached(state: &State, level_sizes: &[u32], into: Reached<'_>) {
+    let queue = state.queued(0..state.reached_count());
+    let pairs = into.vertices.par_iter_mut().zip(queue);
+    let pairs = pairs.with_min_len(MIN_SHARED_COPY);
+    pairs.for_each(|(to, vertex)| *to = vertex.load(Relaxed));
+    sort_each_level(into.vertices, level_sizes);
+    for (label, column) in into.labels {
+        let pairs = column.par_iter_mut().zip(&*into.vertices);
+        let pairs = pairs.with_min_len(MIN_SHARED_COPY);
+        pairs.for_each(|(to, &vertex)| *to = state.label(*label, vertex));
+    }
+}
+
+/// `vertices` holds the levels one after another.
+fn sort_each_level(vertices: &mut [u32], level_sizes: &[u32]) {
+    let is_shared = vertices.len() >= MIN_SHARED_COPY;
+    if level_sizes.len() <= 1 {
+        return match is_shared {
+            true => vertices.par_sort_unstable(),
+            false => vertices.sort_unstable(),
+        };
+    }
+    let (near_sizes, far_sizes) = level_sizes.split_at(level_sizes.len() / 2);
+    let (near, far) = vertices.split_at_mut(near_sizes.iter().sum::<u32>() as usize);
+    let mut sort_near = || sort_each_level(near, near_sizes);
+    let mut sort_far = || sort_each_level(far, far_sizes);
+    if is_shared {
+        rayon::join(sort_near, sort_far);
+    } else {
+        sort_near();
+        sort_far();
+    }
+}
