@@ -1,0 +1,379 @@
+//! Pairs, matrices and neighbourhoods, against the oracle's depths from each source.
+
+use crate::question::random_vertices;
+use crate::rig::Rig;
+use crate::shapes::{DIRECTIONS, Shape, random_grid};
+use crate::subject::Subject;
+use bfs_host::{
+    Batch, CancelToken, Connectivity, Direction, Error, Graph, Grid, Pair, Pairs, Query, UNREACHED,
+    internals, reference_depths,
+};
+use fastrand::Rng;
+use std::ops::ControlFlow;
+
+on_every_engine!(
+    random_pairs_on_random_graphs,
+    far_pairs_on_deep_graphs,
+    matrices_of_every_shape,
+    neighborhoods_are_the_levels_of_each_search,
+    diagonal_paths_have_the_fewest_diagonal_moves,
+    bad_pairs_are_refused_before_any_answer,
+    pairs_stop_when_told_to,
+);
+
+/// What all the pairs of one call share.
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    pub max_depth: Option<u32>,
+    pub vertices: Vec<u32>,
+    pub edges: Vec<[u32; 2]>,
+}
+
+impl Terms {
+    pub fn random_limit(rng: &mut Rng) -> Self {
+        let max_depth = (rng.u32(..3) == 0).then(|| rng.u32(..8));
+        Self {
+            max_depth,
+            ..Self::default()
+        }
+    }
+
+    pub fn pair(&self, [source, target]: [u32; 2]) -> Pair<'_> {
+        let pair = Pair::new(source, target).max_depth(self.max_depth.unwrap_or(u32::MAX));
+        pair.avoid(&self.vertices).avoid_edges(&self.edges)
+    }
+
+    pub fn query<'a>(&'a self, sources: &'a [u32]) -> Query<'a> {
+        let query = Query::new(sources).max_depth(self.max_depth.unwrap_or(u32::MAX));
+        query.avoid(&self.vertices).avoid_edges(&self.edges)
+    }
+
+    /// Checks `ends` one at a time, and then as a list.
+    pub fn check_list(&self, subject: &mut Subject, ends: &[[u32; 2]]) {
+        for &ends in ends {
+            let route = subject.searcher.pair(&self.pair(ends)).unwrap();
+            internals::validate_route(
+                &subject.graph,
+                &self.pair(ends),
+                route.depth(),
+                route.path(),
+            )
+            .unwrap_or_else(|error| panic!("{}, {self:?}: {error}", subject.name));
+            let least = route.depth().map_or(1, |depth| depth + 1);
+            assert!((least..=subject.vertex_count()).contains(&route.reached()));
+        }
+        self.check(subject, Pairs::new(ends), ends);
+    }
+
+    pub fn check_matrix(&self, subject: &mut Subject, sources: &[u32], targets: &[u32]) {
+        let row = |&source| targets.iter().map(move |&target| [source, target]);
+        let ends: Vec<_> = sources.iter().flat_map(row).collect();
+        self.check(subject, Pairs::matrix(sources, targets), &ends);
+    }
+
+    fn check(&self, subject: &mut Subject, pairs: Pairs, ends: &[[u32; 2]]) {
+        let case = format!("{}, {self:?}", subject.name);
+        let mut expected = Vec::new();
+        for row in ends.chunk_by(|a, b| a[0] == b[0]) {
+            let depths = reference_depths(&subject.graph, &self.query(&row[0][..1])).unwrap();
+            let depth = |target: u32| Some(depths[target as usize]).filter(|&at| at != UNREACHED);
+            expected.extend(row.iter().map(|&ends| (ends, depth(ends[1]))));
+        }
+        let pairs = pairs.max_depth(self.max_depth.unwrap_or(u32::MAX));
+        let pairs = pairs.avoid(&self.vertices).avoid_edges(&self.edges);
+        for (pairs, has_paths) in [(pairs.clone(), false), (pairs.paths(), true)] {
+            let mut found = Vec::new();
+            let outcome = subject.searcher.pairs(&pairs, |pair| {
+                let ends = [pair.source(), pair.target()];
+                let length = pair.path().map(|path| path.len() as u32 - 1);
+                assert_eq!(length, pair.depth().filter(|_| has_paths), "{case}");
+                if let Some(path) = pair.path() {
+                    assert_eq!([path[0], path[path.len() - 1]], ends, "{case}");
+                    assert!(
+                        path.array_windows()
+                            .all(|&arc| self.allows(&subject.graph, arc)),
+                        "{case}"
+                    );
+                }
+                found.push((ends, pair.depth()));
+                ControlFlow::Continue(())
+            });
+            outcome.unwrap();
+            assert!(
+                found == expected,
+                "{case}: {found:?} should be {expected:?}"
+            );
+        }
+    }
+
+    /// It knows nothing of a grid's corners.
+    pub fn allows(&self, graph: &Graph, [from, to]: [u32; 2]) -> bool {
+        let both_ways = graph.direction() == Direction::Undirected;
+        graph.neighbors(from).any(|neighbor| neighbor == to)
+            && !self.vertices.contains(&to)
+            && !self.edges.contains(&[from, to])
+            && !(both_ways && self.edges.contains(&[to, from]))
+    }
+
+    pub fn check_levels(
+        &self,
+        subject: &mut Subject,
+        sources: &[u32],
+        reverse: bool,
+        with_depths: bool,
+    ) {
+        let mut batch = Batch::new(sources)
+            .levels()
+            .max_depth(self.max_depth.unwrap_or(u32::MAX));
+        batch = batch.avoid(&self.vertices).avoid_edges(&self.edges);
+        batch = if reverse { batch.reverse() } else { batch };
+        batch = if with_depths { batch.depths() } else { batch };
+        let mut searched = Vec::new();
+        let outcome = subject.searcher.batch(&batch, |summary| {
+            let source = [summary.source()];
+            let query = self.query(&source);
+            let query = if reverse { query.reverse() } else { query };
+            let depths = reference_depths(&subject.graph, &query).unwrap();
+            let mut levels = vec![Vec::new(); summary.max_depth() as usize + 1];
+            for (vertex, &depth) in (0..).zip(&depths).filter(|&(_, &depth)| depth != UNREACHED) {
+                levels[depth as usize].push(vertex);
+            }
+            assert!(
+                summary.levels().unwrap().eq(&levels),
+                "{}, {self:?}",
+                subject.name
+            );
+            assert_eq!(summary.depths(), with_depths.then_some(&depths[..]));
+            searched.push(summary.source());
+            ControlFlow::Continue(())
+        });
+        outcome.unwrap();
+        assert_eq!(searched, sources);
+    }
+}
+
+pub fn random_pairs(rng: &mut Rng, vertex_count: u32, count: u32) -> Vec<[u32; 2]> {
+    random_vertices(rng, vertex_count, 2 * count)
+        .as_chunks()
+        .0
+        .to_vec()
+}
+
+fn random_pairs_on_random_graphs(rig: &Rig) {
+    let [seeds, size] = rig.size([[15, 300], [150, 2000], [60, 10_000]]);
+    for seed in 0..seeds {
+        let mut rng = Rng::with_seed(seed.into());
+        let graph = Shape::any(&mut rng, size).graph(DIRECTIONS[rng.usize(..2)]);
+        let mut subject = rig.load(&format!("seed {seed}"), graph);
+        let mut ends = random_pairs(&mut rng, subject.vertex_count(), 6);
+        ends.extend([ends[0], [ends[1][0]; 2]]);
+        Terms::random_limit(&mut rng).check_list(&mut subject, &ends);
+    }
+}
+
+/// On the CPU, these outgrow the thread that starts them.
+fn far_pairs_on_deep_graphs(rig: &Rig) {
+    let generators = rig.size([
+        ["road:20x20", "chain:300", "open:9x8x7"],
+        ["road:500x500", "chain:200000", "open:60x60x60"],
+        ["road:500x500", "chain:200000", "open:60x60x60"],
+    ]);
+    for generator in generators {
+        let mut subject = rig.generate(generator);
+        let (hub, outskirts) = (subject.hub(), subject.outskirts());
+        let ends = [
+            [hub, outskirts],
+            [outskirts, hub],
+            [0, subject.vertex_count() - 1],
+        ];
+        Terms::default().check_list(&mut subject, &ends);
+        let depth = subject
+            .searcher
+            .pair(&Pair::new(hub, outskirts))
+            .unwrap()
+            .depth();
+        for max_depth in [depth, depth.map(|depth| depth - 1)] {
+            Terms {
+                max_depth,
+                ..Terms::default()
+            }
+            .check_list(&mut subject, &ends[..1]);
+        }
+    }
+}
+
+fn matrices_of_every_shape(rig: &Rig) {
+    let generators = rig.size([
+        ["dkron:7", "road:12x12"],
+        ["dkron:13", "road:60x60"],
+        ["dkron:17", "road:60x60"],
+    ]);
+    let mut rng = Rng::with_seed(1);
+    for generator in generators {
+        let mut subject = rig.generate(generator);
+        for shape in [
+            [0, 3],
+            [3, 0],
+            [1, 1],
+            [2, 3],
+            [3, 2],
+            [11, 1],
+            [13, 4],
+            [1, 300],
+            [5, 100],
+        ] {
+            let [sources, targets] =
+                shape.map(|len| random_vertices(&mut rng, subject.vertex_count(), len));
+            Terms::random_limit(&mut rng).check_matrix(&mut subject, &sources, &targets);
+        }
+    }
+}
+
+fn neighborhoods_are_the_levels_of_each_search(rig: &Rig) {
+    let [seeds, size, count] = rig.size([[8, 300, 5], [30, 2000, 150], [20, 10_000, 50]]);
+    for seed in 0..seeds {
+        let mut rng = Rng::with_seed(seed.into());
+        let graph = Shape::any(&mut rng, size).graph(DIRECTIONS[rng.usize(..2)]);
+        let mut subject = rig.load(&format!("seed {seed}"), graph);
+        let sources = random_vertices(&mut rng, subject.vertex_count(), count);
+        Terms::random_limit(&mut rng).check_levels(&mut subject, &sources, rng.bool(), rng.bool());
+    }
+}
+
+fn coordinates_changed(grid: &Grid, path: &[u32]) -> u32 {
+    let cells = path
+        .iter()
+        .map(|&vertex| grid.cell(vertex).unwrap())
+        .collect::<Vec<_>>();
+    let changes = cells
+        .array_windows()
+        .flat_map(|[a, b]| (0..3).map(|axis| a[axis].abs_diff(b[axis])));
+    changes.sum()
+}
+
+/// The least of `coordinates_changed` over the shortest paths to each vertex.
+fn least_changes(graph: &Graph, source: u32) -> Vec<u32> {
+    let depths = reference_depths(graph, &Query::new(&[source])).unwrap();
+    let mut order: Vec<u32> = (0..graph.vertex_count())
+        .filter(|&at| depths[at as usize] != UNREACHED)
+        .collect();
+    order.sort_by_key(|&at| depths[at as usize]);
+    let mut least = vec![UNREACHED; depths.len()];
+    least[source as usize] = 0;
+    for from in order {
+        for to in graph
+            .neighbors(from)
+            .filter(|&to| depths[to as usize] > depths[from as usize])
+        {
+            let changes =
+                least[from as usize] + coordinates_changed(graph.grid().unwrap(), &[from, to]);
+            least[to as usize] = least[to as usize].min(changes);
+        }
+    }
+    least
+}
+
+fn diagonal_paths_have_the_fewest_diagonal_moves(rig: &Rig) {
+    let open = Grid::new([12, 5, 1], Connectivity::All, |_| true).unwrap();
+    let mut subject = rig.load("open", Graph::from_grid(open));
+    let row: Vec<u32> = (24..36).collect();
+    assert_eq!(
+        subject
+            .searcher
+            .pair(&Pair::new(24, 35))
+            .unwrap()
+            .path()
+            .unwrap(),
+        row
+    );
+    let search = subject
+        .searcher
+        .search(&Query::new(&[24]).targets(&[35]))
+        .unwrap();
+    assert_eq!(search.path().unwrap().unwrap(), row);
+
+    let mut rng = Rng::with_seed(1);
+    for size in [[21, 17, 1], [7, 6, 5]].repeat(rig.size([1, 10, 10])) {
+        let grid = random_grid(&mut rng, size, Connectivity::All, 0.85);
+        let mut subject = rig.load("cave", Graph::from_grid(grid.clone()));
+        let source = subject.outskirts();
+        let least = least_changes(&subject.graph, source);
+        let targets = random_vertices(&mut rng, subject.vertex_count(), 8);
+        let ends: Vec<_> = targets.iter().map(|&target| [source, target]).collect();
+        Terms::default().check_list(&mut subject, &ends);
+        Terms::default().check_matrix(&mut subject, &[source], &targets);
+
+        let check = |target: u32, path: Option<&[u32]>| {
+            let changes = path.map_or(UNREACHED, |path| coordinates_changed(&grid, path));
+            assert_eq!(changes, least[target as usize], "{path:?}");
+        };
+        for &target in &targets {
+            check(
+                target,
+                subject
+                    .searcher
+                    .pair(&Pair::new(source, target))
+                    .unwrap()
+                    .path(),
+            );
+        }
+        for pairs in [Pairs::new(&ends), Pairs::matrix(&[source], &targets)] {
+            let outcome = subject.searcher.pairs(&pairs.paths(), |pair| {
+                check(pair.target(), pair.path());
+                ControlFlow::Continue(())
+            });
+            outcome.unwrap();
+        }
+        let search = subject
+            .searcher
+            .search(&Query::new(&[source]).parents())
+            .unwrap();
+        for &target in &targets {
+            check(target, search.path_to(target).unwrap().as_deref());
+        }
+    }
+}
+
+fn bad_pairs_are_refused_before_any_answer(rig: &Rig) {
+    let mut searcher = rig.generate("chain:4").searcher;
+    let error = searcher.pair(&Pair::new(0, 4)).unwrap_err();
+    assert!(matches!(error, Error::VertexOutOfRange { vertex: 4, .. }));
+    for pairs in [
+        Pairs::new(&[[0, 1], [7, 1]]),
+        Pairs::matrix(&[0], &[1, 7]),
+        Pairs::matrix(&[7], &[]),
+    ] {
+        let error = searcher.pairs(&pairs, |_| panic!("an answer")).unwrap_err();
+        assert!(matches!(error, Error::VertexOutOfRange { vertex: 7, .. }));
+    }
+    searcher
+        .pairs(&Pairs::new(&[]), |_| panic!("an answer"))
+        .unwrap();
+}
+
+fn pairs_stop_when_told_to(rig: &Rig) {
+    let mut searcher = rig.generate("chain:9").searcher;
+    let shapes = [
+        Pairs::new(&[[0, 8]; 9]),
+        Pairs::matrix(&[0; 3], &[8; 9]),
+        Pairs::matrix(&[0; 9], &[8; 2]),
+    ];
+    for pairs in shapes {
+        let mut answers = 0;
+        let outcome = searcher.pairs(&pairs, |_| {
+            answers += 1;
+            ControlFlow::Break(())
+        });
+        assert_eq!((outcome.is_ok(), answers), (true, 1));
+
+        let token = CancelToken::new();
+        let outcome = searcher.pairs(&pairs.cancel_with(&token), |_| {
+            answers += 1;
+            token.cancel();
+            ControlFlow::Continue(())
+        });
+        assert!(matches!(outcome, Err(Error::Cancelled)) && answers == 2);
+        let outcome = searcher.pair(&Pair::new(0, 8).cancel_with(&token));
+        assert!(matches!(outcome, Err(Error::Cancelled)));
+    }
+}
