@@ -19,11 +19,11 @@ pub use crate::io::gbfs::{GbfsFile, GbfsLists};
 #[cfg(feature = "parquet")]
 pub use crate::io::panics::hush_caught_panics;
 #[cfg(feature = "formats")]
-pub use crate::io::reader::open_mapped_if;
-#[cfg(feature = "formats")]
 pub use crate::io::write::mapping::{defuse_formula, mapping_path};
 #[cfg(feature = "formats")]
 pub use crate::io::write::{check_writable, write_into};
+#[cfg(feature = "formats")]
+pub use crate::io::{pairs::IdPairs, reader::open_mapped_if};
 pub use crate::support::hash::mix;
 pub use crate::support::host_memory::{ensure_room, paged_in, reserve, zeroed};
 #[cfg(feature = "formats")]
@@ -84,4 +84,9 @@ pub fn numbered_ids(vertex_count: u32) -> crate::io::Ids {
 /// The error of a check that the command makes itself.
 pub fn wrong_result(reason: String) -> crate::Error {
     crate::Error::WrongResult { reason }
+}
+
+/// The graph with every edge turned round.
+pub fn transposed<'a>(graph: &crate::Graph<'a>) -> crate::Result<crate::Graph<'a>> {
+    graph.transposed()
 }

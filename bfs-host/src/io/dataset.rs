@@ -1,7 +1,7 @@
 //! A graph together with the ids of its vertices.
 
 use super::fault::{Fault, Parsed};
-use super::ids::{Gatherer, Id, Numbering};
+use super::ids::{Chunks, Gatherer, Id, Numbering};
 use super::warning::Warnings;
 use super::{Format, Ids, WarningKind};
 use crate::{Direction, Error, Graph, Result};
@@ -17,6 +17,9 @@ pub struct Dataset {
     pub(super) ids: Ids,
     pub(super) format: Option<Format>,
     pub(super) warnings: Warnings,
+    /// Only a table of pairs has these, in place of a graph.
+    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
+    pub(super) rows: Chunks,
 }
 
 impl Dataset {
@@ -26,6 +29,7 @@ impl Dataset {
             ids,
             format: None,
             warnings: Warnings::default(),
+            rows: Chunks::new(),
         }
     }
 

@@ -10,7 +10,9 @@ use super::{Format, WarningKind, foreign, gbfs};
 
 /// Sets `load.format`, and returns the content, in UTF-8 if it is text.
 pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'a>> {
-    if source.head().is_empty() && load.suggested != Some(Format::Graphalytics) {
+    let may_be_empty =
+        load.suggested == Some(Format::Graphalytics) || load.options.pairs_of.is_some();
+    if source.head().is_empty() && !may_be_empty {
         return Err(Fault::new("the file is empty"));
     }
     let stated = load.options.format;
@@ -87,8 +89,10 @@ fn looks_binary(head: &[u8]) -> bool {
 fn by_text(text: &[u8], is_whole: bool, load: &mut Load) -> Parsed<Format> {
     let (suggested, options) = (load.suggested, load.options);
     // These options only make sense for an edge list, so they outweigh all but a signature.
-    let is_table =
-        options.columns.is_some() || options.header.is_some() || options.comments.is_some();
+    let is_table = options.columns.is_some()
+        || options.header.is_some()
+        || options.comments.is_some()
+        || options.pairs_of.is_some();
     let named = |format| suggested == Some(format);
     let start = above_multiline_field(text);
     let format = if mtx::recognises(start, named(Format::Mtx) && !is_table) {

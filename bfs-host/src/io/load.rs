@@ -89,6 +89,13 @@ impl<'a> Load<'a> {
 
     /// Builds the graph, undirected if the file or the caller says so.
     pub fn build(&self, ids: Ids, edges: Chunks, direction: Direction) -> Parsed<Dataset> {
+        if self.options.pairs_of.is_some() {
+            let nothing = Graph::from_source(0, Chunks::new(), direction)?;
+            return Ok(Dataset {
+                rows: edges,
+                ..Dataset::new(nothing, ids)
+            });
+        }
         let direction = if self.options.undirected {
             Direction::Undirected
         } else {

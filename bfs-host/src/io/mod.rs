@@ -33,6 +33,8 @@ mod lines;
 mod load;
 mod mapped;
 mod options;
+#[cfg(feature = "internals")]
+pub(crate) mod pairs;
 pub(crate) mod reader;
 mod source;
 mod table;

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::sync::Arc;
 
-use super::Format;
 use super::columns::Choice;
 use super::fault::{Fault, Parsed};
-use super::ids::Id;
+use super::ids::{Id, Numbering};
 use super::source::{Counted, Source};
+use super::{Format, Ids};
 use crate::Connectivity;
 
 /// Takes the bytes read so far, and the file's size if it is known.
@@ -26,6 +26,8 @@ pub(super) struct Options {
     pub skip_incomplete: bool,
     pub strict: bool,
     pub connectivity: Option<Connectivity>,
+    /// For a table of pairs, whose rows are kept and make no graph: the ids that they should have.
+    pub pairs_of: Option<Ids>,
     pub progress: Option<ReportBytes>,
 }
 
@@ -49,6 +51,10 @@ impl Options {
             }
             id => Ok(id),
         }
+    }
+
+    pub fn numbering(&self) -> Numbering {
+        Numbering::new(self.pairs_of.is_some())
     }
 
     pub fn report(&self, bytes: u64, size: Option<u64>) {

@@ -29,7 +29,7 @@ use crate::{Connectivity, Graph, Grid, Result};
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Reader {
-    options: Options,
+    pub(super) options: Options,
     name: Option<PathBuf>,
 }
 
@@ -209,6 +209,12 @@ impl Reader {
         if self.options.columns.is_some() && !load.format.has_columns() {
             return Err(Fault::new(format!(
                 "--columns applies to edge lists, and this file is read as {}; --format overrides that",
+                load.format
+            )));
+        }
+        if self.options.pairs_of.is_some() && !load.format.has_columns() {
+            return Err(Fault::new(format!(
+                "expected a table with two columns of ids, found the format {}",
                 load.format
             )));
         }

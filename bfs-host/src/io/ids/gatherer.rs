@@ -25,6 +25,9 @@ impl<'a> Gatherer<'a> {
 
     #[inline]
     pub fn push(&mut self, from: Id, to: Id) -> Parsed<()> {
+        if self.numbering.keeps_order {
+            return self.push_numbered([self.number(from)?, self.number(to)?]);
+        }
         self.block.push(from, to);
         self.admit_from(BLOCK_BYTES)
     }

@@ -16,7 +16,7 @@ use crate::support::limits::check_arc_count;
 const MAX_SPAN_PER_EDGE: u64 = 16;
 
 /// Edges, in the pieces in which they were parsed.
-pub(in crate::io) type Chunks = Vec<Vec<[u32; 2]>>;
+pub(crate) type Chunks = Vec<Vec<[u32; 2]>>;
 
 /// The edges of one block of a file, while it is parsed.
 #[derive(Default)]
@@ -36,10 +36,14 @@ impl BlockEdges {
             (Id::Unsigned(from), Id::Unsigned(to)) if (from | to) >> 32 == 0 => {
                 self.small.push([from as u32, to as u32]);
             }
-            _ => self
-                .others
-                .extend([from, to].map(|id| Key::new(id, &mut self.text))),
+            _ => self.push_in_order(from, to),
         }
+    }
+
+    /// Slower for small integers, which are not set apart from the other edges.
+    #[inline(always)]
+    pub fn push_in_order(&mut self, from: Id, to: Id) {
+        (self.others).extend([from, to].map(|id| Key::new(id, &mut self.text)));
     }
 
     pub(super) fn push_numbered(&mut self, ends: [u32; 2]) {
@@ -89,9 +93,20 @@ impl PendingEdges {
 
 /// Numbers the ids of one graph in ascending order, however its blocks were shared among threads.
 #[derive(Default)]
-pub(in crate::io) struct Numbering(Interner);
+pub(in crate::io) struct Numbering {
+    interner: Interner,
+    /// Whether the edges must come out in the order in which they went in.
+    pub keeps_order: bool,
+}
 
 impl Numbering {
+    pub fn new(keeps_order: bool) -> Self {
+        Self {
+            keeps_order,
+            ..Self::default()
+        }
+    }
+
     pub fn admit(&self, block: BlockEdges) -> Parsed<PendingEdges> {
         let mut pending = PendingEdges {
             count: (block.small.len() + block.numbered.len() + block.others.len() / 2) as u64,
@@ -105,7 +120,7 @@ impl Numbering {
         }
         if !block.others.is_empty() {
             let mut edges = host_memory::zeroed(block.others.len() / 2)?;
-            self.0
+            self.interner
                 .intern(&block.others, &block.text, edges.as_flattened_mut())?;
             pending.interned.push(edges);
         }
@@ -113,7 +128,7 @@ impl Numbering {
     }
 
     pub(super) fn number(&self, id: Id) -> Parsed<u32> {
-        self.0.intern_one(id)
+        self.interner.intern_one(id)
     }
 
     pub fn finish(self, edges: PendingEdges) -> Parsed<(Ids, Chunks)> {
@@ -122,7 +137,7 @@ impl Numbering {
             mut interned,
             count,
         } = edges;
-        if self.0.is_empty() {
+        if self.interner.is_empty() {
             let [lowest, highest] = bounds(&small);
             let span = u64::from(highest.saturating_sub(lowest)) + 1;
             let ids = if span <= (count * MAX_SPAN_PER_EDGE).min(MAX_VERTICES.into()) {
@@ -135,11 +150,11 @@ impl Numbering {
         small.par_iter_mut().try_for_each(|chunk| {
             let ids = chunk.as_flattened_mut();
             let key = |&id: &u32| Key::new(Id::Unsigned(id.into()), &mut Vec::new());
-            self.0
+            self.interner
                 .intern(&ids.iter().map(key).collect::<Vec<_>>(), &[], ids)
         })?;
         interned.append(&mut small);
-        let (table, vertices) = self.0.into_sorted()?;
+        let (table, vertices) = self.interner.into_sorted()?;
         replace_ends(&mut interned, |number| vertices[number as usize]);
         Ok((Ids::from_table(table), interned))
     }

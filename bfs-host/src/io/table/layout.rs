@@ -111,7 +111,9 @@ impl TableLayout {
             .flatten()
             .all(|id| is_missing(&id) || is_numeric(&id));
         let warnings = &mut load.warnings;
-        if preamble.header.is_none() && options.header.is_none() {
+        // In a table of pairs, a header of text shows itself by its absent ids.
+        let may_be_header = options.pairs_of.is_none() || numeric_ids;
+        if preamble.header.is_none() && options.header.is_none() && may_be_header {
             warnings.add(
                 WarningKind::Header,
                 shapes::header(data, columns, separator),

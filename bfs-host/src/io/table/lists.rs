@@ -17,7 +17,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let options = load.options;
     let mut blocks = Blocks::new(source);
     let text = blocks.look_ahead(sample::is_enough)?;
-    let sample = Sample::take(text, None, None);
+    let sample = Sample::take(text, None, None, None);
     let rows = sample.plain();
     shapes::refuse_split_ids(&rows, 0)?;
     shapes::refuse_multiline_lists(&rows)?;

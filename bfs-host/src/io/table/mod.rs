@@ -35,10 +35,12 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let mut blocks = Blocks::new(source);
     let text = blocks.look_ahead(sample::is_enough)?;
     let declared_edges = snap_edge_count(text);
-    let sample = Sample::take(text, options.format, load.suggested);
+    let known = options.pairs_of.as_ref();
+    let sample = Sample::take(text, options.format, load.suggested, known);
+    let starts_with_pair = (sample.plain().first()).is_some_and(|row| row.is_pair_of(known));
     let preamble = Preamble::find(
         &sample,
-        options.header,
+        options.header.or(starts_with_pair.then_some(false)),
         options.columns.as_ref(),
         &mut load.warnings,
     );
@@ -68,6 +70,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     };
     let may_count = preamble.header.is_none()
         && options.header.is_none()
+        && known.is_none()
         && options.comments != Some(false)
         && layout.columns == [0, 1];
     let count_row = CountRow::of(&data).filter(|counts| {
@@ -82,9 +85,12 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         });
     while blocks.lines_done() < last_skipped && blocks.next_line()?.is_some() {}
 
-    let (numbering, numeric_ids) = (Numbering::default(), layout.comments.integer_ids);
+    let (numbering, numeric_ids) = (options.numbering(), layout.comments.integer_ids);
     let (mut edges, doubts) = read_rows(blocks, layout, &numbering, |block, from, to| {
-        block.push(from, to);
+        match numbering.keeps_order {
+            true => block.push_in_order(from, to),
+            false => block.push(from, to),
+        }
         Ok(())
     })?;
     if let Some(row) = count_row.filter(|row| !row.is_count(&edges, &mut load.warnings)) {
@@ -93,7 +99,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         edges.append(numbering.admit(block)?)?;
     }
     let found = edges.count();
-    if found == 0 {
+    if found == 0 && known.is_none() {
         return Err(Fault::new(
             "the file holds no edges: expected rows of two ids",
         ));
@@ -114,7 +120,7 @@ pub(super) fn read_plain(
     push: impl Fn(&mut BlockEdges, Id, Id) -> Parsed<()> + Sync,
 ) -> Parsed<PendingEdges> {
     let first_rows = blocks.look_ahead(sample::is_enough)?;
-    let sample = Sample::take(first_rows, None, None);
+    let sample = Sample::take(first_rows, None, None, None);
     // An id between spaces may hold any other separator.
     let separator = match sample.separator {
         Separator::TAB => Separator::Spaces,

@@ -1,8 +1,8 @@
 //! The first rows of a table, and the separator that makes most sense of them.
 
-use super::super::Format;
 use super::super::columns::{self, SAMPLE_ROWS, Values};
 use super::super::text::{Lines, is_number, line_length, trim, unsigned};
+use super::super::{Format, Ids};
 use super::comments::Mark;
 use super::fields::{Separator, Splitter};
 
@@ -37,6 +37,14 @@ impl Row<'_> {
     pub fn pair(&self) -> Option<[&[u8]; 2]> {
         let mut filled = self.filled();
         Some([filled.next()?, filled.next()?])
+    }
+
+    /// Whether the row starts with two of the `known` ids.
+    pub fn is_pair_of(&self, known: Option<&Ids>) -> bool {
+        let is_id = |ids: &Ids, column| {
+            str::from_utf8(self.field(column)).is_ok_and(|id| ids.vertex(id).is_ok())
+        };
+        known.is_some_and(|ids| is_id(ids, 0) && is_id(ids, 1))
     }
 
     pub fn starts_with_numbers(&self) -> bool {
@@ -90,8 +98,14 @@ pub(super) fn is_enough(text: &[u8]) -> bool {
 }
 
 impl<'a> Sample<'a> {
-    /// Tries each separator that `stated` allows. `suggested` comes from the file's name.
-    pub fn take(text: &'a [u8], stated: Option<Format>, suggested: Option<Format>) -> Self {
+    /// Tries each separator that `stated` allows. `suggested` comes from the file's name, and
+    /// `known` are the ids that the rows should have.
+    pub fn take(
+        text: &'a [u8],
+        stated: Option<Format>,
+        suggested: Option<Format>,
+        known: Option<&Ids>,
+    ) -> Self {
         use Separator as S;
         let mut lines = Lines::new(text);
         // Excel's way to state the separator.
@@ -117,7 +131,12 @@ impl<'a> Sample<'a> {
                         .any(|row| row.mark == Mark::None && row.width > 1)
                         || sample.most(|row| row.width > 1)
                 })
-                .max_by_key(|sample| sample.merit(suggested))
+                .max_by_key(|sample| {
+                    (
+                        sample.most(|row| row.is_pair_of(known)),
+                        sample.merit(suggested),
+                    )
+                })
         });
         best.unwrap_or_else(|| split(S::Spaces))
     }

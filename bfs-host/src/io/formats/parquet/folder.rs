@@ -10,7 +10,6 @@ use super::{Rows, Table, outline};
 use crate::io::Dataset;
 use crate::io::content::Content;
 use crate::io::fault::{Fault, Parsed, Quoted};
-use crate::io::ids::Numbering;
 use crate::io::load::Load;
 
 pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<Dataset> {
@@ -28,7 +27,7 @@ pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<Datas
     let partition = inside.and_then(|inside| Some(inside.to_str()?.split_once('=')?.0));
     let names = outline::ends(&first, partition, load)?.map(|end| &first.names[end]);
 
-    let (numbering, options) = (Numbering::default(), load.options);
+    let (numbering, options) = (load.options.numbering(), load.options);
     let read_part = |table: Table| {
         let [from, to] = names.map(|name| {
             let found = table.names.iter().position(|own| own == name);

@@ -32,7 +32,7 @@ use panics::guarded;
 pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let table = Table::open(load.content(source)?)?;
     let ends = outline::ends(&table, None, load)?;
-    let numbering = Numbering::default();
+    let numbering = load.options.numbering();
     let rows = table.read(ends, &numbering, load.options)?;
     rows.into_dataset(numbering, load)
 }
@@ -91,7 +91,7 @@ impl Rows {
     }
 
     fn into_dataset(self, numbering: Numbering, load: &mut Load) -> Parsed<Dataset> {
-        if self.edges.count() == 0 {
+        if self.edges.count() == 0 && load.options.pairs_of.is_none() {
             return Err(Fault::new(
                 "the file holds no edges: the table has no whole rows",
             ));
