@@ -1,8 +1,10 @@
 //! Opens the engine that the user chose, and says when they get less than they might expect.
 
 use crate::args::{BackendChoice, EngineArgs};
+use crate::input::Loaded;
 use crate::progress::Indicator;
 use crate::report::units::timed;
+use crate::report::{Subject, Timings};
 use crate::terminal;
 use anyhow::Result;
 use bfs_host::{Backend, DeviceGraph, Engine, Graph, Searcher};
@@ -57,5 +59,15 @@ impl Prepared {
             searcher,
             milliseconds,
         })
+    }
+
+    /// The start of a summary, and the timings so far.
+    pub fn describe(&self, loaded: &Loaded) -> (Subject, Timings) {
+        let timings = Timings {
+            load: loaded.milliseconds,
+            prepare: self.milliseconds,
+            ..Timings::default()
+        };
+        (Subject::new(&loaded.name, &self.graph), timings)
     }
 }

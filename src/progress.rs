@@ -74,6 +74,11 @@ impl Indicator {
         self.bar.inc(1);
     }
 
+    /// Says how far the work has come.
+    pub fn say(&self, message: String) {
+        self.bar.set_message(message);
+    }
+
     /// A callback that sets how much is done.
     pub fn reporter(&self) -> impl Fn(u64) + Send + Sync + 'static + use<> {
         let bar = self.bar.clone();

@@ -1,4 +1,4 @@
-//! The start of a search or a batch: loads the graph while the driver starts, if the job is worth
+//! The start of a job: loads the graph while the driver starts, if the job is worth
 //! starting it.
 
 use crate::args::{BackendChoice, EngineArgs, ReadArgs};
@@ -15,8 +15,23 @@ const SMALL_GRAPH: u64 = 4_000_000;
 /// From this length, a file is taken to hold no small graph, so the driver starts while it is read.
 const LARGE_FILE_BYTES: u64 = 16 << 20;
 
+/// [`load_and_open`] for a job that costs about one search, and so may be too small for a GPU.
+pub fn load_and_open_unless_small(
+    argument: &Path,
+    flags: &ReadArgs,
+    args: EngineArgs,
+) -> Result<(Loaded, Engine)> {
+    let origin = GraphSource::new(argument, flags)?;
+    if !may_be_small(args, &origin) {
+        return load_and_open(argument, flags, args);
+    }
+    let loaded = origin.load(flags)?;
+    let engine = open_unless_small(args, loaded.dataset.graph())?;
+    Ok((loaded, engine))
+}
+
 /// Whether the engine for one search depends on a size that only loading the graph will tell.
-pub fn may_be_small(args: EngineArgs, origin: &GraphSource<'_>) -> bool {
+fn may_be_small(args: EngineArgs, origin: &GraphSource<'_>) -> bool {
     let is_left_to_us = args.backend == BackendChoice::Auto && args.device.is_none();
     is_left_to_us
         && match *origin {
@@ -29,7 +44,7 @@ pub fn may_be_small(args: EngineArgs, origin: &GraphSource<'_>) -> bool {
 }
 
 /// The engine for one search of a graph that [`may_be_small`].
-pub fn open_unless_small(args: EngineArgs, graph: &Graph<'_>) -> Result<Engine> {
+fn open_unless_small(args: EngineArgs, graph: &Graph<'_>) -> Result<Engine> {
     if u64::from(graph.vertex_count()) + graph.arc_count() >= SMALL_GRAPH {
         return engine::open(args);
     }

@@ -43,7 +43,7 @@ fn adapt(arg: Arg) -> Arg {
             arg.help("The GPU's number, for every rank [default: by the rank on its machine]")
         }
         "nearest_source" | "image" | "format" | "columns" | "header" | "no_header" | "comments"
-        | "no_comments" => arg.hide(true),
+        | "no_comments" | "avoid" | "avoid_file" | "avoid_edges_file" => arg.hide(true),
         _ => arg,
     }
 }

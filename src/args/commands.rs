@@ -1,7 +1,7 @@
 //! The arguments of each command.
 
 use super::groups::*;
-use clap::{Arg, Args, value_parser};
+use clap::{Arg, ArgGroup, Args, value_parser};
 use std::path::PathBuf;
 
 const GRAPH: &str = "A file, `-` for standard input, or a generator such as kron:20 or grid:64x64";
@@ -28,6 +28,8 @@ pub struct SearchArgs {
     #[arg(long)]
     pub validate: bool,
     #[command(flatten)]
+    pub avoid: AvoidArgs,
+    #[command(flatten)]
     pub read: ReadArgs,
     #[command(flatten)]
     pub engine: EngineArgs,
@@ -47,6 +49,21 @@ pub struct RunArgs {
     pub nearest_source: bool,
 }
 
+#[derive(Debug, Args)]
+pub struct PathArgs {
+    #[command(flatten)]
+    pub search: SearchArgs,
+    /// Count the shortest paths from one source to one target
+    #[arg(long, conflicts_with_all = ["image", "strategy"], help_heading = None)]
+    pub count: bool,
+    /// Give every shortest path from one source to one target
+    #[arg(long, conflicts_with_all = ["image", "strategy"], help_heading = None)]
+    pub all: bool,
+    /// Give at most N paths
+    #[arg(long, value_name = "N", requires = "all", help_heading = None)]
+    pub limit: Option<usize>,
+}
+
 /// Adapts one of [`SearchArgs`] to `path`.
 pub(super) fn for_path(arg: Arg) -> Arg {
     match arg.get_id().as_str() {
@@ -58,6 +75,69 @@ pub(super) fn for_path(arg: Arg) -> Arg {
         "image" => arg.help("Draw the distances on an occupancy grid, and the path"),
         _ => arg,
     }
+}
+
+#[derive(Debug, Args)]
+#[command(group(ArgGroup::new("starts").args(["pairs_file", "source", "sources_file"]).multiple(true).required(true)))]
+#[command(group(ArgGroup::new("ends").args(["pairs_file", "target", "targets_file"]).multiple(true).required(true)))]
+pub struct PairsArgs {
+    #[arg(help = GRAPH)]
+    pub graph: PathBuf,
+    /// A file of sources and their targets, in two columns as an edge list
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["source", "sources_file", "target", "targets_file"])]
+    pub pairs_file: Option<PathBuf>,
+    #[command(flatten)]
+    pub sources: SourceArgs,
+    /// A target for every source; repeat the flag for more
+    #[arg(long, value_name = "ID", allow_negative_numbers = true)]
+    pub target: Vec<String>,
+    /// A file of targets for every source, one id a line
+    #[arg(long, value_name = "FILE")]
+    pub targets_file: Option<PathBuf>,
+    #[command(flatten)]
+    pub reach: ReachArgs,
+    /// Give a shortest path for each pair
+    #[arg(long)]
+    pub paths: bool,
+    /// Check every pair on the CPU
+    #[arg(long)]
+    pub validate: bool,
+    #[command(flatten)]
+    pub avoid: AvoidArgs,
+    #[command(flatten)]
+    pub read: ReadArgs,
+    #[command(flatten)]
+    pub engine: EngineArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct ComponentsArgs {
+    #[arg(help = GRAPH)]
+    pub graph: PathBuf,
+    /// Check the result on the CPU
+    #[arg(long)]
+    pub validate: bool,
+    #[command(flatten)]
+    pub read: ReadArgs,
+    #[command(flatten)]
+    pub engine: EngineArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct DiameterArgs {
+    #[arg(help = GRAPH)]
+    pub graph: PathBuf,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub read: ReadArgs,
+    #[command(flatten)]
+    pub engine: EngineArgs,
 }
 
 #[derive(Debug, Args)]
@@ -74,6 +154,8 @@ pub struct BatchArgs {
     /// Check every search on the CPU
     #[arg(long)]
     pub validate: bool,
+    #[command(flatten)]
+    pub avoid: AvoidArgs,
     #[command(flatten)]
     pub read: ReadArgs,
     #[command(flatten)]
@@ -117,12 +199,20 @@ pub struct BenchArgs {
     /// Also time a batch of N seeded sources
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub batch: Option<u32>,
+    /// Also time a list of N seeded pairs, and single pairs from it
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub pairs: Option<u32>,
+    /// Also time finding the components
+    #[arg(long, conflicts_with = "AvoidArgs")]
+    pub components: bool,
     /// Changes nothing: every search is validated
     #[arg(long, hide = true)]
     pub validate: bool,
     /// Print the results as one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub avoid: AvoidArgs,
     #[command(flatten)]
     pub read: ReadArgs,
     #[command(flatten)]

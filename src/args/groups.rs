@@ -1,7 +1,7 @@
 //! Flags that several commands share.
 
 use crate::exit::usage;
-use crate::output::{TableFile, TableFormat, VisitTable, is_stdout};
+use crate::output::{Column, Table, TableFile, TableFormat, VisitTable, is_stdout};
 use anyhow::Result;
 use bfs_host::{Direction, Query, Strategy, io::Format};
 use clap::{Args, ValueEnum};
@@ -93,7 +93,7 @@ pub struct SourceArgs {
     /// A file of sources, one id a line
     #[arg(long, value_name = "FILE")]
     pub sources_file: Option<PathBuf>,
-    /// Pass over the ids that the graph lacks, and count them
+    /// Pass over the ids and avoided edges that the graph lacks, and count them
     #[arg(long)]
     pub skip_absent: bool,
 }
@@ -101,6 +101,35 @@ pub struct SourceArgs {
 impl SourceArgs {
     pub fn file(&self) -> ListFile<'_> {
         ("--sources-file", self.sources_file.as_deref())
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Avoiding")]
+pub struct AvoidArgs {
+    /// Search as if this vertex were not there; repeat the flag for more
+    #[arg(long, value_name = "ID", allow_negative_numbers = true)]
+    pub avoid: Vec<String>,
+    /// A file of vertices to avoid, one id a line
+    #[arg(long, value_name = "FILE")]
+    pub avoid_file: Option<PathBuf>,
+    /// A file of edges to avoid, in two columns as an edge list
+    #[arg(long, value_name = "FILE")]
+    pub avoid_edges_file: Option<PathBuf>,
+}
+
+impl AvoidArgs {
+    pub fn is_given(&self) -> bool {
+        !self.avoid.is_empty() || self.avoid_file.is_some() || self.avoid_edges_file.is_some()
+    }
+
+    /// These files, after the command's `others`.
+    pub fn files_after<'a>(&'a self, others: &[ListFile<'a>]) -> Vec<ListFile<'a>> {
+        let own = [
+            ("--avoid-file", self.avoid_file.as_deref()),
+            ("--avoid-edges-file", self.avoid_edges_file.as_deref()),
+        ];
+        [others, &own].concat()
     }
 }
 
@@ -133,17 +162,6 @@ impl ReachArgs {
             query = query.max_depth(limit);
         }
         query
-    }
-
-    pub fn batch<'a>(&self, sources: &'a [u32]) -> bfs_host::Batch<'a> {
-        let mut batch = bfs_host::Batch::new(sources);
-        if self.reverse {
-            batch = batch.reverse();
-        }
-        if let Some(limit) = self.max_depth {
-            batch = batch.max_depth(limit);
-        }
-        batch
     }
 }
 
@@ -238,11 +256,12 @@ impl OutputArgs {
         self.file()?.map(create).transpose()
     }
 
-    /// For commands whose rows are not the depths of all vertices.
-    pub fn refuse_graphalytics(&self) -> Result<()> {
+    /// Opens any other table, if one is wanted.
+    pub fn table(&self, columns: &[Column]) -> Result<Option<Table>> {
         if self.output_format == Some(TableFormat::Graphalytics) {
             return Err(usage("only `gpubfs run` writes the Graphalytics format"));
         }
-        Ok(())
+        let create = |file| Table::create(file, columns);
+        self.file()?.map(create).transpose()
     }
 }

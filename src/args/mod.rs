@@ -20,7 +20,8 @@ const EXAMPLES: &str = "\
 Examples:
   gpubfs run kron:20
   gpubfs run edges.csv --source Ada --output depths.csv
-  gpubfs path roads.mtx.gz --source 1 --target 500";
+  gpubfs path roads.mtx.gz --source 1 --target 500
+  gpubfs pairs edges.csv --pairs-file pairs.csv --output distances.csv";
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -28,9 +29,15 @@ pub enum Command {
     Run(RunArgs),
     /// Find a shortest path from any source to the nearest target
     #[command(mut_args = for_path)]
-    Path(SearchArgs),
+    Path(PathArgs),
+    /// Find the distance of each listed pair, or from each source to each target
+    Pairs(PairsArgs),
     /// Make a separate search from each source, and give its centralities
     Batch(BatchArgs),
+    /// Find the connected components; weak ones, if the graph is directed
+    Components(ComponentsArgs),
+    /// Find the exact diameter of an undirected graph's largest component
+    Diameter(DiameterArgs),
     /// Time searches, and validate each
     Bench(BenchArgs),
     /// Write a graph as .gbfs, .mtx, .el or .sg

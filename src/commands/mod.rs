@@ -1,24 +1,33 @@
-//! One module for each command, and `search` for what `run` and `path` share.
+//! One module for each command, and a few for what they share.
 
 mod batch;
 mod bench;
+mod components;
 mod convert;
+mod diameter;
 mod graph500;
 mod info;
+mod pairs;
 mod path;
+mod relay;
 mod run;
 mod search;
+mod without_kernels;
 
 use crate::args::{Cli, Command};
 use anyhow::Result;
 use clap::CommandFactory;
 use std::io::{self, Write};
 
-pub fn execute(command: Command) -> Result<()> {
+pub fn execute(mut command: Command) -> Result<()> {
+    without_kernels::send_to_cpu(&mut command)?;
     match command {
         Command::Run(args) => run::execute(&args),
         Command::Path(args) => path::execute(&args),
         Command::Batch(args) => batch::execute(&args),
+        Command::Pairs(args) => pairs::execute(&args),
+        Command::Components(args) => components::execute(&args),
+        Command::Diameter(args) => diameter::execute(&args),
         Command::Bench(args) => bench::execute(&args),
         Command::Convert(args) => convert::execute(&args),
         Command::Info(args) => info::execute(&args),

@@ -1,37 +1,31 @@
 //! `gpubfs run`: one search.
 
-use super::search::{Finished, search_then};
+use super::search::Question;
 use crate::args::{RunArgs, SearchArgs};
-use crate::output::VisitTable;
+use crate::output::{Names, VisitTable};
 use crate::progress::Indicator;
+use crate::report::RunReport;
 use crate::report::units::timed;
-use crate::report::{Names, RunReport};
 use anyhow::Result;
+use bfs_host::Search;
 use bfs_host::io::Ids;
-use bfs_host::{Direction, Search};
 
 pub fn execute(args: &RunArgs) -> Result<()> {
-    search_then(&args.search, args.nearest_source, |finished| {
-        report(&args.search, finished)
-    })
-}
+    let (args, nearest_source) = (&args.search, args.nearest_source);
+    let open_table = || args.output.visit_table(args.parents, nearest_source);
+    let (mut question, mut searcher, table) = Question::prepare(args, open_table)?;
+    let search = question.search(&mut searcher, nearest_source)?;
 
-fn report(args: &SearchArgs, finished: Finished<'_>) -> Result<()> {
-    let Finished {
-        loaded,
-        search,
-        mut timings,
-        ..
-    } = finished;
-    let (graph, ids) = (loaded.dataset.graph(), loaded.dataset.ids());
+    let (ids, mut timings) = (question.loaded.dataset.ids(), question.timings);
     let has_targets = !args.target.is_empty();
-    if let Some(image) = finished.image {
+    if let Some(image) = question.image {
         let (depths, time) = timed(|| search.depths())?;
         let path = if has_targets { search.path()? } else { None };
-        image.draw(&depths, &path.unwrap_or_default())?;
+        image.draw(&depths, &path.unwrap_or_default(), &question.scope.avoided)?;
         timings.download += time;
     }
-    if let Some(mut table) = finished.table {
+    if let Some(table) = table {
+        let mut table = table.with_ids(question.loaded.id_type);
         timings.download += write_rows(&mut table, args, &search, ids)?;
         table.finish()?;
     }
@@ -41,14 +35,10 @@ fn report(args: &SearchArgs, finished: Finished<'_>) -> Result<()> {
 
     let name = |vertex| ids.name(vertex).to_string();
     let report = RunReport {
-        graph: loaded.name.clone(),
-        backend: finished.backend.to_string(),
-        vertices: graph.vertex_count().into(),
-        arcs: graph.arc_count(),
-        directed: graph.direction() == Direction::Directed,
+        subject: question.subject,
         sources: Names {
             ids,
-            vertices: finished.sources,
+            vertices: &question.sources,
         },
         target: has_targets.then(|| search.target().map(name)),
         reached: search.reached().into(),

@@ -114,10 +114,7 @@ impl<'a> GraphSource<'a> {
             }
         })?;
         for (kind, message) in dataset.warning_kinds().iter().zip(dataset.warnings()) {
-            match kind {
-                WarningKind::Note => terminal::note(message),
-                _ => terminal::warning(message),
-            }
+            pass_on(*kind, message);
         }
         if dataset.graph().grid().is_none() {
             self.refuse_grid_flags(flags)?;
@@ -138,6 +135,14 @@ impl<'a> GraphSource<'a> {
             self.name()
         );
         Ok(())
+    }
+}
+
+/// Shows one of a reader's warnings.
+pub(super) fn pass_on(kind: WarningKind, message: &str) {
+    match kind {
+        WarningKind::Note => terminal::note(message),
+        _ => terminal::warning(message),
     }
 }
 
@@ -185,9 +190,24 @@ fn generate(generator: Generator, flags: &ReadArgs) -> bfs_host::Result<Dataset>
     Ok(graph.into())
 }
 
-fn reader(flags: &ReadArgs, progress: &Indicator) -> Reader {
+/// A reader with the flags that hold for every table: the graph's, and those of pairs.
+pub(super) fn table_reader(flags: &ReadArgs, progress: &Indicator) -> Reader {
     let report = progress.reporter();
     let mut reader = Reader::new().progress(move |done, _total| report(done));
+    if flags.numeric_ids {
+        reader = reader.numeric_ids();
+    }
+    if flags.skip_incomplete {
+        reader = reader.skip_incomplete();
+    }
+    if flags.strict {
+        reader = reader.strict();
+    }
+    reader
+}
+
+fn reader(flags: &ReadArgs, progress: &Indicator) -> Reader {
+    let mut reader = table_reader(flags, progress);
     if let Some(format) = flags.format {
         reader = reader.format(format);
     }
@@ -205,15 +225,6 @@ fn reader(flags: &ReadArgs, progress: &Indicator) -> Reader {
     }
     if let Some(member) = &flags.member {
         reader = reader.member(member);
-    }
-    if flags.numeric_ids {
-        reader = reader.numeric_ids();
-    }
-    if flags.skip_incomplete {
-        reader = reader.skip_incomplete();
-    }
-    if flags.strict {
-        reader = reader.strict();
     }
     if flags.diagonal {
         reader = reader.connectivity(Connectivity::All);

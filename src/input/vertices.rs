@@ -23,7 +23,7 @@ pub enum Role {
 
 impl Role {
     /// The name of its flag.
-    pub(super) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Source => "source",
             Self::Target => "target",
@@ -34,7 +34,7 @@ impl Role {
 
 /// The ids of a flag and of its file. They are read before the graph, which may be slow.
 pub struct IdList<'a> {
-    role: Role,
+    pub(super) role: Role,
     flags: &'a [String],
     /// The file's name and text.
     file: Option<(String, String)>,
@@ -94,14 +94,6 @@ impl<'a> IdList<'a> {
         let can_go_on = !vertices.is_empty() || self.role == Role::Avoided;
         absent.settle("id", self.skips_absent, can_go_on)?;
         Ok(vertices)
-    }
-
-    /// [`Self::find`], or if no source was given, the vertex of highest out-degree.
-    pub fn find_or_hub(&self, dataset: &bfs_host::io::Dataset) -> Result<Vec<u32>> {
-        if !self.is_empty() {
-            return self.find(dataset.ids());
-        }
-        default_sources(internals::hub(dataset.graph()), dataset.ids())
     }
 }
 

@@ -1,5 +1,6 @@
 //! CSV, TSV, and the space-separated results of LDBC Graphalytics.
 
+use super::json;
 use super::table::{Style, TableFormat, Value};
 use super::text::LineEncoder;
 use crate::terminal;
@@ -78,6 +79,13 @@ impl<W: Write> LineEncoder for Delimited<W> {
                 }
                 Value::Integer(number) => write!(self.field, "{number}")?,
                 Value::Real(number) => write!(self.field, "{number}")?,
+                // No separator is safe between ids, so the field is a JSON array.
+                Value::Path(ids) => {
+                    let mut array = std::mem::take(&mut self.field).into_bytes();
+                    json::write(&mut array, ids)?;
+                    self.field = String::from_utf8(array)?;
+                }
+                Value::Missing => {}
             }
             self.writer.write_field(&self.field).map_err(unwrap_io)?;
         }

@@ -33,29 +33,35 @@ impl Image {
     }
 
     /// Pairs the file with the grid to draw, or says that `graph` has no picture.
-    pub fn of<'g>(self, graph: &'g Graph<'_>) -> Result<GridImage<'g>> {
-        let grid = graph
-            .grid()
+    pub fn of(self, graph: &Graph<'_>) -> Result<GridImage> {
+        let grid = (graph.grid().cloned())
             .context("--image needs an occupancy grid: a .map file, a PNG image or open:WxH")?;
         Ok(GridImage { file: self.0, grid })
     }
 }
 
-pub struct GridImage<'g> {
+pub struct GridImage {
     file: Destination,
-    grid: &'g Grid,
+    grid: Grid,
 }
 
-impl GridImage<'_> {
+impl GridImage {
     /// Writes the picture and puts it in place. The layers of a 3-D grid go one below another.
-    pub fn draw(self, depths: &[u32], path: &[u32]) -> Result<()> {
-        encode(self.file.writer()?, self.grid, depths, path)
+    /// The `avoided` cells, which ascend, look blocked.
+    pub fn draw(self, depths: &[u32], path: &[u32], avoided: &[u32]) -> Result<()> {
+        encode(self.file.writer()?, &self.grid, depths, path, avoided)
             .with_context(|| self.file.failure())?;
         self.file.commit()
     }
 }
 
-fn encode(writer: impl Write, grid: &Grid, depths: &[u32], path: &[u32]) -> Result<()> {
+fn encode(
+    writer: impl Write,
+    grid: &Grid,
+    depths: &[u32],
+    path: &[u32],
+    avoided: &[u32],
+) -> Result<()> {
     let [width, height, layers] = grid.size();
     let rows = height * layers;
     let cell_side = (COMFORTABLE_SIDE / width.max(rows)).clamp(1, LARGEST_CELL);
@@ -68,6 +74,7 @@ fn encode(writer: impl Write, grid: &Grid, depths: &[u32], path: &[u32]) -> Resu
         let vertex = row * width + x;
         match depths[vertex as usize] {
             0 => SOURCE,
+            UNREACHED if avoided.binary_search(&vertex).is_ok() => BLOCKED,
             UNREACHED if grid.is_open([x, row % height, row / height]) => OPEN,
             UNREACHED => BLOCKED,
             _ if path.binary_search(&vertex).is_ok() => PATH,

@@ -44,11 +44,15 @@ impl Serialize for WithIntegerIds<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(json::Row(columns, values)) = self;
         let mut object = serializer.serialize_map(Some(columns.len()))?;
+        let integer = |id: String| id.parse::<i128>().map_err(S::Error::custom);
         for (column, value) in columns.iter().zip(*values) {
             match value {
                 Value::Id(id) => {
-                    let id: i128 = id.to_string().parse().map_err(S::Error::custom)?;
-                    object.serialize_entry(column.name(), &id)?;
+                    object.serialize_entry(column.name(), &integer(id.to_string())?)?
+                }
+                Value::Path(ids) => {
+                    let ids: Vec<_> = ids.iter().map(integer).collect::<Result<_, _>>()?;
+                    object.serialize_entry(column.name(), &ids)?;
                 }
                 _ => object.serialize_entry(column.name(), value)?,
             }
@@ -63,6 +67,8 @@ impl Serialize for Value<'_> {
             Self::Id(id) => serializer.collect_str(id),
             Self::Integer(number) => serializer.serialize_u64(number),
             Self::Real(number) => serializer.serialize_f64(number),
+            Self::Path(ids) => ids.serialize(serializer),
+            Self::Missing => serializer.serialize_none(),
         }
     }
 }

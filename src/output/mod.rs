@@ -6,6 +6,7 @@ pub mod image;
 mod interrupt;
 pub mod json;
 mod json_lines;
+mod names;
 mod parquet;
 mod table;
 mod text;
@@ -13,5 +14,6 @@ mod visits;
 
 pub use destination::{Destination, is_standard_stream, is_stdout, refuse_overwriting};
 pub use interrupt::open_replacement;
+pub use names::Names;
 pub use table::{Column, IdType, RowSink, Table, TableFile, TableFormat, Value};
 pub use visits::VisitTable;

@@ -1,6 +1,6 @@
 //! A stream of rows, written in the format that the user chose.
 
-use super::{Destination, parquet::Parquet, text::Text};
+use super::{Destination, Names, parquet::Parquet, text::Text};
 use crate::{exit::usage, terminal};
 use anyhow::{Context, Result};
 use std::fmt::Display;
@@ -56,11 +56,19 @@ pub enum Column {
     Id(&'static str),
     Integer(&'static str),
     Real(&'static str),
+    /// An integer that may be [`Value::Missing`].
+    OptionalInteger(&'static str),
+    /// A list of ids, which may be [`Value::Missing`].
+    Path(&'static str),
 }
 
 impl Column {
     pub fn name(self) -> &'static str {
-        let (Self::Id(name) | Self::Integer(name) | Self::Real(name)) = self;
+        let (Self::Id(name)
+        | Self::Integer(name)
+        | Self::Real(name)
+        | Self::OptionalInteger(name)
+        | Self::Path(name)) = self;
         name
     }
 }
@@ -80,6 +88,9 @@ pub enum Value<'a> {
     Id(&'a dyn Display),
     Integer(u64),
     Real(f64),
+    /// Never empty.
+    Path(Names<'a>),
+    Missing,
 }
 
 /// Takes one row.

@@ -1,12 +1,13 @@
 //! What the commands print: summaries for people, and JSON for scripts.
 
-pub mod batch;
 mod chart;
 pub mod graph500;
-mod names;
+mod listing;
 mod run;
 pub mod statistics;
+mod subject;
 pub mod units;
 
-pub use names::Names;
+pub use listing::Listing;
 pub use run::{RunReport, Timings};
+pub use subject::Subject;

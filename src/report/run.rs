@@ -1,9 +1,9 @@
 //! The summary of one search.
 
-use super::Names;
+use super::Subject;
 use super::chart;
-use super::units::{counted, graph_size, rounded};
-use crate::output::json;
+use super::units::{counted, rounded};
+use crate::output::{Names, json};
 use crate::terminal::{field, line};
 use anyhow::Result;
 use serde::Serialize;
@@ -41,11 +41,8 @@ impl fmt::Display for Timings {
 /// What `run` prints. The fields are the keys of its JSON.
 #[derive(Debug, Serialize)]
 pub struct RunReport<'a> {
-    pub graph: String,
-    pub backend: String,
-    pub vertices: u64,
-    pub arcs: u64,
-    pub directed: bool,
+    #[serde(flatten)]
+    pub subject: Subject,
     pub sources: Names<'a>,
     /// Present if there were targets: the nearest, if one was reached.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,20 +60,13 @@ impl RunReport<'_> {
         if as_json {
             return json::print(self);
         }
-        let size = graph_size(self.vertices, self.arcs);
-        let direction = if self.directed {
-            "directed"
-        } else {
-            "undirected"
-        };
-        field("graph", format_args!("{}: {size}, {direction}", self.graph))?;
-        field("backend", &self.backend)?;
+        self.subject.print()?;
         self.print_sources()?;
         if let Some(target) = &self.target {
             field("target", target.as_deref().unwrap_or("(none was reached)"))?;
         }
         let reached = counted(self.reached, "vertex", "vertices");
-        let percent = 100.0 * self.reached as f64 / self.vertices as f64;
+        let percent = 100.0 * self.reached as f64 / self.subject.vertices as f64;
         field("reached", format_args!("{reached} ({}%)", rounded(percent)))?;
         let mean = self.depth_sum as f64 / self.reached as f64;
         field(

@@ -72,3 +72,22 @@ fn only_other_jobs_run_on_gpu() {
         },
     );
 }
+
+#[test]
+fn jobs_without_kernels_take_the_cpu_and_say_why() {
+    let lines = [
+        "run diamond.csv --avoid b",
+        "batch diamond.csv --all --avoid b",
+        "path diamond.csv --source a --target e --count",
+        "components diamond.csv",
+        "diameter chain:3",
+        "pairs diamond.csv --pairs-file diamond.csv",
+    ];
+    run_each(&lines, true, |line, finished| {
+        assert_eq!(finished.json()["backend"], "cpu", "{line}");
+        assert!(finished.stderr.contains("has no kernels for"), "{line}");
+    });
+    for line in &lines[..5] {
+        Shell::on("gpu").run(line).fails(1, "needs the CPU engine");
+    }
+}

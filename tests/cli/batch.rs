@@ -1,7 +1,9 @@
+use crate::model::{Model, SIZE};
 use crate::support::{Shell, pick};
 use serde_json::{Value, json};
 
 on_both_backends!(
+    neighbourhoods_ascend_by_vertex,
     searches_come_in_the_order_asked,
     all_means_every_vertex,
     depths_are_streamed
@@ -86,4 +88,21 @@ fn an_absent_source_stops_the_batch_before_it_starts() {
     Shell::new()
         .run("batch diamond.csv --source a --source nobody --json")
         .fails(1, "nobody");
+}
+
+fn neighbourhoods_ascend_by_vertex(shell: &Shell) {
+    let model = Model::write(shell, 60);
+    let all = Vec::from_iter(0..SIZE);
+    for (flags, expected) in [
+        ("", model.depths(&all, SIZE)),
+        ("--max-depth 0", model.depths(&all, 0)),
+        ("--max-depth 2", model.depths(&all, 2)),
+        (
+            "--max-depth 2 --reverse --validate",
+            model.reversed().depths(&all, 2),
+        ),
+    ] {
+        let rows = shell.run(&format!("batch g.csv --all --depths -o - {flags}"));
+        assert_eq!(rows.text(), expected, "{flags}");
+    }
 }

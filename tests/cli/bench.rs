@@ -2,6 +2,7 @@ use crate::support::{Shell, pick};
 use serde_json::{Value, json};
 
 on_both_backends!(
+    pairs_are_timed_together_and_alone,
     each_variant_of_each_graph_gives_a_row,
     further_timers_add_keys,
     each_source_has_its_time_and_reach
@@ -157,4 +158,25 @@ fn the_table_has_a_line_for_each_row() {
         lines[0].contains("median ms") && lines[2].ends_with("cpu top-down"),
         "{lines:?}"
     );
+}
+
+fn pairs_are_timed_together_and_alone(shell: &Shell) {
+    for graph in ["kron:8", "dkron:8 --reverse", "open:9x9 --max-depth 3"] {
+        let row = &shell.json(&format!("bench {graph} --searches 4 --pairs 50"))["results"][0];
+        assert_eq!(row["pairs"], 50);
+        assert!(row["pairs_ms"].as_f64() > Some(0.0) && row["median_pair_ms"].is_f64());
+    }
+}
+
+#[test]
+fn components_and_avoiding_are_timed() {
+    let shell = Shell::new();
+    let row = &shell.json("bench kron:8 --searches 1 --components")["results"][0];
+    assert!(row["components_ms"].as_f64() > Some(0.0) && row.get("pairs_ms").is_none());
+
+    let line = "bench chain:9 --avoid 4 --batch 20 --pairs 99 --first-answer";
+    let row = &shell.json(line)["results"][0];
+    let searches = row["per_source"].as_array().unwrap();
+    assert_eq!(searches.len(), 7);
+    assert!(searches.iter().all(|search| search["reached"] == 4));
 }

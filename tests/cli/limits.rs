@@ -80,6 +80,7 @@ fn what_cannot_fit_is_refused() {
     let shell = Shell::new();
     for line in [
         "bench chain:100 --batch 4000000000",
+        "bench chain:100 --pairs 4000000000",
         "run open:40000x40000",
         "run open:1000x1000x1000 --diagonal",
     ] {

@@ -5,8 +5,10 @@ mod support;
 
 mod absent;
 mod auto;
+mod avoid;
 mod batch;
 mod bench;
+mod components;
 mod convert;
 mod exports;
 mod graph500;
@@ -16,7 +18,10 @@ mod info;
 mod limits;
 #[cfg(target_os = "linux")]
 mod mapped;
+mod model;
 mod output;
+mod pair_files;
+mod pairs;
 mod path;
 mod real_graphs;
 mod released;

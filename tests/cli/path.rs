@@ -1,7 +1,8 @@
+use crate::model::{Model, SIZE, id, product};
 use crate::support::{Shell, pick};
 use serde_json::json;
 
-on_both_backends!(paths_and_their_absence);
+on_both_backends!(paths_and_their_absence, one_pair_is_searched_from_both_ends);
 
 fn paths_and_their_absence(shell: &Shell) {
     for (flags, expected) in [
@@ -62,4 +63,75 @@ fn the_rows_are_the_path() {
         "vertex,depth,parent\nb,0,b\nd,1,b\ne,2,d\n"
     );
     assert_eq!(rows("--target a"), "vertex,depth\n");
+}
+
+fn one_pair_is_searched_from_both_ends(shell: &Shell) {
+    let line = "path urand:12 --source 0 --target 9 --validate";
+    let both = shell.json(line);
+    let one = shell.json(&format!("{line} --strategy top-down"));
+    assert_eq!(both["length"], one["length"]);
+    if shell.backend == "cpu" {
+        assert!(both["reached"].as_u64().unwrap() * 2 < one["reached"].as_u64().unwrap());
+    }
+}
+
+#[test]
+fn all_shortest_paths_are_counted_and_listed() {
+    let shell = Shell::new();
+    let model = Model::write(&shell, 90);
+    let (vertices, mut most) = (Vec::from_iter(0..SIZE), 0);
+    for [source, target] in product(&vertices, &vertices).into_iter().step_by(43) {
+        for (way, model) in [("", model.clone()), ("--reverse", model.reversed())] {
+            let (from, to) = (id(source), id(target));
+            let line = format!("path g.csv --source {from} --target {to} --all --validate {way}");
+            let report = shell.json(&line);
+            let mut paths = report["paths"].as_array().unwrap().clone();
+            (paths.iter()).for_each(|path| model.check_path([source, target], path));
+            paths.sort_by_key(ToString::to_string);
+            paths.dedup();
+            let count = model.shortest(source, target).map_or(0, |walks| walks.1);
+            assert_eq!(paths.len() as u128, count);
+            assert_eq!(report["path_count"], count.to_string());
+            most = most.max(count);
+        }
+    }
+    assert!(most > 2);
+}
+
+#[test]
+fn a_huge_count_is_exact_and_a_limit_ends_the_list() {
+    let shell = Shell::new();
+    let line = "path open:101x101 --source 0,0 --target 100,100";
+    // 200 choose 100.
+    let count = "90548514656103281165404177077484163874504589675413336841320";
+    let counted = shell.json(&format!("{line} --count"));
+    assert_eq!(pick(&counted, "path_count length"), json!([count, 200]));
+    assert!(counted.get("paths").is_none());
+    let listed = shell.json(&format!("{line} --all --limit 3 -o out.csv"));
+    assert_eq!(listed["paths"].as_array().unwrap().len(), 3);
+    assert_eq!(shell.read("out.csv").lines().count(), 1 + 3 * 201);
+}
+
+#[test]
+fn all_paths_as_text_and_as_rows() {
+    let shell = Shell::new();
+    let text = |flags| {
+        let line = format!("path diamond.csv --source a --target d {flags}");
+        shell.run(&line).text().to_owned()
+    };
+    let heading = "2 shortest paths have 2 edges";
+    assert_eq!(
+        text("--all"),
+        format!("{heading}:\na -> b -> d\na -> c -> d\n")
+    );
+    assert_eq!(
+        text("--all --limit 1"),
+        format!("{heading}, and --limit keeps 1:\na -> b -> d\n")
+    );
+    assert!(text("--count").starts_with(&format!("{heading}, such as:\na -> ")));
+    assert!(text("--all --avoid b --avoid c").starts_with("no path"));
+    assert_eq!(
+        text("--all -o -"),
+        "path,vertex,depth\n0,a,0\n0,b,1\n0,d,2\n1,a,0\n1,c,1\n1,d,2\n"
+    );
 }

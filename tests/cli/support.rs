@@ -83,7 +83,16 @@ impl Shell {
         let mut words: Vec<&str> = line.split_whitespace().collect();
         let searches = matches!(
             words.first(),
-            Some(&("run" | "path" | "batch" | "bench" | "graph500"))
+            Some(
+                &("run"
+                    | "path"
+                    | "pairs"
+                    | "batch"
+                    | "components"
+                    | "diameter"
+                    | "bench"
+                    | "graph500")
+            )
         );
         if searches && !line.contains("--backend") {
             words.splice(1..1, ["--backend", self.backend]);

@@ -14,8 +14,9 @@ use bfs_host::io::Ids;
 use gpubfs::args::RunArgs;
 use gpubfs::exit::usage;
 use gpubfs::input::{GraphSource, IdList, Role, default_sources};
+use gpubfs::output::Names;
 use gpubfs::report::units::{milliseconds, timed};
-use gpubfs::report::{Names, RunReport, Timings};
+use gpubfs::report::{RunReport, Subject, Timings};
 
 pub fn execute(
     world: &World,
@@ -27,9 +28,9 @@ pub fn execute(
         search: mut args,
         nearest_source,
     } = args;
-    if nearest_source || args.image.is_some() {
+    if nearest_source || args.image.is_some() || args.avoid.is_given() {
         return Err(usage(
-            "--nearest-source and --image do not work across ranks; use `gpubfs run`",
+            "--nearest-source, --image and the --avoid flags do not work across ranks; use `gpubfs run`",
         ));
     }
     let origin = GraphSource::new(&args.graph, &args.read)?;
@@ -89,11 +90,13 @@ pub fn execute(
     };
     let name = |vertex| ids.name(vertex).to_string();
     let report = RunReport {
-        graph: origin.name(),
-        backend: backend.to_string(),
-        vertices: outline.vertex_count.into(),
-        arcs,
-        directed: outline.directed,
+        subject: Subject {
+            graph: origin.name(),
+            backend: backend.to_string(),
+            vertices: outline.vertex_count.into(),
+            arcs,
+            directed: outline.directed,
+        },
         sources: Names {
             ids: &ids,
             vertices: &sources,

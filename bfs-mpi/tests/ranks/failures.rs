@@ -44,6 +44,7 @@ fn wrong_usage() {
     run(&folder, "kron:8 --colour").fails(2, &["--colour"]);
     run(&folder, "kron:x").fails(2, &["kron:SCALE"]);
     run(&folder, "kron:8 --nearest-source").fails(2, &["gpubfs run"]);
+    run(&folder, "kron:8 --avoid 1").fails(2, &["--avoid", "gpubfs run"]);
     run(&folder, "diamond.gbfs --columns 1,2").fails(2, &["--columns"]);
     let binary_rows = folder.run(4, "run kron:8 -o - --output-format parquet");
     binary_rows.fails(2, &["name a file"]);

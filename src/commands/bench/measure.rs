@@ -2,8 +2,7 @@
 
 use super::row::{Searches, TimedSearch};
 use super::{Sources, Variant};
-use crate::args::ReachArgs;
-use crate::input::GraphSource;
+use crate::input::{GraphSource, Scope};
 use crate::progress::Indicator;
 use crate::report::statistics::Sample;
 use crate::report::units::{milliseconds, timed};
@@ -18,18 +17,18 @@ pub struct Bench<'a> {
     graph: &'a Graph<'a>,
     ids: &'a Ids,
     sources: &'a Sources,
-    reach: ReachArgs,
+    scope: &'a Scope,
     certifier: Certifier<'a>,
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(dataset: &'a Dataset, sources: &'a Sources, reach: ReachArgs) -> Result<Self> {
+    pub fn new(dataset: &'a Dataset, sources: &'a Sources, scope: &'a Scope) -> Result<Self> {
         let graph = dataset.graph();
         Ok(Self {
             graph,
             ids: dataset.ids(),
             sources,
-            reach,
+            scope,
             certifier: Certifier::new(graph)?,
         })
     }
@@ -59,6 +58,7 @@ impl<'a> Bench<'a> {
             progress.step();
         }
         let to_host = self
+            .scope
             .reach
             .max_depth
             .map(|_| self.to_host(searcher, variant));
@@ -107,7 +107,7 @@ impl<'a> Bench<'a> {
             }
             _ => internals::edge_list(self.graph)?,
         };
-        let query = self.reach.query(&self.sources.timed[..1]);
+        let query = self.scope.query(&self.sources.timed[..1]);
         let ((depths, _searcher), time) = timed(|| {
             let uploaded =
                 engine.upload_edges(self.graph.vertex_count(), &edges, self.graph.direction())?;
@@ -127,12 +127,12 @@ impl<'a> Bench<'a> {
         // As large as the timed batch, so that it needs the same buffers.
         let mut warm_up = internals::zeroed(sources.len())?;
         warm_up.fill(self.sources.warm_up);
-        searcher.batch(&self.reach.batch(&warm_up), |_| ControlFlow::Continue(()))?;
+        searcher.batch(&self.scope.batch(&warm_up), |_| ControlFlow::Continue(()))?;
 
         let mut answers = Vec::new();
         internals::reserve(&mut answers, sources.len())?;
         let ((), time) = timed(|| {
-            searcher.batch(&self.reach.batch(sources), |summary| {
+            searcher.batch(&self.scope.batch(sources), |summary| {
                 answers.push((
                     summary.source(),
                     summary.reached(),
@@ -143,7 +143,7 @@ impl<'a> Bench<'a> {
             })
         })?;
         for (index, &source) in sources.iter().enumerate() {
-            let alone = searcher.search(&self.reach.query(&[source]))?;
+            let alone = searcher.search(&self.scope.query(&[source]))?;
             ensure!(
                 answers.get(index)
                     == Some(&(
@@ -159,9 +159,18 @@ impl<'a> Bench<'a> {
         Ok(time)
     }
 
+    /// The time of finding the components, after a warm-up.
+    pub fn components(&self, searcher: &mut Searcher) -> Result<f64> {
+        let _progress = Indicator::spinner("timing and checking the components");
+        searcher.components()?;
+        let components = searcher.components()?;
+        internals::validate_components(self.graph, &components)?;
+        Ok(milliseconds(components.elapsed()))
+    }
+
     fn query(&self, source: &'a u32, variant: Variant) -> Query<'a> {
         let query = self
-            .reach
+            .scope
             .query(std::slice::from_ref(source))
             .strategy(variant.strategy.into());
         if variant.parents {

@@ -1,6 +1,7 @@
 //! `gpubfs bench`: timed, validated searches. Each variant of each graph gives a row.
 
 mod measure;
+mod pairs;
 mod row;
 mod seeded;
 mod sources;
@@ -10,7 +11,7 @@ mod tests;
 use crate::args::{BenchArgs, StrategyChoice};
 use crate::engine::{self, Prepared};
 use crate::exit::usage;
-use crate::input::{GraphSource, IdList};
+use crate::input::{GraphSource, IdList, ScopeLists};
 use crate::output::{Destination, is_stdout};
 use crate::terminal;
 use anyhow::{Context, Result};
@@ -43,23 +44,32 @@ fn execute_with(
         .iter()
         .map(|graph| GraphSource::new(graph, &args.read));
     let origins = origins.collect::<Result<Vec<_>>>()?;
+    let files = args.avoid.files_after(&[args.sources.file()]);
     for origin in &origins {
-        origin.refuse_clashes(&[args.sources.file()], &[args.save_sources.as_deref()])?;
+        origin.refuse_clashes(&files, &[args.save_sources.as_deref()])?;
     }
     let mut saved_sources = open_saved_sources(args)?;
     let source_ids = IdList::sources(&args.sources)?;
+    let scope = ScopeLists::read(
+        args.reach,
+        &args.avoid,
+        &args.read,
+        args.sources.skip_absent,
+    )?;
     let engines = tuned_engines(args)?;
 
     let mut table = Table::new(args, &origins);
     for origin in &origins {
         let loaded = origin.load(&args.read)?;
         let (graph, name) = (loaded.dataset.graph(), &loaded.name);
-        let sources = Sources::choose(args, &source_ids, &loaded.dataset).context(name.clone())?;
+        let scope = scope.find(&loaded.dataset).context(name.clone())?;
+        let sources =
+            Sources::choose(args, &source_ids, &scope, &loaded.dataset).context(name.clone())?;
         if let Some(file) = saved_sources.take() {
             sources.save(file, loaded.dataset.ids())?;
         }
 
-        let mut bench = Bench::new(&loaded.dataset, &sources, args.reach)?;
+        let mut bench = Bench::new(&loaded.dataset, &sources, &scope)?;
         // Every row reaches the same vertices, so only the first is looked at.
         let mut checks_reach = !source_ids.is_empty() && args.reach.max_depth != Some(0);
         for (tune, engine) in &engines {
@@ -70,6 +80,11 @@ fn execute_with(
             let mut prepared = prepare(engine, graph).context(name.clone())?;
             let batch = args.batch.map(|_| bench.batch(&mut prepared.searcher));
             let batch_ms = batch.transpose().context(name.clone())?;
+            let pairs =
+                (args.pairs).map(|_| pairs::time(graph, &scope, &sources, &mut prepared.searcher));
+            let pairs = pairs.transpose().context(name.clone())?;
+            let components = (args.components).then(|| bench.components(&mut prepared.searcher));
+            let components_ms = components.transpose().context(name.clone())?;
             for variant in variants(args) {
                 let searches = bench
                     .searches(&mut prepared.searcher, variant)
@@ -90,6 +105,8 @@ fn execute_with(
                     first_answer_ms,
                     batch_sources: args.batch,
                     batch_ms,
+                    pairs,
+                    components_ms,
                     device_bytes: prepared.graph.memory().map_or(0, |plan| plan.total_bytes()),
                     // A search that fails validation ends the command, and never becomes a row.
                     validated: true,

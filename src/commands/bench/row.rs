@@ -31,6 +31,10 @@ pub struct Row {
     pub batch_sources: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub batch_ms: Option<f64>,
+    #[serde(flatten)]
+    pub pairs: Option<PairTimes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub components_ms: Option<f64>,
     pub device_bytes: u64,
     pub validated: bool,
 }
@@ -56,6 +60,13 @@ pub struct TimedSearch {
     pub reached: u32,
 }
 
+#[derive(Clone, Copy, Serialize)]
+pub struct PairTimes {
+    pub pairs: usize,
+    pub pairs_ms: f64,
+    pub median_pair_ms: f64,
+}
+
 impl Row {
     /// The heading and text of each column of numbers.
     fn numbers(&self) -> Vec<(&'static str, String)> {
@@ -76,6 +87,9 @@ impl Row {
             ("to host ms", searches.median_to_host_ms),
             ("first ms", self.first_answer_ms),
             ("batch ms", self.batch_ms),
+            ("one pair ms", self.pairs.map(|pairs| pairs.median_pair_ms)),
+            ("pairs ms", self.pairs.map(|pairs| pairs.pairs_ms)),
+            ("components ms", self.components_ms),
         ];
         numbers.extend(
             optional

@@ -34,3 +34,15 @@ fn a_wrong_result_ends_the_command() {
         assert!(message.contains("wrong result"), "{flags}: {message}");
     }
 }
+
+#[test]
+fn wrong_pairs_and_components_end_it_too() {
+    // The searches themselves are right, as they see only the first edge.
+    let searches = format!("{}--max-depth 1", "--source 0 ".repeat(200));
+    bench_chain_as(&[[0, 1]], &searches).unwrap();
+    for flag in ["--pairs 200", "--components"] {
+        let error = bench_chain_as(&[[0, 1]], &format!("{searches} {flag}")).unwrap_err();
+        let message = exit::describe(&error);
+        assert!(message.contains("wrong result"), "{flag}: {message}");
+    }
+}

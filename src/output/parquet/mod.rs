@@ -1,11 +1,13 @@
 //! Parquet, with Snappy compression. Rows are gathered into columns, a row group at a time.
 
+mod column;
+
 use super::table::{Column, Encoder, IdType, RowSource, Value};
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use bytes::Bytes;
+use column::Gathered;
 use parquet::basic::Compression;
-use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
-use parquet::data_type::ByteArray;
+use parquet::column::writer::{ColumnCloseResult, get_column_writer};
 use parquet::errors::ParquetError;
 use parquet::file::properties::{WriterProperties, WriterPropertiesPtr};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
@@ -13,10 +15,11 @@ use parquet::schema::parser::parse_message_type;
 use parquet::schema::types::SchemaDescriptor;
 use rayon::prelude::*;
 use std::io::{self, Write};
-use std::mem::take;
 use std::sync::Arc;
 
 const ROWS_PER_GROUP: usize = 1 << 18;
+/// Long paths end a group sooner.
+const LIST_ENTRIES_PER_GROUP: usize = 1 << 19;
 /// Each takes tens of megabytes while it is gathered.
 const MAX_GROUPS_AT_ONCE: usize = 16;
 
@@ -29,40 +32,17 @@ pub(super) struct Parquet {
 #[derive(Clone)]
 struct Group {
     columns: Vec<Gathered>,
-    id_type: IdType,
     rows: usize,
 }
 
 /// The pages of each of a group's columns, and their description.
 type EncodedGroup = Vec<(Bytes, ColumnCloseResult)>;
 
-#[derive(Clone)]
-enum Gathered {
-    Ids(Vec<ByteArray>),
-    Integers(Vec<i64>),
-    Reals(Vec<f64>),
-}
-
 impl Parquet {
     pub fn new(writer: Box<dyn Write + Send>, columns: &[Column], id_type: IdType) -> Result<Self> {
-        let (fields, columns): (String, _) = columns
-            .iter()
-            .map(|column| match column {
-                Column::Id(name) if id_type == IdType::Text => (
-                    format!("required binary {name} (UTF8);"),
-                    Gathered::Ids(vec![]),
-                ),
-                Column::Id(name) if id_type == IdType::Unsigned => (
-                    format!("required int64 {name} (INTEGER(64,false));"),
-                    Gathered::Integers(vec![]),
-                ),
-                Column::Id(name) | Column::Integer(name) => (
-                    format!("required int64 {name};"),
-                    Gathered::Integers(vec![]),
-                ),
-                Column::Real(name) => (format!("required double {name};"), Gathered::Reals(vec![])),
-            })
-            .unzip();
+        let gather = |&column| Gathered::new(column, id_type);
+        let columns: Vec<_> = columns.iter().map(gather).collect();
+        let fields: String = columns.iter().map(Gathered::field).collect();
         let schema = parse_message_type(&format!("message gpubfs {{ {fields} }}"))?;
         let properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
         Ok(Self {
@@ -71,11 +51,7 @@ impl Parquet {
                 Arc::new(schema),
                 Arc::new(properties.build()),
             )?,
-            group: Group {
-                columns,
-                id_type,
-                rows: 0,
-            },
+            group: Group { columns, rows: 0 },
         })
     }
 
@@ -96,7 +72,8 @@ impl Parquet {
 impl Encoder for Parquet {
     fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
         self.group.push(values)?;
-        if self.group.rows == ROWS_PER_GROUP {
+        let is_long = |column: &Gathered| column.list_entries() >= LIST_ENTRIES_PER_GROUP;
+        if self.group.rows == ROWS_PER_GROUP || self.group.columns.iter().any(is_long) {
             self.write_group()?;
         }
         Ok(())
@@ -135,16 +112,8 @@ impl Encoder for Parquet {
 
 impl Group {
     fn push(&mut self, values: &[Value<'_>]) -> Result<()> {
-        for pair in self.columns.iter_mut().zip(values) {
-            match pair {
-                (Gathered::Ids(ids), Value::Id(id)) => ids.push(id.to_string().into_bytes().into()),
-                (Gathered::Integers(numbers), &Value::Integer(n)) => numbers.push(n.try_into()?),
-                (Gathered::Integers(numbers), Value::Id(id)) => {
-                    numbers.push(stored_integer(&id.to_string(), self.id_type)?);
-                }
-                (Gathered::Reals(numbers), &Value::Real(n)) => numbers.push(n),
-                _ => bail!("a value is not of its column's type"),
-            }
+        for (column, value) in self.columns.iter_mut().zip(values) {
+            column.push(value)?;
         }
         self.rows += 1;
         Ok(())
@@ -162,31 +131,12 @@ impl Group {
             let mut pages = TrackedWrite::new(Vec::new());
             let page_writer = Box::new(SerializedPageWriter::new(&mut pages));
             let mut writer = get_column_writer(column.clone(), properties.clone(), page_writer);
-            match (&mut writer, gathered) {
-                (ColumnWriter::ByteArrayColumnWriter(writer), Gathered::Ids(ids)) => {
-                    writer.write_batch(&take(ids), None, None)?
-                }
-                (ColumnWriter::Int64ColumnWriter(writer), Gathered::Integers(numbers)) => {
-                    writer.write_batch(&take(numbers), None, None)?
-                }
-                (ColumnWriter::DoubleColumnWriter(writer), Gathered::Reals(numbers)) => {
-                    writer.write_batch(&take(numbers), None, None)?
-                }
-                _ => bail!("a column is not of the schema's type"),
-            };
+            gathered.write(&mut writer)?;
             let description = writer.close()?;
             Ok((pages.into_inner()?.into(), description))
         });
         encoded.collect()
     }
-}
-
-fn stored_integer(id: &str, id_type: IdType) -> Result<i64> {
-    let stored = match id_type {
-        IdType::Unsigned => id.parse().map(u64::cast_signed),
-        _ => id.parse(),
-    };
-    stored.context("no integer column holds both negative ids and ids past 2^63; write CSV")
 }
 
 /// Exposes the I/O error inside, whose message is the one that helps.

@@ -1,0 +1,58 @@
+//! The timers of `bench --pairs`.
+
+use super::Sources;
+use super::row::PairTimes;
+use crate::input::Scope;
+use crate::progress::Indicator;
+use crate::report::statistics::Sample;
+use crate::report::units::{milliseconds, timed};
+use anyhow::{Result, ensure};
+use bfs_host::{Graph, Pairs, Searcher, internals};
+use std::ops::ControlFlow;
+
+/// Times an evenly spaced sample of the pairs one by one, and then the whole list. The sample's
+/// paths are validated, and the list must agree with them.
+pub fn time(
+    graph: &Graph<'_>,
+    scope: &Scope,
+    sources: &Sources,
+    searcher: &mut Searcher,
+) -> Result<PairTimes> {
+    let (list, warm_up) = (&sources.pairs, &sources.warm_up_pairs);
+    let sample_size = sources.timed.len().min(list.len());
+    let progress = Indicator::steps("timing and checking pairs", sample_size);
+
+    searcher.pair(&scope.pair(warm_up[0]))?;
+    let (mut sample, mut times) = (Vec::new(), Vec::new());
+    for index in (0..sample_size).map(|place| place * list.len() / sample_size) {
+        let route = searcher.pair(&scope.pair(list[index]))?;
+        times.push(milliseconds(route.elapsed()));
+        sample.push((index, route.depth(), route.path().map(<[u32]>::to_vec)));
+    }
+
+    let go_on = ControlFlow::Continue(());
+    searcher.pairs(&scope.pairs(Pairs::new(warm_up)), |_| go_on)?;
+    let mut depths = Vec::new();
+    internals::reserve(&mut depths, list.len())?;
+    let ((), pairs_ms) = timed(|| {
+        searcher.pairs(&scope.pairs(Pairs::new(list)), |distance| {
+            depths.push(distance.depth());
+            go_on
+        })
+    })?;
+
+    for (index, depth, path) in sample {
+        internals::validate_route(graph, &scope.pair(list[index]), depth, path.as_deref())?;
+        ensure!(
+            depths.len() == list.len() && depths[index] == depth,
+            "validation failed: the list and a single search disagree on the pair {:?}",
+            list[index]
+        );
+        progress.step();
+    }
+    Ok(PairTimes {
+        pairs: list.len(),
+        pairs_ms,
+        median_pair_ms: Sample::new(times).median(),
+    })
+}
