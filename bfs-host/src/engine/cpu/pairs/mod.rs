@@ -11,7 +11,7 @@ mod scout;
 
 use super::CpuGraph;
 use super::traversal::Traversal;
-use crate::engine::backend::{Request, Resident};
+use crate::engine::backend::Resident;
 use crate::engine::pairs::{Found, PairRequest, PairSink, PathLayers};
 use crate::{CancelToken, Error, Result};
 use both_ends::BothEnds;
@@ -235,6 +235,6 @@ fn from_source(
     request: &PairRequest<'_>,
     [source, target]: [u32; 2],
 ) -> Result<Found> {
-    traversal.search(graph, &Request::for_pair(request, &source, Some(&target)))?;
+    rows::reach_all(graph, traversal, request, source, &[target])?;
     rows::read(graph, traversal, request, target)
 }

@@ -4,7 +4,7 @@ use crate::engine::backend::Request;
 use crate::engine::cpu::traversal::Traversal;
 use crate::engine::cpu::{CpuGraph, batch};
 use crate::engine::pairs::{Found, PairRequest, PairSink};
-use crate::{Result, UNREACHED};
+use crate::{CancelToken, Result, UNREACHED};
 
 /// `row` gives the source and the targets of each of `len` rows.
 pub(super) fn run<'a>(
@@ -17,9 +17,7 @@ pub(super) fn run<'a>(
 ) -> Result<()> {
     let search = |lane: &mut Traversal, index| {
         let (source, targets) = row(index);
-        let only_target = targets.first().filter(|_| targets.len() == 1);
-        lane.search(graph, &Request::for_pair(request, &source, only_target))
-            .map(drop)
+        reach_all(graph, lane, request, source, targets)
     };
     // Returns whether more is wanted.
     let mut report = |lane: &Traversal, index| {
@@ -55,6 +53,27 @@ pub(super) fn run<'a>(
             if !report(lane, first + index)? {
                 return Ok(());
             }
+        }
+    }
+    Ok(())
+}
+
+/// Searches no farther than the last of `targets`.
+pub(super) fn reach_all(
+    graph: &CpuGraph,
+    traversal: &mut Traversal,
+    request: &PairRequest<'_>,
+    source: u32,
+    targets: &[u32],
+) -> Result<()> {
+    let mut course = traversal.begin(graph, &Request::for_pair(request, &source, None))?;
+    for &target in targets {
+        while !traversal.state.visited.contains(target) {
+            if course.depth == request.max_depth || traversal.frontier_arcs() == 0 {
+                return Ok(());
+            }
+            CancelToken::check(request.cancel)?;
+            traversal.advance(&mut course);
         }
     }
     Ok(())
