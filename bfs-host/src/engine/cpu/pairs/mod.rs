@@ -8,6 +8,8 @@ mod both_ends;
 mod layers;
 mod rows;
 mod scout;
+#[cfg(test)]
+mod tests;
 
 use super::CpuGraph;
 use super::traversal::Traversal;
