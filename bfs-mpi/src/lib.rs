@@ -21,7 +21,8 @@ mod world;
 
 pub use equipment::{Equipment, Hardware};
 
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
+use mpi::Threading;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use world::World;
@@ -29,11 +30,18 @@ use world::World;
 /// Runs the command on this rank.
 pub fn main(equipment: &dyn Equipment) -> ExitCode {
     // Other threads only compute.
-    let Some((universe, _)) = mpi::initialize_with_threading(mpi::Threading::Funneled) else {
+    let Some((universe, granted)) = mpi::initialize_with_threading(Threading::Funneled) else {
         return gpubfs::exit::status(Err(anyhow!("MPI was already initialised")));
     };
     let world = World::new(&universe, equipment.max_message_bytes());
-    let work = || commands::execute(&world, args::parse()?, equipment);
+    let work = || {
+        let args = args::parse()?;
+        ensure!(
+            granted != Threading::Single,
+            "this MPI library allows a rank only one thread; use one with MPI_THREAD_FUNNELED"
+        );
+        commands::execute(&world, args, equipment)
+    };
     // A rank that unwound any further would wait for the others, and they for it.
     let outcome = catch_unwind(AssertUnwindSafe(work));
     let status = world.conclude(outcome.unwrap_or_else(|_| Err(anyhow!("an internal error"))));

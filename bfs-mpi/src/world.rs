@@ -199,15 +199,17 @@ impl World {
 
     fn roll_call(&self, has_failed: bool, value: u64) -> Result<u64, Stopped> {
         // Counted from the end, so that the maximum picks the lowest rank.
-        let failure = u64::from(has_failed) * u64::from(self.size() - self.rank());
-        let mut largest = [0; 2];
+        let failure = i64::from(has_failed) * i64::from(self.size() - self.rank());
+        // MPICH 4.0 compares unsigned values as signed. Shifted by 2^63, they keep their order.
+        let value = i64::MIN.wrapping_add_unsigned(value);
+        let mut largest = [0i64; 2];
         self.all.all_reduce_into(
             &[failure, value][..],
             &mut largest[..],
             SystemOperation::max(),
         );
         match largest {
-            [0, value] => Ok(value),
+            [0, value] => Ok(value.abs_diff(i64::MIN)),
             [failure, _] => Err(Stopped {
                 by: self.size() - failure as u32,
             }),

@@ -110,7 +110,7 @@ impl Folder {
 
 impl From<&mut Command> for Outcome {
     fn from(command: &mut Command) -> Self {
-        let output = command.output().expect("Open MPI is installed");
+        let output = command.output().expect("MPI is installed");
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
         Self {
