@@ -45,7 +45,7 @@ pub(super) struct Step<'a> {
     pub state: &'a State,
     /// The arcs that the search follows.
     pub graph: &'a Graph<'a>,
-    pub gate: Gate<'a>,
+    pub gate: &'a Gate<'a>,
     /// The depth of the new level.
     pub depth: u32,
     pub parents: bool,
@@ -173,18 +173,34 @@ impl Step<'_> {
         words: Range<usize>,
         findings: &mut Findings,
     ) {
+        if self.gate.is_open() {
+            let reachable = |word| with_in_arcs.word(word);
+            return self.find_parents(in_edges, words, findings, reachable, |_, _| true);
+        }
+        let reachable = |word| with_in_arcs.word(word) & !self.gate.closed_word(word);
+        self.find_parents(in_edges, words, findings, reachable, |from, to| {
+            self.gate.allows(from, to)
+        });
+    }
+
+    /// `reachable` gives the vertices that an arc may lead to, a bitmap word at a time.
+    fn find_parents(
+        self,
+        in_edges: &Graph<'_>,
+        words: Range<usize>,
+        findings: &mut Findings,
+        reachable: impl Fn(usize) -> u64,
+        allows: impl Fn(u32, u32) -> bool,
+    ) {
         let visited = &self.state.visited;
-        let candidates = |word: usize| {
-            let settled = visited.word(word) | self.gate.closed_word(word);
-            ones(word, with_in_arcs.word(word) & !settled)
-        };
+        let candidates = |word: usize| ones(word, reachable(word) & !visited.word(word));
         with_adjacency!(in_edges, |in_edges| for word in words.clone() {
             if word + 1 < words.end {
                 candidates(word + 1).for_each(|vertex| in_edges.prefetch_list(vertex));
             }
             let mut bits = visited.word(word);
             for vertex in candidates(word) {
-                let is_parent = |&at: &u32| visited.contains(at) && self.gate.allows(at, vertex);
+                let is_parent = |&at: &u32| visited.contains(at) && allows(at, vertex);
                 if let Some(parent) = in_edges.neighbors(vertex).find(is_parent) {
                     bits |= 1 << (vertex % 64);
                     self.add(findings, vertex, parent);

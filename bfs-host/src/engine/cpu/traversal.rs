@@ -193,7 +193,7 @@ impl Traversal {
         let step = Step {
             state: &self.state,
             graph: &course.ahead.lists,
-            gate: course.gate,
+            gate: &course.gate,
             depth: course.depth,
             parents: course.request.parents,
         };
