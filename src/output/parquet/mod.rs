@@ -81,9 +81,12 @@ impl Encoder for Parquet {
 
     /// A thread takes a whole group at a time.
     fn rows(&mut self, count: usize, source: RowSource<'_>) -> Result<()> {
-        let to_boundary = count.min((ROWS_PER_GROUP - self.group.rows) % ROWS_PER_GROUP);
+        let mut to_boundary = 0;
+        while to_boundary < count && self.group.rows > 0 {
+            source(to_boundary, &mut |values| self.row(values))?;
+            to_boundary += 1;
+        }
         let rest = count - (count - to_boundary) % ROWS_PER_GROUP;
-        self.rows_one_by_one(0..to_boundary, source)?;
         let starts: Vec<_> = (to_boundary..rest).step_by(ROWS_PER_GROUP).collect();
         for starts in starts.chunks(rayon::current_num_threads().min(MAX_GROUPS_AT_ONCE)) {
             let (schema, properties) = (self.writer.schema_descr(), self.writer.properties());
@@ -147,5 +150,33 @@ fn unwrap_io(error: ParquetError) -> anyhow::Error {
             Err(cause) => anyhow::anyhow!(cause),
         },
         other => other.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::output::{Names, RowSink};
+    use parquet::file::reader::{FileReader, SerializedFileReader};
+
+    #[test]
+    fn whole_groups_follow_one_that_a_long_path_ended() {
+        let file = tempfile::tempfile().unwrap();
+        let (writer, columns) = (Box::new(file.try_clone().unwrap()), [Column::Path("path")]);
+        let mut parquet = Box::new(Parquet::new(writer, &columns, IdType::Signed).unwrap());
+        let ids = &bfs_host::internals::numbered_ids(1);
+        let vertices = &vec![0; LIST_ENTRIES_PER_GROUP];
+        let row = |index, sink: RowSink<'_>| match index {
+            1 => sink(&[Value::Path(Names { ids, vertices })]),
+            _ => sink(&[Value::Missing]),
+        };
+        parquet.row(&[Value::Missing]).unwrap();
+        parquet.rows(2 * ROWS_PER_GROUP, &row).unwrap();
+        parquet.finish().unwrap();
+
+        let reader = SerializedFileReader::new(file).unwrap();
+        let groups = reader.metadata().row_groups().iter();
+        let sizes: Vec<_> = groups.map(|group| group.num_rows() as usize).collect();
+        assert_eq!(sizes, [3, ROWS_PER_GROUP, ROWS_PER_GROUP - 2]);
     }
 }

@@ -1,24 +1,18 @@
 //! `gpubfs pairs`: the distance of each listed pair, or from each source to each target. Results
 //! are written as they come, and not kept.
 
+mod rows;
+
 use super::relay::Relay;
 use crate::args::PairsArgs;
 use crate::engine::Prepared;
 use crate::input::{GraphSource, IdList, PairFile, Role, Scope, ScopeLists};
-use crate::output::{Column, Names, Table, Value};
 use crate::report::Listing;
 use crate::start;
 use anyhow::Result;
 use bfs_host::io::Ids;
 use bfs_host::{Direction, Distance, Pairs, internals};
-
-/// The last is only for `--paths`.
-const COLUMNS: &[Column] = &[
-    Column::Id("source"),
-    Column::Id("target"),
-    Column::OptionalInteger("depth"),
-    Column::Path("path"),
-];
+use rows::{PairTable, Speller};
 
 /// The pairs that are asked for. Either the list is empty, or the sources and targets are.
 struct Asked {
@@ -72,7 +66,7 @@ pub fn execute(args: &PairsArgs) -> Result<()> {
         &args.avoid.files_after(&files),
         &[args.output.output.as_deref()],
     )?;
-    let columns = &COLUMNS[..COLUMNS.len() - usize::from(!args.paths)];
+    let columns = rows::columns(args.paths);
     let table = args.output.table(columns)?;
     let skips_absent = args.sources.skip_absent;
     let open = |path| PairFile::new(path, &args.read, skips_absent);
@@ -84,7 +78,6 @@ pub fn execute(args: &PairsArgs) -> Result<()> {
     let scope = ScopeLists::read(args.reach, &args.avoid, &args.read, skips_absent)?;
 
     let (loaded, engine) = start::load_and_open(&args.graph, &args.read, args.engine)?;
-    let mut table = table.map(|table| table.with_ids(loaded.id_type));
     let (mut graph, ids) = (loaded.dataset.graph().clone(), loaded.dataset.ids());
     let mut scope = scope.find(&loaded.dataset)?;
     let asked = Asked::find(file, lists, &scope, ids)?;
@@ -102,31 +95,28 @@ pub fn execute(args: &PairsArgs) -> Result<()> {
     let names = asked.vertices().map(|vertex| ids.name(vertex));
     let mut listing = Listing::new(&args.output, "pairs", columns, asked.count(), names)
         .with_arrow(args.reach.arrow(graph.direction()));
+    let speller = Speller {
+        ids,
+        has_paths: args.paths,
+    };
+    let mut table = table.map(|table| PairTable::new(table.with_ids(loaded.id_type), speller));
     let mut report = |distance: &Distance<'_>| {
         let (depth, path) = (distance.depth(), distance.path());
         let ends = [distance.source(), distance.target()];
         if args.validate {
             internals::validate_route(&graph, &scope.pair(ends), depth, path)?;
         }
-        let [source, target] = ends.map(|end| ids.name(end));
-        let row = [
-            Value::Id(&source),
-            Value::Id(&target),
-            depth.map_or(Value::Missing, |depth| Value::Integer(depth.into())),
-            path.map_or(Value::Missing, |vertices| {
-                Value::Path(Names { ids, vertices })
-            }),
-        ];
-        let row = &row[..columns.len()];
         if let Some(table) = &mut table {
-            table.row(row)?;
+            table.add(distance)?;
         }
-        listing.row(row)
+        speller.row(ends, depth, path.unwrap_or_default(), &mut |row| {
+            listing.row(row)
+        })
     };
     let mut relay = Relay::start();
     (prepared.searcher).pairs(&pairs, |distance| relay.pass(|| report(distance)))?;
     timings.search = relay.finish()?;
 
-    table.map(Table::finish).transpose()?;
+    table.map(PairTable::finish).transpose()?;
     listing.finish(&subject, args.validate, timings)
 }
