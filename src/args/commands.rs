@@ -78,6 +78,8 @@ pub(super) fn for_path(arg: Arg) -> Arg {
 }
 
 #[derive(Debug, Args)]
+#[command(override_usage = "gpubfs pairs [OPTIONS] <GRAPH> --pairs-file <FILE>
+       gpubfs pairs [OPTIONS] <GRAPH> --sources-file <FILE> --targets-file <FILE>")]
 #[command(group(ArgGroup::new("starts").args(["pairs_file", "source", "sources_file"]).multiple(true).required(true)))]
 #[command(group(ArgGroup::new("ends").args(["pairs_file", "target", "targets_file"]).multiple(true).required(true)))]
 pub struct PairsArgs {

@@ -62,6 +62,9 @@ impl<'a> PairFile<'a> {
         let (graph, ids) = (dataset.graph(), dataset.ids());
         let (mut edges, absent) = self.read(ids)?;
         absent.settle("id", self.skips_absent, true)?;
+        if edges.is_empty() {
+            terminal::note(format_args!("{} lists no edges to avoid", self.name));
+        }
         // The graph has dropped its self-loops.
         edges.retain(|edge| !edge.contains(&ABSENT) && edge[0] != edge[1]);
         edges.par_sort_unstable();
@@ -108,9 +111,10 @@ impl<'a> PairFile<'a> {
         internals::reserve(&mut pairs, table.rows.iter().map(Vec::len).sum())?;
         for (row, numbers) in (1_u64..).zip(table.rows.iter().flatten()) {
             let pair = numbers.map(|number| vertices[number as usize]);
-            let hint = match (row, pair) {
-                (1, [ABSENT, ABSENT]) => "; a header must name its columns source and target",
-                _ => "",
+            let is_word = |number| !spelt(number).starts_with(|first: char| first.is_ascii_digit());
+            let hint = match row == 1 && pair == [ABSENT; 2] && is_word(numbers[0]) {
+                true => "; a header must name its columns source and target",
+                false => "",
             };
             for end in [0, 1].into_iter().filter(|&end| pair[end] == ABSENT) {
                 let id = spelt(numbers[end]);

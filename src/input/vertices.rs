@@ -49,8 +49,9 @@ impl<'a> IdList<'a> {
         skips_absent: bool,
     ) -> Result<Self> {
         let file = file.map(read_list).transpose()?;
-        if let Some((name, text)) = file.as_ref().filter(|_| role != Role::Avoided) {
-            ensure!(!text.trim().is_empty(), "{name} lists no {}s", role.name());
+        if let Some((name, _)) = file.as_ref().filter(|(_, text)| text.trim().is_empty()) {
+            ensure!(role == Role::Avoided, "{name} lists no {}s", role.name());
+            terminal::note(format_args!("{name} lists no vertices to avoid"));
         }
         Ok(Self {
             role,

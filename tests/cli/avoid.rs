@@ -115,7 +115,9 @@ fn an_empty_file_avoids_nothing() {
     for contents in ["", "\n"] {
         shell.write("none", contents);
         let line = "run diamond.csv --source a --avoid-file none --avoid-edges-file none";
-        assert_eq!(shell.json(line)["reached"], 5);
+        let finished = shell.run(&format!("{line} --json"));
+        assert_eq!(finished.json()["reached"], 5);
+        assert_eq!(finished.stderr.matches("note: none lists no").count(), 2);
     }
 }
 

@@ -91,7 +91,7 @@ impl Ids {
             Scheme::Cells(grid) => cell_vertex(grid, id),
             _ => self
                 .find(number.unwrap_or(Id::spelt(id.as_bytes())))
-                .ok_or_else(|| self.describe()),
+                .ok_or_else(|| self.why_absent(id)),
         };
         found.map_err(|reason| Error::UnknownId {
             id: id.to_owned(),
@@ -187,6 +187,16 @@ impl Ids {
                 "{id} and another id are two vertices, though it differs only in {how}"
             ))
         })
+    }
+
+    fn why_absent(&self, id: &str) -> String {
+        match Id::whole_number(id.as_bytes()).and_then(|number| self.find(number)) {
+            Some(vertex) => format!(
+                "it has {}, which --numeric-ids would take for the same",
+                self.name(vertex)
+            ),
+            None => self.describe(),
+        }
     }
 
     fn describe(&self) -> String {
