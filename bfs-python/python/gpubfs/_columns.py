@@ -1,0 +1,157 @@
+"""Takes a column of ids from NumPy, pandas, Polars, Arrow or plain Python, and checks it."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NoReturn, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Library: TypeAlias = Literal["pandas", "polars", "pyarrow"]
+
+
+@dataclass(frozen=True)
+class FrameType:
+    """The type that a column had in a data frame library."""
+
+    library: Library
+    dtype: Any
+
+
+@dataclass(frozen=True)
+class Column:
+    """Row `i` is `values[codes[i]]`, or `values[i]` if there are no codes.
+
+    Codes spare text from becoming a Python object for each row.
+    """
+
+    values: Array
+    codes: Array | None = None
+    frame_type: FrameType | None = None
+
+    def __len__(self) -> int:
+        return len(self.values if self.codes is None else self.codes)
+
+    @property
+    def is_text(self) -> bool:
+        return len(self.values) > 0 and isinstance(self.values[0], str)
+
+    def expand(self, for_each_value: Array) -> Array:
+        """Turns an array beside `values` into one beside the rows."""
+        return for_each_value if self.codes is None else for_each_value[self.codes]
+
+
+def read_column(data: Any, name: str) -> Column:
+    """A column whose values are all integers or all text. `name` is for errors."""
+    pd, pl, pa = map(sys.modules.get, ("pandas", "polars", "pyarrow"))
+    if pd and isinstance(data, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        column = _from_pandas(pd, data, name)
+    elif pl and isinstance(data, pl.Series):
+        column = _from_polars(pl, data, name)
+    elif pa and isinstance(data, pa.Array | pa.ChunkedArray):
+        column = _from_arrow(pa, data, name)
+    elif hasattr(data, "__array__"):
+        if np.ma.isMaskedArray(data):
+            _refuse_nulls(np.ma.getmaskarray(data), name)
+        column = Column(np.asarray(data))
+    elif isinstance(data, Iterable) and not isinstance(data, str | bytes):
+        column = Column(objects(data))
+    else:
+        raise TypeError(f"{name} must be an array of ids, not {type(data).__name__}")
+    return replace(column, values=_checked(column.values, name))
+
+
+def objects(items: Iterable[object]) -> Array:
+    """One element an item. `np.array` would unpack tuples, and make text of `[1, "a"]`."""
+    return np.fromiter(items, dtype=object)
+
+
+def narrowest_integers(values: Array) -> Array:
+    """Python integers as int64 or uint64, or as they are if neither holds them."""
+    lowest, highest = int(values.min()), int(values.max())
+    for dtype in (np.int64, np.uint64):
+        if np.iinfo(dtype).min <= lowest and highest <= np.iinfo(dtype).max:
+            return values.astype(dtype)
+    return objects(map(int, values))
+
+
+def _from_pandas(pd: Any, data: Any, name: str) -> Column:
+    if isinstance(data, pd.MultiIndex):
+        raise TypeError(f"{name} must be integers or text, and a MultiIndex holds tuples")
+    _refuse_nulls(np.asarray(pd.isna(data)), name)
+    dtype, frame_type = data.dtype, FrameType("pandas", data.dtype)
+    if dtype.kind in "iu":
+        return Column(data.to_numpy(getattr(dtype, "numpy_dtype", None)), None, frame_type)
+    # `factorize` would take 1 and True for one id, and cut a Python string at a NUL.
+    if isinstance(dtype, np.dtype) or getattr(dtype, "storage", None) == "python":
+        return Column(np.asarray(data), None, frame_type)
+    codes, values = pd.factorize(data)
+    return Column(np.asarray(values), codes, frame_type)
+
+
+def _from_polars(pl: Any, data: Any, name: str) -> Column:
+    if data.null_count():
+        _refuse_nulls(data.is_null().to_numpy(), name)
+    frame_type = FrameType("polars", data.dtype)
+    if data.dtype in (pl.String, pl.Categorical, pl.Enum):
+        text = data.cast(pl.String)
+        values = text.unique()
+        return Column(
+            values.to_numpy(), text.cast(pl.Enum(values)).to_physical().to_numpy(), frame_type
+        )
+    if str(data.dtype) in ("Int128", "UInt128"):
+        return Column(objects(data.to_list()), None, frame_type)
+    return Column(data.to_numpy(), None, frame_type)
+
+
+def _from_arrow(pa: Any, data: Any, name: str) -> Column:
+    import pyarrow.compute as pc
+
+    frame_type = FrameType("pyarrow", data.type)
+    plain = data.type.value_type if pa.types.is_dictionary(data.type) else data.type
+    is_text = str(plain) in ("string", "large_string", "string_view")
+    data = data.cast(pa.large_string() if is_text else plain)
+    if data.null_count:
+        _refuse_nulls(np.asarray(data.is_null()), name)
+    if not is_text:
+        return Column(np.asarray(data), None, frame_type)
+    values = pc.unique(data)
+    return Column(np.asarray(values), np.asarray(pc.index_in(data, values)), frame_type)
+
+
+def _refuse_nulls(is_null: Array, name: str) -> None:
+    if count := np.count_nonzero(is_null):
+        raise ValueError(
+            f"{name} has no id in {count} of its {is_null.size} rows, first at position "
+            f"{is_null.argmax()}; drop those rows or fill them in"
+        )
+
+
+def _checked(values: Array, name: str) -> Array:
+    if values.ndim != 1:
+        raise ValueError(f"{name} must have one dimension, and its shape is {values.shape}")
+    if values.dtype.kind in "iuU":
+        return values.astype(values.dtype.newbyteorder("="), copy=False)
+    if len(values) == 0:
+        return values if values.dtype.kind in "OT" else np.empty(0, np.int64)
+    if values.dtype.kind not in "OT":
+        if values.dtype.kind == "f":
+            _refuse_nulls(np.isnan(values), name)
+        _refuse_types([values.dtype.type], name)
+
+    types = set(map(type, values))
+    if all(issubclass(each, str) for each in types):
+        return values
+    if all(issubclass(each, int | np.integer) and each is not bool for each in types):
+        return narrowest_integers(values)
+    is_null = (each is None or (isinstance(each, float) and each != each) for each in values)
+    _refuse_nulls(np.fromiter(is_null, bool), name)
+    _refuse_types(types, name)
+
+
+def _refuse_types(types: Iterable[type], name: str) -> NoReturn:
+    found = " and ".join(sorted(each.__name__ for each in types))
+    remedy = "; if they are whole numbers, convert them to int64" if "float" in found else ""
+    raise TypeError(f"{name} must be all integers or all text, not {found}{remedy}")

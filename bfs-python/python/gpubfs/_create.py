@@ -1,0 +1,190 @@
+"""Graphs from the arrays and objects of other packages, and from generators."""
+
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from gpubfs import _native
+from gpubfs._columns import Array, objects, read_column
+from gpubfs._graph import Graph, assemble
+from gpubfs._ids import CellIds, NodeIds, RangeIds
+from gpubfs._numbering import number
+from gpubfs._placement import Placement
+
+#: DLPack's numbers for the memory of an NVIDIA GPU: plain and managed.
+_GPU_MEMORY = (2, 13)
+
+
+def from_edges(
+    sources: Any,
+    targets: Any,
+    *,
+    vertices: Any = None,
+    undirected: bool = False,
+    device: str = "auto",
+) -> Graph:
+    """A graph with an edge from each source to the target in the same position.
+
+    Self-loops and repeats are dropped. `Graph.ids` is in ascending order.
+
+    Parameters
+    ----------
+    sources, targets : arrays of ids
+        Integers or text, from NumPy, pandas, Polars or Arrow, or in lists. None may be null.
+    vertices : array of ids, optional
+        More vertices, which need have no edge.
+    undirected : bool
+        Make every edge lead both ways.
+    device : str
+        "auto" takes the first GPU, or the CPU if none is usable or the graph does not fit.
+        "cpu", "gpu" and "gpu:1" and so on insist.
+    """
+    placement = Placement.parse(device)
+    given = {
+        "sources": sources,
+        "targets": targets,
+        "vertices": [] if vertices is None else vertices,
+    }
+    columns = {name: read_column(data, name) for name, data in given.items()}
+    if len(columns["sources"]) != len(columns["targets"]):
+        lengths = f"{len(columns['sources'])} and {len(columns['targets'])}"
+        raise ValueError(f"edges need as many sources as targets, and there are {lengths}")
+    if vertices is None:
+        del columns["vertices"]
+    ids, (starts, ends, *_) = number(columns)
+    host = _native.HostGraph.from_edges(ids.shape[0], starts, ends, bool(undirected))
+    return placement.place(host, ids)
+
+
+def from_scipy(matrix: Any, *, undirected: bool = False, device: str = "auto") -> Graph:
+    """A graph with an edge from `i` to `j` for each entry that a square sparse array stores.
+
+    As in `scipy.sparse.csgraph`, a stored zero is an edge too. The ids are the rows' numbers.
+    `undirected` and `device` are as for `from_edges`.
+    """
+    placement = Placement.parse(device)
+    if not hasattr(matrix, "tocsr"):
+        raise TypeError(
+            f"matrix must be a SciPy sparse array, not {type(matrix).__name__}; "
+            "scipy.sparse.csr_array() makes one"
+        )
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"an adjacency matrix must be square, and its shape is {matrix.shape}")
+    csr = matrix.tocsr()
+    if _gpu_of(csr.indptr) is not None:
+        raise TypeError("this matrix is on a GPU; use from_csr(matrix.indptr, matrix.indices)")
+    if matrix.format == "bsr":  # Its blocks are padded with zeros that nobody stored.
+        csr = csr.copy()
+        csr.eliminate_zeros()
+    host = _host_csr(csr.indptr, csr.indices[: csr.nnz], undirected=False)
+    return placement.place(host.to_undirected() if undirected else host)
+
+
+def from_csr(indptr: Any, indices: Any, *, symmetric: bool = False, device: str = "auto") -> Graph:
+    """A graph in which vertex `v` leads to `indices[indptr[v]:indptr[v + 1]]`.
+
+    Arrays on a GPU are taken by DLPack and searched where they are. The graph keeps them alive,
+    and they must not be changed while it lives. There, `indices` must have 32 bits.
+
+    Parameters
+    ----------
+    symmetric : bool
+        The graph is undirected, and lists each edge at both of its ends. That is checked.
+    device : str
+        As for `from_edges`. Arrays on a GPU are never moved.
+    """
+    placement = Placement.parse(device)
+    gpu, other = _gpu_of(indptr), _gpu_of(indices)
+    if gpu is None and other is None:
+        return placement.place(_host_csr(indptr, indices, bool(symmetric)))
+    if gpu != other:
+        raise ValueError("indptr and indices must be on the same device")
+    if not placement.automatic and placement.gpu != gpu:
+        raise ValueError(f"device is {device!r}, and the arrays are on gpu:{gpu}")
+    placed = _native.Graph.borrow(indptr, indices, bool(symmetric))
+    return assemble(placed, RangeIds(0, placed.vertex_count))
+
+
+def from_networkx(graph: Any, *, device: str = "auto") -> Graph:
+    """A copy of a NetworkX graph's edges. The ids are its nodes, in its order, as objects.
+
+    `device` is as for `from_edges`.
+    """
+    placement = Placement.parse(device)
+    if not hasattr(graph, "adjacency"):
+        raise TypeError(f"graph must be a NetworkX graph, not {type(graph).__name__}")
+    neighbors = dict(graph.adjacency())
+    ids = NodeIds(objects(graph))
+    lists = list(map(neighbors.__getitem__, ids.vertex_of))
+    offsets = np.fromiter(chain([0], map(len, lists)), np.uint64).cumsum()
+    targets = np.fromiter(map(ids.vertex_of.__getitem__, chain.from_iterable(lists)), np.uint32)
+    host = _native.HostGraph.from_csr(offsets, targets, not graph.is_directed())
+    return placement.place(host, ids)
+
+
+def from_grid(is_open: Any, *, diagonal: bool = False, device: str = "auto") -> Graph:
+    """An occupancy grid, from a boolean array of two or three dimensions that is True where open.
+
+    A cell's id is its index, such as `(row, column)`, and several are an array with a row each.
+
+    Parameters
+    ----------
+    diagonal : bool
+        Allow diagonal moves, each of length 1. They never cut a blocked corner.
+    device : str
+        As for `from_edges`.
+    """
+    placement = Placement.parse(device)
+    if np.ma.is_masked(is_open):
+        raise ValueError("the grid has masked cells; say what they are with filled()")
+    cells = np.asarray(is_open)
+    if cells.dtype != bool:
+        raise TypeError(
+            f"a grid must be boolean, not {cells.dtype}; say which cells are open, as in grid == 0"
+        )
+    if cells.ndim not in (2, 3):
+        raise ValueError(f"a grid must have 2 or 3 dimensions, and its shape is {cells.shape}")
+    if max(cells.size, *cells.shape) > _native.MAX_VERTICES:
+        raise ValueError(
+            f"too large: a grid of shape {cells.shape}, "
+            f"and the limit is {_native.MAX_VERTICES} cells"
+        )
+    size = (*reversed(cells.shape), 1)[:3]
+    bits = np.packbits(cells, axis=None, bitorder="little")
+    host = _native.HostGraph.from_grid(size, bits, bool(diagonal))
+    return placement.place(host, CellIds(cells.copy()))
+
+
+def generate(generator: str, *, seed: int = 1, device: str = "auto") -> Graph:
+    """A synthetic graph, named as for the `gpubfs` command: "kron:20", "grid:100x100" and so on.
+
+    A seed gives the same graph on every machine. `device` is as for `from_edges`.
+    """
+    placement = Placement.parse(device)
+    return placement.place(_native.HostGraph.generate(generator, seed))
+
+
+def _gpu_of(array: Any) -> int | None:
+    if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack_device__"):
+        return None
+    memory, number = array.__dlpack_device__()
+    return number if memory in _GPU_MEMORY else None
+
+
+def _host_csr(indptr: Any, indices: Any, undirected: bool) -> _native.HostGraph:
+    offsets = _unsigned(indptr, "indptr", np.uint64)
+    return _native.HostGraph.from_csr(offsets, _unsigned(indices, "indices", np.uint32), undirected)
+
+
+def _unsigned(data: Any, name: str, dtype: type[np.unsignedinteger[Any]]) -> Array:
+    array = np.asarray(data)
+    if array.ndim != 1:
+        raise ValueError(f"{name} must have one dimension, and its shape is {array.shape}")
+    if len(array):
+        if array.dtype.kind not in "iu":
+            raise TypeError(f"{name} must be integers, not {array.dtype}")
+        for end in (int(array.min()), int(array.max())):
+            if not 0 <= end <= np.iinfo(dtype).max:
+                raise ValueError(f"{name} holds {end}, which is out of range")
+    return array.astype(dtype)

@@ -1,0 +1,89 @@
+"""Results with a row for each vertex or search."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from gpubfs._columns import Array, FrameType, Library
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+
+#: The columns that hold ids, in whichever table they are.
+ID_COLUMNS: Collection[str] = ("vertex", "parent", "source")
+
+
+class Table(Mapping[str, Array]):
+    """A mapping from the names of columns to NumPy arrays of one length.
+
+    In a data frame, ids have the type of the columns that the graph was made from, if those came
+    from the same library. A grid's cells are split there, into `vertex_row` and `vertex_column`,
+    after `vertex_layer` in three dimensions.
+    """
+
+    def __init__(self, _columns: dict[str, Array], _frame_type: FrameType | None, /) -> None:
+        self._columns = _columns
+        self._frame_type = _frame_type
+
+    def __getitem__(self, name: str) -> Array:
+        return self._columns[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+    def __repr__(self) -> str:
+        rows = len(next(iter(self.values())))
+        return f"<gpubfs.Table of {rows:,} {'row' if rows == 1 else 'rows'}: {', '.join(self)}>"
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """The table as a pandas DataFrame."""
+        import pandas as pd
+
+        def convert(values: Array, dtype: Any) -> Any:
+            return pd.Series(values.astype(object) if _is_text(values) else values, dtype=dtype)
+
+        return pd.DataFrame(self._converted("pandas", convert))
+
+    def to_polars(self) -> "pl.DataFrame":
+        """The table as a Polars DataFrame."""
+        import polars as pl
+
+        def convert(values: Array, dtype: Any) -> Any:
+            return pl.Series(_numbers_or_list(values), dtype=dtype)
+
+        return pl.DataFrame(self._converted("polars", convert))
+
+    def to_arrow(self) -> Any:
+        """The table as a `pyarrow.Table`."""
+        import pyarrow as pa
+
+        def convert(values: Array, dtype: Any) -> Any:
+            if dtype is not None and pa.types.is_dictionary(dtype):
+                return convert(values, dtype.value_type).dictionary_encode().cast(dtype)
+            return pa.array(_numbers_or_list(values), dtype)
+
+        return pa.table(self._converted("pyarrow", convert))
+
+    def _converted(self, library: Library, convert: Callable[[Array, Any], Any]) -> dict[str, Any]:
+        origin = self._frame_type
+        id_type = origin.dtype if origin and origin.library == library else None
+        columns = {}
+        for name, values in self.items():
+            if values.ndim == 1:
+                columns[name] = convert(values, id_type if name in ID_COLUMNS else None)
+                continue
+            axes = ("layer", "row", "column")[-values.shape[1] :]
+            for axis, indices in zip(axes, values.T, strict=True):
+                columns[f"{name}_{axis}"] = convert(indices, None)
+        return columns
+
+
+def _is_text(values: Array) -> bool:
+    return values.dtype.kind in "UT"
+
+
+def _numbers_or_list(values: Array) -> Any:
+    return values if values.dtype.kind in "iuf" else values.tolist()

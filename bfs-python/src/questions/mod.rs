@@ -1,0 +1,55 @@
+//! One function for each question. A depth of -1, as an `int32`, is the library's `UNREACHED`.
+
+pub mod many;
+pub mod pairs;
+pub mod single;
+pub mod whole;
+
+use crate::error::Result;
+use numpy::{Element, PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+use std::ops::ControlFlow;
+
+type Vertices<'py> = PyReadonlyArray1<'py, u32>;
+
+/// A vector that NumPy takes over, with no copy.
+pub struct Array<T = u32>(Vec<T>);
+
+impl<'py, T: Element> IntoPyObject<'py> for Array<T> {
+    type Target = PyArray1<T>;
+    type Output = Bound<'py, PyArray1<T>>;
+    type Error = std::convert::Infallible;
+
+    fn into_pyobject(self, py: Python<'py>) -> std::result::Result<Self::Output, Self::Error> {
+        Ok(PyArray1::from_vec(py, self.0))
+    }
+}
+
+/// Lists of vertices, end to end, whose total length is not known beforehand.
+#[derive(Default)]
+struct Lists {
+    vertices: Vec<u32>,
+    lens: Vec<u32>,
+    failure: Option<std::collections::TryReserveError>,
+}
+
+impl Lists {
+    /// Breaks if memory has run out.
+    fn push(&mut self, list: &[u32]) -> ControlFlow<()> {
+        let room = self.vertices.try_reserve(list.len());
+        if let Err(failure) = room.and_then(|()| self.lens.try_reserve(1)) {
+            self.failure = Some(failure);
+            return ControlFlow::Break(());
+        }
+        self.vertices.extend_from_slice(list);
+        self.lens.push(list.len() as u32);
+        ControlFlow::Continue(())
+    }
+
+    fn finish(self) -> Result<(Array, Array)> {
+        match self.failure {
+            Some(failure) => Err(failure.into()),
+            None => Ok((Array(self.vertices), Array(self.lens))),
+        }
+    }
+}

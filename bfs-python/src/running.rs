@@ -1,0 +1,101 @@
+//! Runs work without the GIL, minds Ctrl-C meanwhile, and refuses a forked process.
+
+use crate::error::Result;
+use bfs_host::CancelToken;
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+use std::{panic, process, thread};
+
+/// How long a signal may wait for its Python handler.
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// The process that started the threads and the driver, or 0. A fork inherits neither.
+static OWNER: AtomicU32 = AtomicU32::new(0);
+
+/// Whether this process was forked from one that had made a graph.
+#[pyfunction]
+pub fn is_forked() -> bool {
+    let owner = OWNER.load(Ordering::Relaxed);
+    owner != 0 && owner != process::id()
+}
+
+/// Comes before all work, and before any lock is taken: a fork may have left it locked.
+pub fn enter() -> PyResult<()> {
+    static POOL: OnceLock<std::result::Result<(), String>> = OnceLock::new();
+    if is_forked() {
+        return Err(PyRuntimeError::new_err(
+            "gpubfs cannot be used in a process that was forked after a graph was made; \
+             use threads, or multiprocessing.get_context('spawn')",
+        ));
+    }
+    let started = POOL.get_or_init(|| {
+        OWNER.store(process::id(), Ordering::Relaxed);
+        let builder = rayon::ThreadPoolBuilder::new();
+        builder.build_global().map_err(|error| error.to_string())
+    });
+    started.clone().map_err(no_thread)
+}
+
+/// For work that is over too soon to be worth a thread.
+pub fn briefly<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    enter()?;
+    py.detach(work)
+}
+
+/// If a signal's handler raises, this cancels `work` and waits for it to end.
+pub fn cancellably<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&CancelToken) -> Result<T> + Send,
+) -> Result<T> {
+    let token = &CancelToken::new();
+    briefly(py, || {
+        thread::scope(|scope| {
+            let (alive, ended) = mpsc::channel();
+            let worker = thread::Builder::new().spawn_scoped(scope, move || {
+                let _alive = alive;
+                work(token)
+            });
+            let worker = worker.map_err(no_thread)?;
+            wait(&ended).inspect_err(|_| token.cancel())?;
+            worker
+                .join()
+                .unwrap_or_else(|cause| panic::resume_unwind(cause))
+        })
+    })
+}
+
+/// For work that cannot be cancelled. If a signal's handler raises, it is left to end by itself.
+/// It must not use the driver, as the process may exit meanwhile.
+pub fn abandonably<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    briefly(py, || {
+        let (alive, ended) = mpsc::channel();
+        let worker = thread::Builder::new().spawn(move || {
+            let _alive = alive;
+            work()
+        });
+        let worker = worker.map_err(no_thread)?;
+        wait(&ended)?;
+        worker
+            .join()
+            .unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
+}
+
+/// Runs signal handlers until the sender is dropped, or one of them raises.
+fn wait(ended: &Receiver<()>) -> PyResult<()> {
+    while ended.recv_timeout(SIGNAL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+        Python::try_attach(|py| py.check_signals()).transpose()?;
+    }
+    Ok(())
+}
+
+fn no_thread(cause: impl std::fmt::Display) -> PyErr {
+    PyRuntimeError::new_err(format!("cannot start a thread: {cause}"))
+}

@@ -1,0 +1,215 @@
+"""Run by `test_mock_driver.py`. The mock runs no search, but keeps books and aborts on misuse."""
+
+import ctypes
+import gc
+import os
+import weakref
+
+import gpubfs
+import numpy as np
+import pytest
+
+DRIVER = ctypes.CDLL("libcuda.so.1")
+CUDA, CPU = 2, 1
+
+capsule_pointer = ctypes.pythonapi.PyCapsule_GetPointer
+capsule_pointer.restype = ctypes.c_void_p
+capsule_pointer.argtypes = [ctypes.py_object, ctypes.c_char_p]
+
+
+class RustStr(ctypes.Structure):
+    _fields_ = [("start", ctypes.c_char_p), ("length", ctypes.c_size_t)]
+
+
+def get(name):
+    value = ctypes.c_int64()
+    DRIVER.mock_get(ctypes.byref(RustStr(name.encode(), len(name))), ctypes.byref(value))
+    return value.value
+
+
+def put(name, value):
+    DRIVER.mock_set(ctypes.byref(RustStr(name.encode(), len(name))), ctypes.c_int64(value))
+
+
+class TensorStart(ctypes.Structure):
+    _fields_ = [("data", ctypes.c_void_p), ("memory", ctypes.c_int32), ("gpu", ctypes.c_int32)]
+
+
+def tensor_in(capsule, versioned=False):
+    name, header = (b"dltensor_versioned", 32) if versioned else (b"dltensor", 0)
+    return TensorStart.from_address(capsule_pointer(capsule, name) + header)
+
+
+class Theirs:
+    """Another package's array in the mock's device memory."""
+
+    def __init__(self, values, dtype, step=1):
+        values = np.array(values, dtype).repeat(step, axis=0)
+        address = in_context(DRIVER.cuMemAlloc_v2, ctypes.c_size_t(values.nbytes), result=True)
+        memory = (ctypes.c_char * values.nbytes).from_address(address.value)
+        self.finalizer = weakref.finalize(memory, in_context, DRIVER.cuMemFree_v2, address)
+        self.array = np.frombuffer(memory, dtype).reshape(values.shape)[::step]
+        self.array[:] = values[::step]
+        self.streams = []
+
+    def __dlpack_device__(self):
+        return CUDA, 0
+
+    def __dlpack__(self, stream=None, **_):
+        self.streams.append(stream)
+        capsule = self.array.__dlpack__()
+        tensor_in(capsule).memory = CUDA
+        return capsule
+
+
+def in_context(function, argument, result=False):
+    handle, value = ctypes.c_void_p(), ctypes.c_void_p()
+    DRIVER.cuDevicePrimaryCtxRetain(ctypes.byref(handle), 0)
+    DRIVER.cuCtxPushCurrent_v2(handle)
+    assert (function(ctypes.byref(value), argument) if result else function(argument)) == 0
+    DRIVER.cuCtxPopCurrent_v2(ctypes.byref(handle))
+    DRIVER.cuDevicePrimaryCtxRelease_v2(0)
+    return value
+
+
+class AsHost:
+    """Lets NumPy consume a device array, as the mock's memory is really the host's."""
+
+    def __init__(self, array):
+        self.array = array
+
+    def __dlpack__(self, **options):
+        capsule = self.array.__dlpack__(max_version=options.get("max_version"))
+        tensor_in(capsule, versioned=True).memory = CPU
+        return capsule
+
+
+def result_of(graph):
+    """The array that `depths(on_device=True)` would fill."""
+    return graph._placed.device_array(graph._ids.shape)
+
+
+def address_of(array):
+    capsule = array.__dlpack__()
+    return tensor_in(capsule).data
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_left():
+    free = get("free_bytes")
+    yield
+    gc.collect()
+    assert [get(name) for name in ("live", "retained", "context", "free_bytes")] == [0, 0, 0, free]
+
+
+def test_auto_takes_the_gpu_and_passes_on_what_suits_the_cpu():
+    graph = gpubfs.generate("chain:4")
+    assert (graph.device, graph.fallback_reason) == ("gpu:0", None)
+    with pytest.raises(RuntimeError, match="the CUDA driver failed"):
+        graph.depths(0)
+    assert graph.depths(0, avoid=2).tolist() == [0, 1, -1, -1]
+    assert graph.distances([0], [3]).tolist() == [graph.diameter()] == [3]
+    assert graph.components()["component"].tolist() == [0] * 4
+
+
+def test_an_explicit_gpu_never_passes_a_question_on():
+    with pytest.raises(ValueError, match="needs the CPU engine"):
+        gpubfs.generate("chain:4", device="gpu").components()
+    with pytest.raises(RuntimeError, match="there is no device 1"):
+        gpubfs.generate("chain:4", device="gpu:1")
+
+
+def test_too_little_memory():
+    graph, free = gpubfs.generate("chain:4"), get("free_bytes")
+    put("free_bytes", 1)
+    with pytest.raises(MemoryError, match="out of device memory"):
+        graph.depths(0, on_device=True)
+    with pytest.raises(MemoryError, match="out of device memory"):
+        gpubfs.generate("chain:4", device="gpu")
+    assert "out of device memory" in gpubfs.generate("chain:4").fallback_reason
+    put("free_bytes", free)
+
+
+def test_a_failed_search_gives_its_arrays_back():
+    graph = gpubfs.generate("chain:4")
+    with pytest.raises(RuntimeError, match="the CUDA driver failed"):
+        graph.depths(0, return_parents=True, on_device=True)
+
+
+@pytest.mark.parametrize("offset_type", ["i4", "u4", "i8", "u8"])
+def test_borrowed_arrays_live_as_long_as_their_graph(offset_type):
+    indptr, indices = Theirs([0, 1, 2, 2], offset_type), Theirs([1, 2], "i4")
+    graph = gpubfs.from_csr(indptr, indices)
+    assert (graph.vertex_count, graph.arc_count, graph.device) == (3, 2, "gpu:0")
+    assert indptr.streams == indices.streams == [1]
+    finalizers = [indptr.finalizer, indices.finalizer]
+    del indptr, indices
+    gc.collect()
+    assert all(each.alive for each in finalizers)
+    del graph
+    assert not any(each.alive for each in finalizers)
+
+
+@pytest.mark.parametrize(
+    ("indices", "options", "error", "message"),
+    [
+        (([1, 0], "i8"), {}, TypeError, "must have 32 bits"),
+        (([1, 0], "f4"), {}, TypeError, "must hold integers"),
+        (([1, 0], "i4", 2), {}, ValueError, "must be contiguous"),
+        (([[1, 0]], "i4"), {}, ValueError, "one dimension"),
+        (([1], "i4"), {}, ValueError, "invalid graph"),
+        (([1, 0], "i4"), {"device": "cpu"}, ValueError, "the arrays are on gpu:0"),
+    ],
+)
+def test_bad_device_arrays_are_refused(indices, options, error, message):
+    with pytest.raises(error, match=message):
+        gpubfs.from_csr(Theirs([0, 1, 2], "i4"), Theirs(*indices), **options)
+
+
+def test_host_and_device_arrays_do_not_mix():
+    with pytest.raises(ValueError, match="on the same device"):
+        gpubfs.from_csr([0, 1, 2], Theirs([1, 0], "i4"))
+
+
+def test_a_result_describes_itself_and_outlives_its_graph():
+    array = result_of(gpubfs.from_grid(np.ones((2, 3), bool)))
+    assert (array.shape, array.dtype, array.__dlpack_device__()) == ((2, 3), np.int32, (CUDA, 0))
+    assert repr(array) == "<gpubfs.DeviceArray: int32 (2, 3) on gpu:0>"
+    with pytest.raises(TypeError, match="on a GPU"):
+        np.asarray(array)
+    with pytest.raises(BufferError):
+        array.__dlpack__(dl_device=(CPU, 0))
+    view, address = np.from_dlpack(AsHost(array)), address_of(array)
+    del array
+    assert (view.shape, view.strides, view.dtype) == ((2, 3), (12, 4), np.int32)
+    assert (view.ctypes.data, get("live")) == (address, 1)
+
+
+def test_memory_is_reused_only_when_nobody_holds_it_and_the_device_is_idle():
+    graph = gpubfs.generate("chain:4")
+    view = np.from_dlpack(AsHost(result_of(graph)))
+    address, second = view.ctypes.data, result_of(graph)
+    assert address_of(second) != address
+    del view
+    put("busy", 1)
+    assert address_of(result_of(graph)) == address
+    assert get("busy") == 0
+
+
+def test_few_spare_arrays_are_kept():
+    graph = gpubfs.generate("chain:4")
+    before = get("live")
+    arrays = [result_of(graph) for _ in range(20)]
+    assert get("live") == before + 20
+    arrays.clear()
+    assert get("live") == before + 4
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+def test_a_fork_leaves_the_driver_alone():
+    graph = gpubfs.generate("chain:4")
+    array, before = result_of(graph), (get("live"), get("retained"))
+    if os.fork() == 0:
+        del graph, array
+        os._exit(int((get("live"), get("retained")) != before))
+    assert os.wait()[1] == 0

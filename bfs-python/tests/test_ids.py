@@ -1,0 +1,262 @@
+"""Ids of every kind go in, and come out as they were."""
+
+import pickle
+
+import gpubfs
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+INTEGER_TYPES = ["i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", ">i4", ">u8"]
+
+
+def chain(ids, **options):
+    return gpubfs.from_edges(ids[:-1], ids[1:], **options)
+
+
+@pytest.mark.parametrize("dtype", INTEGER_TYPES)
+@pytest.mark.parametrize("place", ["ends", "low", "high"])
+def test_integers_keep_their_type_at_its_limits(dtype, place):
+    low, high = int(np.iinfo(dtype).min), int(np.iinfo(dtype).max)
+    ids = {
+        "ends": [high, low, 7],
+        "low": [low + 3, low, low + 1],
+        "high": [high, high - 3, high - 1],
+    }
+    ids = ids[place]
+    graph = chain(np.array(ids, dtype))
+    assert graph.ids.tolist() == sorted(ids)
+    assert graph.ids.dtype == np.dtype(dtype).newbyteorder("=")
+    assert graph.search(ids[0])["vertex"].tolist() == ids
+    for absent in (low - 1, high + 1, 2**70, -(2**70), 8, "7"):
+        assert absent not in graph
+
+
+def test_a_table_spans_a_whole_small_type():
+    ids = np.arange(-128, 128).astype(np.int8)[::-1]
+    assert chain(ids).search(127)["vertex"].tolist() == ids.tolist()
+
+
+@pytest.mark.parametrize(
+    ("signed", "unsigned", "dtype"),
+    [(1, 2**64 - 1, "u8"), (-1, 2**53 + 1, "i8"), (-1, 2**64 - 1, "O")],
+)
+def test_signed_beside_unsigned_is_never_rounded(signed, unsigned, dtype):
+    graph = gpubfs.from_edges(np.array([signed], "i8"), np.array([unsigned], "u8"))
+    assert graph.ids.dtype == dtype
+    assert graph.path(signed, unsigned).tolist() == [signed, unsigned]
+    assert unsigned - 1 not in graph
+
+
+def test_an_id_of_another_width_does_not_wrap_round():
+    graph = chain(np.array([-1, 0, 1], "i8"))
+    with pytest.raises(KeyError, match="18446744073709551615"):
+        graph.depths(np.array([2**64 - 1], "u8"))
+    assert 256 not in chain(np.array([0, 1], "u1"))
+    assert 2**32 not in gpubfs.generate("chain:3")
+
+
+def test_python_integers_have_no_limit():
+    assert chain([10**30, -5, 3]).search(10**30)["vertex"].tolist() == [10**30, -5, 3]
+
+
+@pytest.mark.parametrize("dtype", [object, "U5", "T"])
+def test_text_stays_text(dtype):
+    ids = ["007", "7", "", "é😀", "a\0b", "a\0c", "nan"]
+    graph = chain(np.array(ids, dtype))
+    assert graph.ids.dtype == np.dtype(dtype)
+    table = graph.search("007")
+    assert table["vertex"].tolist() == ids
+    assert table.to_pandas()["vertex"].tolist() == table.to_arrow()["vertex"].to_pylist() == ids
+    assert 7 not in graph
+
+
+PANDAS_COLUMNS = [
+    *[
+        pd.Series([30, 10, 20], dtype=each)
+        for each in ("int16", "UInt8", "Int64", "int32[pyarrow]")
+    ],
+    *[
+        pd.Series(["a\0c", "a\0b", "7"], dtype=each)
+        for each in (object, "str", "string[python]", "string[pyarrow]", pd.ArrowDtype(pa.string()))
+    ],
+    pd.Series([30, 10, 20], dtype=object),
+    pd.Series([30, 10, 20], dtype="category"),
+    pd.Series(["c", "a", "b"], dtype=pd.CategoricalDtype(["unused", "c", "b", "a"], ordered=True)),
+    pd.Series(["c", "a", "b"], dtype=pd.ArrowDtype(pa.dictionary(pa.int8(), pa.string()))),
+]
+
+
+@pytest.mark.parametrize("ids", PANDAS_COLUMNS, ids=lambda ids: str(ids.dtype))
+def test_a_pandas_result_joins_back(ids):
+    graph = chain(ids)
+    assert graph.vertex_count == 3
+    frame = graph.search(ids[:1], parents=True, nearest_source=True).to_pandas()
+    assert list(frame) == ["vertex", "depth", "parent", "source"]
+    assert frame["vertex"].dtype == frame["parent"].dtype == frame["source"].dtype == ids.dtype
+    assert ids.to_frame("vertex").merge(frame)["depth"].tolist() == [0, 1, 2]
+    assert graph.batch([]).to_pandas()["source"].dtype == ids.dtype
+
+
+def test_categoricals_are_matched_by_value_and_not_by_code():
+    edges = pd.DataFrame({"from": ["a", "b"], "to": ["b", "c"]}).astype("category")
+    frame = gpubfs.from_edges(edges["from"], edges["to"]).search("a").to_pandas()
+    assert frame.to_dict("list") == {"vertex": ["a", "b", "c"], "depth": [0, 1, 2]}
+
+
+@pytest.mark.parametrize("kind", ["Int8", "UInt64", "Int128", "String", "Categorical", "Enum"])
+def test_a_polars_result_joins_back(kind):
+    pl = pytest.importorskip("polars")
+    dtype = pl.Enum(["unused", "c", "b", "a"]) if kind == "Enum" else getattr(pl, kind)
+    ids = pl.Series("vertex", [3, 1, 2] if "Int" in kind else ["c", "a", "b"], dtype)
+    graph = chain(ids)
+    frame = graph.search(ids[0]).to_polars()
+    assert frame["vertex"].dtype == ids.dtype
+    assert ids.to_frame().join(frame, "vertex", maintain_order="left")["depth"].to_list() == [
+        0,
+        1,
+        2,
+    ]
+    assert graph.batch(ids[:0]).to_polars()["source"].dtype == ids.dtype
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        pa.array([3, 1, 2], pa.uint16()),
+        pa.chunked_array([[3], [1, 2]]),
+        pa.array([3, 1, 2]).dictionary_encode(),
+        *[
+            pa.array(["c", "a", "b"], each)
+            for each in (pa.string(), pa.large_string(), pa.string_view())
+        ],
+        pa.chunked_array([pa.array(part).dictionary_encode() for part in (["c", "a"], ["b"])]),
+    ],
+    ids=lambda ids: str(ids.type),
+)
+def test_an_arrow_result_has_the_same_type(ids):
+    graph = chain(ids)
+    vertices = graph.search(ids[:1]).to_arrow()["vertex"]
+    assert (vertices.type, vertices.to_pylist()) == (ids.type, ids.to_pylist())
+    assert graph.batch([]).to_arrow()["source"].type == ids.type
+
+
+def test_libraries_mix():
+    graph = gpubfs.from_edges(pd.Index(["a", "b"]), pa.array(["b", "c"]), vertices={"z"})
+    assert graph.ids.tolist() == ["a", "b", "c", "z"]
+    assert graph.depths(pd.Series(["b", "z", "b"], dtype="category")).tolist() == [-1, 0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        [1, None, 3],
+        ["a", float("nan"), "c"],
+        np.array([1, np.nan, 3]),
+        np.ma.array([1, 2, 3], mask=[0, 1, 0]),
+        pd.Series([1, None, 3], dtype="Int64"),
+        pd.Series(["a", None, "c"]),
+        pd.Series(["a", None, "c"], dtype="category"),
+        pa.array([1, None, 3]),
+        pa.DictionaryArray.from_arrays([0, 1, 0], ["a", None]),
+    ],
+)
+def test_a_null_is_named(column):
+    with pytest.raises(
+        ValueError, match="sources has no id in 1 of its 3 rows, first at position 1"
+    ):
+        gpubfs.from_edges(column, column)
+
+
+def test_a_polars_null_is_named():
+    pl = pytest.importorskip("polars")
+    with pytest.raises(ValueError, match=r"targets has no id in 1 .* position 0"):
+        gpubfs.from_edges([1, 2], pl.Series([None, 2]))
+
+
+@pytest.mark.parametrize(
+    ("sources", "targets", "error", "message"),
+    [
+        (np.array([1.0]), [2], TypeError, "not float64; if they are whole numbers"),
+        ([1, "1"], [2, 3], TypeError, "not int and str"),
+        (pd.Series([1, True], dtype=object), [2, 3], TypeError, "not bool and int"),
+        (np.array([True]), [2], TypeError, "not bool"),
+        (np.array([b"a"]), ["b"], TypeError, "not bytes"),
+        (pd.to_datetime(["2020-01-01"]), [1], TypeError, "not datetime64"),
+        (np.array([1], "m8[s]"), [1], TypeError, "not timedelta64"),
+        ([(1, 2)], [(3, 4)], TypeError, "not tuple"),
+        ([1], ["1"], TypeError, "targets holds text and sources holds integers"),
+        ("from", "to", TypeError, "sources must be an array of ids, not str"),
+        (np.zeros((2, 2), int), [1, 2], ValueError, r"one dimension, and its shape is \(2, 2\)"),
+        (pd.DataFrame({"a": [1]}), [1], ValueError, "one dimension"),
+        ([1, 2], [3], ValueError, "there are 2 and 1"),
+    ],
+)
+def test_bad_columns_are_refused(sources, targets, error, message):
+    with pytest.raises(error, match=message):
+        gpubfs.from_edges(sources, targets)
+
+
+def test_a_missing_id_is_named_and_counted():
+    graph = chain(["a", "b", "d"])
+    with pytest.raises(
+        KeyError, match=r"no vertex 'c' .* lacks 3 of the ids in sources: .* 'a' to 'd'"
+    ):
+        graph.depths(pa.array(["a", "c", "e", "c"]))
+    with pytest.raises(KeyError, match=r"no vertex '1' in the graph: its 2 ids run from 1 to 2"):
+        chain([1, 2]).depths("1")
+
+
+@pytest.mark.parametrize("graph", [gpubfs.generate("chain:3"), chain([0, 1, 2])])
+def test_every_way_to_give_ids(graph):
+    for one in (1, np.int8(1), np.array(1)):
+        assert graph.index(one) == 1
+    for several in (
+        [1, 2],
+        (1, 2),
+        range(1, 3),
+        {1: 0, 2: 0}.keys(),
+        iter([1, 2]),
+        np.arange(3)[1:],
+    ):
+        assert graph.index(several).tolist() == [1, 2]
+    for wrong in (True, 1.0, b"1"):
+        with pytest.raises(TypeError, match="all integers or all text"):
+            graph.depths(wrong)
+    assert [0, 1] not in graph
+
+
+@pytest.mark.parametrize(
+    "empty", [[], np.array([], "U1"), pd.Series([], dtype="str"), pa.array([])]
+)
+def test_a_graph_may_be_empty(empty, device):
+    graph = gpubfs.from_edges(empty, empty, undirected=True, device=device)
+    assert (graph.vertex_count, graph.arc_count, len(graph.ids), graph.diameter()) == (0, 0, 0, 0)
+    for table in (graph.batch(), graph.neighborhoods(), graph.components()):
+        assert len(table.to_pandas()) == len(table.to_arrow()) == 0
+    assert graph.distances([], []).shape == (0,)
+    assert graph.distance_matrix([]).shape == (0, 0)
+    with pytest.raises(KeyError, match="it has no vertices"):
+        graph.depths(0)
+    assert gpubfs.from_edges(empty, empty, vertices=["x"], device=device).depths("x").tolist() == [
+        0
+    ]
+
+
+def test_a_graph_shares_nothing_with_its_input_or_its_results():
+    sources, targets = np.array([0, 1]), np.array([1, 2])
+    graph = gpubfs.from_edges(sources, targets)
+    sources[:] = targets[:] = graph.search(0)["vertex"][:] = 9
+    with pytest.raises(ValueError, match="read-only"):
+        graph.ids[0] = 9
+    assert graph.path(0, 2).tolist() == [0, 1, 2]
+
+
+def test_a_table_pickles_and_a_graph_says_that_it_cannot():
+    graph = chain(pd.Series([1, 2], dtype="Int8"))
+    table = graph.search(1)
+    assert repr(table) == "<gpubfs.Table of 2 rows: vertex, depth>"
+    assert pickle.loads(pickle.dumps(table)).to_pandas().equals(table.to_pandas())
+    with pytest.raises(TypeError, match="cannot be pickled"):
+        pickle.dumps(graph)
