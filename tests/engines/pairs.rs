@@ -109,10 +109,10 @@ impl Terms {
     /// It knows nothing of a grid's corners.
     pub fn allows(&self, graph: &Graph, [from, to]: [u32; 2]) -> bool {
         let both_ways = graph.direction() == Direction::Undirected;
-        graph.neighbors(from).any(|neighbor| neighbor == to)
-            && !self.vertices.contains(&to)
-            && !self.edges.contains(&[from, to])
-            && !(both_ways && self.edges.contains(&[to, from]))
+        let is_avoided = self.vertices.contains(&to)
+            || self.edges.contains(&[from, to])
+            || (both_ways && self.edges.contains(&[to, from]));
+        !is_avoided && graph.neighbors(from).any(|neighbor| neighbor == to)
     }
 
     pub fn check_levels(
