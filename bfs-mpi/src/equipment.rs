@@ -1,12 +1,12 @@
 //! What the command runs on. Tests put emulated and faulty parts in its place.
 
 use bfs_host::internals::partition::{Block, BlockSearcher};
-use bfs_host::{Engine, Result};
+use bfs_host::{Engine, Result, internals};
 
 /// The provided methods are those of real hardware.
 pub trait Equipment {
     fn gpu_count(&self) -> Result<u32> {
-        Ok(Engine::devices()?.len() as u32)
+        internals::device_count()
     }
 
     fn gpu(&self, device: u32) -> Result<Engine> {

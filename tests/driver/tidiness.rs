@@ -3,7 +3,7 @@
 
 use crate::generated;
 use crate::mock::with_mock;
-use bfs_host::{Engine, Error, Graph, Result, Searcher};
+use bfs_host::{Engine, Error, Graph, Result, Searcher, internals};
 use std::thread;
 
 const REFUSED_LAUNCH: i32 = 801;
@@ -41,6 +41,20 @@ fn devices_are_described() {
             (12_345, 1 << 30)
         );
         assert_eq!(device.driver_version(), (12, 8));
+    });
+}
+
+#[test]
+fn counting_devices_makes_no_context() {
+    with_mock(|mock| {
+        for count in [3, 0] {
+            mock.set("devices", count);
+            assert_eq!(i64::from(internals::device_count().unwrap()), count);
+        }
+        assert_eq!(mock.get("ever_retained"), 0);
+        mock.set("devices", 3);
+        Engine::gpu(2).unwrap();
+        assert_eq!(mock.get("ever_retained"), 1);
     });
 }
 

@@ -9,6 +9,8 @@ mod testbed;
 
 pub use crate::api::levels::{depth_sum, max_depth, reached};
 pub use crate::engine::direction::DirectionRule;
+#[cfg(feature = "gpu")]
+pub use crate::engine::gpu::driver::device_count;
 pub use crate::graph::check::arc_imbalance;
 pub use crate::graph::edge_list::{drawn_edges, edge_list};
 pub use crate::graph::generate::EdgeDraws;

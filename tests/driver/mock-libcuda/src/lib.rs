@@ -62,6 +62,7 @@ export! { call(driver):
     fn cuDevicePrimaryCtxRetain(context: Out<usize>, _: i32) {
         require(driver.get("retain_status") == 0, driver.get("retain_status") as Status)?;
         driver.add("retained", 1);
+        driver.add("ever_retained", 1);
         context.write(PRIMARY_CONTEXT)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 
 pub type Status = i32;
 
-const VALUES: [(&str, i64); 20] = [
+const VALUES: [(&str, i64); 21] = [
     ("version", 13_000),
     ("devices", 1),
     ("major", 9),
@@ -29,6 +29,7 @@ const VALUES: [(&str, i64); 20] = [
     ("fail_status", 0),
     // Counters.
     ("retained", 0),
+    ("ever_retained", 0),
     ("compilations", 0),
     ("busy", 0),
     // Of the last cooperative grid that was not too large.

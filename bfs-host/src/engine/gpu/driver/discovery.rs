@@ -36,6 +36,12 @@ pub fn devices() -> Result<Vec<DeviceInfo>> {
         .collect()
 }
 
+/// Makes no context, and so locks nobody out of a card in exclusive mode.
+#[cfg(feature = "internals")]
+pub fn device_count() -> Result<u32> {
+    Ok(start_driver()?.device_count)
+}
+
 struct Driver {
     version: (u32, u32),
     device_count: u32,

@@ -17,4 +17,6 @@ mod machine_code;
 mod ptx;
 mod status;
 
+#[cfg(feature = "internals")]
+pub use discovery::device_count;
 pub use discovery::{devices, open};
