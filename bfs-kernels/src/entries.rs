@@ -1,8 +1,9 @@
 //! Every kernel's entry point, which joins its parameters in `abi` to its code in `device`.
 
-use crate::abi::{batch, build, index, partition, results, search};
+use crate::abi::{batch, build, index, partition, questions, results, search};
 #[cfg(any(target_os = "cuda", feature = "emulator"))]
 use crate::device;
+use crate::{Csr, MarkVertices, Occupancy};
 
 /// `kernel!(name(Params: SIZE) => body)` declares the kernel `name`, whose threads each call
 /// `body(&params)`. Both compilers check that the parameters take `SIZE` bytes.
@@ -13,10 +14,16 @@ macro_rules! kernel {
         impl $crate::Kernel for $params {
             const ENTRY: $crate::Entry = $crate::Entry {
                 name: stringify!($name),
-                // SAFETY: the emulator passes the parameters of the kernel that it launches.
                 #[cfg(feature = "emulator")]
-                emulate: |params| unsafe { $body(&params.cast::<$params>().read_unaligned()) },
+                emulate: $name,
             };
+        }
+
+        // Not inline, so that it is compiled once, and not in each crate that names the entry.
+        #[cfg(feature = "emulator")]
+        #[inline(never)]
+        unsafe fn $name(params: *const u8) {
+            $body(&params.cast::<$params>().read_unaligned())
         }
 
         #[cfg(target_os = "cuda")]
@@ -29,6 +36,9 @@ macro_rules! kernel {
 
 kernel!(search_lists(search::SearchLists: 872) => device::search::run_lists);
 kernel!(search_grid(search::SearchGrid: 744) => device::search::run_grid);
+kernel!(search_gated_lists(search::SearchGated<Csr>: 920) => device::search::run_gated);
+kernel!(search_gated_grid(search::SearchGated<Occupancy>: 888) => device::search::run_gated);
+kernel!(mark_vertices(MarkVertices: 32) => MarkVertices::run);
 kernel!(walk_parents(search::WalkParents: 40) => device::search::report::walk_parents);
 
 kernel!(narrow_depths(results::NarrowDepths: 48) => results::NarrowDepths::run);
@@ -36,6 +46,17 @@ kernel!(gather_labels(results::GatherLabels: 48) => results::GatherLabels::run);
 kernel!(count_digits(results::CountDigits: 96) => results::CountDigits::run);
 kernel!(scan_digits(results::ScanDigits: 96) => results::ScanDigits::run);
 kernel!(place_vertices(results::PlaceVertices: 112) => results::PlaceVertices::run);
+
+kernel!(scout_lists(questions::SendScouts<Csr>: 320) => device::questions::scout::send);
+kernel!(scout_grid(questions::SendScouts<Occupancy>: 288) => device::questions::scout::send);
+kernel!(trace_list_paths(questions::TracePaths<Csr>: 232) => device::questions::paths::trace);
+kernel!(trace_grid_paths(questions::TracePaths<Occupancy>: 216) => device::questions::paths::trace);
+kernel!(find_lowest(questions::FindLowest: 32) => questions::FindLowest::run);
+kernel!(plant_forest(questions::PlantForest: 48) => questions::PlantForest::run);
+kernel!(join_list_trees(questions::JoinTrees<Csr>: 136) => device::questions::components::join_trees);
+kernel!(join_grid_trees(questions::JoinTrees<Occupancy>: 120) => device::questions::components::join_trees);
+kernel!(find_roots(questions::FindRoots: 96) => questions::FindRoots::run);
+kernel!(number_components(questions::NumberComponents: 80) => questions::NumberComponents::run);
 
 kernel!(survey_degrees(index::Survey: 80) => device::index::order::survey);
 kernel!(classify_vertices(index::Classify: 96) => device::index::order::classify);
@@ -49,8 +70,8 @@ kernel!(batch_seed(batch::Seed: 72) => device::batch::commit::seed);
 kernel!(batch_commit(batch::Commit: 144) => device::batch::commit::commit);
 kernel!(batch_list_pieces(batch::ListPieces: 72) => device::batch::spread::list_pieces);
 kernel!(batch_spread(batch::Spread: 160) => device::batch::spread::spread);
-kernel!(batch_lists_per_block(batch::ListsPerBlock: 152) => device::batch::per_block::search_lists);
-kernel!(batch_grid_per_block(batch::GridPerBlock: 136) => device::batch::per_block::search_grid);
+kernel!(batch_lists_per_block(batch::ListsPerBlock: 208) => device::batch::per_block::search_lists);
+kernel!(batch_grid_per_block(batch::GridPerBlock: 192) => device::batch::per_block::search_grid);
 
 kernel!(check_offsets(build::CheckOffsets: 56) => build::CheckOffsets::run);
 kernel!(check_targets(build::CheckTargets: 40) => build::CheckTargets::run);

@@ -114,7 +114,7 @@ class RealGraph:
     def __init__(self, options: argparse.Namespace) -> None:
         edges = pd.read_csv(options.csv)
         ends = edges.iloc[:, 0], edges.iloc[:, 1]
-        self.ours = gpubfs.from_edges(*ends, undirected=True, device=options.automatic)
+        self.ours = gpubfs.from_edges(*ends, undirected=True, device=options.device)
         self.networkx: Any = nx.empty_graph(self.ours.ids.tolist())
         self.networkx.add_edges_from(zip(*ends, strict=True))
         self.scipy = nx.to_scipy_sparse_array(self.networkx, dtype=np.dtype(float))
@@ -183,7 +183,6 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=100_000)
     parser.add_argument("--sample", type=int, default=500, help="searches that are timed in a peer")
     options = parser.parse_args()
-    options.automatic = "auto" if options.device == "gpu" else "cpu"
     nx.config.backend_priority = []
 
     one_search(options)

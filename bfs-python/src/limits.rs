@@ -29,12 +29,6 @@ impl Limits {
     }
 }
 
-impl Limits {
-    pub fn avoids_anything(&self) -> bool {
-        !self.avoid.is_empty() || !self.avoid_edges.is_empty()
-    }
-}
-
 /// Applies limits and a token to a `Query`, `Batch`, `Pair` or `Pairs`, which share no trait.
 macro_rules! limited {
     ($question:expr, $limits:expr, $token:expr) => {

@@ -20,9 +20,8 @@ def gpu():
     skip_without_gpu()
 
 
-@pytest.fixture(params=["cpu", "auto"], ids=["cpu", "gpu"])
+@pytest.fixture(params=["cpu", "gpu"])
 def device(request):
-    """The CPU, and a GPU that may pass to the CPU what only that can answer."""
     if request.param != "cpu":
         skip_without_gpu()
     return request.param

@@ -102,19 +102,14 @@ def nothing_is_left():
     assert [get(name) for name in ("live", "retained", "context", "free_bytes")] == [0, 0, 0, free]
 
 
-def test_auto_takes_the_gpu_and_passes_on_what_suits_the_cpu():
+def test_auto_takes_the_gpu():
     graph = gpubfs.generate("chain:4")
     assert (graph.device, graph.fallback_reason) == ("gpu:0", None)
     with pytest.raises(RuntimeError, match="the CUDA driver failed"):
         graph.depths(0)
-    assert graph.depths(0, avoid=2).tolist() == [0, 1, -1, -1]
-    assert graph.distances([0], [3]).tolist() == [graph.diameter()] == [3]
-    assert graph.components()["component"].tolist() == [0] * 4
 
 
-def test_an_explicit_gpu_never_passes_a_question_on():
-    with pytest.raises(ValueError, match="needs the CPU engine"):
-        gpubfs.generate("chain:4", device="gpu").components()
+def test_an_explicit_gpu_must_exist():
     with pytest.raises(RuntimeError, match="there is no device 1"):
         gpubfs.generate("chain:4", device="gpu:1")
 

@@ -52,7 +52,7 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
     let (subject, mut timings) = prepared.describe(&loaded);
 
     let mut batch = scope.batch(&sources);
-    // A GPU gives the depths of many whole searches at once, but their levels one search at a time.
+    // A GPU gives the depths of many whole searches at once, but only the levels of small ones.
     let prefers_depths = prepared.graph.backend() == Backend::Gpu && args.reach.max_depth.is_none();
     if args.validate || args.depths && prefers_depths {
         batch = batch.depths();

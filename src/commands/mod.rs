@@ -12,15 +12,13 @@ mod path;
 mod relay;
 mod run;
 mod search;
-mod without_kernels;
 
 use crate::args::{Cli, Command};
 use anyhow::Result;
 use clap::CommandFactory;
 use std::io::{self, Write};
 
-pub fn execute(mut command: Command) -> Result<()> {
-    without_kernels::send_to_cpu(&mut command)?;
+pub fn execute(command: Command) -> Result<()> {
     match command {
         Command::Run(args) => run::execute(&args),
         Command::Path(args) => path::execute(&args),

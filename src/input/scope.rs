@@ -55,6 +55,10 @@ impl Scope {
         self.avoided.binary_search(&vertex).is_ok()
     }
 
+    pub fn avoids_anything(&self) -> bool {
+        !(self.avoided.is_empty() && self.avoided_edges.is_empty())
+    }
+
     /// Fails if one of `ends`, which are sources or targets, is avoided.
     pub fn refuse_avoided(
         &self,

@@ -2,14 +2,18 @@
 
 use crate::support::{DIAMOND, Finished, Shell, finish};
 
-const SMALL: [&str; 5] = [
+const SMALL: [&str; 7] = [
+    "components diamond.csv",
+    "path diamond.csv --source a --target e --avoid b --count",
     "run diamond.csv",
     "run -",
     "path diamond.csv --source a --target e",
     "run kron:10",
     "run most.mtx",
 ];
-const NOT_SMALL: [&str; 8] = [
+const NOT_SMALL: [&str; 10] = [
+    "diameter chain:3",
+    "pairs diamond.csv --pairs-file diamond.csv",
     "run diamond.csv --device 0",
     "run more.mtx",
     "run long.csv",
@@ -71,23 +75,4 @@ fn only_other_jobs_run_on_gpu() {
             assert!(finished.text().contains(r#""backend":"gpu""#), "{line}");
         },
     );
-}
-
-#[test]
-fn jobs_without_kernels_take_the_cpu_and_say_why() {
-    let lines = [
-        "run diamond.csv --avoid b",
-        "batch diamond.csv --all --avoid b",
-        "path diamond.csv --source a --target e --count",
-        "components diamond.csv",
-        "diameter chain:3",
-        "pairs diamond.csv --pairs-file diamond.csv",
-    ];
-    run_each(&lines, true, |line, finished| {
-        assert_eq!(finished.json()["backend"], "cpu", "{line}");
-        assert!(finished.stderr.contains("has no kernels for"), "{line}");
-    });
-    for line in &lines[..5] {
-        Shell::on("gpu").run(line).fails(1, "needs the CPU engine");
-    }
 }

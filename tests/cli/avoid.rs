@@ -2,6 +2,8 @@ use crate::model::{Model, SIZE, id, lines, product, table};
 use crate::support::{Shell, pick};
 use serde_json::json;
 
+on_both_backends!(an_avoided_cell_is_a_wall);
+
 #[test]
 fn every_command_answers_as_if_they_were_not_there() {
     let shell = Shell::new();
@@ -121,9 +123,7 @@ fn an_empty_file_avoids_nothing() {
     }
 }
 
-#[test]
-fn an_avoided_cell_is_a_wall() {
-    let shell = Shell::new();
+fn an_avoided_cell_is_a_wall(shell: &Shell) {
     shell.write(
         "wall.map",
         "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n",

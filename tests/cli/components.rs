@@ -4,6 +4,8 @@ use crate::model::{Model, SIZE, id, vertex};
 use crate::support::{Shell, pick};
 use serde_json::json;
 
+on_both_backends!(components_are_weak_and_numbered_by_their_first_vertex);
+
 /// Each component's vertices, in the order of their lowest.
 fn components(undirected: &Model) -> Vec<Vec<usize>> {
     let around = |one| Vec::from_iter((0..SIZE).filter(|&to| undirected.depth(one, to).is_some()));
@@ -13,11 +15,9 @@ fn components(undirected: &Model) -> Vec<Vec<usize>> {
     components
 }
 
-#[test]
-fn components_are_weak_and_numbered_by_their_first_vertex() {
-    let shell = Shell::new();
+fn components_are_weak_and_numbered_by_their_first_vertex(shell: &Shell) {
     for edge_count in [0, 12, 25, 70] {
-        let expected = components(&Model::write(&shell, edge_count).undirected());
+        let expected = components(&Model::write(shell, edge_count).undirected());
         let report = shell.json("components g.csv --validate -o out.csv");
         assert_eq!(
             pick(&report, "components largest"),

@@ -2,7 +2,11 @@ use crate::model::{Model, SIZE, id, product};
 use crate::support::{Shell, pick};
 use serde_json::json;
 
-on_both_backends!(paths_and_their_absence, one_pair_is_searched_from_both_ends);
+on_both_backends!(
+    paths_and_their_absence,
+    one_pair_is_searched_from_both_ends,
+    a_huge_count_is_exact_and_a_limit_ends_the_list
+);
 
 fn paths_and_their_absence(shell: &Shell) {
     for (flags, expected) in [
@@ -70,9 +74,7 @@ fn one_pair_is_searched_from_both_ends(shell: &Shell) {
     let both = shell.json(line);
     let one = shell.json(&format!("{line} --strategy top-down"));
     assert_eq!(both["length"], one["length"]);
-    if shell.backend == "cpu" {
-        assert!(both["reached"].as_u64().unwrap() * 2 < one["reached"].as_u64().unwrap());
-    }
+    assert!(both["reached"].as_u64().unwrap() * 2 < one["reached"].as_u64().unwrap());
 }
 
 #[test]
@@ -98,9 +100,7 @@ fn all_shortest_paths_are_counted_and_listed() {
     assert!(most > 2);
 }
 
-#[test]
-fn a_huge_count_is_exact_and_a_limit_ends_the_list() {
-    let shell = Shell::new();
+fn a_huge_count_is_exact_and_a_limit_ends_the_list(shell: &Shell) {
     let line = "path open:101x101 --source 0,0 --target 100,100";
     // 200 choose 100.
     let count = "90548514656103281165404177077484163874504589675413336841320";

@@ -1,8 +1,8 @@
-//! Every kind of question with vertices and edges avoided, on the engine that can.
+//! Every kind of question with vertices and edges avoided.
 
 use crate::pairs::{Terms, random_pairs};
 use crate::question::{Question, random_vertices};
-use crate::rig::Rig;
+use crate::rig::{Rig, for_seed};
 use crate::shapes::{DIRECTIONS, Shape, random_grid};
 use crate::subject::Subject;
 use bfs_host::{
@@ -10,6 +10,14 @@ use bfs_host::{
     reference_depths, validate,
 };
 use fastrand::Rng;
+use std::ops::ControlFlow;
+
+on_every_engine!(
+    random_questions_on_random_graphs,
+    an_edge_is_avoided_in_the_graphs_own_direction,
+    a_diagonal_wall_of_avoided_cells_cannot_be_slipped_through,
+    an_avoided_source_or_target_is_named,
+);
 
 /// Up to a fifth of the vertices, but none of `spared`, and some edges, a few of them absent.
 pub fn random_terms(rng: &mut Rng, graph: &Graph, spared: &[u32]) -> Terms {
@@ -27,7 +35,7 @@ pub fn random_terms(rng: &mut Rng, graph: &Graph, spared: &[u32]) -> Terms {
     terms
 }
 
-fn check_random(subject: &mut Subject, rng: &mut Rng) {
+pub fn check_random(subject: &mut Subject, rng: &mut Rng) {
     let question = Question::random(rng, subject.vertex_count());
     let terms = random_terms(
         rng,
@@ -54,36 +62,58 @@ fn check_random(subject: &mut Subject, rng: &mut Rng) {
     terms.check_matrix(subject, &spared[..2], spared);
     terms.check_matrix(subject, spared, &spared[..2]);
     terms.check_levels(subject, spared, rng.bool(), true);
+    let batch = Batch::new(spared)
+        .depths()
+        .avoid(&terms.vertices)
+        .avoid_edges(&terms.edges);
+    let batch = batch.max_depth(terms.max_depth.unwrap_or(u32::MAX));
+    let outcome = subject.searcher.batch(&batch, |summary| {
+        internals::validate_summary(&subject.graph, &terms.query(&[summary.source()]), summary)
+            .unwrap_or_else(|error| panic!("{case}: {error}"));
+        ControlFlow::Continue(())
+    });
+    outcome.unwrap();
     // Nothing is avoided for longer than it is asked.
     subject.check_random(rng, 1);
 }
 
-#[test]
-fn random_questions_on_random_graphs() {
-    for seed in 0..120 {
-        let mut rng = Rng::with_seed(seed);
+fn random_questions_on_random_graphs(rig: &Rig) {
+    let [seeds, size, side] = rig.size([[21, 250, 3], [120, 2000, 7], [210, 10_000, 9]]);
+    let rigs = [rig.tunings(), rig.batch_tunings(), rig.scout_tunings()].concat();
+    let (plane, solid) = ([3 * side + 4, 3 * side - 1], [side + 1, side, side - 1]);
+    for seed in 0..seeds {
+        let (rig, mut rng) = (for_seed(&rigs, seed), Rng::with_seed(seed.into()));
         let graph = match seed % 8 {
-            0 => Graph::from_grid(random_grid(&mut rng, [25, 20, 1], Connectivity::All, 0.9)),
-            1 => Graph::from_grid(random_grid(&mut rng, [8, 7, 6], Connectivity::All, 0.95)),
-            2 => Graph::from_grid(random_grid(&mut rng, [25, 20, 2], Connectivity::Faces, 0.9)),
-            _ => Shape::any(&mut rng, 2000).graph(DIRECTIONS[rng.usize(..2)]),
+            0 => Graph::from_grid(random_grid(
+                &mut rng,
+                [plane[0], plane[1], 1],
+                Connectivity::All,
+                0.9,
+            )),
+            1 => Graph::from_grid(random_grid(&mut rng, solid, Connectivity::All, 0.95)),
+            2 => Graph::from_grid(random_grid(
+                &mut rng,
+                [plane[0], plane[1], 1 + seed / 8 % 2],
+                Connectivity::Faces,
+                0.9,
+            )),
+            _ => Shape::any(&mut rng, size).graph(DIRECTIONS[rng.usize(..2)]),
         };
-        let mut subject = Rig::cpu().load(&format!("seed {seed}"), graph);
-        for _ in 0..2 {
+        let mut subject = rig.load(&format!("seed {seed}"), graph);
+        for _ in 0..rig.size([1, 2, 2]) {
             check_random(&mut subject, &mut rng);
         }
     }
 }
 
-#[test]
-fn an_edge_is_avoided_in_the_graphs_own_direction() {
+fn an_edge_is_avoided_in_the_graphs_own_direction(rig: &Rig) {
     const X: u32 = UNREACHED;
     let arcs = [(0, 1), (1, 0), (1, 2), (2, 1)];
     for (direction, forward, backward) in [
         (Direction::Directed, [1, 0, X], [1, 0, 1]),
         (Direction::Undirected, [1, 0, X], [1, 0, X]),
     ] {
-        let mut subject = Rig::cpu().load("chain", Graph::from_edges(3, arcs, direction).unwrap());
+        let mut subject = rig.load("chain", Graph::from_edges(3, arcs, direction).unwrap());
         let query = Query::new(&[1]).avoid_edges(&[[1, 2]]);
         for (query, depths) in [(query.clone(), forward), (query.reverse(), backward)] {
             assert_eq!(
@@ -97,10 +127,9 @@ fn an_edge_is_avoided_in_the_graphs_own_direction() {
     }
 }
 
-#[test]
-fn a_diagonal_wall_of_avoided_cells_cannot_be_slipped_through() {
+fn a_diagonal_wall_of_avoided_cells_cannot_be_slipped_through(rig: &Rig) {
     let open = Grid::new([3, 3, 1], Connectivity::All, |_| true).unwrap();
-    let mut searcher = Rig::cpu().load("open", Graph::from_grid(open)).searcher;
+    let mut searcher = rig.load("open", Graph::from_grid(open)).searcher;
     let mut depth = |wall| searcher.pair(&Pair::new(0, 8).avoid(wall)).unwrap().depth();
     assert_eq!(
         [depth(&[2, 4, 6]), depth(&[4]), depth(&[1]), depth(&[])],
@@ -108,9 +137,8 @@ fn a_diagonal_wall_of_avoided_cells_cannot_be_slipped_through() {
     );
 }
 
-#[test]
-fn an_avoided_source_or_target_is_named() {
-    let mut searcher = Rig::cpu().generate("chain:40").searcher;
+fn an_avoided_source_or_target_is_named(rig: &Rig) {
+    let mut searcher = rig.generate("chain:40").searcher;
     let (many, wall): (Vec<u32>, _) = ((0..30).collect(), [35, 7]);
     let errors = [
         searcher.search(&Query::new(&[7]).avoid(&wall)).map(drop),
@@ -142,27 +170,4 @@ fn an_avoided_source_or_target_is_named() {
         let error = searcher.search(&query).unwrap_err();
         assert!(matches!(error, Error::VertexOutOfRange { vertex: 40, .. }));
     }
-}
-
-#[test]
-fn the_gpu_engine_refuses_what_it_cannot_do() {
-    let mut searcher = Rig::emulated().generate("chain:4").searcher;
-    let errors = [
-        searcher.search(&Query::new(&[0]).avoid(&[1])).map(drop),
-        searcher
-            .pair(&Pair::new(0, 3).avoid_edges(&[[1, 2]]))
-            .map(drop),
-        searcher.shortest_paths(&Pair::new(0, 3)).map(drop),
-        searcher.components().map(drop),
-        searcher.diameter(|_| panic!("progress")).map(drop),
-    ];
-    for error in errors {
-        assert!(
-            error
-                .unwrap_err()
-                .to_string()
-                .ends_with("needs the CPU engine")
-        );
-    }
-    assert_eq!(searcher.run(0).unwrap(), [0, 1, 2, 3]);
 }

@@ -1,12 +1,19 @@
 //! Components against a serial flood, and diameters against a search from every vertex.
 
-use crate::rig::Rig;
+use crate::question::Question;
+use crate::rig::{Rig, for_seed};
 use crate::shapes::{DIRECTIONS, Shape, generated, random_grid};
 use bfs_host::{
     Connectivity, Direction, Graph, Grid, Query, UNREACHED, internals, reference_depths,
 };
 use fastrand::Rng;
 use std::ops::ControlFlow;
+
+on_every_engine!(
+    components_are_those_of_a_serial_flood,
+    a_blocked_cell_is_in_no_component,
+    the_diameter_is_the_greatest_eccentricity,
+);
 
 fn random_graph(rng: &mut Rng, size: u32, direction: Direction) -> Graph<'static> {
     if rng.u32(..6) == 0 {
@@ -22,35 +29,45 @@ fn random_graph(rng: &mut Rng, size: u32, direction: Direction) -> Graph<'static
     shape.shuffled(rng).graph(direction)
 }
 
-#[test]
-fn components_are_those_of_a_serial_flood() {
-    let random = (0..200).map(|seed| {
-        random_graph(
-            &mut Rng::with_seed(seed),
-            6000,
-            DIRECTIONS[seed as usize % 2],
-        )
+fn components_are_those_of_a_serial_flood(rig: &Rig) {
+    let [seeds, size] = rig.size([[18, 400], [200, 6000], [200, 6000]]);
+    let random = (0..seeds).map(|seed| {
+        let direction = DIRECTIONS[seed as usize / 3 % 2];
+        random_graph(&mut Rng::with_seed(seed.into()), size, direction)
     });
-    let named = [
-        "kron:14",
-        "dkron:14",
-        "road:200x200",
-        "chain:50000",
-        "star:50000",
-    ]
-    .map(generated);
-    for (number, graph) in random.chain(named).enumerate() {
-        let mut subject = Rig::cpu().load("any", graph);
+    let named = rig.size([
+        ["kron:8", "dkron:8", "road:20x20", "chain:1500", "star:1500"],
+        [
+            "kron:14",
+            "dkron:14",
+            "road:200x200",
+            "chain:50000",
+            "star:50000",
+        ],
+        [
+            "kron:18",
+            "dkron:18",
+            "road:900x900",
+            "chain:900000",
+            "star:900000",
+        ],
+    ]);
+    let rigs = rig.tunings();
+    for (number, graph) in (0..).zip(random.chain(named.map(generated))) {
+        let mut subject = for_seed(&rigs, number).load("any", graph);
+        // They share a searcher's memory with searches.
+        let near = Question::from(&[0]).nearest_sources().max_depth(1);
+        subject.check(&near);
         let components = subject.searcher.components().unwrap();
         internals::validate_components(&subject.graph, &components)
             .unwrap_or_else(|error| panic!("graph {number}: {error}"));
+        subject.check(&near);
     }
 }
 
-#[test]
-fn a_blocked_cell_is_in_no_component() {
+fn a_blocked_cell_is_in_no_component(rig: &Rig) {
     let grid = Grid::new([5, 1, 1], Connectivity::Faces, |[x, ..]| x != 1).unwrap();
-    let components = Rig::cpu()
+    let components = rig
         .load("row", Graph::from_grid(grid))
         .searcher
         .components()
@@ -84,25 +101,26 @@ fn diameter_by_every_search(graph: &Graph) -> Option<u32> {
     each.max().map(|(.., eccentricity)| eccentricity)
 }
 
-#[test]
-fn the_diameter_is_the_greatest_eccentricity() {
+fn the_diameter_is_the_greatest_eccentricity(rig: &Rig) {
+    let (seeds, size) = rig.size([(3, 40), (150, 200), (30, 200)]);
     let random =
-        (0..150).map(|seed| random_graph(&mut Rng::with_seed(seed), 200, Direction::Undirected));
+        (0..seeds).map(|seed| random_graph(&mut Rng::with_seed(seed), size, Direction::Undirected));
     let even = [
-        Shape::ring(101),
-        Shape::ring(100),
-        Shape::clique(30),
+        Shape::ring(size / 2 + 1),
+        Shape::ring(size / 2),
+        Shape::clique(size / 7),
         Shape::isolated(3),
         Shape::isolated(0),
     ];
     let named = ["kron:9", "urand:9", "road:25x25"].map(generated);
+    let named = named.into_iter().take(rig.size([0, 3, 3]));
     let graphs = random
         .chain(even.map(|shape| shape.graph(Direction::Undirected)))
         .chain(named);
     for (number, graph) in graphs.enumerate() {
         let expected = diameter_by_every_search(&graph);
         let exact = expected.unwrap_or(0);
-        let mut subject = Rig::cpu().load("any", graph);
+        let mut subject = rig.load("any", graph);
         let found = subject.searcher.diameter(|so_far| {
             assert!(
                 (so_far.lower_bound()..=so_far.upper_bound()).contains(&exact),
@@ -125,6 +143,7 @@ fn the_diameter_is_the_greatest_eccentricity() {
 
 #[test]
 fn a_diameter_takes_few_searches_and_can_be_stopped() {
+    let rig = Rig::cpu();
     for generator in [
         "chain:20001",
         "grid:150x100",
@@ -132,13 +151,13 @@ fn a_diameter_takes_few_searches_and_can_be_stopped() {
         "kron:14",
         "star:20000",
     ] {
-        let mut searcher = Rig::cpu().generate(generator).searcher;
+        let mut searcher = rig.generate(generator).searcher;
         let exact = searcher.diameter(|_| ControlFlow::Continue(())).unwrap();
         assert!(exact.searches() <= 40, "{generator}: {exact:?}");
         let stopped = searcher.diameter(|_| ControlFlow::Break(())).unwrap();
         assert_eq!(stopped.searches(), 1);
     }
-    let error = Rig::cpu()
+    let error = rig
         .generate("dkron:5")
         .searcher
         .diameter(|_| panic!("progress"));

@@ -1,5 +1,6 @@
 //! Device memory: what is planned, what is used, and what happens when there is too little.
 
+use crate::pairs::{Terms, random_pairs};
 use crate::question::Question;
 use crate::rig::Rig;
 use crate::shapes::generated;
@@ -50,6 +51,10 @@ fn limits_drop_indexes_and_then_in_edges(rig: &Rig) {
             subject.check(&question);
         }
         subject.check_batch(&Question::from(&Vec::from_iter(0..40)));
+        let ends = random_pairs(&mut rng, graph.vertex_count(), 3);
+        Terms::default().check_list(&mut subject, &ends);
+        let components = subject.searcher.components().unwrap();
+        bfs_host::internals::validate_components(&graph, &components).unwrap();
         (used, subject)
     };
 
@@ -152,6 +157,22 @@ fn a_batch_keeps_to_the_memory_limit() {
         launches.push(emulator.usage().launches);
     }
     assert!(launches[5] < launches[0] / 5, "{launches:?}");
+}
+
+#[test]
+fn scouts_keep_to_the_memory_limit() {
+    let graph = generated("kron:6");
+    let plan = MemoryPlan::of(&graph);
+    let ends = Vec::from_iter((0..40).map(|vertex| [vertex / 8, vertex]));
+    for spare in [0, 1000, 5000, 50_000] {
+        let limit = plan.peak_bytes() + spare;
+        let (emulator, engine) = card(1 << 30);
+        let uploaded = engine.with_memory_limit(limit).upload(&graph).unwrap();
+        let mut subject = Subject::new(format!("{spare} bytes spare"), graph.clone(), uploaded);
+        Terms::default().check_list(&mut subject, &ends);
+        Terms::default().check_levels(&mut subject, &Vec::from_iter(0..40), false, false);
+        assert!(emulator.usage().peak_bytes <= limit, "{spare} bytes spare");
+    }
 }
 
 /// Cards of every size from too small to ample make each allocation in turn the one that fails.

@@ -1,7 +1,7 @@
 //! Pairs, matrices and neighbourhoods, against the oracle's depths from each source.
 
 use crate::question::random_vertices;
-use crate::rig::Rig;
+use crate::rig::{Rig, for_seed};
 use crate::shapes::{DIRECTIONS, Shape, random_grid};
 use crate::subject::Subject;
 use bfs_host::{
@@ -10,10 +10,13 @@ use bfs_host::{
 };
 use fastrand::Rng;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 on_every_engine!(
     random_pairs_on_random_graphs,
     far_pairs_on_deep_graphs,
+    the_cheaper_side_grows,
+    more_pairs_than_run_at_once,
     matrices_of_every_shape,
     neighborhoods_are_the_levels_of_each_search,
     diagonal_paths_have_the_fewest_diagonal_moves,
@@ -160,8 +163,10 @@ pub fn random_pairs(rng: &mut Rng, vertex_count: u32, count: u32) -> Vec<[u32; 2
 }
 
 fn random_pairs_on_random_graphs(rig: &Rig) {
-    let [seeds, size] = rig.size([[15, 300], [150, 2000], [60, 10_000]]);
+    let [seeds, size] = rig.size([[25, 300], [150, 2000], [150, 10_000]]);
+    let rigs = rig.scout_tunings();
     for seed in 0..seeds {
+        let rig = for_seed(&rigs, seed);
         let mut rng = Rng::with_seed(seed.into());
         let graph = Shape::any(&mut rng, size).graph(DIRECTIONS[rng.usize(..2)]);
         let mut subject = rig.load(&format!("seed {seed}"), graph);
@@ -171,7 +176,7 @@ fn random_pairs_on_random_graphs(rig: &Rig) {
     }
 }
 
-/// On the CPU, these outgrow the thread that starts them.
+/// These outgrow the scout that starts them.
 fn far_pairs_on_deep_graphs(rig: &Rig) {
     let generators = rig.size([
         ["road:20x20", "chain:300", "open:9x8x7"],
@@ -202,6 +207,65 @@ fn far_pairs_on_deep_graphs(rig: &Rig) {
     }
 }
 
+fn the_cheaper_side_grows(rig: &Rig) {
+    // A hub with a thousand out-arcs, of which one starts a chain.
+    let arcs = (1..=1000)
+        .map(|leaf| (0, leaf))
+        .chain([(1000, 1001), (1001, 1002)]);
+    let turned = arcs.clone().map(|(from, to)| (to, from));
+    for (graph, [source, target]) in [
+        (
+            Graph::from_edges(1003, arcs, Direction::Directed),
+            [0, 1002],
+        ),
+        (
+            Graph::from_edges(1003, turned, Direction::Directed),
+            [1002, 0],
+        ),
+    ] {
+        let mut searcher = rig.load("broom", graph.unwrap()).searcher;
+        let route = searcher.pair(&Pair::new(source, target)).unwrap();
+        assert_eq!((route.depth(), route.reached()), (Some(3), 4));
+    }
+}
+
+fn more_pairs_than_run_at_once(rig: &Rig) {
+    let (generators, targets) = rig.size([
+        (["dkron:8", "road:12x12"], 20),
+        (["dkron:13", "road:60x60"], 300),
+        (["dkron:18", "road:300x300"], 2000),
+    ]);
+    let mut rng = Rng::with_seed(1);
+    for generator in generators {
+        let mut subject = rig.generate(generator);
+        // The oracle makes a search for each run of pairs with one source.
+        let mut ends = Vec::new();
+        for source in [subject.hub(), subject.outskirts(), 1] {
+            let targets = random_vertices(&mut rng, subject.vertex_count(), targets);
+            ends.extend(targets.into_iter().map(|target| [source, target]));
+        }
+        Terms::default().check(&mut subject, Pairs::new(&ends), &ends);
+    }
+}
+
+/// A launch for each would take as long as a search each.
+#[test]
+fn small_questions_share_their_launches() {
+    let card = Arc::new(internals::Emulator::new(Default::default()));
+    let engine = internals::engine_on(card.clone());
+    let uploaded = engine
+        .upload(&crate::shapes::generated("chain:2000"))
+        .unwrap();
+    let mut searcher = bfs_host::Searcher::new(&uploaded).unwrap();
+    let sources = Vec::from_iter(0..100);
+    let pairs = Vec::from_iter(sources.iter().map(|&source| [source, source + 2]));
+    let (before, go_on) = (card.usage().launches, ControlFlow::Continue(()));
+    let neighborhoods = Batch::new(&sources).max_depth(1).levels();
+    searcher.batch(&neighborhoods, |_| go_on).unwrap();
+    searcher.pairs(&Pairs::new(&pairs), |_| go_on).unwrap();
+    assert!(card.usage().launches - before < 10);
+}
+
 fn matrices_of_every_shape(rig: &Rig) {
     let generators = rig.size([
         ["dkron:7", "road:12x12"],
@@ -230,8 +294,10 @@ fn matrices_of_every_shape(rig: &Rig) {
 }
 
 fn neighborhoods_are_the_levels_of_each_search(rig: &Rig) {
-    let [seeds, size, count] = rig.size([[8, 300, 5], [30, 2000, 150], [20, 10_000, 50]]);
+    let [seeds, size, count] = rig.size([[15, 300, 8], [30, 2000, 150], [50, 10_000, 50]]);
+    let rigs = rig.scout_tunings();
     for seed in 0..seeds {
+        let rig = for_seed(&rigs, seed);
         let mut rng = Rng::with_seed(seed.into());
         let graph = Shape::any(&mut rng, size).graph(DIRECTIONS[rng.usize(..2)]);
         let mut subject = rig.load(&format!("seed {seed}"), graph);

@@ -7,14 +7,14 @@ use std::sync::OnceLock;
 /// Settings of the GPU engine that steer small graphs into its rarer paths.
 const TUNINGS: &[&str] = &[
     // Every block takes part, and levels of any size are wide.
-    "work_per_block=1,fill_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,sweep_growth=0,hub_degree=8,hub_factor=1,long_list=16,shared_slot_arcs=0",
+    "work_per_block=1,fill_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,sweep_growth=0,hub_degree=8,hub_factor=1,long_list=16,shared_slot_arcs=0,core_levels=1",
     "work_per_block=1,fill_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,flood_percent=0,pack_percent=0,skew_percent=0,split_degree=0,unsplit_percent=100,split_percent=60,parents_unsplit_percent=100,parents_split_percent=30,groups=2",
     "work_per_block=64,fill_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,flood_percent=0,index=0,long_list=16,wide_offsets=1",
     "dense_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,sweep_growth=0,pull_tenths=1000000,split_degree=1000,groups=0,sparse_reset=0,ball_degree=0,pack_percent=100",
     // Large frontiers stay bitmaps.
     "work_per_block=1,wide_arcs=1,dense_vertices=0,vertices_per_dense=1000,flood_percent=1000,pull_ratio=0,pack_percent=0",
     // Bursts at once and short ones, or none; and a pause after every few levels.
-    "work_per_block=1,burst_patience=0,hub_patience=0,burst_levels=3,block_threads=64,ball_radius=2",
+    "work_per_block=1,burst_patience=0,hub_patience=0,burst_levels=3,block_threads=64,ball_radius=2,core_levels=0",
     "fill_vertices=0,work_per_block=1,burst_patience=1,hub_patience=1,wide_arcs=200,levels_per_launch=5,ball_degree=0,look_arcs=0",
     "work_per_block=1,burst_levels=0,shared_slot_arcs=0,hub_degree=4,hub_factor=1,levels_per_launch=2,launch_megaarcs=0,look_arcs=0,ball_degree=0,pack_percent=100",
 ];
@@ -30,6 +30,14 @@ const BATCH_TUNINGS: &[&str] = &[
     // From one method to the other, half-way.
     "batch_min_sources=1,batch_levels=3,batch_block_threads=32",
     "batch_megabytes=0",
+];
+
+/// The same for scouts: a squad however few the questions, and each way in which one is outgrown.
+const SCOUT_TUNINGS: &[&str] = &[
+    "batch_min_sources=1,scout_steps=100000,scout_threads=32,scout_questions=5,wide_offsets=1",
+    "batch_min_sources=1,scout_steps=100000,scout_vertices=64,scout_output_words=4",
+    "batch_min_sources=1,scout_steps=4,squad_steps=9",
+    "batch_min_sources=1,batch_megabytes=0,scout_vertices=0",
 ];
 
 /// Turns each `fn case(&Rig)` into one test for each engine.
@@ -138,6 +146,10 @@ impl Rig {
         self.and_tuned(BATCH_TUNINGS)
     }
 
+    pub fn scout_tunings(&self) -> Vec<Self> {
+        self.and_tuned(SCOUT_TUNINGS)
+    }
+
     fn and_tuned(&self, tunings: &[&str]) -> Vec<Self> {
         let tunings = match self.engine.backend() {
             Backend::Gpu => tunings,
@@ -175,4 +187,9 @@ impl Rig {
     pub fn generate(&self, generator: &str) -> Subject<'static> {
         self.load(generator, crate::shapes::generated(generator))
     }
+}
+
+/// Gives each seed one of the `rigs`, in turn.
+pub fn for_seed(rigs: &[Rig], seed: u32) -> &Rig {
+    &rigs[seed as usize % rigs.len()]
 }

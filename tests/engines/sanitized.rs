@@ -1,14 +1,15 @@
 //! A short tour of every kernel and path, for `compute-sanitizer`, which is far too slow for the
 //! whole suite.
 
+use crate::avoiding;
 use crate::question::{Question, random_vertices};
 use crate::rig::Rig;
 use crate::shapes::{DIRECTIONS, Shape, generated, random_grid};
 use crate::subject::Subject;
-use bfs_host::{Connectivity, Direction, Graph, Strategy, internals};
+use bfs_host::{Connectivity, Direction, Graph, Pair, Strategy, internals};
 use fastrand::Rng;
 
-on_kernels!(queries, tunings, batches, uploads, downloads);
+on_kernels!(queries, tunings, batches, questions, uploads, downloads);
 
 #[test]
 fn the_tour_reaches_every_kind_of_step() {
@@ -90,6 +91,25 @@ fn batches(rig: &Rig) {
             let mut subject = load(&rig, name, graph.clone());
             subject.check_batch(&Question::from(&[0, 1, 30, 1, 17]));
         }
+    }
+}
+
+/// Scouts, gates, all shortest paths and components.
+fn questions(rig: &Rig) {
+    let graphs = [
+        ("skewed", skewed(rig).graph(Direction::Directed)),
+        ("flat", occupancy_grid([9, 6, 1], Connectivity::Faces)),
+    ];
+    let squads = "batch_min_sources=1,scout_threads=64,hub_degree=3,hub_factor=0,core_levels=1";
+    for (name, graph) in graphs {
+        let mut subject = load(&rig.tuned(squads), name, graph);
+        avoiding::check_random(&mut subject, &mut Rng::with_seed(4));
+        let pair = Pair::new(subject.hub(), subject.outskirts());
+        let paths = subject.searcher.shortest_paths(&pair).unwrap();
+        let first = paths.iter().next();
+        internals::validate_route(&subject.graph, &pair, paths.depth(), first.as_deref()).unwrap();
+        let components = subject.searcher.components().unwrap();
+        internals::validate_components(&subject.graph, &components).unwrap();
     }
 }
 

@@ -2,10 +2,12 @@
 
 use crate::avoiding::random_terms;
 use crate::pairs::{Terms, random_pairs};
-use crate::rig::Rig;
+use crate::rig::{Rig, for_seed};
 use crate::shapes::{DIRECTIONS, Shape};
 use bfs_host::{Graph, Pair, UNREACHED, reference_depths};
 use fastrand::Rng;
+
+on_every_engine!(random_pairs_on_random_lists, a_count_may_pass_128_bits);
 
 const MOST_LISTED: usize = 200;
 
@@ -53,16 +55,16 @@ fn expected(
     (counts[source as usize], paths)
 }
 
-#[test]
-fn random_pairs_on_random_lists() {
+fn random_pairs_on_random_lists(rig: &Rig) {
     let mut with_several = 0;
-    for seed in 0..200 {
-        let mut rng = Rng::with_seed(seed);
+    let (seeds, rigs) = (rig.size([18, 200, 200]), rig.tunings());
+    for seed in 0..seeds {
+        let (rig, mut rng) = (for_seed(&rigs, seed), Rng::with_seed(seed.into()));
         let (shape, direction) = (Shape::any(&mut rng, 300), DIRECTIONS[rng.usize(..2)]);
         // These lists are in any order, with repeats and loops.
         let (offsets, targets) = shape.raw_csr(direction);
         let graph = Graph::from_csr(&offsets, &targets, direction).unwrap();
-        let mut subject = Rig::cpu().load(&format!("seed {seed}"), graph);
+        let mut subject = rig.load(&format!("seed {seed}"), graph);
         for ends in random_pairs(&mut rng, subject.vertex_count(), 5) {
             let terms = match rng.bool() {
                 true => random_terms(&mut rng, &subject.graph, &ends),
@@ -83,13 +85,12 @@ fn random_pairs_on_random_lists() {
             with_several += u32::from(paths.len() > 1);
         }
     }
-    assert!(with_several > 50, "{with_several}");
+    assert!(with_several > seeds / 4, "{with_several}");
 }
 
 /// Across a square of side n + 1 there are 2n choose n.
-#[test]
-fn a_count_may_pass_128_bits() {
-    let mut searcher = Rig::cpu().generate("open:101x101").searcher;
+fn a_count_may_pass_128_bits(rig: &Rig) {
+    let mut searcher = rig.generate("open:101x101").searcher;
     let paths = searcher
         .shortest_paths(&Pair::new(0, 101 * 101 - 1))
         .unwrap();

@@ -23,7 +23,7 @@ const ROUND_SOURCES: u32 = 256;
 /// use std::ops::ControlFlow;
 ///
 /// let grid = Graph::generate("grid:30x20".parse()?, 1)?;
-/// let mut searcher = Searcher::new(&Engine::cpu().upload(&grid)?)?;
+/// let mut searcher = Searcher::new(&Engine::auto(0).upload(&grid)?)?;
 /// let diameter = searcher.diameter(|_so_far| ControlFlow::Continue(()))?;
 /// assert_eq!((diameter.lower_bound(), diameter.upper_bound()), (48, 48));
 /// # Ok::<(), bfs_host::Error>(())
@@ -61,7 +61,7 @@ impl Diameter {
 
 impl Searcher {
     /// Finds the exact diameter of an undirected graph's largest component, or of the first if
-    /// several are as large. It needs the CPU engine.
+    /// several are as large.
     ///
     /// `progress` sees the bounds after each round of searches, and gets them back at once if it
     /// breaks. Most real graphs take tens of searches. One whose vertices are all alike, such as a
@@ -69,7 +69,7 @@ impl Searcher {
     ///
     /// # Errors
     ///
-    /// If the graph is directed, on a GPU, and if memory runs out.
+    /// If the graph is directed, memory runs out, or the driver fails.
     pub fn diameter(
         &mut self,
         mut progress: impl FnMut(&Diameter) -> ControlFlow<()>,
@@ -126,7 +126,7 @@ struct Unsearched {
 
 impl Bounds {
     fn of_largest(components: Components) -> Result<Self> {
-        let (size, label) = (components.largest(), components.largest_label);
+        let (size, label) = (components.largest(), components.found.largest_label);
         let labelled = (0..).zip(components.labels());
         let members = labelled.filter_map(|(vertex, &of)| (Some(of) == label).then_some(vertex));
         let reach = size.saturating_sub(1);

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 /// use bfs_host::{Direction, Engine, Graph, Pair, Searcher};
 ///
 /// let ring = Graph::from_edges(5, (0..5).map(|v| (v, (v + 1) % 5)), Direction::Undirected)?;
-/// let mut searcher = Searcher::new(&Engine::cpu().upload(&ring)?)?;
+/// let mut searcher = Searcher::new(&Engine::auto(0).upload(&ring)?)?;
 /// assert_eq!(searcher.pair(&Pair::new(0, 2))?.path(), Some(&[0, 1, 2][..]));
 /// assert_eq!(searcher.pair(&Pair::new(0, 2).avoid(&[1]))?.depth(), Some(3));
 /// assert_eq!(searcher.pair(&Pair::new(0, 2).avoid(&[1, 4]))?.depth(), None);
@@ -83,10 +83,10 @@ impl PairOptions<'_> {
             paths,
             max_depth: self.max_depth,
             reverse: false,
-            vertex_count: graph.vertex_count(),
             has_in_edges: graph.has_in_edges(),
             diagonal_grid: graph.diagonal_grid().filter(|_| paths),
             cancel: self.cancel.as_ref(),
+            memory_limit: graph.memory_limit,
         })
     }
 }
@@ -122,7 +122,7 @@ impl Route {
 }
 
 impl Searcher {
-    /// Finds a shortest path for one pair. The CPU engine searches from both ends, which on most
+    /// Finds a shortest path for one pair. It searches from both ends, which on most
     /// graphs reaches a small part of what a [`Query`](crate::Query) with a target does.
     ///
     /// # Errors

@@ -79,14 +79,14 @@ impl<'a> Query<'a> {
     }
 
     /// Searches as if `vertices` had no edges. On a grid they act as blocked cells, whose corners
-    /// are not cut. None may be a source or a target. It needs the CPU engine.
+    /// are not cut. None may be a source or a target.
     pub fn avoid(mut self, vertices: &'a [u32]) -> Self {
         self.avoided.vertices = vertices;
         self
     }
 
     /// Searches as if the graph lacked `edges`, each given as `[from, to]` in the graph's own
-    /// direction. One that it does lack has no effect. It needs the CPU engine.
+    /// direction. One that it does lack has no effect.
     pub fn avoid_edges(mut self, edges: &'a [[u32; 2]]) -> Self {
         self.avoided.edges = edges;
         self

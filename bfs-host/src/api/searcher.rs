@@ -191,9 +191,8 @@ impl Searcher {
         }
         let all_unreached = || host_memory::filled(vertex_count as usize, UNREACHED);
         let mut depths = batch.depths.then(all_unreached).transpose()?;
-        let has_in_edges = self.graph.has_in_edges();
         self.workspace
-            .batch_levels(&request, has_in_edges, &mut |level_sizes, vertices| {
+            .batch_levels(&request, &mut |level_sizes, vertices| {
                 let (Some(depths), Some(reached)) = (&mut depths, vertices) else {
                     return report(level_sizes, None, vertices);
                 };

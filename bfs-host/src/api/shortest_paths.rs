@@ -12,7 +12,7 @@ use std::sync::Arc;
 /// use bfs_host::{Engine, Graph, Pair, Searcher};
 ///
 /// let grid = Graph::generate("grid:40x40".parse()?, 1)?;
-/// let mut searcher = Searcher::new(&Engine::cpu().upload(&grid)?)?;
+/// let mut searcher = Searcher::new(&Engine::auto(0).upload(&grid)?)?;
 /// let near = searcher.shortest_paths(&Pair::new(0, 41))?;
 /// assert!(near.iter().eq([[0, 1, 41], [0, 40, 41]]));
 /// let across = searcher.shortest_paths(&Pair::new(0, 1599))?;
@@ -76,11 +76,11 @@ impl ShortestPaths {
 }
 
 impl Searcher {
-    /// Finds every shortest path for one pair. It needs the CPU engine.
+    /// Finds every shortest path for one pair.
     ///
     /// # Errors
     ///
-    /// As for [`search`](Self::search), on a GPU, and if the graph's in-edges were dropped.
+    /// As for [`search`](Self::search), and if the graph's in-edges were dropped.
     pub fn shortest_paths(&mut self, pair: &Pair<'_>) -> Result<ShortestPaths> {
         self.prepare([&pair.ends, &[]], pair.options.avoided)?;
         let request = pair.options.request(&self.graph, false)?;

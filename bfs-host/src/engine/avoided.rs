@@ -2,7 +2,7 @@
 
 use crate::support::host_memory;
 use crate::support::limits::check_vertices;
-use crate::{Error, Result};
+use crate::{Direction, Error, Result};
 
 /// With more sources and targets than this, sorting the avoided vertices beats scanning them.
 const SCANNED_ENDS: usize = 16;
@@ -22,6 +22,18 @@ impl Avoided<'_> {
 
     pub fn is_empty(self) -> bool {
         self.vertices.is_empty() && self.edges.is_empty()
+    }
+
+    /// Replaces `arcs` by those of the edges, ascending.
+    pub fn list_arcs(self, direction: Direction, arcs: &mut Vec<[u32; 2]>) -> Result<()> {
+        arcs.clear();
+        host_memory::reserve(arcs, 2 * self.edges.len())?;
+        arcs.extend(self.edges);
+        if direction == Direction::Undirected {
+            arcs.extend(self.edges.iter().map(|&[from, to]| [to, from]));
+        }
+        arcs.sort_unstable();
+        Ok(())
     }
 
     /// Checks that these and all `ends` are in the graph, and that no end is avoided.

@@ -12,11 +12,13 @@ pub(crate) struct PairRequest<'a> {
     pub max_depth: u32,
     /// Only true on a directed graph that has its in-edges.
     pub reverse: bool,
-    pub vertex_count: u32,
     pub has_in_edges: bool,
     /// The grid, if it has diagonal moves and paths are wanted. They must then be straightened.
     pub diagonal_grid: Option<&'a Grid>,
     pub cancel: Option<&'a CancelToken>,
+    /// The engine's cap on device memory, the graph and the searcher included.
+    #[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
+    pub memory_limit: u64,
 }
 
 /// Takes one pair's depth or `UNREACHED`, and its path, which is empty if not found or not wanted.

@@ -10,5 +10,6 @@ pub(crate) mod batch;
 mod build;
 pub(crate) mod index;
 mod partition;
+pub(crate) mod questions;
 mod results;
 pub(crate) mod search;

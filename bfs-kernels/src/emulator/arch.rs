@@ -177,6 +177,12 @@ macro_rules! atomic_word {
                 Self::store(address, value)
             }
 
+            unsafe fn compare_exchange(address: u64, expected: Self, new: Self) -> Self {
+                current().maybe_pause();
+                let word = current().global_word::<Self>(address, Some(Mark::Written));
+                word.replace(if *word == expected { new } else { *word })
+            }
+
             read_modify_write!(fetch_add, fetch_add_shared, Self::wrapping_add);
             read_modify_write!(fetch_or, fetch_or_shared, std::ops::BitOr::bitor);
             read_modify_write!(fetch_min, fetch_min_shared, Self::min);

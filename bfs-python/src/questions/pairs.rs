@@ -2,7 +2,7 @@
 
 use super::{Array, Lists, Vertices};
 use crate::error::{Result, collect};
-use crate::graph::{Graph, Job, lock};
+use crate::graph::{Graph, lock};
 use crate::limits::{Limits, limited};
 use crate::running::briefly;
 use bfs_host::{Pair, Pairs, ShortestPaths, UNREACHED};
@@ -19,7 +19,7 @@ pub fn path(
     target: u32,
     limits: &Limits,
 ) -> Result<Option<Array>> {
-    graph.ask(py, Job::for_cpu(1), |searcher, token| {
+    graph.ask(py, 1, |searcher, token| {
         let route = searcher.pair(&limited!(Pair::new(source, target), limits, token))?;
         let copy = |path: &[u32]| collect(path.iter().copied()).map(Array);
         route.path().map(copy).transpose()
@@ -37,7 +37,7 @@ pub fn pairs(
     paths: bool,
 ) -> Result<(Array, (Array, Array))> {
     let (ends, _) = ends.as_slice()?.as_chunks();
-    graph.ask(py, Job::for_cpu(ends.len()), |searcher, token| {
+    graph.ask(py, ends.len(), |searcher, token| {
         let (mut depths, mut found) = (Vec::new(), Lists::default());
         depths.try_reserve_exact(ends.len())?;
         let pairs = limited!(Pairs::new(ends), limits, token);
@@ -64,7 +64,7 @@ pub fn pair_matrix(
 ) -> Result<()> {
     let (sources, targets) = (sources.as_slice()?, targets.as_slice()?);
     let mut cells = out.as_slice_mut()?.iter_mut();
-    graph.ask(py, Job::searches(cells.len(), limits), |searcher, token| {
+    graph.ask(py, cells.len(), |searcher, token| {
         let matrix = limited!(Pairs::matrix(sources, targets), limits, token);
         Ok(searcher.pairs(&matrix, |distance| {
             if let Some(cell) = cells.next() {
@@ -83,7 +83,7 @@ pub fn all_paths(
     target: u32,
     limits: &Limits,
 ) -> Result<Paths> {
-    graph.ask(py, Job::for_cpu(1), |searcher, token| {
+    graph.ask(py, 1, |searcher, token| {
         let all = searcher.shortest_paths(&limited!(Pair::new(source, target), limits, token))?;
         let left = Mutex::new(Box::new(all.iter()) as _);
         Ok(Paths { all, left })

@@ -3,7 +3,7 @@
 use super::{Array, Vertices};
 use crate::device::DeviceArray;
 use crate::error::{Result, collect};
-use crate::graph::{Graph, Job};
+use crate::graph::Graph;
 use crate::limits::{Limits, limited};
 use bfs_host::{CancelToken, DeviceBuffers, Query, UNREACHED, Visit};
 use pyo3::exceptions::PyValueError;
@@ -31,7 +31,7 @@ pub fn depths(
     parents: bool,
 ) -> Result<(Array, Option<Array>)> {
     let sources = sources.as_slice()?;
-    graph.ask(py, Job::searches(1, limits), |searcher, token| {
+    graph.ask(py, 1, |searcher, token| {
         let query = query(sources, limits, reverse, token);
         let search = searcher.search(&if parents { query.parents() } else { query })?;
         let parents = parents.then(|| search.parents()).transpose()?;
@@ -78,7 +78,7 @@ pub fn visits(
     let (parents, nearest_sources) = labels;
     let sources = sources.as_slice()?;
     let targets = targets.as_ref().map(Vertices::as_slice).transpose()?;
-    graph.ask(py, Job::searches(1, limits), |searcher, token| {
+    graph.ask(py, 1, |searcher, token| {
         let mut query = query(sources, limits, reverse, token);
         if let Some(targets) = targets {
             query = query.targets(targets);
@@ -119,7 +119,7 @@ pub fn nearest_path(
     limits: &Limits,
 ) -> Result<Option<Array>> {
     let (sources, targets) = (sources.as_slice()?, targets.as_slice()?);
-    graph.ask(py, Job::searches(1, limits), |searcher, token| {
+    graph.ask(py, 1, |searcher, token| {
         let query = query(sources, limits, false, token).targets(targets);
         Ok(searcher.search(&query)?.path()?.map(Array))
     })

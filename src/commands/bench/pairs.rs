@@ -8,6 +8,7 @@ use crate::report::statistics::Sample;
 use crate::report::units::{milliseconds, timed};
 use anyhow::{Result, ensure};
 use bfs_host::{Graph, Pairs, Searcher, internals};
+use rayon::prelude::*;
 use std::ops::ControlFlow;
 
 /// Times an evenly spaced sample of the pairs one by one, and then the whole list. The sample's
@@ -41,7 +42,14 @@ pub fn time(
         })
     })?;
 
-    for (index, depth, path) in sample {
+    // Each check is a whole search on one core, in a copy of the graph if something is avoided.
+    let in_a_row = if scope.avoids_anything() {
+        sample_size
+    } else {
+        1
+    };
+    let sample = sample.into_par_iter().with_min_len(in_a_row);
+    sample.try_for_each(|(index, depth, path)| {
         internals::validate_route(graph, &scope.pair(list[index]), depth, path.as_deref())?;
         ensure!(
             depths.len() == list.len() && depths[index] == depth,
@@ -49,7 +57,8 @@ pub fn time(
             list[index]
         );
         progress.step();
-    }
+        Ok(())
+    })?;
     Ok(PairTimes {
         pairs: list.len(),
         pairs_ms,

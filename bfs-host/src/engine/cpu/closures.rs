@@ -3,7 +3,7 @@
 use crate::engine::avoided::Avoided;
 use crate::support::bitmap::Bitmap;
 use crate::support::host_memory;
-use crate::{Direction, Graph, Result};
+use crate::{Graph, Result};
 
 /// Setting and clearing it costs what the lists hold, not what the graph does.
 #[derive(Default)]
@@ -28,7 +28,6 @@ impl Closures {
             return Ok(());
         }
         host_memory::reserve(&mut self.vertices, avoided.vertices.len())?;
-        host_memory::reserve(&mut self.arcs, 2 * avoided.edges.len())?;
         let bitmaps = match &mut self.bitmaps {
             Some(bitmaps) => bitmaps,
             none => none.insert(Bitmaps {
@@ -36,13 +35,8 @@ impl Closures {
                 touched: Bitmap::new(graph.vertex_count())?,
             }),
         };
+        avoided.list_arcs(graph.direction(), &mut self.arcs)?;
         self.vertices.extend(avoided.vertices);
-        self.arcs.extend(avoided.edges);
-        if graph.direction() == Direction::Undirected {
-            self.arcs
-                .extend(avoided.edges.iter().map(|&[from, to]| [to, from]));
-        }
-        self.arcs.sort_unstable();
         for &vertex in avoided.vertices {
             bitmaps.closed.insert_alone(vertex);
         }

@@ -2,9 +2,10 @@
 //! each vertex reveal the giant component, whose other arcs are then never read.
 
 use super::{CpuGraph, CpuLists};
+use crate::engine::backend::Labelling;
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::host_memory;
-use crate::{Direction, Result};
+use crate::{Direction, Grid, Result, UNREACHED};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -16,7 +17,39 @@ const SAMPLES: usize = 1024;
 /// The fewest vertices that a thread takes.
 const RUN: usize = 1024;
 
-/// As `Workspace::link_components`.
+pub(super) fn find(graph: &CpuGraph) -> Result<Labelling> {
+    let mut labels = link(graph)?;
+    let sizes = number(&mut labels, graph.forward.lists.grid())?;
+    let largest = sizes.iter().copied().max().unwrap_or(0);
+    let first_largest = sizes.iter().position(|&size| size == largest);
+    Ok(Labelling {
+        labels,
+        count: sizes.len() as u32,
+        largest,
+        largest_label: first_largest.map(|label| label as u32),
+    })
+}
+
+/// Replaces each vertex's link to a lower one by its component's number. Returns their sizes.
+fn number(links: &mut [u32], grid: Option<&Grid>) -> Result<Vec<u32>> {
+    let mut sizes = Vec::new();
+    for vertex in 0..links.len() {
+        let link = links[vertex] as usize;
+        if link != vertex {
+            links[vertex] = links[link];
+            sizes[links[link] as usize] += 1;
+        } else if grid.is_some_and(|grid| !grid.bit(vertex as u32)) {
+            links[vertex] = UNREACHED;
+        } else {
+            links[vertex] = sizes.len() as u32;
+            host_memory::reserve(&mut sizes, 1)?;
+            sizes.push(1);
+        }
+    }
+    Ok(sizes)
+}
+
+/// For each vertex, a lower one of its component, or itself if it is the lowest.
 pub(super) fn link(graph: &CpuGraph) -> Result<Vec<u32>> {
     let mut links: Vec<AtomicU32> = host_memory::zeroed(graph.vertex_count() as usize)?;
     let each_link = links.par_iter_mut().enumerate().with_min_len(RUN);

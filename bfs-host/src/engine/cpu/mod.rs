@@ -16,7 +16,7 @@ mod traversal;
 
 use super::avoided::Avoided;
 use super::backend::{
-    BatchRequest, BatchSink, Label, Outcome, Reached, Request, Resident, Workspace,
+    BatchRequest, BatchSink, Label, Labelling, Outcome, Reached, Request, Resident, Workspace,
 };
 use super::pairs::{Found, PairRequest, PairSink, PathLayers};
 use crate::graph::{Adjacency, with_adjacency};
@@ -189,12 +189,7 @@ impl Workspace for CpuWorkspace {
         self.with_team(|graph, traversal, _| batch::run(graph, traversal, request, kept, each))
     }
 
-    fn batch_levels(
-        &mut self,
-        request: &BatchRequest<'_>,
-        _: bool,
-        each: BatchSink<'_>,
-    ) -> Result<()> {
+    fn batch_levels(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()> {
         let kept = Some(Kept::Levels);
         self.with_team(|graph, traversal, _| batch::run(graph, traversal, request, kept, each))
     }
@@ -238,7 +233,7 @@ impl Workspace for CpuWorkspace {
         self.with_team(|graph, traversal, finder| finder.layers(graph, traversal, request, ends))
     }
 
-    fn link_components(&mut self) -> Result<Vec<u32>> {
-        components::link(&self.graph)
+    fn components(&mut self) -> Result<Labelling> {
+        components::find(&self.graph)
     }
 }

@@ -1,6 +1,6 @@
 //! The GPU engine. It reaches the card, or the emulator, only through the `Device` trait.
 //!
-//! Imports run one way: `accelerator`, `search`, `batch`, `upload`, `plan`, `runtime`.
+//! Imports run one way: `accelerator`, `workspace`, `questions`, `search`, `batch`, `upload`, `plan`, `runtime`.
 
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 mod accelerator;
@@ -14,6 +14,8 @@ pub mod emulated;
 #[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
 mod plan;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
+mod questions;
+#[cfg(any(feature = "gpu", feature = "emulator"))]
 pub mod runtime;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 mod search;
@@ -21,6 +23,8 @@ mod search;
 mod testing;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 pub mod upload;
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+mod workspace;
 
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 pub use accelerator::Gpu;

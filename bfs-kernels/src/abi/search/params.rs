@@ -2,7 +2,7 @@
 
 use super::progress::Progress;
 use super::rules::Rules;
-use crate::{Array, Csr, HubQueue, Occupancy, Quad, WARP_SIZE};
+use crate::{Array, Csr, Gated, HubQueue, Occupancy, Quad, WARP_SIZE};
 
 /// Vertices that a warp handles at once when it walks a bitmap: a word a lane.
 pub const TILE_VERTICES: u32 = WARP_SIZE * WARP_SIZE;
@@ -14,8 +14,9 @@ pub const LAYERS: u32 = 6;
 pub const MAX_BURST_LEVELS: u32 = 127;
 /// A vertex with more arcs ends a burst: its few lanes would take too long over them.
 pub const MAX_BURST_DEGREE: u32 = 256;
-/// Bitmaps of a workspace: two of visited vertices, the layers, the targets and the old parents.
-pub const BITMAPS: u32 = LAYERS + 4;
+/// Bitmaps of a workspace: two of visited vertices, the targets, the old parents, the layers, and
+/// two for a gate.
+pub const BITMAPS: u32 = LAYERS + 6;
 /// Words of a workspace's `control`, which must be zero when `Progress::phase` is.
 pub const CONTROL_WORDS: u32 = 192;
 
@@ -108,6 +109,17 @@ impl Workspace {
     #[inline(always)]
     pub fn layer(&self, index: u32) -> Array<u32> {
         self.bitmap(4 + index)
+    }
+
+    /// The layers after the first, of which a search expects nothing when it starts.
+    pub fn spare_words(&self) -> Array<u32> {
+        let first = self.layer(1);
+        Array::new(first.address, first.len * (LAYERS - 1) as u64)
+    }
+
+    /// Room for the bitmaps of a [`Gate`](crate::Gate).
+    pub fn gate_bitmaps(&self) -> [Array<u32>; 2] {
+        [self.bitmap(4 + LAYERS), self.bitmap(5 + LAYERS)]
     }
 
     #[inline(always)]
@@ -217,6 +229,17 @@ pub struct SearchLists {
 pub struct SearchGrid {
     pub search: SearchParams,
     pub grid: Occupancy,
+}
+
+/// A search that avoids something. It is a kernel of its own, so that the others pay nothing for
+/// it. Packs and balls would lead past the gate, and so would `index.first` if arcs are closed.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct SearchGated<G> {
+    pub search: SearchParams,
+    pub forward: Gated<G>,
+    /// Not read if the rules never pull.
+    pub backward: Gated<G>,
 }
 
 /// Fills `path` with the ancestors of `from`, parent first. One thread does it.

@@ -40,6 +40,8 @@ pub trait Atomic: Word {
     unsafe fn fetch_or(address: u64, value: Self) -> Self;
     unsafe fn fetch_min(address: u64, value: Self) -> Self;
     unsafe fn fetch_max(address: u64, value: Self) -> Self;
+    /// Stores `new` if the word is `expected`.
+    unsafe fn compare_exchange(address: u64, expected: Self, new: Self) -> Self;
     unsafe fn fetch_add_shared(address: u32, value: Self) -> Self;
     unsafe fn fetch_or_shared(address: u32, value: Self) -> Self;
     unsafe fn fetch_min_shared(address: u32, value: Self) -> Self;

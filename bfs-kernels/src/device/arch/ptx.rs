@@ -307,6 +307,16 @@ macro_rules! atomic_word {
                 asm!(concat!("st.relaxed.gpu.global.u", $bits, " [{}], {};"), in(reg64) address, in($class) value);
             }
 
+            #[inline(always)]
+            unsafe fn compare_exchange(address: u64, expected: Self, new: Self) -> Self {
+                let before;
+                asm!(
+                    concat!("atom.relaxed.gpu.global.cas.b", $bits, " {}, [{}], {}, {};"),
+                    out($class) before, in(reg64) address, in($class) expected, in($class) new,
+                );
+                before
+            }
+
             read_modify_write!(fetch_add, fetch_add_shared, concat!("add.u", $bits), $class);
             read_modify_write!(fetch_or, fetch_or_shared, concat!("or.b", $bits), $class);
             read_modify_write!(fetch_min, fetch_min_shared, concat!("min.u", $bits), $class);

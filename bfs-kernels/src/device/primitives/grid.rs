@@ -1,6 +1,7 @@
 //! Deals indexes out to the threads of a grid or a block.
 
 use crate::device::arch;
+use crate::WARP_SIZE;
 use core::ops::Add;
 
 /// `next`, `next + step` and so on, below `end`.
@@ -40,6 +41,13 @@ pub(crate) fn indexes(len: impl Into<u64>) -> Steps<u64> {
         step: thread_count(),
         end: len.into(),
     }
+}
+
+/// As [`indexes`], but on to a multiple of the warp size, so that a warp's lanes go round together.
+#[inline(always)]
+pub(crate) fn indexes_in_whole_warps(len: impl Into<u64>) -> Steps<u64> {
+    let slack = WARP_SIZE as u64 - 1;
+    indexes((len.into() + slack) & !slack)
 }
 
 /// This thread's share of `0..len`, which its block divides.

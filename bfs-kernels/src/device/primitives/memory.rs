@@ -128,6 +128,12 @@ impl<T: Atomic> Array<T> {
     pub(crate) unsafe fn fetch_max(&self, index: impl Into<u64>, value: T) -> T {
         T::fetch_max(self.address_of(true, index), value)
     }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) unsafe fn compare_exchange(&self, index: impl Into<u64>, expected: T, new: T) -> T {
+        T::compare_exchange(self.address_of(true, index), expected, new)
+    }
 }
 
 /// An array in the block's shared memory. It starts out with arbitrary contents.

@@ -12,6 +12,7 @@ pub(crate) mod chains;
 pub(crate) mod csr;
 pub(crate) mod divide;
 pub(crate) mod expand;
+mod gate;
 pub(crate) mod grid;
 pub(crate) mod hubs;
 mod occupancy;

@@ -11,11 +11,22 @@ pub(crate) trait Topology {
     /// Where an arc of `vertex` leads: `NONE` if it is not `wanted`, or leads nowhere.
     unsafe fn target_if(&self, wanted: bool, vertex: u32, arc: u64) -> u32;
 
+    /// Replaces by `NONE` the heads of the arcs that a search may not follow. It is apart from
+    /// `target_if`, so that the four loads are in flight together.
+    #[inline(always)]
+    unsafe fn drop_closed(&self, _from: [u32; 4], _to: &mut [u32; 4]) {}
+
+    /// A word of the bitmap of the vertices that a search may not enter.
+    #[inline(always)]
+    unsafe fn closed_word(&self, _wanted: bool, _word: u32) -> u32 {
+        0
+    }
+
     /// Starts to bring what `span_if` will read into the cache.
     #[inline(always)]
     unsafe fn prefetch_span(&self, _vertex: u32) {}
 
-    /// Whether `target_if` reads its `vertex`.
+    /// Whether `target_if` or `drop_closed` reads an arc's tail.
     fn needs_tails(&self) -> bool;
 
     /// Whether every arc's number fits 32 bits.

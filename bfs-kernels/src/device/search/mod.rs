@@ -22,10 +22,11 @@ mod sweep;
 mod teams;
 mod wide;
 
-use crate::abi::search::{SearchGrid, SearchLists, SearchParams, Step};
+use crate::abi::search::{SearchGated, SearchGrid, SearchLists, SearchParams, Step};
 use crate::device::arch;
 use crate::device::primitives::balls::Balls;
 use crate::device::primitives::topology::Topology;
+use crate::Array;
 use frontier::{Frontier, Unqueued};
 
 /// The graph, in each form that a step may want it.
@@ -58,6 +59,18 @@ pub(crate) unsafe fn run_grid(params: &SearchGrid) {
         queued: &params.grid,
         is_packed: false,
         balls: &params.grid,
+    };
+    run(&params.search, &views)
+}
+
+#[inline(always)]
+pub(crate) unsafe fn run_gated(params: &SearchGated<impl Topology>) {
+    let views = Views {
+        forward: &params.forward,
+        backward: &params.backward,
+        queued: &params.forward,
+        is_packed: false,
+        balls: &Array::<u32>::ABSENT,
     };
     run(&params.search, &views)
 }

@@ -57,6 +57,7 @@ impl Teams {
             let wanted = team < self.count && index < len;
             neighbors[i] = graph.target_if(wanted, vertex, start + index as u64);
         });
+        graph.drop_closed([vertex; 4], &mut neighbors);
         neighbors
     }
 

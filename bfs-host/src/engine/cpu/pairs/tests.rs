@@ -20,10 +20,10 @@ fn request(graph: &CpuGraph) -> PairRequest<'static> {
         paths: true,
         max_depth: u32::MAX,
         reverse: false,
-        vertex_count: graph.vertex_count(),
         has_in_edges: graph.has_in_edges(),
         diagonal_grid: None,
         cancel: None,
+        memory_limit: u64::MAX,
     }
 }
 

@@ -1,9 +1,10 @@
 //! Up to 1,024 searches that cross each arc together, one level at a time.
 
-use super::{BatchForm, Job, Results, Sources};
+use super::{Job, Results, Sources};
 use crate::Result;
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::stream::Buffer;
+use crate::engine::gpu::upload::sides::Sides;
 use bfs_kernels::batch::{CELL_BITS, Commit, ListPieces, Rows, Seed, Spread};
 use bfs_kernels::{Array, Csr, Kernel, Quad};
 
@@ -35,7 +36,7 @@ impl<'a> BitParallel<'a> {
     /// The widest rows that `sources` searches need and that fit, if any do.
     pub fn new(job: &'a Job<'a>, sources: usize) -> Result<Option<Self>> {
         let (graph, device) = (&job.graph, job.stream.device());
-        let BatchForm::Lists { forward, backward } = graph.arcs else {
+        let Sides::Lists { forward, backward } = graph.arcs else {
             return Ok(None);
         };
         let wanted = job.most_at_once(sources);

@@ -10,10 +10,11 @@ use super::plan::tuning::Tuning;
 use super::runtime::download::Downloader;
 use super::runtime::stream::{Buffer, Stream};
 use super::upload::graph::{DeviceForm, GpuGraph};
+use super::upload::sides::Sides;
 use crate::engine::backend::{BatchRequest, BatchSink};
 use crate::support::host_memory::paged_in;
 use crate::{CancelToken, Error, Result};
-use bfs_kernels::{Array, Csr, Occupancy};
+use bfs_kernels::{Array, Gate};
 use bit_parallel::BitParallel;
 use per_block::PerBlock;
 use std::ops::ControlFlow;
@@ -25,37 +26,22 @@ struct BatchGraph {
     arc_count: u64,
     /// The most arcs that a search follows from one vertex.
     max_degree: u32,
-    arcs: BatchForm,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum BatchForm {
-    /// On an undirected graph, `backward` is the same as `forward`.
-    Lists {
-        forward: Csr,
-        backward: Option<Csr>,
-    },
-    Grid(Occupancy),
+    arcs: Sides,
+    gate: Gate,
 }
 
 impl BatchGraph {
-    fn of(graph: &GpuGraph, reverse: bool) -> Self {
-        let (max_degree, arcs) = match &graph.arcs {
-            DeviceForm::Lists { sides, .. } => {
-                let (forward, backward) = graph.sides_of(reverse);
-                let lists = BatchForm::Lists {
-                    forward: sides[forward].lists.csr(),
-                    backward: backward.map(|side| sides[side].lists.csr()),
-                };
-                (sides[forward].degrees.highest, lists)
-            }
-            &DeviceForm::Grid { grid, .. } => (grid.moves, BatchForm::Grid(grid)),
+    fn of(graph: &GpuGraph, reverse: bool, gate: Gate) -> Self {
+        let max_degree = match &graph.arcs {
+            DeviceForm::Lists { sides, .. } => sides[graph.sides_of(reverse).0].degrees.highest,
+            DeviceForm::Grid { grid, .. } => grid.moves,
         };
         Self {
             vertex_count: graph.layout.vertices as u32,
             arc_count: graph.layout.arcs,
             max_degree,
-            arcs,
+            arcs: graph.sides(reverse),
+            gate,
         }
     }
 }
@@ -66,6 +52,7 @@ pub fn run<'a>(
     stream: &Stream,
     downloader: &Downloader,
     graph: &GpuGraph,
+    gate: Gate,
     request: &BatchRequest<'a>,
     each: BatchSink<'_>,
 ) -> Result<&'a [u32]> {
@@ -77,19 +64,18 @@ pub fn run<'a>(
     if left.waiting.len() < tuning.batch_min_sources as usize {
         return Ok(left.waiting);
     }
-    let in_use = graph.memory.total_bytes();
-    let allowed = request.memory_limit.saturating_sub(in_use);
-    // Half of the free memory stays free for the card's other users.
-    let room = allowed.min(stream.device().free_bytes()? / 2);
     let job = Job {
         stream,
         downloader,
-        graph: BatchGraph::of(graph, request.reverse),
+        graph: BatchGraph::of(graph, request.reverse, gate),
         tuning,
         request,
-        room: room.min(u64::from(tuning.batch_megabytes) << 20),
+        room: room(graph, request.memory_limit)?,
     };
-    if let Some(mut searches) = if_it_fits(BitParallel::new(&job, left.waiting.len()))? {
+    // A bit-parallel level has no gate.
+    if !gate.closed.is_present()
+        && let Some(mut searches) = if_it_fits(BitParallel::new(&job, left.waiting.len()))?
+    {
         searches.run(&mut left)?;
     }
     if let Some(mut searches) = if_it_fits(PerBlock::new(&job, left.waiting.len()))? {
@@ -98,8 +84,16 @@ pub fn run<'a>(
     Ok(left.waiting)
 }
 
+/// The device memory that many searches may take together.
+pub fn room(graph: &GpuGraph, memory_limit: u64) -> Result<u64> {
+    let allowed = memory_limit.saturating_sub(graph.memory.total_bytes());
+    // Half of the free memory stays free for the card's other users.
+    let room = allowed.min(graph.device.free_bytes()? / 2);
+    Ok(room.min(u64::from(graph.layout.tuning.batch_megabytes) << 20))
+}
+
 /// Memory that was free a moment ago may have been taken, which only rules out one method.
-fn if_it_fits<T>(allocated: Result<Option<T>>) -> Result<Option<T>> {
+pub fn if_it_fits<T>(allocated: Result<Option<T>>) -> Result<Option<T>> {
     match allocated {
         Err(Error::OutOfDeviceMemory { .. } | Error::OutOfHostMemory { .. }) => Ok(None),
         other => other,

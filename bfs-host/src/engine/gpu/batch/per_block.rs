@@ -1,12 +1,13 @@
 //! As many searches as the card holds blocks, each with its own queue and bitmap.
 
-use super::{BatchForm, Job, Results, Sources};
+use super::{Job, Results, Sources};
 use crate::Result;
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::stream::Buffer;
+use crate::engine::gpu::upload::sides::Sides;
 use crate::support::host_memory::{reserve, zeroed};
 use bfs_kernels::batch::{GridPerBlock, ListsPerBlock, PerBlock as Params};
-use bfs_kernels::{Array, WARP_SIZE};
+use bfs_kernels::{Array, Gated, WARP_SIZE};
 
 /// One warp walks a whole list, which must not outlast a display's watchdog.
 const MAX_DEGREE: u32 = 1 << 20;
@@ -142,14 +143,16 @@ impl<'a> PerBlock<'a> {
             blocks: searches as u32,
             ..self.shape
         };
-        let stream = self.job.stream;
+        let (stream, gate) = (self.job.stream, self.job.graph.gate);
         // SAFETY: the job keeps the graph alive, and each buffer has a row for each block.
         unsafe {
             match self.job.graph.arcs {
-                BatchForm::Lists { forward, .. } => {
-                    stream.launch(&ListsPerBlock(params, forward), shape)
+                Sides::Lists { forward: graph, .. } => {
+                    stream.launch(&ListsPerBlock(params, Gated { graph, gate }), shape)
                 }
-                BatchForm::Grid(grid) => stream.launch(&GridPerBlock(params, grid), shape),
+                Sides::Grid(graph) => {
+                    stream.launch(&GridPerBlock(params, Gated { graph, gate }), shape)
+                }
             }
         }
     }
@@ -177,10 +180,10 @@ fn shape_for(job: &Job, wanted: u64, words: u64) -> Result<(Launch, u32)> {
     let grid_of = |threads| {
         let shared_bytes = Params::shared_bytes(shared_words);
         let mut shape = match job.graph.arcs {
-            BatchForm::Lists { .. } => job
+            Sides::Lists { .. } => job
                 .stream
                 .full_grid::<ListsPerBlock>(threads, shared_bytes)?,
-            BatchForm::Grid(_) => job
+            Sides::Grid(_) => job
                 .stream
                 .full_grid::<GridPerBlock>(threads, shared_bytes)?,
         };

@@ -188,6 +188,24 @@ tuning! {
     /// The most for depths that are waiting to be streamed. Where few searches' depths fit in it,
     /// the download takes longer than searching one source after another.
     batch_depth_megabytes = 128,
+
+    /// The steps that a scout may take while the rest of the card is idle. They last about as long
+    /// as an ordinary search of a shallow graph.
+    scout_steps = 48,
+    /// The most that it may take in a squad, which keeps a launch within a display's watchdog.
+    squad_steps = 16_384,
+    /// The block of a scout in a squad. Most of its steps have fewer arcs than four for each thread.
+    scout_threads = 256,
+    /// The most vertices that it may reach from one end, at 32 bytes each.
+    scout_vertices = 1 << 18,
+    /// Its part of the room for paths or neighbourhoods. An ordinary search, whose result is sorted
+    /// on the device, lists a larger neighbourhood sooner.
+    scout_output_words = 1 << 15,
+    /// The most questions in one launch.
+    scout_questions = 1 << 18,
+    /// The search for the core of the components stops at this depth. It has covered the giant
+    /// component of a shallow graph by then, and on a deep one joining trees is the quicker.
+    core_levels = 32,
 }
 
 impl Tuning {

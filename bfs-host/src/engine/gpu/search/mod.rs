@@ -1,7 +1,9 @@
 //! Runs one search at a time on an uploaded graph, and fetches its results.
 
+mod closures;
 mod order;
 mod results;
 pub mod searcher;
+mod stopwatch;
 #[cfg(feature = "internals")]
 mod timing;

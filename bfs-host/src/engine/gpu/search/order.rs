@@ -22,10 +22,7 @@ impl Results<'_> {
         let (stream, workspace, progress) = (self.stream, self.workspace, &self.progress);
         let [mut sorted, mut spare] =
             [0, 1].map(|side| workspace.queue(side).slice(0, progress.reached.into()));
-        let (mut visited, mut listed) = (
-            workspace.visited(progress.storage.visited_side),
-            Array::ABSENT,
-        );
+        let (mut visited, mut listed) = (self.visited(), Array::ABSENT);
         let depth_bits = progress.depth.max(1).ilog2() + 1;
         for shift in (0..depth_bits).step_by(DIGIT_BITS as usize) {
             let len = match shift {
@@ -62,13 +59,11 @@ impl Results<'_> {
         })
     }
 
-    /// Room for the totals and the counts, in the layers after the first. A search expects nothing
-    /// of those, and each has `DIGITS` words for a tile.
+    /// Room for the totals and the counts. Each layer has `DIGITS` words for a tile.
     fn counters(&self, shares: u64) -> (Array<u32>, Array<u32>) {
         // One tile needs the most: the totals, and four shares.
         const _: () = assert!(LAYERS > 5);
-        let (layer, digits) = (self.workspace.layer(1), u64::from(DIGITS));
-        let free = Array::new(layer.address, layer.len * u64::from(LAYERS - 1));
+        let (free, digits) = (self.workspace.spare_words(), u64::from(DIGITS));
         (free.slice(0, digits), free.slice(digits, digits * shares))
     }
 }

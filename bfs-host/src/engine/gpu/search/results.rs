@@ -35,6 +35,11 @@ impl Results<'_> {
         }
     }
 
+    /// A bitmap of the reached vertices.
+    pub fn visited(&self) -> Array<u32> {
+        self.workspace.visited(self.progress.storage.visited_side)
+    }
+
     pub fn download(&self, label: Label, into: &mut [u32]) -> Result<()> {
         let (downloader, stream, deepest) = (self.downloader, self.stream, self.progress.depth);
         let may_narrow = label == Label::Depth && !downloader.is_small(into.len());
@@ -93,6 +98,25 @@ impl Results<'_> {
         // SAFETY: the depths are live.
         unsafe { self.stream.read(&mut depth, label)? };
         Ok(depth[0])
+    }
+
+    /// Fetches the depths of just these vertices.
+    pub fn depths_of(&self, vertices: &[u32], into: &mut [u32]) -> Result<()> {
+        let room = self.labels.depths.len as usize;
+        for (vertices, into) in vertices.chunks(room).zip(into.chunks_mut(room)) {
+            let gather = GatherLabels {
+                vertices: self.workspace.queue(0).slice(0, vertices.len() as u64),
+                labels: self.labels.depths,
+                gathered: self.workspace.queue(1),
+            };
+            // SAFETY: the vertices have been checked, and each queue has room for so many.
+            unsafe {
+                self.stream.write(gather.vertices, vertices)?;
+                launch(self.stream, gather.vertices.len, gather)?;
+                self.downloader.fetch(self.stream, into, gather.gathered)?;
+            }
+        }
+        Ok(())
     }
 
     /// The vertices from a source to `to`, which is at `depth`.

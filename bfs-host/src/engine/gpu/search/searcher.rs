@@ -1,22 +1,23 @@
 //! Launches searches on a graph, one at a time.
 
+use super::closures::Closures;
 use super::results::Results;
-use crate::engine::backend::{
-    BatchRequest, BatchSink, Label, Outcome, Reached, Request, Workspace,
-};
-use crate::engine::gpu::batch;
+use super::stopwatch::Stopwatch;
+use crate::engine::avoided::Avoided;
+use crate::engine::backend::{Outcome, Request};
 use crate::engine::gpu::plan::layout::MIN_LOG_LEN;
 use crate::engine::gpu::plan::rules::rules;
 use crate::engine::gpu::runtime::device::Handle;
 use crate::engine::gpu::runtime::download::Downloader;
-use crate::engine::gpu::runtime::stream::{Buffer, Event, Mapped, Stream};
+use crate::engine::gpu::runtime::stream::{Buffer, Mapped, Stream};
 use crate::engine::gpu::upload::graph::{GpuGraph, View};
+use crate::engine::gpu::upload::sides::with_sides;
 use crate::support::host_memory;
 use crate::{CancelToken, Result};
 use bfs_kernels::search::{
-    self, Labels, Progress, Report, SearchGrid, SearchLists, SearchParams, Start, Step,
+    self, Labels, Progress, Report, SearchGated, SearchGrid, SearchLists, SearchParams, Start, Step,
 };
-use bfs_kernels::{Array, NONE};
+use bfs_kernels::{Array, Gated, NONE};
 use std::sync::Arc;
 
 /// A search that ran to its end, and where it left its labels.
@@ -32,19 +33,20 @@ struct Finished {
 
 #[derive(Debug)]
 pub struct GpuSearcher {
-    stream: Stream,
-    started: Event,
-    ended: Event,
-    workspace: search::Workspace,
+    pub stream: Stream,
+    pub stopwatch: Stopwatch,
+    pub workspace: search::Workspace,
     own_labels: Labels,
     _memory: Buffer<u8>,
     progress: Mapped<u32>,
     level_sizes: Mapped<u32>,
-    visits: Mapped<[u32; 4]>,
-    downloader: Downloader,
+    /// Where a launch leaves a small result for the host.
+    pub mailbox: Mapped<[u32; 4]>,
+    pub downloader: Downloader,
+    pub closures: Closures,
     /// `None` at first and after a failure, when the workspace may hold anything.
     last: Option<Finished>,
-    graph: Arc<GpuGraph>,
+    pub graph: Arc<GpuGraph>,
 }
 
 impl GpuSearcher {
@@ -58,15 +60,15 @@ impl GpuSearcher {
                 Some(handle) => unsafe { Stream::borrow(device, Handle(handle)) },
                 None => Stream::new(device)?,
             },
-            started: Event::new(device)?,
-            ended: Event::new(device)?,
+            stopwatch: Stopwatch::new(device)?,
             workspace,
             own_labels,
             _memory: memory,
             progress: Mapped::new(device, size_of::<Progress>() / 4)?,
             level_sizes: Mapped::new(device, layout.levels_per_launch() as usize)?,
-            visits: Mapped::new(device, layout.vertices.min(MIN_LOG_LEN) as usize)?,
+            mailbox: Mapped::new(device, layout.vertices.min(MIN_LOG_LEN) as usize)?,
             downloader: Downloader::new(layout.tuning.stage_bytes),
+            closures: Closures::default(),
             last: None,
             graph,
         })
@@ -131,7 +133,11 @@ impl GpuSearcher {
     }
 
     fn describe(&self, request: &Request<'_>, last: Option<Finished>) -> (SearchParams, View) {
-        let (view, traits) = self.graph.view(request.reverse, !request.nearest_sources);
+        let may_pack = !request.nearest_sources && !self.closures.are_set();
+        let (view, mut traits) = self.graph.view(request.reverse, may_pack);
+        if self.closures.gate(false).arcs.is_present() {
+            traits.pull.first = Array::ABSENT;
+        }
         let rules = rules(&self.graph.layout, self.graph.shape, &traits, request);
         let start = self.start_of(request, last);
         let phase = last.map_or(0, |last| last.progress.phase);
@@ -149,7 +155,7 @@ impl GpuSearcher {
                 visits: if request.max_depth == NONE {
                     Array::ABSENT
                 } else {
-                    self.visits.array().cast()
+                    self.mailbox.array().cast()
                 },
             },
         };
@@ -174,23 +180,35 @@ impl GpuSearcher {
     }
 
     /// Runs one launch to its end.
-    fn launch(&self, search: SearchParams, view: View) -> Result<Progress> {
-        let (stream, shape) = (&self.stream, self.graph.shape);
+    fn launch(&mut self, search: SearchParams, view: View, reverse: bool) -> Result<Progress> {
+        let (stream, shape, gate) = (&self.stream, self.graph.shape, self.closures.gate(reverse));
         // SAFETY: the graph is valid, `describe` took every array from it, from this searcher or
         // from the caller of `search_into`, and no slice of the mapped memory is held meanwhile.
         unsafe {
             match view {
+                _ if self.closures.are_set() => {
+                    with_sides!(self.graph.sides(reverse), |graph, backward| {
+                        let params = SearchGated {
+                            search,
+                            forward: Gated { graph, gate },
+                            backward: Gated {
+                                graph: backward.unwrap_or(graph),
+                                gate: gate.reversed(),
+                            },
+                        };
+                        stream.launch(&params, shape)?
+                    })
+                }
                 View::Lists(lists) => stream.launch(&SearchLists { search, lists }, shape)?,
                 View::Grid(grid) => stream.launch(&SearchGrid { search, grid }, shape)?,
             }
         }
-        stream.record(&self.ended)?;
-        stream.synchronize()?;
+        self.stopwatch.wait(stream)?;
         // SAFETY: the kernel has written a whole `Progress` there, and mappings are aligned.
         Ok(unsafe { self.progress.as_slice().as_ptr().cast::<Progress>().read() })
     }
 
-    fn results(&self) -> Results<'_> {
+    pub fn results(&self) -> Results<'_> {
         let last = self.last.expect("results are only read after a search");
         let Finished {
             progress,
@@ -199,7 +217,7 @@ impl GpuSearcher {
             ..
         } = last;
         let is_logged = progress.is_logged(&self.workspace);
-        let fitted = progress.reached as usize <= self.visits.as_slice().len();
+        let fitted = progress.reached as usize <= self.mailbox.as_slice().len();
         Results {
             stream: &self.stream,
             downloader: &self.downloader,
@@ -207,16 +225,32 @@ impl GpuSearcher {
             progress,
             workspace: &self.workspace,
             sent: (sent_visits && is_logged && fitted)
-                .then(|| &self.visits.as_slice()[..progress.reached as usize]),
+                .then(|| &self.mailbox.as_slice()[..progress.reached as usize]),
         }
     }
-}
 
-impl Workspace for GpuSearcher {
-    fn search(&mut self, request: &Request<'_>) -> Result<Outcome> {
+    /// Sets what later searches avoid. Its time counts towards the next one's.
+    pub fn close(&mut self, avoided: Avoided<'_>) -> Result<()> {
+        self.stopwatch.reset();
+        if !avoided.is_empty() {
+            self.stopwatch.start(&self.stream)?;
+        }
+        let direction = self.graph.layout.direction;
+        (self.closures).set(&self.stream, &self.workspace, avoided, direction)
+    }
+
+    /// A word for each vertex, which only a search for nearest sources overwrites.
+    pub fn spare_labels(&mut self) -> Array<u32> {
+        if let Some(last) = &mut self.last {
+            last.is_private &= !last.labels.nearest.is_present();
+        }
+        self.own_labels.nearest
+    }
+
+    pub fn run(&mut self, request: &Request<'_>) -> Result<Outcome> {
         let last = self.last.take();
         let (mut search, view) = self.describe(request, last);
-        self.stream.record(&self.started)?;
+        self.stopwatch.start(&self.stream)?;
         if last.is_none() {
             // SAFETY: the array is this searcher's own.
             unsafe { self.stream.fill(self.workspace.control, 0)? };
@@ -225,7 +259,7 @@ impl Workspace for GpuSearcher {
 
         let mut level_sizes = Vec::new();
         let progress = loop {
-            let progress = self.launch(search, view)?;
+            let progress = self.launch(search, view, request.reverse)?;
             let sizes = &self.level_sizes.as_slice()[..progress.level_count() as usize];
             host_memory::reserve(&mut level_sizes, sizes.len())?;
             level_sizes.extend(sizes.iter().take_while(|&&size| size != 0));
@@ -245,53 +279,7 @@ impl Workspace for GpuSearcher {
         Ok(Outcome {
             level_sizes,
             target: Some(progress.frontier.goal).filter(|&goal| goal != NONE),
-            elapsed: self.ended.since(&self.started)?,
+            elapsed: self.stopwatch.elapsed()?,
         })
-    }
-
-    fn download(&self, label: Label, into: &mut [u32]) -> Result<()> {
-        self.results().download(label, into)
-    }
-
-    fn list_reached(&self, _: &[u32], into: Reached<'_>) -> Result<()> {
-        self.results().list_reached(into)
-    }
-
-    #[cfg(feature = "internals")]
-    fn time_steps(&self, room: &mut [u32]) -> Result<Vec<(&'static str, std::time::Duration)>> {
-        self.results().time_steps(room)
-    }
-
-    fn depth(&self, vertex: u32) -> Result<u32> {
-        self.results().depth(vertex)
-    }
-
-    fn path(&self, to: u32, depth: u32) -> Result<Vec<u32>> {
-        self.results().path(to, depth)
-    }
-
-    fn device_address(&self, label: Label) -> Option<u64> {
-        let array = self.results().array(label);
-        array.is_present().then_some(array.address)
-    }
-
-    fn batch(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()> {
-        let left = batch::run(&self.stream, &self.downloader, &self.graph, request, each)?;
-        let vertices = if request.depths && !left.is_empty() {
-            self.graph.layout.vertices
-        } else {
-            0
-        };
-        let mut depths = host_memory::paged_in(vertices as usize)?;
-        for source in left {
-            let outcome = self.search(&request.search_from(source, self.graph.has_in_edges()))?;
-            if request.depths {
-                self.download(Label::Depth, &mut depths)?;
-            }
-            if each(&outcome.level_sizes, request.depths.then_some(&depths)).is_break() {
-                break;
-            }
-        }
-        Ok(())
     }
 }

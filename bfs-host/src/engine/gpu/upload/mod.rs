@@ -6,3 +6,4 @@ pub mod graph;
 pub mod lists;
 mod pull_index;
 mod push_index;
+pub mod sides;

@@ -67,17 +67,37 @@ pub unsafe fn read_one<T: bytemuck::Pod>(stream: &Stream, from: Array<T>, index:
 
 /// Replaces each of `values` by the sum of those before it.
 pub unsafe fn scan(stream: &Stream, values: Array<u64>) -> Result<()> {
-    let len = values.len;
-    // SAFETY: there is a sum for each tile, and dropping their buffer waits for the kernels.
+    let sums = (values.len > TILE).then(|| Buffer::new(stream.device(), scan_room(values.len)));
+    let sums = sums.transpose()?;
+    // SAFETY: there is room for the sums, and dropping their buffer waits for the kernels.
     unsafe {
-        if len <= TILE {
-            let starts = Array::ABSENT;
-            return launch_on_tiles(stream, len, ScanTiles { values, starts });
+        scan_in(
+            stream,
+            values,
+            sums.as_ref().map_or(Array::ABSENT, Buffer::array),
+        )
+    }
+}
+
+/// The sums that a scan of `len` values keeps.
+fn scan_room(len: u64) -> u64 {
+    match len.div_ceil(TILE) {
+        0 | 1 => 0,
+        tiles => tiles + scan_room(tiles),
+    }
+}
+
+/// As [`scan`], with the sums in `room`.
+pub unsafe fn scan_in(stream: &Stream, values: Array<u64>, room: Array<u64>) -> Result<()> {
+    let (len, mut starts) = (values.len, Array::ABSENT);
+    // SAFETY: there is a sum for each tile, and the caller keeps the arrays alive.
+    unsafe {
+        if len > TILE {
+            let sums = room.slice(0, len.div_ceil(TILE));
+            launch_on_tiles(stream, len, SumTiles { values, sums })?;
+            scan_in(stream, sums, room.slice(sums.len, room.len - sums.len))?;
+            starts = sums;
         }
-        let buffer = Buffer::new(stream.device(), len.div_ceil(TILE))?;
-        let (sums, starts) = (buffer.array(), buffer.array());
-        launch_on_tiles(stream, len, SumTiles { values, sums })?;
-        scan(stream, sums)?;
         launch_on_tiles(stream, len, ScanTiles { values, starts })
     }
 }

@@ -1,12 +1,9 @@
 //! Between the public types and an engine. The public types check every argument first.
 
-mod one_by_one;
-
 use super::avoided::Avoided;
 use super::pairs::{Found, PairRequest, PairSink, PathLayers};
 use crate::{
-    CancelToken, DeviceBuffers, DeviceCsr, Direction, Error, Graph, Grid, MemoryPlan, Result,
-    Strategy,
+    CancelToken, DeviceBuffers, DeviceCsr, Direction, Graph, Grid, MemoryPlan, Result, Strategy,
 };
 use std::fmt::Debug;
 use std::ops::ControlFlow;
@@ -73,37 +70,19 @@ pub(crate) trait Workspace: Debug + Send {
     fn batch(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()>;
 
     /// As `batch`, but in place of the depths it gives what `list_reached` would.
-    fn batch_levels(
-        &mut self,
-        request: &BatchRequest<'_>,
-        has_in_edges: bool,
-        each: BatchSink<'_>,
-    ) -> Result<()> {
-        one_by_one::batch_levels(self, request, has_in_edges, each)
-    }
+    fn batch_levels(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()>;
     /// Makes one of the last search's paths as straight as it can be, on a grid with diagonals.
-    fn straighten(&self, grid: &Grid, level_sizes: &[u32], path: &mut [u32]) -> Result<()> {
-        one_by_one::straighten(self, grid, level_sizes, path)
-    }
+    fn straighten(&self, grid: &Grid, level_sizes: &[u32], path: &mut [u32]) -> Result<()>;
     /// Sets what all later searches stay out of. The edges are in the graph's own direction.
-    fn avoid(&mut self, avoided: Avoided<'_>) -> Result<()> {
-        match avoided.is_empty() {
-            true => Ok(()),
-            false => Err(needs_cpu("avoiding vertices or edges")),
-        }
-    }
-    fn pair(&mut self, request: &PairRequest<'_>, ends: [u32; 2]) -> Result<Found> {
-        one_by_one::pair(self, request, ends)
-    }
+    fn avoid(&mut self, avoided: Avoided<'_>) -> Result<()>;
+    fn pair(&mut self, request: &PairRequest<'_>, ends: [u32; 2]) -> Result<Found>;
     /// Calls `each` once for each pair, in order, until it breaks.
     fn pairs(
         &mut self,
         request: &PairRequest<'_>,
         pairs: &[[u32; 2]],
         each: PairSink<'_>,
-    ) -> Result<()> {
-        one_by_one::pairs(self, request, pairs, each)
-    }
+    ) -> Result<()>;
     /// As `pairs`, for every source with every target, source by source. Neither list is empty.
     fn matrix(
         &mut self,
@@ -111,25 +90,21 @@ pub(crate) trait Workspace: Debug + Send {
         sources: &[u32],
         targets: &[u32],
         each: PairSink<'_>,
-    ) -> Result<()> {
-        one_by_one::matrix(self, request, sources, targets, each)
-    }
+    ) -> Result<()>;
     /// Only called on a graph that has its in-edges.
-    fn shortest_paths(
-        &mut self,
-        _request: &PairRequest<'_>,
-        _ends: [u32; 2],
-    ) -> Result<PathLayers> {
-        Err(needs_cpu("finding all shortest paths"))
-    }
-    /// For each vertex, a lower one of its weak component, or itself if it is the lowest.
-    fn link_components(&mut self) -> Result<Vec<u32>> {
-        Err(needs_cpu("finding components"))
-    }
+    fn shortest_paths(&mut self, request: &PairRequest<'_>, ends: [u32; 2]) -> Result<PathLayers>;
+    fn components(&mut self) -> Result<Labelling>;
 }
 
-fn needs_cpu(job: &str) -> Error {
-    Error::invalid_argument(format!("{job} needs the CPU engine"))
+/// A graph's weak components, numbered from 0 in the order of their lowest vertices.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Labelling {
+    /// `UNREACHED` for a grid's blocked cell.
+    pub labels: Vec<u32>,
+    pub count: u32,
+    /// The greatest size, and the first component that has it.
+    pub largest: u32,
+    pub largest_label: Option<u32>,
 }
 
 /// Takes one search's level sizes, and its depths if they were asked for.
@@ -157,7 +132,7 @@ pub(crate) struct Request<'a> {
     pub sources: &'a [u32],
     /// Ascending and distinct.
     pub targets: &'a [u32],
-    /// True if there are targets, or a buffer for the parents.
+    /// True if a path may be asked for, or there is a buffer for the parents.
     pub parents: bool,
     pub nearest_sources: bool,
     /// `u32::MAX` for no limit.
@@ -220,7 +195,7 @@ impl<'a> Request<'a> {
         Self {
             sources: std::slice::from_ref(source),
             targets: target.map(std::slice::from_ref).unwrap_or_default(),
-            parents: pair.paths || target.is_some(),
+            parents: pair.paths,
             nearest_sources: false,
             max_depth: pair.max_depth,
             reverse: pair.reverse,

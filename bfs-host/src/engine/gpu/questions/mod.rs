@@ -1,0 +1,9 @@
+//! The questions other than one search or a batch of whole ones. They work in the memory of a
+//! searcher, between its searches.
+
+mod arc_pass;
+pub mod components;
+pub mod levels;
+pub mod pairs;
+pub mod paths;
+mod scouts;

@@ -1,0 +1,117 @@
+//! All the shortest paths of a pair: a search from each end, and a pass that keeps the arcs on
+//! which the two agree.
+
+use super::arc_pass::launch_pass;
+use crate::engine::backend::{Label, Request};
+use crate::engine::gpu::runtime::stream::Buffer;
+use crate::engine::gpu::search::searcher::GpuSearcher;
+use crate::engine::gpu::upload::build::steps::read_one;
+use crate::engine::gpu::upload::sides::with_sides;
+use crate::engine::pairs::{PairRequest, PathLayers};
+use crate::support::host_memory::{self, reserve};
+use crate::{CancelToken, Direction, Result};
+use bfs_kernels::questions::TracePaths;
+use bfs_kernels::{Array, Gated};
+use rayon::prelude::*;
+
+pub fn all(
+    searcher: &mut GpuSearcher,
+    request: &PairRequest<'_>,
+    [source, target]: [u32; 2],
+) -> Result<PathLayers> {
+    let outcome = searcher.run(&Request::for_pair(request, &source, Some(&target)))?;
+    if outcome.target.is_none() {
+        return Ok(PathLayers::default());
+    }
+    let length = outcome.level_sizes.len() as u32 - 1;
+    let (depths, from_source) = (
+        searcher.results().array(Label::Depth),
+        searcher.spare_labels(),
+    );
+    // SAFETY: both are the searcher's labels.
+    unsafe { searcher.stream.copy(from_source, depths)? };
+    searcher.run(&Request {
+        max_depth: length,
+        reverse: searcher.graph.layout.direction == Direction::Directed,
+        ..Request::for_pair(request, &target, None)
+    })?;
+    let arcs = trace(searcher, [from_source, depths], length)?;
+    arrange(arcs, source, request.cancel)
+}
+
+/// The arcs on the paths, in any order and with repeats.
+fn trace(
+    searcher: &GpuSearcher,
+    [from_source, to_target]: [Array<u32>; 2],
+    length: u32,
+) -> Result<Vec<[u32; 2]>> {
+    let (stream, gate) = (&searcher.stream, searcher.closures.gate(false));
+    let spare = searcher.workspace.spare_words().cast::<u64>();
+    let [hub_count, count] = [0, 1].map(|index| spare.slice(index, 1));
+    // SAFETY: the arrays are the searcher's and its graph's, or outlive the wait for the count.
+    let list_into = |arcs| unsafe {
+        stream.fill(count, 0)?;
+        with_sides!(searcher.graph.sides(false), |graph, _| {
+            launch_pass(searcher, hub_count, |pass| TracePaths {
+                pass,
+                graph: Gated { graph, gate },
+                from_source,
+                to_target,
+                arcs,
+                count,
+                length: length.into(),
+            })
+        })?;
+        read_one(stream, count, 0)
+    };
+    let (mut listed, larger) = (searcher.workspace.queues.cast(), &mut None);
+    let len = list_into(listed)?;
+    if len > listed.len {
+        listed = larger.insert(Buffer::new(stream.device(), len)?).array();
+        list_into(listed)?;
+    }
+    let mut arcs: Vec<[u32; 2]> = host_memory::zeroed(len as usize)?;
+    // SAFETY: the list is in the queues or in `larger`.
+    unsafe { (searcher.downloader).fetch(stream, arcs.as_flattened_mut(), listed.cast())? };
+    Ok(arcs)
+}
+
+/// Follows the arcs from `source`, a layer at a time.
+fn arrange(
+    mut arcs: Vec<[u32; 2]>,
+    source: u32,
+    cancel: Option<&CancelToken>,
+) -> Result<PathLayers> {
+    arcs.par_sort_unstable();
+    arcs.dedup();
+    let mut paths = PathLayers {
+        successors: host_memory::with_capacity(arcs.len())?,
+        ..PathLayers::default()
+    };
+    let mut next = vec![source];
+    while !next.is_empty() {
+        CancelToken::check(cancel)?;
+        let layer = paths.vertices.len()..paths.vertices.len() + next.len();
+        reserve(&mut paths.vertices, layer.len())?;
+        reserve(&mut paths.successor_starts, layer.len() + 1)?;
+        reserve(&mut paths.layers, 1)?;
+        paths.vertices.append(&mut next);
+        let first_arc = paths.successors.len();
+        for &tail in &paths.vertices[layer.clone()] {
+            let own = arcs[arcs.partition_point(|arc| arc[0] < tail)..].iter();
+            paths.successor_starts.push(paths.successors.len());
+            (paths.successors).extend(own.take_while(|arc| arc[0] == tail).map(|arc| arc[1]));
+        }
+        let heads = &mut paths.successors[first_arc..];
+        reserve(&mut next, heads.len())?;
+        next.extend_from_slice(heads);
+        next.sort_unstable();
+        next.dedup();
+        for head in heads {
+            *head = (layer.end + next.partition_point(|vertex| vertex < head)) as u32;
+        }
+        paths.layers.push(layer);
+    }
+    paths.successor_starts.push(paths.successors.len());
+    Ok(paths)
+}

@@ -1,0 +1,83 @@
+//! The vertices and arcs that a searcher avoids, on the device.
+
+use crate::engine::avoided::Avoided;
+use crate::engine::gpu::runtime::stream::{Buffer, Stream};
+use crate::engine::gpu::upload::build::steps::launch;
+use crate::{Direction, Result};
+use bfs_kernels::search::Workspace;
+use bfs_kernels::{Gate, MarkVertices};
+
+#[derive(Debug, Default)]
+pub struct Closures {
+    /// `None` while nothing is avoided.
+    gate: Option<Gate>,
+    /// Ascending.
+    arcs: Vec<[u32; 2]>,
+    /// Kept for the next question, as freeing it would wait for the whole context.
+    arc_room: Option<Buffer<u64>>,
+}
+
+impl Closures {
+    /// The vertices pass through the workspace's queues, and the bitmaps stay in it.
+    pub fn set(
+        &mut self,
+        stream: &Stream,
+        workspace: &Workspace,
+        avoided: Avoided<'_>,
+        direction: Direction,
+    ) -> Result<()> {
+        self.gate = None;
+        avoided.list_arcs(direction, &mut self.arcs)?;
+        if avoided.is_empty() {
+            return Ok(());
+        }
+        let [closed, arc_ends] = workspace.gate_bitmaps();
+        let mut gate = Gate {
+            closed,
+            ..Gate::OPEN
+        };
+        // SAFETY: the workspace and the buffer are live, and all the vertices have been checked.
+        unsafe {
+            let mark = |vertices, bitmap| {
+                let params = MarkVertices { vertices, bitmap };
+                launch(stream, params.vertices.len, params)
+            };
+            stream.fill(closed, 0)?;
+            for vertices in avoided.vertices.chunks(workspace.queues.len as usize) {
+                let sent = workspace.queues.slice(0, vertices.len() as u64);
+                stream.write(sent, vertices)?;
+                mark(sent, closed)?;
+            }
+            if let len @ 1.. = self.arcs.len() as u64 {
+                self.arc_room.take_if(|room| room.array().len < len);
+                let room = match &self.arc_room {
+                    Some(room) => room,
+                    None => (self.arc_room)
+                        .insert(Buffer::new(stream.device(), len.next_power_of_two())?),
+                };
+                (gate.arcs, gate.arc_ends) = (room.array().slice(0, len), arc_ends);
+                stream.fill(arc_ends, 0)?;
+                stream.write(gate.arcs.cast(), &self.arcs)?;
+                mark(gate.arcs.cast(), arc_ends)?;
+            }
+        }
+        self.gate = Some(gate);
+        Ok(())
+    }
+
+    /// What a search in one direction may not pass.
+    pub fn gate(&self, reverse: bool) -> Gate {
+        Gate {
+            is_reversed: reverse.into(),
+            ..self.gate.unwrap_or(Gate::OPEN)
+        }
+    }
+
+    pub fn are_set(&self) -> bool {
+        self.gate.is_some()
+    }
+
+    pub fn has_arc(&self, arc: [u32; 2]) -> bool {
+        self.arcs.binary_search(&arc).is_ok()
+    }
+}
