@@ -3,7 +3,7 @@
 use crate::abi::{batch, build, index, partition, questions, results, search};
 #[cfg(any(target_os = "cuda", feature = "emulator"))]
 use crate::device;
-use crate::{Csr, MarkVertices, Occupancy};
+use crate::{BlockCells, Csr, MarkVertices, Occupancy};
 
 /// `kernel!(name(Params: SIZE) => body)` declares the kernel `name`, whose threads each call
 /// `body(&params)`. Both compilers check that the parameters take `SIZE` bytes.
@@ -39,6 +39,7 @@ kernel!(search_grid(search::SearchGrid: 744) => device::search::run_grid);
 kernel!(search_gated_lists(search::SearchGated<Csr>: 920) => device::search::run_gated);
 kernel!(search_gated_grid(search::SearchGated<Occupancy>: 888) => device::search::run_gated);
 kernel!(mark_vertices(MarkVertices: 32) => MarkVertices::run);
+kernel!(block_cells(BlockCells: 48) => BlockCells::run);
 kernel!(walk_parents(search::WalkParents: 40) => device::search::report::walk_parents);
 
 kernel!(narrow_depths(results::NarrowDepths: 48) => results::NarrowDepths::run);

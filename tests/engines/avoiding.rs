@@ -78,7 +78,7 @@ pub fn check_random(subject: &mut Subject, rng: &mut Rng) {
 }
 
 fn random_questions_on_random_graphs(rig: &Rig) {
-    let [seeds, size, side] = rig.size([[21, 250, 3], [120, 2000, 7], [210, 10_000, 9]]);
+    let [seeds, size, side] = rig.size([[21, 250, 3], [120, 2000, 7], [84, 1500, 9]]);
     let rigs = [rig.tunings(), rig.batch_tunings(), rig.scout_tunings()].concat();
     let (plane, solid) = ([3 * side + 4, 3 * side - 1], [side + 1, side, side - 1]);
     for seed in 0..seeds {

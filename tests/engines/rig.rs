@@ -34,7 +34,7 @@ const BATCH_TUNINGS: &[&str] = &[
 
 /// The same for scouts: a squad however few the questions, and each way in which one is outgrown.
 const SCOUT_TUNINGS: &[&str] = &[
-    "batch_min_sources=1,scout_steps=100000,scout_threads=32,scout_questions=5,wide_offsets=1",
+    "batch_min_sources=1,scout_steps=100000,steps_per_scout=100000,scout_threads=32,scout_questions=5,wide_offsets=1",
     "batch_min_sources=1,scout_steps=100000,scout_vertices=64,scout_output_words=4",
     "batch_min_sources=1,scout_steps=4,squad_steps=9",
     "batch_min_sources=1,batch_megabytes=0,scout_vertices=0",

@@ -49,3 +49,12 @@ pub struct MarkVertices {
     pub vertices: Array<u32>,
     pub bitmap: Array<u32>,
 }
+
+/// Writes a grid's `mask`, less the `closed` cells, to `open`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct BlockCells {
+    pub mask: Array<u32>,
+    pub closed: Array<u32>,
+    pub open: Array<u32>,
+}

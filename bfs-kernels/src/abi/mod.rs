@@ -17,7 +17,7 @@ pub mod search;
 
 pub use array::{Array, Quad};
 pub use csr::{Csr, Offsets};
-pub use gate::{Gate, Gated, MarkVertices};
+pub use gate::{BlockCells, Gate, Gated, MarkVertices};
 pub use hubs::{HubCount, HubQueue};
 pub use kernel::{Entry, Kernel};
 pub use occupancy::Occupancy;

@@ -4,7 +4,7 @@ use super::bitmap::Bitmap;
 use super::csr::Span;
 use super::grid;
 use super::topology::Topology;
-use crate::{Gate, Gated, MarkVertices, NONE};
+use crate::{BlockCells, Gate, Gated, MarkVertices, NONE};
 
 impl Gate {
     #[inline(always)]
@@ -84,6 +84,16 @@ impl MarkVertices {
     pub(crate) unsafe fn run(&self) {
         for index in grid::indexes(self.vertices.len) {
             Bitmap(self.bitmap).insert(self.vertices.load(index));
+        }
+    }
+}
+
+impl BlockCells {
+    #[inline(always)]
+    pub(crate) unsafe fn run(&self) {
+        for word in grid::indexes(self.mask.len) {
+            let open = self.mask.load(word) & !self.closed.load(word);
+            self.open.store(word, open);
         }
     }
 }

@@ -185,7 +185,7 @@ pub(super) fn is_first_thread() -> bool {
 }
 
 /// Waits for all blocks to end the step, and plans the next. Collective for the grid.
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn end_step(search: &SearchParams) {
     if arch::block_index() == 0 && arch::thread_index() < WARP_SIZE {
         let spent = Totals::of(search, progress().phase.wrapping_add(2));

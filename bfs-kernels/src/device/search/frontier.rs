@@ -102,7 +102,7 @@ impl<'a, G: Topology> Frontier<'a, G> {
     }
 
     /// Queues all full batches.
-    #[inline(always)]
+    #[cfg_attr(target_os = "cuda", inline(always))]
     unsafe fn flush(&mut self) {
         while self.len >= BATCH_LEN {
             self.len -= BATCH_LEN;
@@ -235,7 +235,7 @@ unsafe fn note_goals(search: &SearchParams, vertices: [u32; 4]) {
 }
 
 /// Adds the vertices that end a step to the next frontier. Collective for the block.
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn enqueue(search: &SearchParams, graph: &impl Topology, rest: Unqueued) {
     let frontier = block::progress().frontier;
     let are_few = frontier.arcs.max(frontier.len as u64) < search.rules.shared_slot_arcs as u64;

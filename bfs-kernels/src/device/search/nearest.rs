@@ -51,7 +51,7 @@ impl Visitor for PassOn<'_> {
 }
 
 /// Runs `Inherit` or `Adopt`. The lists must not be packed.
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn pass_on_sources(search: &SearchParams, graph: &impl Topology) {
     let progress = block::progress();
     let is_backward = search.rules.is_symmetric && progress.frontier.arcs < progress.previous.arcs;

@@ -14,7 +14,7 @@ use crate::device::primitives::warp;
 use crate::{Array, Quad, NONE, WARP_SIZE};
 
 /// Writes this level's layer, and the visited set with it added.
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn pull(search: &SearchParams, backward: &impl Topology) {
     let words = search.workspace.bitmap_words as u32;
     let chunk = search.rules.chunk_words;

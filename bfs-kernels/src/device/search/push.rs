@@ -124,7 +124,7 @@ impl<G: Topology> Visitor for Claim<'_, G> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn push<'a, G: Topology>(
     search: &'a SearchParams,
     graph: &G,

@@ -6,7 +6,7 @@ use crate::device::arch;
 use crate::device::primitives::grid;
 use crate::{Array, Quad, NONE};
 
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn report(search: &SearchParams) {
     let (
         progress,

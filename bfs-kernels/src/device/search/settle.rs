@@ -12,7 +12,7 @@ use crate::{Array, NONE, WARP_SIZE};
 /// Vertices that a warp writes at a time, four a lane.
 const ROW: u32 = 4 * WARP_SIZE;
 
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn settle(search: &SearchParams) {
     let (progress, labels, workspace) = (block::progress(), &search.labels, &search.workspace);
     let (storage, layer) = (progress.storage, warp::lane().wrapping_sub(1));

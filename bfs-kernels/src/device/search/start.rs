@@ -10,7 +10,7 @@ use crate::{Quad, NONE, WARP_SIZE};
 /// Empties the visited set and the first layer, and marks the targets. If the log lists all that
 /// the last search labelled, just those labels are cleared; otherwise all are, or they wait for
 /// `Settle`.
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn reset(search: &SearchParams) {
     let SearchParams {
         start,
@@ -71,7 +71,7 @@ unsafe fn fill_labels(SearchParams { start, labels, .. }: &SearchParams) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn seed(search: &SearchParams, mut next: Frontier<impl Topology>) -> Unqueued {
     let SearchParams {
         start,

@@ -31,7 +31,7 @@ unsafe fn below_cut(search: &SearchParams, cut: u32, vertex: u32, span: Span) ->
 }
 
 /// In a split level, queues the hubs' arcs to below the cut on the idle side, for `sweep`.
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn trim_hubs(search: &SearchParams) {
     let (progress, workspace) = (block::progress(), &search.workspace);
     if progress.wide.cut == PULL_ALL {
@@ -110,7 +110,7 @@ impl Visitor for Sweep<'_> {
 }
 
 /// Packed lists have no cuts.
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn sweep(search: &SearchParams, forward: &impl Topology, is_packed: bool) {
     let (progress, workspace) = (block::progress(), &search.workspace);
     let (frontier, storage) = (progress.frontier, progress.storage);

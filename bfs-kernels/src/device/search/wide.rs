@@ -65,7 +65,7 @@ impl Visitor for PullLong {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn pull_long(search: &SearchParams, backward: &impl Topology) {
     let (progress, workspace) = (block::progress(), &search.workspace);
     let mut visitor = PullLong {
@@ -82,7 +82,7 @@ pub(super) unsafe fn pull_long(search: &SearchParams, backward: &impl Topology) 
 }
 
 /// Also clears the next layer, in case that level is swept too.
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn merge(search: &SearchParams) {
     let (progress, workspace) = (block::progress(), &search.workspace);
     let (words, stride) = (
@@ -113,7 +113,7 @@ pub(super) unsafe fn merge(search: &SearchParams) {
     note_layer_depth(search);
 }
 
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn gather(search: &SearchParams, mut next: Frontier<impl Topology>) -> Unqueued {
     let layer = search.workspace.layer(block::progress().storage.layers - 1);
     let (words, lanes) = (layer.len as u32, warp::fair_share(layer.len as u32));

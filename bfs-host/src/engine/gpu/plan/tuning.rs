@@ -192,7 +192,10 @@ tuning! {
     /// The steps that a scout may take while the rest of the card is idle. They last about as long
     /// as an ordinary search of a shallow graph.
     scout_steps = 48,
-    /// The most that it may take in a squad, which keeps a launch within a display's watchdog.
+    /// In a squad it may take this many for each scout there. If all are outgrown, they have then
+    /// wasted less than the ordinary searches of so deep a graph will take.
+    steps_per_scout = 192,
+    /// And at most this many, which keeps a launch within a display's watchdog.
     squad_steps = 16_384,
     /// The block of a scout in a squad. Most of its steps have fewer arcs than four for each thread.
     scout_threads = 256,

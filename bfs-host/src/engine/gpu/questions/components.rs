@@ -17,6 +17,21 @@ pub fn find(searcher: &mut GpuSearcher) -> Result<Labelling> {
     if vertices == 0 {
         return Ok(Labelling::default());
     }
+    // The host's page faults take longer than the kernels, and run beside them.
+    let mut room = Ok(Vec::new());
+    let (roots, found) = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| room = host_memory::paged_in(vertices as usize));
+        label(searcher)
+    })?;
+    let mut labels = room?;
+    // SAFETY: the roots are in the searcher's memory.
+    unsafe { (searcher.downloader).fetch(&searcher.stream, &mut labels, roots)? };
+    Ok(Labelling { labels, ..found })
+}
+
+/// Gives the labels on the device, and all else on the host.
+fn label(searcher: &mut GpuSearcher) -> Result<(Array<u32>, Labelling)> {
+    let vertices = searcher.graph.layout.vertices;
     let (core, roots) = (search_core(searcher)?, searcher.spare_labels());
     let (stream, workspace) = (&searcher.stream, &searcher.workspace);
     let (links, members) = (workspace.queue(0), workspace.queue(1));
@@ -76,16 +91,14 @@ pub fn find(searcher: &mut GpuSearcher) -> Result<Labelling> {
         // The links are done with, and a scan that needs room has far more vertices than sums.
         scan_in(stream, ranks, links.cast())?;
         launch(stream, vertices, number)?;
-        // The host's page faults take longer than those kernels, and run beside them.
-        let mut labels = host_memory::paged_in(vertices as usize)?;
-        searcher.downloader.fetch(stream, &mut labels, roots)?;
         let largest = read_one(stream, largest, 0)?;
-        Ok(Labelling {
-            labels,
+        let found = Labelling {
+            labels: Vec::new(),
             count: read_one(stream, ranks, words)? as u32,
             largest: (largest >> 32) as u32,
             largest_label: (largest != 0).then_some(!largest as u32),
-        })
+        };
+        Ok((roots, found))
     }
 }
 

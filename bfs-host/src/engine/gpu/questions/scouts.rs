@@ -170,8 +170,8 @@ impl<'a> Squad<'a> {
                 errand,
                 shape,
                 capacity,
-                // What they may waste together is what each would alone, one after another.
-                share: (tuning.scout_steps.saturating_mul(shape.blocks)).min(tuning.squad_steps),
+                share: (tuning.steps_per_scout.saturating_mul(shape.blocks))
+                    .min(tuning.squad_steps),
                 memory: Buffer::new(device, scouts * capacity * BYTES_PER_VERTEX / 4)?,
                 cursors: Buffer::new(device, 1)?,
                 device_ends: Buffer::new(device, at_once)?,

@@ -1,16 +1,21 @@
 //! The vertices and arcs that a searcher avoids, on the device.
 
+use crate::Result;
 use crate::engine::avoided::Avoided;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::upload::build::steps::launch;
-use crate::{Direction, Result};
+use crate::engine::gpu::upload::graph::GpuGraph;
+use crate::engine::gpu::upload::sides::Sides;
 use bfs_kernels::search::Workspace;
-use bfs_kernels::{Gate, MarkVertices};
+use bfs_kernels::{BlockCells, Gate, MarkVertices, Occupancy};
 
 #[derive(Debug, Default)]
 pub struct Closures {
     /// `None` while nothing is avoided.
     gate: Option<Gate>,
+    /// A grid with the closed cells blocked, if no arc is closed. A search of that needs no gate,
+    /// and keeps its balls.
+    pub grid: Option<Occupancy>,
     /// Ascending.
     arcs: Vec<[u32; 2]>,
     /// Kept for the next question, as freeing it would wait for the whole context.
@@ -24,10 +29,10 @@ impl Closures {
         stream: &Stream,
         workspace: &Workspace,
         avoided: Avoided<'_>,
-        direction: Direction,
+        graph: &GpuGraph,
     ) -> Result<()> {
-        self.gate = None;
-        avoided.list_arcs(direction, &mut self.arcs)?;
+        (self.gate, self.grid) = (None, None);
+        avoided.list_arcs(graph.layout.direction, &mut self.arcs)?;
         if avoided.is_empty() {
             return Ok(());
         }
@@ -59,6 +64,10 @@ impl Closures {
                 stream.fill(arc_ends, 0)?;
                 stream.write(gate.arcs.cast(), &self.arcs)?;
                 mark(gate.arcs.cast(), arc_ends)?;
+            } else if let Sides::Grid(grid) = graph.sides(false) {
+                let (mask, open) = (grid.open, arc_ends);
+                launch(stream, mask.len, BlockCells { mask, closed, open })?;
+                self.grid = Some(Occupancy { open, ..grid });
             }
         }
         self.gate = Some(gate);

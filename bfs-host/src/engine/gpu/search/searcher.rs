@@ -185,7 +185,8 @@ impl GpuSearcher {
         // SAFETY: the graph is valid, `describe` took every array from it, from this searcher or
         // from the caller of `search_into`, and no slice of the mapped memory is held meanwhile.
         unsafe {
-            match view {
+            match (view, self.closures.grid) {
+                (_, Some(grid)) => stream.launch(&SearchGrid { search, grid }, shape)?,
                 _ if self.closures.are_set() => {
                     with_sides!(self.graph.sides(reverse), |graph, backward| {
                         let params = SearchGated {
@@ -199,8 +200,8 @@ impl GpuSearcher {
                         stream.launch(&params, shape)?
                     })
                 }
-                View::Lists(lists) => stream.launch(&SearchLists { search, lists }, shape)?,
-                View::Grid(grid) => stream.launch(&SearchGrid { search, grid }, shape)?,
+                (View::Lists(lists), _) => stream.launch(&SearchLists { search, lists }, shape)?,
+                (View::Grid(grid), _) => stream.launch(&SearchGrid { search, grid }, shape)?,
             }
         }
         self.stopwatch.wait(stream)?;
@@ -235,8 +236,7 @@ impl GpuSearcher {
         if !avoided.is_empty() {
             self.stopwatch.start(&self.stream)?;
         }
-        let direction = self.graph.layout.direction;
-        (self.closures).set(&self.stream, &self.workspace, avoided, direction)
+        (self.closures).set(&self.stream, &self.workspace, avoided, &self.graph)
     }
 
     /// A word for each vertex, which only a search for nearest sources overwrites.

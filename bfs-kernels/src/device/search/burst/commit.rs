@@ -13,7 +13,7 @@ use crate::device::search::block::{self, Sum, Totals};
 use crate::device::search::frontier::{Frontier, Unqueued};
 use crate::{NONE, WARP_SIZE};
 
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(in crate::device::search) unsafe fn commit<G: Topology>(
     search: &SearchParams,
     graph: &G,

@@ -27,7 +27,7 @@ use crate::NONE;
 use ledger::Ledger;
 use round::{Entry, Round};
 
-#[inline(always)]
+#[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn burst(search: &SearchParams, graph: &impl Topology, balls: &impl Balls) {
     clear_level_sizes(search);
     let mut round = take_seeds(search);
