@@ -1,6 +1,7 @@
 //! A graph on its engine, and the searchers that threads take turns with.
 
 use crate::device::{BorrowedCsr, DeviceArray, Pool};
+use crate::engines;
 use crate::error::Result;
 use crate::host_graph::{HostGraph, direction};
 use crate::running::{briefly, cancellably, enter, is_forked};
@@ -96,8 +97,7 @@ impl Graph {
     fn new(py: Python<'_>, host: &HostGraph, gpu: Option<u32>, automatic: bool) -> Result<Self> {
         let uploaded = briefly(py, || {
             let engine = match gpu {
-                Some(device) if automatic => Engine::auto(device),
-                Some(device) => Engine::gpu(device)?,
+                Some(device) => engines::on_gpu(device, automatic)?,
                 None => Engine::cpu(),
             };
             Ok(engine.upload(&host.0)?)
@@ -116,7 +116,7 @@ impl Graph {
         enter()?;
         let arrays = BorrowedCsr::import(offsets, targets, direction(undirected))?;
         let uploaded = briefly(py, || {
-            let engine = Engine::gpu(arrays.device)?;
+            let engine = engines::on_gpu(arrays.device, false)?;
             arrays.wait_for_writes()?;
             // SAFETY: DLPack gives the lengths and the device, the writes have finished, and the
             // parts keep the arrays until last. `from_csr` tells the user not to change them.

@@ -4,6 +4,7 @@
 //! no other thread can change it. `python/gpubfs/_native.pyi` has the signatures.
 
 mod device;
+mod engines;
 mod error;
 mod graph;
 mod host_graph;

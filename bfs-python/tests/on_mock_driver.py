@@ -94,12 +94,29 @@ def address_of(array):
     return tensor_in(capsule).data
 
 
-@pytest.fixture(autouse=True)
-def nothing_is_left():
-    free = get("free_bytes")
-    yield
+def books():
     gc.collect()
-    assert [get(name) for name in ("live", "retained", "context", "free_bytes")] == [0, 0, 0, free]
+    return {name: get(name) for name in ("live", "retained", "context", "free_bytes")}
+
+
+@pytest.fixture(scope="module")
+def with_open_engines():
+    # All kernels are then one module, so that using another leaves nothing more.
+    put("takes_machine_code", 1)
+    for device in ("auto", "gpu"):
+        gpubfs.generate("chain:4", device=device)
+    return books()
+
+
+@pytest.fixture(autouse=True)
+def nothing_more_is_left(with_open_engines):
+    yield
+    assert books() == with_open_engines
+
+
+def test_the_context_outlives_the_graphs(with_open_engines):
+    assert with_open_engines["retained"] > 0
+    assert with_open_engines["context"] == 0
 
 
 def test_auto_takes_the_gpu():
@@ -166,7 +183,7 @@ def test_host_and_device_arrays_do_not_mix():
         gpubfs.from_csr([0, 1, 2], Theirs([1, 0], "i4"))
 
 
-def test_a_result_describes_itself_and_outlives_its_graph():
+def test_a_result_describes_itself_and_outlives_its_graph(with_open_engines):
     array = result_of(gpubfs.from_grid(np.ones((2, 3), bool)))
     assert (array.shape, array.dtype, array.__dlpack_device__()) == ((2, 3), np.int32, (CUDA, 0))
     assert repr(array) == "<gpubfs.DeviceArray: int32 (2, 3) on gpu:0>"
@@ -177,7 +194,7 @@ def test_a_result_describes_itself_and_outlives_its_graph():
     view, address = np.from_dlpack(AsHost(array)), address_of(array)
     del array
     assert (view.shape, view.strides, view.dtype) == ((2, 3), (12, 4), np.int32)
-    assert (view.ctypes.data, get("live")) == (address, 1)
+    assert (view.ctypes.data, get("live")) == (address, with_open_engines["live"] + 1)
 
 
 def test_memory_is_reused_only_when_nobody_holds_it_and_the_device_is_idle():

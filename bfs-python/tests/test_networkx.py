@@ -2,7 +2,9 @@ import copy
 import inspect
 import json
 import math
+import os
 import pickle
+import sys
 from collections.abc import Iterator
 
 import networkx as nx
@@ -33,7 +35,7 @@ def test_their_own_tests_pass_and_reach_us(run_python, root, tmp_path):
         ["-m", "pytest", "-q", "-rx", "-p", "networkx_plugin", "--pyargs", *modules],
         NETWORKX_TEST_BACKEND="gpubfs",
         NETWORKX_FALLBACK_TO_NX="True",
-        PYTHONPATH=str(root / "bfs-python/tests"),
+        PYTHONPATH=os.pathsep.join([str(root / "bfs-python/tests"), *sys.path]),
     )
     record = json.loads((tmp_path / "record.json").read_text())
     print(printed, json.dumps(record, indent=1))
