@@ -50,12 +50,12 @@ kernel!(place_vertices(results::PlaceVertices: 112) => results::PlaceVertices::r
 
 kernel!(scout_lists(questions::SendScouts<Csr>: 320) => device::questions::scout::send);
 kernel!(scout_grid(questions::SendScouts<Occupancy>: 288) => device::questions::scout::send);
-kernel!(trace_list_paths(questions::TracePaths<Csr>: 232) => device::questions::paths::trace);
-kernel!(trace_grid_paths(questions::TracePaths<Occupancy>: 216) => device::questions::paths::trace);
+kernel!(trace_list_paths(questions::TracePaths<Csr>: 240) => device::questions::paths::trace);
+kernel!(trace_grid_paths(questions::TracePaths<Occupancy>: 224) => device::questions::paths::trace);
 kernel!(find_lowest(questions::FindLowest: 32) => questions::FindLowest::run);
 kernel!(plant_forest(questions::PlantForest: 48) => questions::PlantForest::run);
-kernel!(join_list_trees(questions::JoinTrees<Csr>: 136) => device::questions::components::join_trees);
-kernel!(join_grid_trees(questions::JoinTrees<Occupancy>: 120) => device::questions::components::join_trees);
+kernel!(join_list_trees(questions::JoinTrees<Csr>: 144) => device::questions::components::join_trees);
+kernel!(join_grid_trees(questions::JoinTrees<Occupancy>: 128) => device::questions::components::join_trees);
 kernel!(find_roots(questions::FindRoots: 96) => questions::FindRoots::run);
 kernel!(number_components(questions::NumberComponents: 80) => questions::NumberComponents::run);
 

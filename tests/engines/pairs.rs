@@ -417,6 +417,28 @@ fn bad_pairs_are_refused_before_any_answer(rig: &Rig) {
         .unwrap();
 }
 
+/// Such a matrix has no answer to report until all its searches are done.
+#[test]
+fn a_matrix_that_is_searched_from_its_targets_can_be_cancelled() {
+    let card = Arc::new(internals::Emulator::new(Default::default()));
+    let engine = internals::tuned(internals::engine_on(card.clone()), "scout_vertices=0").unwrap();
+    let uploaded = engine.upload(&crate::shapes::generated("chain:9")).unwrap();
+    let mut searcher = bfs_host::Searcher::new(&uploaded).unwrap();
+    let (token, before) = (CancelToken::new(), card.usage().launches);
+    let matrix = Pairs::matrix(&[0; 4000], &[8; 3999]).cancel_with(&token);
+    let outcome = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while card.usage().launches == before {
+                std::thread::yield_now();
+            }
+            token.cancel();
+        });
+        searcher.pairs(&matrix, |_| ControlFlow::Continue(()))
+    });
+    assert!(matches!(outcome, Err(Error::Cancelled)));
+    assert!(card.usage().launches - before < 3999);
+}
+
 fn pairs_stop_when_told_to(rig: &Rig) {
     let mut searcher = rig.generate("chain:9").searcher;
     let shapes = [

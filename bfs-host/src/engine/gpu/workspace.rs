@@ -11,6 +11,24 @@ use crate::engine::pairs::{Found, PairRequest, PairSink, PathLayers};
 use crate::support::host_memory;
 use crate::{Grid, Result};
 
+impl GpuSearcher {
+    /// Whether the searches are to run together. With a gate they can only run one to a block, where
+    /// each reads all its arcs. On a large and shallow graph, ordinary searches skip most of those.
+    fn suits_batch(&mut self, request: &BatchRequest<'_>) -> Result<bool> {
+        let (layout, searches) = (self.graph.layout, request.sources.len() as u64);
+        if searches < layout.tuning.batch_min_sources.into() {
+            return Ok(false);
+        }
+        let at_once = searches.min(self.graph.device.limits().multiprocessors.into());
+        let is_small = layout.arcs <= at_once * u64::from(layout.tuning.batch_gated_arcs);
+        if !self.closures.are_set() || is_small {
+            return Ok(true);
+        }
+        let first = request.search_from(&request.sources[0], self.graph.has_in_edges());
+        Ok(self.run(&first)?.level_sizes.len() > layout.tuning.batch_levels as usize)
+    }
+}
+
 impl Workspace for GpuSearcher {
     fn search(&mut self, request: &Request<'_>) -> Result<Outcome> {
         self.run(request)
@@ -43,8 +61,11 @@ impl Workspace for GpuSearcher {
     }
 
     fn batch(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()> {
-        let (stream, gate) = (&self.stream, self.closures.gate(request.reverse));
-        let left = batch::run(stream, &self.downloader, &self.graph, gate, request, each)?;
+        let mut left = request.sources;
+        if self.suits_batch(request)? {
+            let (stream, gate) = (&self.stream, self.closures.gate(request.reverse));
+            left = batch::run(stream, &self.downloader, &self.graph, gate, request, each)?;
+        }
         let vertices = if request.depths && !left.is_empty() {
             self.graph.layout.vertices
         } else {

@@ -2,8 +2,8 @@
 
 use crate::{Array, HubQueue};
 
-/// It takes two launches. The first visits the arcs of ordinary vertices and queues the hubs, and
-/// the second shares the hubs' arcs over the grid.
+/// Each launch but the last visits the arcs of some ordinary vertices, and queues the hubs among
+/// them. The last shares the hubs' arcs over the grid.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ArcPass {
@@ -11,7 +11,8 @@ pub struct ArcPass {
     pub hubs: HubQueue,
     /// One [`HubCount`](crate::HubCount), which is zero before the first launch.
     pub hub_count: Array<u64>,
-    pub hub_degree: u32,
-    /// Zero in the second launch.
+    pub hub_degree: u64,
+    /// The launch's vertices, of which the last has none.
+    pub first_vertex: u32,
     pub vertex_count: u32,
 }

@@ -14,21 +14,21 @@ impl ArcPass {
         if self.vertex_count == 0 {
             let work = Work {
                 vertices: Array::ABSENT,
-                hub_degree: self.hub_degree,
+                hub_degree: self.hub_degree as u32,
                 spares_warps: false,
                 hubs: self.hubs,
                 hub_count: HubCount(self.hub_count.load(0u32)),
             };
             return expand(graph, work, visitor);
         }
-        for vertex in grid::indexes_in_whole_warps(self.vertex_count) {
-            let vertex = vertex as u32;
-            let mut span = graph.span_if(vertex < self.vertex_count, vertex);
+        for index in grid::indexes_in_whole_warps(self.vertex_count) {
+            let vertex = self.first_vertex + index as u32;
+            let mut span = graph.span_if(index < self.vertex_count as u64, vertex);
             if span.len != 0 {
                 span = visitor.select(vertex, span);
             }
             let mut hubs = [Span::EMPTY; 4];
-            if span.len > self.hub_degree {
+            if span.len > self.hub_degree as u32 {
                 (hubs[0], span) = (span, Span::EMPTY);
             }
             self.hubs.push(self.hub_count, [vertex; 4], hubs);

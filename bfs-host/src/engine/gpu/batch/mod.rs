@@ -9,7 +9,7 @@ mod per_block;
 use super::plan::tuning::Tuning;
 use super::runtime::download::Downloader;
 use super::runtime::stream::{Buffer, Stream};
-use super::upload::graph::{DeviceForm, GpuGraph};
+use super::upload::graph::GpuGraph;
 use super::upload::sides::Sides;
 use crate::engine::backend::{BatchRequest, BatchSink};
 use crate::support::host_memory::paged_in;
@@ -32,14 +32,10 @@ struct BatchGraph {
 
 impl BatchGraph {
     fn of(graph: &GpuGraph, reverse: bool, gate: Gate) -> Self {
-        let max_degree = match &graph.arcs {
-            DeviceForm::Lists { sides, .. } => sides[graph.sides_of(reverse).0].degrees.highest,
-            DeviceForm::Grid { grid, .. } => grid.moves,
-        };
         Self {
             vertex_count: graph.layout.vertices as u32,
             arc_count: graph.layout.arcs,
-            max_degree,
+            max_degree: graph.highest_degree(reverse),
             arcs: graph.sides(reverse),
             gate,
         }
@@ -61,9 +57,6 @@ pub fn run<'a>(
         waiting: request.sources,
         each,
     };
-    if left.waiting.len() < tuning.batch_min_sources as usize {
-        return Ok(left.waiting);
-    }
     let job = Job {
         stream,
         downloader,

@@ -167,6 +167,8 @@ tuning! {
     batch_min_sources = 32,
     /// Bit-parallel searches are given up past this depth, because each level visits every vertex.
     batch_levels = 64,
+    /// One block reads about this many arcs in the time of a whole search of a shallow graph.
+    batch_gated_arcs = 1 << 17,
     /// Pushing along an arc costs this many times pulling along it: it takes atomics, and cannot
     /// stop early.
     batch_push_cost = 8,

@@ -10,7 +10,7 @@ use crate::engine::backend::Request;
 use crate::engine::gpu::search::searcher::GpuSearcher;
 use crate::engine::pairs::{Found, PairRequest, PairSink};
 use crate::support::host_memory;
-use crate::{Result, UNREACHED};
+use crate::{CancelToken, Result, UNREACHED};
 use std::time::Duration;
 
 // An ordinary search, in the steps of a scout that take as long.
@@ -31,20 +31,30 @@ fn errand<'a>(request: &PairRequest<'a>) -> Errand<'a> {
 }
 
 pub fn one(searcher: &mut GpuSearcher, request: &PairRequest<'_>, ends: [u32; 2]) -> Result<Found> {
+    scout(searcher, request, ends)?.or_else(|wasted| from_source(searcher, request, ends, wasted))
+}
+
+/// A lone scout's answer, or the time that it has wasted.
+fn scout(
+    searcher: &mut GpuSearcher,
+    request: &PairRequest<'_>,
+    ends: [u32; 2],
+) -> Result<std::result::Result<Found, Duration>> {
+    CancelToken::check(request.cancel)?;
     let scouted = match request.diagonal_grid {
         Some(_) => None,
         None => scouts::send_one(searcher, &errand(request), ends)?,
     };
-    match scouted {
+    Ok(match scouted {
         Some((answer, path, elapsed)) if answer.reached != 0 => Ok(Found {
             depth: answer.depth,
             path: path.to_vec(),
             reached: answer.reached,
             elapsed: Some(elapsed),
         }),
-        Some((.., wasted)) => from_source(searcher, request, ends, wasted),
-        None => from_source(searcher, request, ends, Duration::ZERO),
-    }
+        Some((.., wasted)) => Err(wasted),
+        None => Err(Duration::ZERO),
+    })
 }
 
 pub fn list(
@@ -71,11 +81,28 @@ pub fn matrix(
         return together(searcher, request, Some(squad), len, pair, each);
     }
     let mut depths = host_memory::paged_in(targets.len())?;
+    let are_few = len < searcher.graph.layout.tuning.batch_min_sources as usize;
     for source in sources {
+        // Too few for a squad: a lone scout takes them, until one outgrows it.
+        let mut targets = targets;
+        while are_few
+            && let [target, rest @ ..] = targets
+            && let Ok(found) = scout(searcher, request, [*source, *target])?
+        {
+            if each(found.depth, &found.path).is_break() {
+                return Ok(());
+            }
+            targets = rest;
+        }
+        if targets.is_empty() {
+            continue;
+        }
         let outcome = searcher.run(&Request::for_pair(request, source, None))?;
         let levels = (request.diagonal_grid).map(|_| Levels::of(searcher, &outcome.level_sizes));
         let levels = levels.transpose()?;
-        searcher.results().depths_of(targets, &mut depths)?;
+        searcher
+            .results()
+            .depths_of(targets, &mut depths[..targets.len()])?;
         for (&target, &depth) in targets.iter().zip(&depths) {
             let mut path = Vec::new();
             if request.paths && depth != UNREACHED {

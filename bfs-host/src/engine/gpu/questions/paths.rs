@@ -3,7 +3,7 @@
 
 use super::arc_pass::launch_pass;
 use crate::engine::backend::{Label, Request};
-use crate::engine::gpu::runtime::stream::Buffer;
+use crate::engine::gpu::runtime::stream::Mapped;
 use crate::engine::gpu::search::searcher::GpuSearcher;
 use crate::engine::gpu::upload::build::steps::read_one;
 use crate::engine::gpu::upload::sides::with_sides;
@@ -64,15 +64,18 @@ fn trace(
         })?;
         read_one(stream, count, 0)
     };
-    let (mut listed, larger) = (searcher.workspace.queues.cast(), &mut None);
-    let len = list_into(listed)?;
-    if len > listed.len {
-        listed = larger.insert(Buffer::new(stream.device(), len)?).array();
-        list_into(listed)?;
+    let queues = searcher.workspace.queues.cast();
+    let len = list_into(queues)?;
+    if len > queues.len {
+        host_memory::ensure_free(16 * len)?;
+        // In host memory, as the device may have no more.
+        let listed = Mapped::<[u32; 2]>::new(stream.device(), len as usize)?;
+        list_into(listed.array().cast())?;
+        return host_memory::copied(listed.as_slice());
     }
     let mut arcs: Vec<[u32; 2]> = host_memory::zeroed(len as usize)?;
-    // SAFETY: the list is in the queues or in `larger`.
-    unsafe { (searcher.downloader).fetch(stream, arcs.as_flattened_mut(), listed.cast())? };
+    // SAFETY: the queues are the searcher's.
+    unsafe { (searcher.downloader).fetch(stream, arcs.as_flattened_mut(), queues.cast())? };
     Ok(arcs)
 }
 

@@ -29,6 +29,17 @@ pub struct Errand<'a> {
 }
 
 impl Errand<'_> {
+    /// The most vertices within the depth limit of one, and at least two.
+    fn most_reached(&self, searcher: &GpuSearcher) -> u64 {
+        let graph = &searcher.graph;
+        let ways = [self.reverse, graph.has_in_edges() && !self.reverse];
+        let degree = graph
+            .highest_degree(ways[0])
+            .max(graph.highest_degree(ways[1]));
+        let bound = (u64::from(degree) + 1).saturating_pow(self.max_depth);
+        bound.min(graph.layout.vertices).max(2)
+    }
+
     /// A launch with no question and no output yet.
     fn params(&self, searcher: &GpuSearcher, memory: Array<u32>, capacity: u64) -> Scouts {
         Scouts {
@@ -154,11 +165,14 @@ impl<'a> Squad<'a> {
         let Some(room_each) = room.checked_div(scouts) else {
             return Ok(None);
         };
+        let reachable = errand.most_reached(searcher);
+        // Half of the room holds the output of all the questions, each at most twice what it reaches.
         let output_each = u64::from(tuning.scout_output_words)
+            .min(4 * reachable * at_once.div_ceil(scouts))
             .min(room_each / 4 / 4)
             .min(MAX_OUTPUT_WORDS / scouts)
             * u64::from(lists_all || errand.wants_paths);
-        let fitting = room_each / 2 / BYTES_PER_VERTEX;
+        let fitting = (room_each / 2 / BYTES_PER_VERTEX).min(reachable.next_power_of_two());
         let most = fitting.min(if lists_all { output_each } else { u64::MAX });
         let Some(capacity) = capacity(searcher, most) else {
             return Ok(None);

@@ -248,6 +248,7 @@ impl GpuSearcher {
     }
 
     pub fn run(&mut self, request: &Request<'_>) -> Result<Outcome> {
+        CancelToken::check(request.cancel)?;
         let last = self.last.take();
         let (mut search, view) = self.describe(request, last);
         self.stopwatch.start(&self.stream)?;

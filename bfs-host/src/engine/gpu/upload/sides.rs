@@ -31,6 +31,14 @@ macro_rules! with_sides {
 pub(crate) use with_sides;
 
 impl GpuGraph {
+    /// The most arcs that a search follows from one vertex.
+    pub fn highest_degree(&self, reverse: bool) -> u32 {
+        match &self.arcs {
+            DeviceForm::Lists { sides, .. } => sides[self.sides_of(reverse).0].degrees.highest,
+            DeviceForm::Grid { grid, .. } => grid.moves,
+        }
+    }
+
     /// They are turned round for a search in `reverse`.
     pub fn sides(&self, reverse: bool) -> Sides {
         match &self.arcs {

@@ -80,7 +80,11 @@ impl Side {
             self.arcs += self.group(graph, self.counted).arcs;
             self.counted += arch::block_size();
             *steps += 1;
-            return End::Open;
+            return if *steps < scouts.share {
+                End::Open
+            } else {
+                End::Outgrown
+            };
         }
         let end = self.grow(scouts, graph, other, steps);
         if end == End::Open {

@@ -31,14 +31,19 @@ pub unsafe fn launch_on_tiles<K: Kernel>(stream: &Stream, len: u64, params: K) -
     unsafe { launch(stream, len.div_ceil(TILE) * WARP_SIZE as u64, params) }
 }
 
+/// The arcs of a launch that accesses memory at random for each.
+pub fn arcs_per_launch(stream: &Stream) -> u64 {
+    let limits = stream.device().limits();
+    limits.multiprocessors as u64 * limits.block_threads as u64 * ARCS_PER_THREAD
+}
+
 /// Launches a kernel over all arcs of a valid `graph`, in parts too short to trip a watchdog.
 pub unsafe fn launch_on_arcs<K: Kernel>(
     stream: &Stream,
     graph: Csr,
     params: impl Fn(Arcs) -> K,
 ) -> Result<()> {
-    let limits = stream.device().limits();
-    let part = limits.multiprocessors as u64 * limits.block_threads as u64 * ARCS_PER_THREAD;
+    let part = arcs_per_launch(stream);
     for first in (0..graph.targets.len).step_by(part as usize) {
         let len = part.min(graph.targets.len - first);
         // SAFETY: the part lies within the graph, and the caller vouches for the rest.
