@@ -3,7 +3,7 @@
 use crate::args::{BackendChoice, EngineArgs};
 use crate::input::Loaded;
 use crate::progress::Indicator;
-use crate::report::units::timed;
+use crate::report::units::{Bytes, timed};
 use crate::report::{Subject, Timings};
 use crate::terminal;
 use anyhow::Result;
@@ -12,11 +12,11 @@ use bfs_host::{Backend, DeviceGraph, Engine, Graph, Searcher};
 /// Starts the driver, unless the CPU was chosen.
 pub fn open(args: EngineArgs) -> Result<Engine> {
     let device = args.device.unwrap_or(0);
-    Ok(match args.backend {
+    Ok(args.limit(match args.backend {
         BackendChoice::Auto => Engine::auto(device),
-        BackendChoice::Gpu => Engine::gpu(device)?,
+        BackendChoice::Gpu => Engine::gpu(device)?.with_host_memory(),
         BackendChoice::Cpu => Engine::cpu(),
-    })
+    }))
 }
 
 /// As [`open`], with the kernels compiled too: a benchmark keeps both outside its timers.
@@ -48,6 +48,12 @@ impl Prepared {
 
         if let Some(reason) = graph.fallback_reason() {
             terminal::note(format_args!("using the CPU: {reason}"));
+        }
+        if let Some(bytes @ 1..) = graph.memory().map(|plan| plan.host_bytes()) {
+            terminal::note(format_args!(
+                "the graph does not fit the GPU's memory, so {} of its lists stay in host memory",
+                Bytes(bytes)
+            ));
         }
         if graph.backend() == Backend::Gpu && !graph.has_in_edges() {
             terminal::note(

@@ -22,18 +22,31 @@ pub fn load_and_open_unless_small(
     args: EngineArgs,
 ) -> Result<(Loaded, Engine)> {
     let origin = GraphSource::new(argument, flags)?;
-    if !may_be_small(args, &origin) {
-        return load_and_open(argument, flags, args);
+    let (loaded, engine) = if may_be_small(args, &origin) {
+        let loaded = origin.load(flags)?;
+        let engine = open_unless_small(args, loaded.dataset.graph())?;
+        (loaded, engine)
+    } else {
+        load_and_open(argument, flags, args)?
+    };
+    Ok((loaded, for_one_search(engine, args)))
+}
+
+fn is_left_to_us(args: EngineArgs) -> bool {
+    args.backend == BackendChoice::Auto && args.device.is_none()
+}
+
+/// The CPU searches a graph in less time than its lists take to lock in host memory.
+fn for_one_search(engine: Engine, args: EngineArgs) -> Engine {
+    match is_left_to_us(args) && args.memory_limit.is_none() {
+        true => internals::without_host_memory(engine),
+        false => engine,
     }
-    let loaded = origin.load(flags)?;
-    let engine = open_unless_small(args, loaded.dataset.graph())?;
-    Ok((loaded, engine))
 }
 
 /// Whether the engine for one search depends on a size that only loading the graph will tell.
 fn may_be_small(args: EngineArgs, origin: &GraphSource<'_>) -> bool {
-    let is_left_to_us = args.backend == BackendChoice::Auto && args.device.is_none();
-    is_left_to_us
+    is_left_to_us(args)
         && match *origin {
             GraphSource::File(path) => !path
                 .metadata()
@@ -77,4 +90,32 @@ pub fn load_and_open(
         .join()
         .unwrap_or_else(|cause| panic::resume_unwind(cause))?;
     Ok((loaded, engine))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_search_locks_host_memory_only_if_a_flag_asks_for_the_gpu() {
+        let graph = Graph::generate("kron:8".parse().unwrap(), 1).unwrap();
+        let small_card = internals::emulated_engine(internals::EmulatorSettings {
+            memory_bytes: internals::least_memory(&graph).unwrap().total_bytes(),
+            ..Default::default()
+        });
+        for (backend, device, memory_limit, fits) in [
+            (BackendChoice::Auto, None, None, false),
+            (BackendChoice::Gpu, None, None, true),
+            (BackendChoice::Auto, Some(0), None, true),
+            (BackendChoice::Auto, None, Some(1 << 30), true),
+        ] {
+            let args = EngineArgs {
+                backend,
+                device,
+                memory_limit,
+            };
+            let engine = for_one_search(small_card.clone().with_host_memory(), args);
+            assert_eq!(engine.upload(&graph).is_ok(), fits, "{args:?}");
+        }
+    }
 }

@@ -61,7 +61,7 @@ kernel!(number_components(questions::NumberComponents: 80) => questions::NumberC
 
 kernel!(survey_degrees(index::Survey: 80) => device::index::order::survey);
 kernel!(classify_vertices(index::Classify: 96) => device::index::order::classify);
-kernel!(sort_lists_by_class(index::SortLists: 104) => device::index::order::sort_lists);
+kernel!(sort_lists_by_class(index::SortLists: 112) => device::index::order::sort_lists);
 kernel!(copy_beginnings(index::CopyBeginnings: 96) => device::index::order::copy_list_beginnings);
 kernel!(find_packs(index::FindPacks: 80) => index::FindPacks::run);
 kernel!(write_packs(index::WritePacks: 112) => index::WritePacks::run);

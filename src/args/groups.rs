@@ -3,7 +3,8 @@
 use crate::exit::usage;
 use crate::output::{Column, Table, TableFile, TableFormat, VisitTable, is_stdout};
 use anyhow::Result;
-use bfs_host::{Direction, Query, Strategy, io::Format};
+use bfs_host::{Direction, Engine, Query, Strategy, io::Format};
+use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
 
@@ -174,6 +175,20 @@ pub struct EngineArgs {
     /// The GPU's number, as `gpubfs info` lists it [default: 0]
     #[arg(long, value_name = "N")]
     pub device: Option<u32>,
+    /// The most GPU memory to use, such as 6GiB; lists that do not fit stay in host memory
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub memory_limit: Option<u64>,
+}
+
+impl EngineArgs {
+    pub fn limit(&self, engine: Engine) -> Engine {
+        engine.with_memory_limit(self.memory_limit.unwrap_or(u64::MAX))
+    }
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let size = text.parse().map(|ByteSize(bytes)| bytes);
+    size.map_err(|_| "expected a number of bytes, or a size such as 6GiB, 1.5GB or 800MiB")
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

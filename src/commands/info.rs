@@ -45,6 +45,16 @@ struct GraphInfo {
     out_degree: OutDegree,
     device_bytes: u64,
     device_memory: DeviceMemory,
+    /// Absent for a grid, which has no lists.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lists_on_host: Option<ListsOnHost>,
+}
+
+/// The least device memory that will do, and the page-locked memory that goes with it.
+#[derive(Serialize)]
+struct ListsOnHost {
+    device_bytes: u64,
+    host_bytes: u64,
 }
 
 #[derive(Serialize)]
@@ -189,6 +199,10 @@ impl GraphInfo {
                 searcher_bytes: plan.searcher_bytes(),
                 peak_bytes: plan.peak_bytes(),
             },
+            lists_on_host: internals::least_memory(graph).map(|least| ListsOnHost {
+                device_bytes: least.total_bytes(),
+                host_bytes: least.host_bytes(),
+            }),
         }
     }
 
@@ -247,10 +261,7 @@ impl GraphInfo {
         let parts = [
             (memory.graph_bytes, "the graph"),
             (memory.searcher_bytes, "each searcher"),
-            (
-                memory.in_edge_bytes,
-                "in-edges, left out if they do not fit",
-            ),
+            (memory.in_edge_bytes, "in-edges"),
             (
                 memory.index_bytes,
                 "indexes for speed, left out if they do not fit",
@@ -258,6 +269,13 @@ impl GraphInfo {
         ];
         for (bytes, what) in parts.into_iter().filter(|part| part.0 > 0) {
             field("", format_args!("{:>11}  {what}", Bytes(bytes).to_string()))?;
+        }
+        if let Some(least) = &self.lists_on_host {
+            let (device, host) = (Bytes(least.device_bytes), Bytes(least.host_bytes));
+            field(
+                "at least",
+                format_args!("{device} on the GPU, with {host} of lists in host memory"),
+            )?;
         }
         Ok(())
     }

@@ -18,6 +18,7 @@ mod info;
 mod limits;
 #[cfg(target_os = "linux")]
 mod mapped;
+mod memory_limit;
 mod model;
 mod output;
 mod pair_files;

@@ -1,9 +1,10 @@
 //! The library as a guest of the CUDA driver and of the application around it.
 //!
-//! `faults` and `tidiness` run against a mock driver, on any machine. `on_gpu` needs a card.
+//! `on_gpu` needs a card. The other tests run against a mock driver, on any machine.
 #![cfg(target_os = "linux")]
 
 mod faults;
+mod host_memory;
 mod mock;
 mod on_gpu;
 mod tidiness;

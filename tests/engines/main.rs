@@ -17,6 +17,7 @@ mod components;
 mod construction;
 mod downloads;
 mod grids;
+mod host_memory;
 mod memory;
 mod on_large_card;
 mod pairs;

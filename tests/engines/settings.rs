@@ -4,7 +4,7 @@ use crate::question::{Question, random_vertices};
 use crate::rig::Rig;
 use crate::shapes::{DIRECTIONS, Shape, generated, random_grid};
 use bfs_host::internals::EmulatorSettings;
-use bfs_host::{Connectivity, Graph};
+use bfs_host::{Connectivity, Error, Graph};
 use fastrand::Rng;
 
 /// Each tuning value, and what to try in place of its default.
@@ -39,6 +39,9 @@ const CHOICES: &[(&str, &[u32])] = &[
     ("groups", &[0, 2]),
     ("skew_percent", &[0, 0, 100]),
     ("pack_percent", &[0, 100]),
+    ("far_index_degree", &[0]),
+    ("far_unsplit_percent", &[1, 100]),
+    ("partly_far", &[0, 1]),
     ("ball_degree", &[0, 32]),
     ("ball_radius", &[1, 2, 5]),
     ("narrow_percent", &[5, 1000]),
@@ -106,7 +109,10 @@ fn check_seed(rig: &Rig, rng: &mut Rng, seed: u64) {
         }
     }
     let graph = random_graph(rig, rng);
-    let rig = rig.tuned(&changes.join(","));
+    let mut rig = rig.tuned(&changes.join(","));
+    if seed % 4 == 3 {
+        rig = short_of_memory(rig, rng, &graph);
+    }
     let mut subject = rig.load(&format!("seed {seed}"), graph);
     subject.check(&Question::from(&[subject.hub()]).parents());
     subject.check_random(rng, 8);
@@ -114,6 +120,16 @@ fn check_seed(rig: &Rig, rng: &mut Rng, seed: u64) {
     let mut batch = Question::random(rng, subject.vertex_count());
     batch.sources = random_vertices(rng, subject.vertex_count(), 6);
     subject.check_batch(&batch);
+}
+
+/// Leaves any share of the lists in host memory.
+fn short_of_memory(mut rig: Rig, rng: &mut Rng, graph: &Graph<'_>) -> Rig {
+    rig.engine = rig.engine.with_host_memory();
+    let refused = rig.with_memory_limit(0).engine.upload(graph);
+    let Err(Error::OutOfDeviceMemory { needed, .. }) = refused else {
+        panic!("{refused:?}");
+    };
+    rig.with_memory_limit(needed + rng.u64(..=6 * graph.arc_count()))
 }
 
 fn random_graph(rig: &Rig, rng: &mut Rng) -> Graph<'static> {

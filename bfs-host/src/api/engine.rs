@@ -1,5 +1,6 @@
 //! Where searches run, and graphs that are ready for them.
 
+use crate::engine::allowance::Allowance;
 use crate::engine::backend::{Accelerator, Resident};
 use crate::engine::cpu;
 use crate::support::limits::check_vertex_count;
@@ -51,7 +52,7 @@ pub struct Engine {
     pub(crate) falls_back: bool,
     /// Why there is no accelerator, if one was wanted.
     fallback_reason: Option<Arc<Error>>,
-    memory_limit: u64,
+    allowance: Allowance,
 }
 
 impl Engine {
@@ -61,7 +62,10 @@ impl Engine {
             accelerator: None,
             falls_back: false,
             fallback_reason: None,
-            memory_limit: u64::MAX,
+            allowance: Allowance {
+                device_bytes: u64::MAX,
+                uses_host: false,
+            },
         }
     }
 
@@ -74,13 +78,14 @@ impl Engine {
         open_gpu(device).map(Self::accelerated)
     }
 
-    /// That GPU if it can be opened, and the CPU if not. A graph that the GPU cannot take goes to
-    /// the CPU too. [`DeviceGraph::fallback_reason`] says why.
+    /// That GPU if it can be opened, and the CPU if not. A graph that is too large for the card gets
+    /// [host memory](Self::with_host_memory). One that the GPU cannot take even so
+    /// goes to the CPU, and [`DeviceGraph::fallback_reason`] says why.
     pub fn auto(device: u32) -> Self {
         match Self::gpu(device) {
             Ok(engine) => Self {
                 falls_back: true,
-                ..engine
+                ..engine.with_host_memory()
             },
             Err(reason) => Self {
                 fallback_reason: Some(Arc::new(reason)),
@@ -114,10 +119,31 @@ impl Engine {
     }
 
     /// Caps the device memory that one graph, one searcher and its batch may use. Indexes that do
-    /// not fit are left out, and then in-edges. The CPU engine has no cap.
+    /// not fit are left out. Then lists go to [host memory](Self::with_host_memory) if they may, and
+    /// otherwise in-edges are left out. A query's avoided edges come on top. The CPU engine has no cap.
     #[must_use]
     pub fn with_memory_limit(mut self, bytes: u64) -> Self {
-        self.memory_limit = bytes;
+        self.allowance.device_bytes = bytes;
+        self
+    }
+
+    /// Lets an upload leave the lists that do not fit on the device in page-locked host memory,
+    /// which searches then read across the bus. The device still needs about 30 bytes a vertex.
+    ///
+    /// ```
+    /// use bfs_host::{Engine, Graph};
+    ///
+    /// if let Ok(gpu) = Engine::gpu(0) {
+    ///     let engine = gpu.with_memory_limit(1 << 20).with_host_memory();
+    ///     let uploaded = engine.upload(&Graph::generate("kron:14".parse()?, 1)?)?;
+    ///     let memory = uploaded.memory().unwrap();
+    ///     assert!(memory.total_bytes() <= 1 << 20 && memory.host_bytes() > 0);
+    /// }
+    /// # Ok::<(), bfs_host::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_host_memory(mut self) -> Self {
+        self.allowance.uses_host = true;
         self
     }
 
@@ -158,7 +184,7 @@ impl Engine {
         let uploaded = self.place(
             graph.vertex_count(),
             graph.direction(),
-            |gpu| gpu.upload(graph, self.memory_limit),
+            |gpu| gpu.upload(graph, self.allowance),
             || cpu::prepare(graph),
         )?;
         Ok(DeviceGraph {
@@ -191,7 +217,7 @@ impl Engine {
         self.place(
             vertex_count,
             direction,
-            |gpu| gpu.upload_edges(vertex_count, edges, direction, self.memory_limit),
+            |gpu| gpu.upload_edges(vertex_count, edges, direction, self.allowance),
             || cpu::prepare(&Graph::from_source(vertex_count, edges, direction)?),
         )
     }
@@ -216,12 +242,12 @@ impl Engine {
         csr.check()?;
         Ok(DeviceGraph {
             // SAFETY: the caller makes the same promises.
-            resident: unsafe { gpu.borrow_csr(csr, self.memory_limit)? },
+            resident: unsafe { gpu.borrow_csr(csr, self.allowance.device_bytes)? },
             backend: Backend::Gpu,
             fallback_reason: None,
             vertex_count: csr.vertex_count,
             direction: csr.direction,
-            memory_limit: self.memory_limit,
+            memory_limit: self.allowance.device_bytes,
             grid: None,
         })
     }
@@ -245,7 +271,7 @@ impl Engine {
             fallback_reason,
             vertex_count,
             direction,
-            memory_limit: self.memory_limit,
+            memory_limit: self.allowance.device_bytes,
             grid: None,
         })
     }

@@ -1,5 +1,6 @@
 //! Between the public types and an engine. The public types check every argument first.
 
+use super::allowance::Allowance;
 use super::avoided::Avoided;
 use super::pairs::{Found, PairRequest, PairSink, PathLayers};
 use crate::{
@@ -10,12 +11,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// A GPU. Each upload fails unless the graph and one searcher fit in `memory_limit` bytes, and in
+/// A GPU. Each upload fails unless the graph and one searcher fit in what is allowed, and in
 /// the memory that is free.
 pub(crate) trait Accelerator: std::any::Any + Debug + Send + Sync {
     fn warm_up(&self) -> Result<()>;
 
-    fn upload(&self, graph: &Graph<'_>, memory_limit: u64) -> Result<Arc<dyn Resident>>;
+    fn upload(&self, graph: &Graph<'_>, allowance: Allowance) -> Result<Arc<dyn Resident>>;
 
     /// `vertex_count` is within its limit. The ends of the edges have not been checked.
     fn upload_edges(
@@ -23,7 +24,7 @@ pub(crate) trait Accelerator: std::any::Any + Debug + Send + Sync {
         vertex_count: u32,
         edges: &[[u32; 2]],
         direction: Direction,
-        memory_limit: u64,
+        allowance: Allowance,
     ) -> Result<Arc<dyn Resident>>;
 
     /// The counts and the alignment have been checked, and the contents have not.

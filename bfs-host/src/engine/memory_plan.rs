@@ -4,7 +4,7 @@
 ///
 /// A graph needs [`graph_bytes`](Self::graph_bytes) and [`searcher_bytes`](Self::searcher_bytes).
 /// Together with the in-edges they come to at most 4 bytes an arc (8 if directed), 40 a vertex, and
-/// 64 KiB. An upload leaves out the index if it does not fit, and then the in-edges. The driver
+/// 64 KiB. An upload [makes do with less](crate::Engine::with_memory_limit) where it must. The driver
 /// rounds each of a dozen or so allocations up, by at most 2 MiB.
 ///
 /// ```
@@ -20,6 +20,7 @@ pub struct MemoryPlan {
     pub(crate) in_edge_bytes: u64,
     pub(crate) index_bytes: u64,
     pub(crate) searcher_bytes: u64,
+    pub(crate) host_bytes: u64,
     pub(crate) peak_bytes: u64,
 }
 
@@ -47,6 +48,12 @@ impl MemoryPlan {
     /// The sum of the four parts.
     pub fn total_bytes(&self) -> u64 {
         self.graph_bytes + self.in_edge_bytes + self.index_bytes + self.searcher_bytes
+    }
+
+    /// The lists that are in [page-locked host memory](crate::Engine::with_host_memory), which no
+    /// other figure here includes.
+    pub fn host_bytes(&self) -> u64 {
+        self.host_bytes
     }
 
     /// The most in use at any moment, building included.

@@ -1,6 +1,7 @@
 //! The engines, the traits that they implement, and the types in those traits. An engine knows only
 //! dense `u32` vertices.
 
+pub mod allowance;
 pub mod avoided;
 pub mod backend;
 pub mod cancel;

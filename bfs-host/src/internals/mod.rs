@@ -88,6 +88,17 @@ pub fn wrong_result(reason: String) -> crate::Error {
     crate::Error::WrongResult { reason }
 }
 
+/// The memory of `graph` with all its lists on the host, unless it is a grid and has none.
+pub fn least_memory(graph: &crate::Graph<'_>) -> Option<crate::MemoryPlan> {
+    crate::MemoryPlan::least_of(graph)
+}
+
+/// Undoes [`Engine::with_host_memory`](crate::Engine::with_host_memory).
+pub fn without_host_memory(mut engine: crate::Engine) -> crate::Engine {
+    engine.allowance.uses_host = false;
+    engine
+}
+
 /// The graph with every edge turned round.
 pub fn transposed<'a>(graph: &crate::Graph<'a>) -> crate::Result<crate::Graph<'a>> {
     graph.transposed()

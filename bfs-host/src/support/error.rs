@@ -223,7 +223,7 @@ pub enum Error {
     /// The GPU has too little free memory.
     #[error(
         "out of device memory: {needed} bytes are needed and {free} are free; \
-         free some, or use a larger card or the CPU"
+         free some, raise any memory limit, or use a larger card or the CPU"
     )]
     #[non_exhaustive]
     OutOfDeviceMemory {

@@ -24,6 +24,16 @@ pub(crate) fn ensure_free(needed: u64) -> Result<()> {
     }
 }
 
+/// Fails unless `needed` more bytes can be page-locked, for which swap is of no use.
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+pub(crate) fn ensure_lockable(needed: u64) -> Result<()> {
+    let table = read_to_string("/proc/meminfo").unwrap_or_default();
+    match field(&table, "MemAvailable:").map(|kibibytes| kibibytes << 10) {
+        Some(free) if free < needed => Err(Error::OutOfHostMemory { needed, free }),
+        _ => ensure_free(needed),
+    }
+}
+
 /// Fails unless there is room for the bytes that this process, all in its control group and all
 /// on its machine are about to use.
 #[cfg(feature = "internals")]

@@ -108,6 +108,7 @@ fn execute_with(
                     pairs,
                     components_ms,
                     device_bytes: prepared.graph.memory().map_or(0, |plan| plan.total_bytes()),
+                    host_bytes: prepared.graph.memory().map_or(0, |plan| plan.host_bytes()),
                     // A search that fails validation ends the command, and never becomes a row.
                     validated: true,
                 })?;

@@ -36,6 +36,7 @@ pub struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub components_ms: Option<f64>,
     pub device_bytes: u64,
+    pub host_bytes: u64,
     pub validated: bool,
 }
 

@@ -10,6 +10,7 @@ use super::search::searcher::GpuSearcher;
 use super::upload::build;
 use super::upload::graph::GpuGraph;
 use super::upload::lists::Lists;
+use crate::engine::allowance::Allowance;
 use crate::engine::backend::{Accelerator, Resident, Workspace};
 use crate::graph::Form;
 use crate::{DeviceCsr, Direction, Error, Graph, MemoryPlan, Result};
@@ -54,25 +55,22 @@ impl Accelerator for Gpu {
         self.device.compile_all()
     }
 
-    fn upload(&self, graph: &Graph<'_>, memory_limit: u64) -> Result<Arc<dyn Resident>> {
-        let (stream, vertices) = (Stream::new(&self.device)?, graph.vertex_count());
+    fn upload(&self, graph: &Graph<'_>, allowance: Allowance) -> Result<Arc<dyn Resident>> {
+        let (stream, layout) = (
+            Stream::new(&self.device)?,
+            DeviceLayout::of(graph, self.tuning),
+        );
+        let budget = || self.budget(least_bytes(&layout), allowance.device_bytes);
         Ok(Arc::new(match graph.form() {
             Form::Grid(grid) => {
-                let layout = DeviceLayout::of_grid(vertices, grid.moves_per_cell(), self.tuning);
-                self.budget(least_bytes(&layout), memory_limit)?;
+                budget()?;
                 GpuGraph::of_grid(&stream, layout, grid, graph.arc_count())?
             }
-            Form::Csr(csr) => {
-                let layout = DeviceLayout::of_lists(
-                    vertices,
-                    graph.arc_count(),
-                    graph.direction(),
-                    self.tuning,
-                );
-                let budget = self.budget(least_bytes(&layout), memory_limit)?;
+            Form::Csr(csr) => GpuGraph::anywhere(&stream, layout, graph, allowance, || {
+                let budget = budget()?;
                 let lists = Lists::upload_csr(&stream, csr, layout.wide_offsets)?;
-                GpuGraph::of_lists(&stream, layout, lists, budget, 0)?
-            }
+                GpuGraph::of_lists(&stream, layout, lists, budget, 0)
+            })?,
         }))
     }
 
@@ -81,7 +79,7 @@ impl Accelerator for Gpu {
         vertex_count: u32,
         edges: &[[u32; 2]],
         direction: Direction,
-        memory_limit: u64,
+        allowance: Allowance,
     ) -> Result<Arc<dyn Resident>> {
         let (stream, wide) = (Stream::new(&self.device)?, self.tuning.wide_offsets != 0);
         let most_arcs = edges.len() as u64
@@ -92,7 +90,17 @@ impl Accelerator for Gpu {
             };
         let largest = DeviceLayout::of_lists(vertex_count, most_arcs, direction, self.tuning);
         let building = largest.lists_bytes() + from_edges_temporary_bytes(vertex_count, most_arcs);
-        let budget = self.budget(building, memory_limit)?;
+        let (limit, whole) = (allowance.device_bytes, largest.plan(true, Indexes::NONE));
+        if allowance.uses_host && building.max(whole.total_bytes()) > self.budget(0, limit)? {
+            // The host builds the lists, unless not even their vertices would fit.
+            let no_arcs = DeviceLayout::of_lists(vertex_count, 0, direction, self.tuning);
+            self.budget(least_bytes(&no_arcs), limit)?;
+            return self.upload(
+                &Graph::from_source(vertex_count, edges, direction)?,
+                allowance,
+            );
+        }
+        let budget = self.budget(building, limit)?;
         let lists = build::from_edges(&stream, vertex_count, edges, direction, wide)?;
         let layout = DeviceLayout {
             wide_offsets: lists.is_wide(),

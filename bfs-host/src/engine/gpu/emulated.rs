@@ -1,7 +1,8 @@
 //! A device that runs the kernels' source on the host, for tests. Its streams do their work at
 //! once, and any misuse is a panic.
 
-use super::runtime::device::{Device, Handle, Launch, Limits, Mapping};
+use super::runtime::device::{Device, Handle, Launch, Limits, Mapping, Split};
+use crate::support::host_memory;
 use crate::{Error, Result};
 use bfs_kernels::Entry;
 use bfs_kernels::emulator::{self, Grid, Memory};
@@ -25,6 +26,10 @@ pub struct EmulatorSettings {
     pub memory_bytes: u64,
     /// Each allocation takes a multiple of this, as a driver's do.
     pub page_bytes: u64,
+    /// How much host memory may be page-locked.
+    pub lockable_bytes: u64,
+    /// The unit of a range that joins device and host memory, if there can be one.
+    pub split_granule: Option<u64>,
 }
 
 impl Default for EmulatorSettings {
@@ -36,6 +41,8 @@ impl Default for EmulatorSettings {
             shared_bytes: 48 << 10,
             memory_bytes: 1 << 30,
             page_bytes: 1,
+            lockable_bytes: u64::MAX,
+            split_granule: Some(256),
         }
     }
 }
@@ -49,6 +56,8 @@ pub struct EmulatorUsage {
     pub live_bytes: u64,
     /// The most that `live_bytes` has been.
     pub peak_bytes: u64,
+    /// Page-locked host memory in use.
+    pub locked_bytes: u64,
     /// Device allocations so far, freed or not.
     pub allocations: u64,
     /// Kernel launches so far.
@@ -110,6 +119,42 @@ impl Emulator {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The address of a new resource, which has these sizes on the device and on the host.
+    fn take(&self, near_bytes: u64, far_bytes: u64) -> Result<u64> {
+        let usage = &mut self.state().usage;
+        if far_bytes > self.settings.lockable_bytes - usage.locked_bytes {
+            return Err(host_memory::refused(far_bytes));
+        }
+        let needed = near_bytes.next_multiple_of(self.settings.page_bytes);
+        let free = self.settings.memory_bytes - usage.live_bytes;
+        let address = (needed <= free).then(|| self.memory.allocate(near_bytes + far_bytes));
+        let address = address
+            .flatten()
+            .ok_or(Error::OutOfDeviceMemory { needed, free })?;
+        usage.live_resources += 1;
+        usage.allocations += u64::from(near_bytes != 0);
+        usage.locked_bytes += far_bytes;
+        usage.live_bytes += needed;
+        usage.peak_bytes = usage.peak_bytes.max(usage.live_bytes);
+        Ok(address)
+    }
+
+    /// Undoes `take`.
+    fn give_back(&self, near_bytes: u64, far_bytes: u64) {
+        let usage = &mut self.state().usage;
+        usage.live_resources -= 1;
+        usage.locked_bytes -= far_bytes;
+        usage.live_bytes -= near_bytes.next_multiple_of(self.settings.page_bytes);
+    }
+
+    fn mapping_at(&self, device_address: u64) -> Mapping {
+        let host = NonNull::new(self.memory.host_pointer(device_address, 0));
+        Mapping {
+            host: host.expect("allocations are not null"),
+            device_address,
+        }
+    }
+
     fn create_handle(&self) -> Handle {
         let mut state = self.state();
         state.usage.live_resources += 1;
@@ -156,41 +201,44 @@ impl Device for Emulator {
 
     fn allocate(&self, bytes: u64) -> Result<u64> {
         assert!(bytes > 0, "an empty allocation");
-        let usage = &mut self.state().usage;
-        let needed = bytes.next_multiple_of(self.settings.page_bytes);
-        let free = self.settings.memory_bytes - usage.live_bytes;
-        let address = (needed <= free).then(|| self.memory.allocate(bytes));
-        let address = address
-            .flatten()
-            .ok_or(Error::OutOfDeviceMemory { needed, free })?;
-        usage.live_resources += 1;
-        usage.allocations += 1;
-        usage.live_bytes += needed;
-        usage.peak_bytes = usage.peak_bytes.max(usage.live_bytes);
-        Ok(address)
+        self.take(bytes, 0)
     }
 
     unsafe fn free(&self, address: u64) {
-        let bytes = self.memory.free(address);
-        let usage = &mut self.state().usage;
-        usage.live_resources -= 1;
-        usage.live_bytes -= bytes.next_multiple_of(self.settings.page_bytes);
+        self.give_back(self.memory.free(address), 0);
     }
 
     fn allocate_mapped(&self, bytes: usize) -> Result<Mapping> {
         assert!(bytes > 0, "an empty allocation");
-        let device_address = self.memory.allocate(bytes as u64).expect("no host memory");
-        let host = NonNull::new(self.memory.host_pointer(device_address, 0));
-        self.state().usage.live_resources += 1;
-        Ok(Mapping {
-            host: host.expect("allocations are not null"),
-            device_address,
-        })
+        Ok(self.mapping_at(self.take(0, bytes as u64)?))
     }
 
     unsafe fn free_mapped(&self, mapping: Mapping) {
-        self.memory.free(mapping.device_address);
-        self.state().usage.live_resources -= 1;
+        self.give_back(0, self.memory.free(mapping.device_address));
+    }
+
+    fn split_granule(&self) -> Option<u64> {
+        self.settings.split_granule
+    }
+
+    fn allocate_split(&self, near_bytes: u64, far_bytes: u64) -> Result<Split> {
+        let granule = self.split_granule().expect("a card that can split");
+        for bytes in [near_bytes, far_bytes] {
+            assert!(
+                bytes > 0 && bytes.is_multiple_of(granule),
+                "a part of {bytes} bytes"
+            );
+        }
+        Ok(Split {
+            near_bytes,
+            far_bytes,
+            far: self.mapping_at(self.take(near_bytes, far_bytes)? + near_bytes),
+        })
+    }
+
+    unsafe fn free_split(&self, split: Split) {
+        self.memory.free(split.address());
+        self.give_back(split.near_bytes, split.far_bytes);
     }
 
     fn create_stream(&self) -> Result<Handle> {

@@ -41,9 +41,11 @@ pub struct Classify {
 pub struct SortLists {
     pub lists: Csr,
     pub classes: Array<u8>,
+    /// Receives those lists, which start at `first_arc`.
     pub sorted: Array<u32>,
     /// Receives `CUTS` shares for each vertex that has arcs.
     pub cut_shares: Array<u8>,
+    pub first_arc: u64,
     pub first_vertex: u32,
     pub vertex_count: u32,
 }

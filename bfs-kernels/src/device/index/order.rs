@@ -141,7 +141,7 @@ impl Team {
             unroll4!(i => if targets[i] != NONE {
                 let slot = self.cursors.fetch_add(WARP_SIZE - 1 - classes[i] as u32, 1);
                 if places {
-                    params.sorted.store(span.start + slot as u64, targets[i]);
+                    params.sorted.store(span.start - params.first_arc + slot as u64, targets[i]);
                 }
             });
             index += 4 * size as u64;

@@ -13,6 +13,7 @@ use std::mem::MaybeUninit;
 type Out<'a, T> = &'a mut MaybeUninit<T>;
 
 const PRIMARY_CONTEXT: usize = 0xc0;
+const GRANULE: usize = 4096;
 const INVALID_VALUE: Status = 1;
 const OUT_OF_MEMORY: Status = 2;
 const NO_DEVICE: Status = 100;
@@ -82,6 +83,28 @@ export! { call_in_context(driver):
     }
     fn cuMemHostGetDevicePointer_v2(address: Out<usize>, host: usize, _: u32) {
         address.write(host)
+    }
+    fn cuMemGetAllocationGranularity(bytes: Out<usize>, _: usize, _: i32) {
+        bytes.write(GRANULE)
+    }
+    fn cuMemAddressReserve(address: Out<usize>, bytes: usize) {
+        address.write(driver.allocate(Kind::Range, bytes))
+    }
+    // The third word of the properties says where the memory is to be.
+    fn cuMemCreate(memory: Out<usize>, bytes: usize, properties: &[i32; 8]) {
+        assert!(bytes > 0 && bytes.is_multiple_of(GRANULE), "a part of {bytes} bytes");
+        let is_host = properties[2] == 3;
+        require(!is_host || driver.get("maps_host_memory") != 0, NOT_SUPPORTED)?;
+        let room = driver.get(if is_host { "lockable_bytes" } else { "free_bytes" });
+        require(bytes as i64 <= room, OUT_OF_MEMORY)?;
+        memory.write(driver.allocate(Kind::Part, 1))
+    }
+    fn cuMemMap(address: usize, bytes: usize, _: usize, memory: usize) {
+        driver.expect(Kind::Part, memory);
+        driver.map(address, bytes)
+    }
+    fn cuMemSetAccess(address: usize, bytes: usize) {
+        driver.expect_mapped(address, bytes)
     }
     fn cuMemcpyHtoDAsync_v2(to: usize, from: *const u8, bytes: usize, _: usize) {
         // SAFETY: `reach` checks the device's side, and the caller vouches for the host's.
@@ -193,6 +216,15 @@ export! { infallible(driver):
     }
     fn cuMemFreeHost(address: usize) {
         driver.release(Kind::HostMemory, address)
+    }
+    fn cuMemRelease(memory: usize) {
+        driver.release(Kind::Part, memory)
+    }
+    fn cuMemUnmap(address: usize, bytes: usize) {
+        driver.unmap(address, bytes)
+    }
+    fn cuMemAddressFree(address: usize) {
+        driver.release(Kind::Range, address)
     }
     fn cuStreamDestroy_v2(stream: usize) {
         driver.release(Kind::Stream, stream)

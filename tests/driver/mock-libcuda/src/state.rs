@@ -8,7 +8,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 
 pub type Status = i32;
 
-const VALUES: [(&str, i64); 21] = [
+const VALUES: [(&str, i64); 22] = [
     ("version", 13_000),
     ("devices", 1),
     ("major", 9),
@@ -21,6 +21,7 @@ const VALUES: [(&str, i64); 21] = [
     ("total_bytes", 1 << 30),
     ("free_bytes", 1 << 30),
     ("lockable_bytes", 1 << 30),
+    ("maps_host_memory", 1),
     ("compiles", 1),
     ("takes_machine_code", 0),
     ("retain_status", 0),
@@ -41,6 +42,9 @@ const VALUES: [(&str, i64); 21] = [
 pub enum Kind {
     DeviceMemory,
     HostMemory,
+    /// Reserved addresses, and the handle of memory to map there.
+    Range,
+    Part,
     Stream,
     Event,
     Module,
@@ -50,6 +54,8 @@ pub struct State {
     values: BTreeMap<&'static str, i64>,
     live: BTreeMap<usize, (Kind, Layout)>,
     kernels: BTreeMap<usize, String>,
+    /// The address and size of each part that is mapped into a range.
+    mapped: BTreeMap<usize, usize>,
 }
 
 pub fn state() -> MutexGuard<'static, State> {
@@ -58,6 +64,7 @@ pub fn state() -> MutexGuard<'static, State> {
             values: VALUES.into(),
             live: BTreeMap::new(),
             kernels: BTreeMap::new(),
+            mapped: BTreeMap::new(),
         })
     });
     STATE.lock().unwrap()
@@ -86,7 +93,7 @@ pub fn call_in_context(body: impl FnOnce(&mut State) -> Result<(), Status>) -> S
 impl State {
     pub fn get(&self, name: &str) -> i64 {
         match name {
-            "live" => self.live.len() as i64,
+            "live" => (self.live.len() + self.mapped.len()) as i64,
             "context" => with_contexts(|stack| stack.last().map_or(0, |&top| top as i64)),
             _ => self.values[name],
         }
@@ -113,6 +120,7 @@ impl State {
             76 => self.get("minor"),
             95 => self.get("cooperative"),
             97 => self.get("shared_bytes"),
+            134 => -1, // the nearest NUMA node
             _ => panic!("an unknown attribute, {attribute}"),
         }
     }
@@ -142,7 +150,7 @@ impl State {
     pub fn release(&mut self, kind: Kind, handle: usize) {
         self.expect_context();
         self.expect(kind, handle);
-        let waits_itself = matches!(kind, Kind::Stream | Kind::Event);
+        let waits_itself = matches!(kind, Kind::Stream | Kind::Event | Kind::Part | Kind::Range);
         // What is given back at once, because the last call failed, has had no work.
         let idle = self.get("busy") == 0 || self.get("fail_in") == 0;
         assert!(waits_itself || idle, "{kind:?} freed with work in flight");
@@ -152,6 +160,23 @@ impl State {
         }
         // SAFETY: `allocate` made it with this layout, and it was live.
         unsafe { dealloc(handle as *mut u8, layout) };
+    }
+
+    pub fn map(&mut self, address: usize, bytes: usize) {
+        assert!(self.mapped.insert(address, bytes).is_none(), "mapped twice");
+    }
+
+    pub fn expect_mapped(&self, address: usize, bytes: usize) {
+        assert_eq!(
+            self.mapped.get(&address),
+            Some(&bytes),
+            "not a whole mapping"
+        );
+    }
+
+    pub fn unmap(&mut self, address: usize, bytes: usize) {
+        self.expect_mapped(address, bytes);
+        self.mapped.remove(&address);
     }
 
     /// Starts work on a range, which must lie inside one allocation.

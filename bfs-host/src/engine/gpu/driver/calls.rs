@@ -6,7 +6,8 @@
 use super::status::Status;
 use cust::sys::{
     self, CUcontext, CUdevice, CUdevice_attribute, CUdeviceptr, CUevent, CUfunction,
-    CUfunction_attribute, CUjit_option, CUmodule, CUresult, CUstream,
+    CUfunction_attribute, CUjit_option, CUmemAccessDesc, CUmemAllocationGranularity_flags,
+    CUmemAllocationProp, CUmodule, CUresult, CUstream,
 };
 use std::ffi::{c_char, c_int, c_uint, c_void};
 use std::hint::black_box;
@@ -70,7 +71,7 @@ functions! {
     cuDeviceGetCount(count: *mut c_int);
     cuDeviceGet(device: *mut CUdevice, number: c_int);
     cuDeviceGetName(name: *mut c_char, capacity: c_int, device: CUdevice);
-    cuDeviceGetAttribute(value: *mut c_int, attribute: CUdevice_attribute, device: CUdevice);
+    cuDeviceGetAttribute(value: *mut c_int, attribute: c_int as CUdevice_attribute, device: CUdevice);
     cuDeviceTotalMem_v2(bytes: *mut usize, device: CUdevice);
 
     cuDevicePrimaryCtxRetain(context: *mut CUcontext, device: CUdevice);
@@ -89,6 +90,26 @@ functions! {
     cuMemcpyDtoHAsync_v2(to: *mut c_void, from: CUdeviceptr, bytes: usize, stream: CUstream);
     cuMemcpyDtoDAsync_v2(to: CUdeviceptr, from: CUdeviceptr, bytes: usize, stream: CUstream);
     cuMemsetD8Async(to: CUdeviceptr, byte: u8, bytes: usize, stream: CUstream);
+
+    cuMemGetAllocationGranularity(
+        bytes: *mut usize, properties: *const Properties as *const CUmemAllocationProp,
+        option: CUmemAllocationGranularity_flags
+    );
+    cuMemAddressReserve(
+        address: *mut CUdeviceptr, bytes: usize, alignment: usize, hint: CUdeviceptr, flags: u64
+    );
+    cuMemAddressFree(address: CUdeviceptr, bytes: usize);
+    cuMemCreate(
+        memory: *mut u64, bytes: usize, properties: *const Properties as *const CUmemAllocationProp,
+        flags: u64
+    );
+    cuMemRelease(memory: u64);
+    cuMemMap(address: CUdeviceptr, bytes: usize, offset: usize, memory: u64, flags: u64);
+    cuMemUnmap(address: CUdeviceptr, bytes: usize);
+    cuMemSetAccess(
+        address: CUdeviceptr, bytes: usize, access: *const Access as *const CUmemAccessDesc,
+        count: usize
+    );
 
     cuStreamCreate(stream: *mut CUstream, flags: c_uint);
     cuStreamDestroy_v2(stream: CUstream);
@@ -122,6 +143,63 @@ functions! {
         shared_bytes: c_uint, stream: CUstream, params: *mut *mut c_void
     );
 }
+
+/// A `CUmemLocation`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Location {
+    kind: c_int,
+    id: c_int,
+}
+
+impl Location {
+    pub fn device(id: CUdevice) -> Self {
+        Self { kind: 1, id }
+    }
+
+    /// The memory of one of the host's NUMA nodes.
+    pub fn host_node(id: c_int) -> Self {
+        Self { kind: 3, id }
+    }
+}
+
+/// A `CUmemAllocationProp`.
+#[repr(C)]
+pub struct Properties {
+    kind: c_int,
+    handle_types: c_int,
+    location: Location,
+    unused: [u64; 2],
+}
+
+impl Properties {
+    /// Memory that stays at `location`, and is for this process only.
+    pub fn at(location: Location) -> Self {
+        Self {
+            kind: 1,
+            handle_types: 0,
+            location,
+            unused: [0; 2],
+        }
+    }
+}
+
+/// A `CUmemAccessDesc`.
+#[repr(C)]
+pub struct Access {
+    location: Location,
+    flags: c_int,
+}
+
+impl Access {
+    /// Reading and writing from `location`.
+    pub fn full(location: Location) -> Self {
+        Self { location, flags: 3 }
+    }
+}
+
+const _: () = assert!(size_of::<Properties>() == size_of::<CUmemAllocationProp>());
+const _: () = assert!(size_of::<Access>() == size_of::<CUmemAccessDesc>());
 
 /// The C string that the driver wrote into `buffer`.
 pub fn text_in(buffer: &[u8]) -> String {

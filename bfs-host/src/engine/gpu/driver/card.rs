@@ -2,9 +2,10 @@
 
 use super::context::Context;
 use super::kernels::Kernels;
+use super::split::{self, Places, Refusal};
 use super::status::Status;
 use super::{calls, grant, ptx};
-use crate::engine::gpu::runtime::device::{Device, Handle, Launch, Limits, Mapping};
+use crate::engine::gpu::runtime::device::{Device, Handle, Launch, Limits, Mapping, Split};
 use crate::support::host_memory;
 use crate::{Error, Result};
 use bfs_kernels::Entry;
@@ -131,6 +132,35 @@ impl Device for Card {
     unsafe fn free_mapped(&self, mapping: Mapping) {
         // SAFETY: the caller gives up the mapping, and no work is using it.
         self.release_when_idle(|| unsafe { calls::cuMemFreeHost(mapping.host.as_ptr().cast()) });
+    }
+
+    fn split_granule(&self) -> Option<u64> {
+        let entered = self.context.enter().ok()?;
+        Places::of(self.context.device()).ok()?.granule(&entered)
+    }
+
+    fn allocate_split(&self, near_bytes: u64, far_bytes: u64) -> Result<Split> {
+        let entered = self.context.enter()?;
+        let places = Places::of(self.context.device()).map_err(Refusal::Far);
+        match places.and_then(|places| places.allocate(&entered, near_bytes, far_bytes)) {
+            Ok(split) => Ok(split),
+            Err(Refusal::Near(Status::OUT_OF_MEMORY)) => Err(Error::OutOfDeviceMemory {
+                needed: near_bytes,
+                free: self.free_bytes()?,
+            }),
+            Err(Refusal::Far(Status::OUT_OF_MEMORY)) => Err(host_memory::refused(far_bytes)),
+            Err(Refusal::Near(status) | Refusal::Far(status)) => {
+                Err(status.error("join device memory to page-locked memory", ""))
+            }
+        }
+    }
+
+    unsafe fn free_split(&self, range: Split) {
+        self.release_when_idle(|| {
+            // SAFETY: the caller gives up the range, and no work is using it.
+            unsafe { split::free(range) };
+            Status::SUCCESS
+        });
     }
 
     /// Not `cust`'s `Stream`, which strips `NON_BLOCKING`, and cannot wrap a caller's stream.

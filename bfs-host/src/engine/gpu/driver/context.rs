@@ -28,6 +28,10 @@ impl Context {
         Ok(Self { device, handle })
     }
 
+    pub fn device(&self) -> CUdevice {
+        self.device
+    }
+
     /// Makes this the thread's context until the guard is dropped.
     #[inline]
     pub fn enter(&self) -> Result<Entered<'_>> {

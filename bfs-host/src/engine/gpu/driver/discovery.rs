@@ -143,7 +143,7 @@ impl Hardware {
     fn attribute(&self, attribute: CUdevice_attribute) -> Result<u32> {
         let mut value = 0;
         // SAFETY: the pointer is to a local.
-        unsafe { calls::cuDeviceGetAttribute(&mut value, attribute, self.0) }
+        unsafe { calls::cuDeviceGetAttribute(&mut value, attribute as i32, self.0) }
             .check("describe the device")?;
         Ok(value as u32)
     }

@@ -15,6 +15,7 @@ mod kernels;
 mod loader;
 mod machine_code;
 mod ptx;
+mod split;
 mod status;
 
 #[cfg(feature = "internals")]

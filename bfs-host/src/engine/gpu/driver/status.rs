@@ -40,6 +40,14 @@ impl Status {
         }
     }
 
+    /// For a failure that may not be an error.
+    pub fn ok(self) -> std::result::Result<(), Self> {
+        match self {
+            Self::SUCCESS => Ok(()),
+            _ => Err(self),
+        }
+    }
+
     /// `log` is whatever else the driver said of the failure.
     #[cold]
     pub fn error(self, operation: &'static str, log: &str) -> Error {

@@ -13,24 +13,15 @@ use std::convert::Infallible;
 impl MemoryPlan {
     /// What [`Engine::upload`](crate::Engine::upload) uses for `graph` when everything fits.
     pub fn of(graph: &Graph<'_>) -> Self {
-        let (vertices, tuning) = (graph.vertex_count(), Tuning::default());
-        let csr = match graph.form() {
-            Form::Csr(csr) => csr,
-            Form::Grid(grid) => {
-                let layout = DeviceLayout::of_grid(vertices, grid.moves_per_cell(), tuning);
-                return layout.plan(true, Indexes::NONE);
-            }
-        };
-        let layout = DeviceLayout::of_lists(vertices, graph.arc_count(), graph.direction(), tuning);
-        let degrees = (0..vertices)
-            .into_par_iter()
-            .map(|vertex| csr.list(vertex).len() as u64);
-        let highest = degrees.clone().max().unwrap_or(0) as u32;
-        let high_degree = layout.high_degree();
-        let high_arcs = degrees.filter(|&degree| degree > high_degree).sum();
-        let Ok(indexes) =
-            layout.best_indexes::<Infallible>(highest, high_arcs, || Ok(count_packs(csr)));
-        layout.plan(true, indexes)
+        let layout = DeviceLayout::of(graph, Tuning::default());
+        layout.plan(true, layout.indexes_for(graph))
+    }
+
+    /// The least that `graph` needs on the device, with all its lists in host memory.
+    #[cfg(feature = "internals")]
+    pub(crate) fn least_of(graph: &Graph<'_>) -> Option<Self> {
+        let layout = DeviceLayout::of(graph, Tuning::default());
+        (!layout.is_grid).then(|| layout.plan_all_far())
     }
 
     /// The most that any graph of this size uses. An undirected edge is two arcs.
@@ -53,6 +44,32 @@ impl MemoryPlan {
             peak_bytes: even.peak_bytes.max(skewed.peak_bytes),
             ..even
         })
+    }
+}
+
+impl DeviceLayout {
+    pub fn of(graph: &Graph<'_>, tuning: Tuning) -> Self {
+        let vertices = graph.vertex_count();
+        match graph.grid() {
+            Some(grid) => Self::of_grid(vertices, grid.moves_per_cell(), tuning),
+            None => Self::of_lists(vertices, graph.arc_count(), graph.direction(), tuning),
+        }
+    }
+
+    /// [`Self::best_indexes`], with `graph` measured on the host.
+    pub fn indexes_for(&self, graph: &Graph<'_>) -> Indexes {
+        let Form::Csr(csr) = graph.form() else {
+            return Indexes::NONE;
+        };
+        let degrees = (0..graph.vertex_count())
+            .into_par_iter()
+            .map(|vertex| csr.list(vertex).len() as u64);
+        let highest = degrees.clone().max().unwrap_or(0) as u32;
+        let high_degree = self.high_degree();
+        let high_arcs = degrees.filter(|&degree| degree > high_degree).sum();
+        let Ok(indexes) =
+            self.best_indexes::<Infallible>(highest, high_arcs, || Ok(count_packs(csr)));
+        indexes
     }
 }
 

@@ -96,12 +96,17 @@ impl DeviceLayout {
             PullKind::Sorted => 1,
             _ => self.mean_degree() / 8,
         };
-        useful.min(self.tuning.groups.into()).max(1)
+        useful.max(1).min(self.tuning.groups.into())
     }
 
     /// The words of the bitmap of arcs that packing needs.
     pub fn pack_start_words(&self) -> u64 {
         self.arcs / u64::from(WARP_SIZE) + 1
+    }
+
+    /// How many arcs are sorted at a time, if the lists are far. They take the searcher's room.
+    pub fn sort_window(&self) -> Option<u64> {
+        (self.far_arcs != [0; 2]).then_some(self.arcs.min(4 * self.vertices))
     }
 
     /// The memory for a graph with or without its in-edges, its indexes and one searcher.
@@ -113,6 +118,8 @@ impl DeviceLayout {
             (false, false) => self.lists_bytes(),
         };
         let in_edge_bytes = if transposes { self.lists_bytes() } else { 0 };
+        let [far_out, far_in] = self.far_arcs.map(|arcs| 4 * arcs);
+        let (graph_bytes, in_edge_bytes) = (graph_bytes - far_out, in_edge_bytes - far_in);
         let (push, building_push) = self.push_bytes(indexes.push);
         let (pull, building_pull) = self.pull_bytes(indexes.pull, transposes);
         let searcher_bytes = self.searcher(0).2;
@@ -122,6 +129,7 @@ impl DeviceLayout {
             in_edge_bytes,
             index_bytes: push + pull,
             searcher_bytes,
+            host_bytes: far_out + far_in,
             peak_bytes: graph_bytes + in_edge_bytes + push + on_top,
         }
     }
@@ -155,7 +163,8 @@ impl DeviceLayout {
                 // Sorting needs each vertex's class, and a second copy of one direction's targets.
                 let replaces_own = transposes || !self.is_borrowed;
                 let spare_copy = if replaces_own { targets } else { 0 };
-                (beginnings + sorted, sorted + self.vertices + spare_copy)
+                let spare = self.sort_window().map_or(spare_copy, |arcs| 4 * arcs);
+                (beginnings + sorted, sorted + self.vertices + spare)
             }
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod build_memory;
 mod estimate;
+mod far;
 pub mod indexes;
 pub mod layout;
 #[cfg(any(feature = "gpu", feature = "emulator"))]

@@ -26,6 +26,9 @@ pub struct Traits {
     pub highest_degree: u32,
     pub with_in_arcs: u32,
     pub pull: PullArrays,
+    /// Whether top-down steps, and bottom-up steps, read some of their lists across the bus.
+    pub pushes_far: bool,
+    pub pulls_far: bool,
 }
 
 impl Traits {
@@ -39,6 +42,8 @@ impl Traits {
             highest_degree: layout.mean_degree() as u32,
             with_in_arcs: layout.vertices as u32,
             pull: PullArrays::NONE,
+            pushes_far: false,
+            pulls_far: false,
         }
     }
 }
@@ -75,12 +80,25 @@ pub fn rules(
     let mean_degree = (arcs / with_in_arcs).max(1);
     let share_of_arcs = |percent: u32| arcs * u64::from(percent) / 100;
     let (unsplit_percent, split_percent) = match request.parents {
+        _ if traits.pulls_far => (tuning.far_unsplit_percent, tuning.far_split_percent),
         true => (tuning.parents_unsplit_percent, tuning.parents_split_percent),
         false => (tuning.unsplit_percent, tuning.split_percent),
     };
     let is_skewed = traits.pull.above_cut.is_present();
     let splits = is_skewed && mean_degree >= tuning.split_degree.into() && !traits.is_packed;
-    let pull_ratio = (mean_degree / 2).max(1).min(tuning.pull_ratio.into()) as u32;
+    // Across the bus, a pull only beats a push if it ends among the in-neighbours of the index.
+    let cheap_degree = match traits.pulls_far && !is_skewed {
+        true => mean_degree.min((1 + 4 * traits.pull.group_count).max(4)),
+        false => mean_degree,
+    };
+    let list_cost = u64::from(if traits.pushes_far {
+        tuning.far_list_cost.max(1)
+    } else {
+        1
+    });
+    let only_pulls_cross =
+        traits.pulls_far && !traits.pushes_far && !traits.pull.first.is_present();
+    let pull_ratio = (cheap_degree / 2).max(1).min(tuning.pull_ratio.into()) as u32;
     let growth_factor = match is_skewed {
         true => (mean_degree / 4).max(1).min(tuning.growth_factor.into()) as u32,
         false => 1,
@@ -98,13 +116,15 @@ pub fn rules(
         flood_arcs: share_of_arcs(tuning.flood_percent),
         pull_arcs: match splits {
             true => share_of_arcs(unsplit_percent),
-            false => arcs * u64::from(tuning.pull_tenths) / (10 * mean_degree),
+            false => arcs * u64::from(tuning.pull_tenths) / (10 * cheap_degree),
         },
         split_arcs: share_of_arcs(split_percent),
         thin_frontier: (chunks_per_warp(layout, shape) - 1) * threads
-            / u64::from(tuning.threads_per_thin_vertex.max(1)),
+            / u64::from(tuning.threads_per_thin_vertex.max(1))
+            / list_cost,
         wide_work: vertices + layout.arcs / 2,
-        work_per_launch: (u64::from(shape.blocks) * u64::from(tuning.launch_megaarcs) * 1_000_000)
+        work_per_launch: (u64::from(shape.blocks) * u64::from(tuning.launch_megaarcs) * 1_000_000
+            / list_cost)
             .max(1),
         look_arcs: tuning.look_arcs.into(),
         burst: burst_rules(layout, shape, traits, request),
@@ -112,6 +132,7 @@ pub fn rules(
         with_in_arcs: traits.with_in_arcs,
         max_depth: request.max_depth,
         pulls: match request.strategy {
+            Strategy::Auto if only_pulls_cross => Pulls::Never,
             Strategy::Auto => Pulls::WhereCheaper,
             Strategy::TopDown => Pulls::Never,
             Strategy::BottomUp => Pulls::Always,

@@ -122,6 +122,19 @@ tuning! {
     /// Their largest radius.
     ball_radius = 16,
 
+    /// Where lists are in host memory, the first in-neighbours get their room from this mean
+    /// degree. Below it they are most of each list, and serve only bottom-up steps.
+    far_index_degree = 8,
+    /// A short list is taken to cost this many times as much across the bus. Thinner frontiers are
+    /// then pulled, and launches touch fewer arcs.
+    far_list_cost = 64,
+    /// `unsplit_percent` and `split_percent` for such lists, with or without parents. A pull that
+    /// fails on the first in-neighbours is dear, so the cuts are higher.
+    far_unsplit_percent = 24,
+    far_split_percent = 24,
+    /// Whether one direction's lists may lie partly on the card, where the system allows that.
+    partly_far = 1,
+
     /// A level is narrow with up to this many arcs for every hundred threads.
     narrow_percent = 200,
     /// The most levels in a burst, or 0 for no bursts.

@@ -38,6 +38,20 @@ pub struct Mapping {
     pub device_address: u64,
 }
 
+/// Device memory, and page-locked host memory at the addresses that follow it.
+#[derive(Clone, Copy, Debug)]
+pub struct Split {
+    pub near_bytes: u64,
+    pub far_bytes: u64,
+    pub far: Mapping,
+}
+
+impl Split {
+    pub fn address(&self) -> u64 {
+        self.far.device_address - self.near_bytes
+    }
+}
+
 /// One GPU. Any thread may call any method, and none changes the caller's current context.
 ///
 /// Handles and addresses given to the `unsafe` methods must be live and this device's, and stay
@@ -52,6 +66,11 @@ pub trait Device: Debug + Send + Sync {
     /// Uninitialised host memory, aligned to 256 bytes. `bytes` is not zero.
     fn allocate_mapped(&self, bytes: usize) -> Result<Mapping>;
     unsafe fn free_mapped(&self, mapping: Mapping);
+    /// What both parts of a [`Split`] are multiples of, or `None` if the system cannot make one.
+    fn split_granule(&self) -> Option<u64>;
+    /// Uninitialised memory. Both sizes are positive multiples of the granule.
+    fn allocate_split(&self, near_bytes: u64, far_bytes: u64) -> Result<Split>;
+    unsafe fn free_split(&self, split: Split);
 
     /// A stream that does not wait for the default stream.
     fn create_stream(&self) -> Result<Handle>;

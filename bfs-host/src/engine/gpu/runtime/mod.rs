@@ -2,5 +2,6 @@
 
 pub mod device;
 pub mod download;
+pub mod split;
 pub mod stream;
 pub mod transfer;

@@ -5,7 +5,7 @@ use super::degrees::MeasuredLists;
 use super::lists::Lists;
 use super::pull_index::PullIndex;
 use super::push_index::{PushIndex, count_packs};
-use crate::engine::gpu::plan::indexes::{Indexes, PushKind};
+use crate::engine::gpu::plan::indexes::{Indexes, PullKind, PushKind};
 use crate::engine::gpu::plan::layout::DeviceLayout;
 use crate::engine::gpu::plan::rules::Traits;
 use crate::engine::gpu::runtime::device::{Device, Launch};
@@ -22,7 +22,7 @@ const AMPLE_SPARE_BYTES: u64 = 64 << 20;
 #[derive(Debug)]
 pub struct Index {
     kinds: Indexes,
-    pull: PullIndex,
+    pull: Option<PullIndex>,
     push: PushIndex,
 }
 
@@ -112,7 +112,7 @@ impl GpuGraph {
 
         let mut index = None;
         if has_in_edges {
-            index = unless_full(Index::build(stream, &layout, &mut sides, fits))?.flatten();
+            index = unless_full(Index::best(stream, &layout, &mut sides, fits))?.flatten();
         }
         if let Some(Index { kinds, push, .. }) = index.as_deref_mut()
             && !searcher_fits()?
@@ -135,6 +135,27 @@ impl GpuGraph {
             layout,
             shape,
             memory,
+        })
+    }
+
+    /// A graph of `arc_count` arcs, from all its sides and the indexes that were planned for them.
+    pub(super) fn of_sides(
+        stream: &Stream,
+        layout: DeviceLayout,
+        mut sides: Vec<MeasuredLists>,
+        kinds: Indexes,
+        arc_count: u64,
+    ) -> Result<Self> {
+        let shape = search_shape::<SearchLists>(stream, &layout)?;
+        let index = Index::build(stream, &layout, &mut sides, kinds)?;
+        check_room_for_searcher(stream, &layout)?;
+        Ok(Self {
+            device: Arc::clone(stream.device()),
+            arcs: DeviceForm::Lists { sides, index },
+            memory: layout.plan(true, kinds),
+            arc_count,
+            layout,
+            shape,
         })
     }
 
@@ -184,10 +205,10 @@ impl GpuGraph {
                 None => self.layout.vertices as u32,
             },
             pull: index
-                .zip(behind)
-                .map_or(PullArrays::NONE, |(index, behind)| {
-                    index.pull.arrays(ahead, behind)
-                }),
+                .and_then(|index| Some(index.pull.as_ref()?.arrays(ahead, behind?)))
+                .unwrap_or(PullArrays::NONE),
+            pushes_far: queued.lists.is_far(),
+            pulls_far: backward.lists.is_far(),
         };
         (View::Lists(views), traits)
     }
@@ -195,7 +216,7 @@ impl GpuGraph {
 
 impl Index {
     /// The best that `fits`, if any does.
-    fn build(
+    fn best(
         stream: &Stream,
         layout: &DeviceLayout,
         sides: &mut [MeasuredLists],
@@ -205,12 +226,23 @@ impl Index {
         let packs = || count_packs(stream, layout, lists);
         let best = layout.best_indexes(degrees.highest, degrees.high_arcs, packs)?;
         let fitting = best.or_smaller().into_iter().find(|&kinds| fits(kinds));
-        let Some(kinds) = fitting.filter(|&kinds| kinds != Indexes::NONE) else {
+        Self::build(stream, layout, sides, fitting.unwrap_or(Indexes::NONE))
+    }
+
+    fn build(
+        stream: &Stream,
+        layout: &DeviceLayout,
+        sides: &mut [MeasuredLists],
+        kinds: Indexes,
+    ) -> Result<Option<Box<Self>>> {
+        if kinds == Indexes::NONE {
             return Ok(None);
-        };
+        }
         // First, as sorting by degree would scatter the packs.
-        let push = PushIndex::build(stream, layout, lists, kinds.push)?;
-        let pull = PullIndex::build(stream, layout, sides, kinds.pull)?;
+        let push = PushIndex::build(stream, layout, &sides[0].lists, kinds.push)?;
+        let pull = (kinds.pull != PullKind::None)
+            .then(|| PullIndex::build(stream, layout, sides, kinds.pull))
+            .transpose()?;
         Ok(Some(Box::new(Self { kinds, pull, push })))
     }
 }

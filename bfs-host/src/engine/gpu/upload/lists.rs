@@ -1,5 +1,8 @@
 //! The adjacency lists of one direction, on the device.
 
+use super::build::steps::read_one;
+use crate::engine::gpu::runtime::download::Downloader;
+use crate::engine::gpu::runtime::split::SplitBuffer;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::runtime::transfer::{upload, upload_mapped};
 use crate::{Result, graph};
@@ -12,12 +15,45 @@ pub enum OwnedOffsets {
     Wide(Buffer<u64>),
 }
 
-/// CSR on the device. The offsets and the targets are each owned or borrowed.
+impl OwnedOffsets {
+    /// Copies the offsets of `arcs` arcs to the device. They are wide there if `wide` or if they must be.
+    fn upload<O: Copy + Into<u64> + Sync>(
+        stream: &Stream,
+        offsets: &[O],
+        arcs: u64,
+        wide: bool,
+    ) -> Result<Self> {
+        let (device, len) = (stream.device(), offsets.len() as u64);
+        // SAFETY: each buffer has room for the offsets, and outlives the copy.
+        unsafe {
+            if wide || needs_wide_offsets(arcs) {
+                let buffer = Buffer::new(device, len)?;
+                upload_mapped(stream, buffer.array(), offsets, O::into)?;
+                Ok(Self::Wide(buffer))
+            } else {
+                let buffer = Buffer::new(device, len)?;
+                upload_mapped(stream, buffer.array(), offsets, |offset| {
+                    offset.into() as u32
+                })?;
+                Ok(Self::Narrow(buffer))
+            }
+        }
+    }
+}
+
+#[derive(Debug)]
+enum Targets {
+    Borrowed,
+    Near { _buffer: Buffer<u32> },
+    Split(SplitBuffer),
+}
+
+/// CSR for kernels. The offsets and the targets are each owned or borrowed.
 #[derive(Debug)]
 pub struct Lists {
     csr: Csr,
     _offsets: Option<OwnedOffsets>,
-    _targets: Option<Buffer<u32>>,
+    targets: Targets,
     /// The caller's, even while a copy is in use.
     borrowed_targets: Option<Array<u32>>,
 }
@@ -25,6 +61,10 @@ pub struct Lists {
 impl Lists {
     /// There must be one more offset than there are vertices.
     pub fn new(offsets: OwnedOffsets, targets: Buffer<u32>) -> Self {
+        Self::owning(offsets, targets.array(), Targets::Near { _buffer: targets })
+    }
+
+    fn owning(offsets: OwnedOffsets, array: Array<u32>, targets: Targets) -> Self {
         let (narrow, wide) = match &offsets {
             OwnedOffsets::Narrow(narrow) => (narrow.array(), Array::ABSENT),
             OwnedOffsets::Wide(wide) => (Array::ABSENT, wide.array()),
@@ -32,10 +72,10 @@ impl Lists {
         Self {
             csr: Csr {
                 offsets: Offsets { narrow, wide },
-                targets: targets.array(),
+                targets: array,
             },
             _offsets: Some(offsets),
-            _targets: Some(targets),
+            targets,
             borrowed_targets: None,
         }
     }
@@ -47,25 +87,11 @@ impl Lists {
         targets: &[u32],
         wide: bool,
     ) -> Result<Self> {
-        let (device, offset_count) = (stream.device(), offsets.len() as u64);
-        let device_offsets = if wide || needs_wide_offsets(targets.len() as u64) {
-            OwnedOffsets::Wide(Buffer::new(device, offset_count)?)
-        } else {
-            OwnedOffsets::Narrow(Buffer::new(device, offset_count)?)
-        };
-        let lists = Self::new(device_offsets, Buffer::new(device, targets.len() as u64)?);
-        let to = lists.csr;
-        // SAFETY: `lists` owns the arrays, and outlives the copies.
-        unsafe {
-            if lists.is_wide() {
-                upload_mapped(stream, to.offsets.wide, offsets, O::into)?;
-            } else {
-                let narrowed = |offset: O| offset.into() as u32;
-                upload_mapped(stream, to.offsets.narrow, offsets, narrowed)?;
-            }
-            upload(stream, to.targets, targets)?;
-        }
-        Ok(lists)
+        let offsets = OwnedOffsets::upload(stream, offsets, targets.len() as u64, wide)?;
+        let buffer = Buffer::new(stream.device(), targets.len() as u64)?;
+        // SAFETY: the buffer has room for the targets, and outlives the copy.
+        unsafe { upload(stream, buffer.array(), targets)? };
+        Ok(Self::new(offsets, buffer))
     }
 
     /// As [`Self::upload`], whichever width the host's offsets have.
@@ -74,6 +100,31 @@ impl Lists {
             graph::Offsets::Narrow(offsets) => Self::upload(stream, offsets, &csr.targets, wide),
             graph::Offsets::Wide(offsets) => Self::upload(stream, offsets, &csr.targets, wide),
         }
+    }
+
+    /// As [`Self::upload_csr`], but the last `far_arcs` stay in host memory. The others take a
+    /// multiple of the device's `granule`.
+    pub fn upload_split(
+        stream: &Stream,
+        csr: &graph::Csr<'_>,
+        wide: bool,
+        far_arcs: u64,
+        granule: Option<u64>,
+    ) -> Result<Self> {
+        if far_arcs == 0 {
+            return Self::upload_csr(stream, csr, wide);
+        }
+        let arcs = csr.targets.len() as u64;
+        let offsets = match &csr.offsets {
+            graph::Offsets::Narrow(offsets) => OwnedOffsets::upload(stream, offsets, arcs, wide)?,
+            graph::Offsets::Wide(offsets) => OwnedOffsets::upload(stream, offsets, arcs, wide)?,
+        };
+        let targets = SplitBuffer::upload(stream, &csr.targets, far_arcs, granule.unwrap_or(1))?;
+        Ok(Self::owning(
+            offsets,
+            targets.array(),
+            Targets::Split(targets),
+        ))
     }
 
     /// Wraps a caller's CSR at two device addresses. It must be aligned, stay allocated and
@@ -97,7 +148,7 @@ impl Lists {
                 targets,
             },
             _offsets: None,
-            _targets: None,
+            targets: Targets::Borrowed,
             borrowed_targets: Some(targets),
         }
     }
@@ -119,18 +170,56 @@ impl Lists {
         self.csr.offsets.wide.is_present()
     }
 
+    /// Whether some of the targets are in host memory.
+    pub fn is_far(&self) -> bool {
+        matches!(self.targets, Targets::Split(_))
+    }
+
+    /// Waits for the stream, and gives one of the offsets.
+    pub fn offset(&self, stream: &Stream, index: u64) -> Result<u64> {
+        let offsets = self.csr.offsets;
+        // SAFETY: the offsets live as long as `self`.
+        unsafe {
+            match self.is_wide() {
+                true => read_one(stream, offsets.wide, index),
+                false => read_one(stream, offsets.narrow, index).map(u64::from),
+            }
+        }
+    }
+
+    /// Copies `from` over the targets from `start` on, after the stream's work so far.
+    ///
+    /// # Safety
+    ///
+    /// The targets must be owned, and `from` live device memory that holds them in another order.
+    pub unsafe fn overwrite(
+        &mut self,
+        stream: &Stream,
+        downloader: &Downloader,
+        start: u64,
+        from: Array<u32>,
+    ) -> Result<()> {
+        // SAFETY: the caller keeps `from` alive, and `self` is borrowed exclusively.
+        unsafe {
+            match &mut self.targets {
+                Targets::Split(buffer) => buffer.overwrite(stream, downloader, start, from),
+                _ => stream.copy(self.csr.targets.slice(start, from.len), from),
+            }
+        }
+    }
+
     /// Takes the same lists in another order, and frees the old targets if they were owned.
     pub fn replace_targets(&mut self, targets: Buffer<u32>) {
         debug_assert_eq!(targets.array().len, self.arc_count());
         self.csr.targets = targets.array();
-        self._targets = Some(targets);
+        self.targets = Targets::Near { _buffer: targets };
     }
 
     /// If the targets were borrowed, frees any copy that has replaced them.
     pub fn return_to_borrowed_targets(&mut self) {
         if let Some(targets) = self.borrowed_targets {
             self.csr.targets = targets;
-            self._targets = None;
+            self.targets = Targets::Borrowed;
         }
     }
 }

@@ -2,8 +2,10 @@
 
 pub mod build;
 pub mod degrees;
+mod far;
 pub mod graph;
 pub mod lists;
 mod pull_index;
 mod push_index;
 pub mod sides;
+mod sort;

@@ -2,23 +2,22 @@
 
 use super::degrees::{MeasuredLists, launch_everywhere, survey};
 use super::lists::Lists;
+use super::sort::{Window, sort_lists};
 use crate::Result;
 use crate::engine::gpu::plan::indexes::PullKind;
 use crate::engine::gpu::plan::layout::DeviceLayout;
+use crate::engine::gpu::runtime::download::Downloader;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
-use bfs_kernels::index::{self, CUTS, Classify, CopyBeginnings, SortLists};
+use bfs_kernels::index::{CUTS, Classify, CopyBeginnings};
 use bfs_kernels::search::PullArrays;
-use bfs_kernels::{Array, Quad, WARP_SIZE};
-
-/// Sorting is split into launches of about this many arcs, for the sake of a display's watchdog.
-const ARCS_PER_SORT: u64 = 1 << 28;
+use bfs_kernels::{Array, Quad};
 
 /// One direction's help to a search that walks it backwards.
 #[derive(Debug)]
 struct Beginnings {
     nonempty: Buffer<u32>,
     first: Buffer<u32>,
-    groups: Buffer<Quad>,
+    groups: Option<Buffer<Quad>>,
     with_groups: Buffer<u32>,
 }
 
@@ -39,7 +38,7 @@ pub struct PullIndex {
 }
 
 impl PullIndex {
-    /// If this fails, the sides still hold the same graph.
+    /// If this fails, sides that are not far still hold the same graph.
     pub fn build(
         stream: &Stream,
         layout: &DeviceLayout,
@@ -71,7 +70,7 @@ impl PullIndex {
         PullArrays {
             with_in_arcs: nonempty.array(),
             first: first.array(),
-            groups: groups.array(),
+            groups: groups.as_ref().map_or(Array::ABSENT, Buffer::array),
             group_count: self.group_count,
             with_groups: with_groups.array(),
             above_cut: cuts.map_or(Array::ABSENT, |cuts| cuts.above.array()),
@@ -90,13 +89,18 @@ fn copy_beginnings(
     let beginnings = Beginnings {
         nonempty: Buffer::new(device, layout.bitmap_words())?,
         first: Buffer::new(device, layout.vertices.next_multiple_of(4))?,
-        groups: Buffer::new(device, layout.vertices * groups)?,
+        groups: (groups != 0)
+            .then(|| Buffer::new(device, layout.vertices * groups))
+            .transpose()?,
         with_groups: Buffer::new(device, layout.bitmap_words())?,
     };
     let params = CopyBeginnings {
         lists: lists.csr(),
         first: beginnings.first.array().slice(0, layout.vertices),
-        groups: beginnings.groups.array(),
+        groups: beginnings
+            .groups
+            .as_ref()
+            .map_or(Array::ABSENT, Buffer::array),
         with_groups: beginnings.with_groups.array(),
     };
     // SAFETY: the lists are valid, and the arrays have an entry, whole groups or a bit for each vertex.
@@ -119,32 +123,14 @@ fn sort(stream: &Stream, layout: &DeviceLayout, sides: &mut [MeasuredLists]) -> 
     // SAFETY: the lists are valid, and the two buffers have the documented lengths.
     unsafe { launch_everywhere(stream, &classify)? };
 
-    let threads = device.limits().block_threads;
-    let shared_bytes = threads / WARP_SIZE * index::SORT_SHARED_BYTES_PER_WARP;
-    let shape = stream.full_grid::<SortLists>(threads, shared_bytes)?;
-    let vertices_per_launch = layout
-        .vertices
-        .div_ceil(layout.arcs / ARCS_PER_SORT + 1)
-        .max(1);
-    let mut shares = Vec::new();
-    for MeasuredLists { lists, .. } in sides {
-        let cut_shares = Buffer::new(device, u64::from(CUTS) * layout.vertices)?;
-        let sorted = Buffer::new(device, layout.arcs)?;
-        for first_vertex in (0..layout.vertices).step_by(vertices_per_launch as usize) {
-            let params = SortLists {
-                lists: lists.csr(),
-                classes: classes.array(),
-                sorted: sorted.array(),
-                cut_shares: cut_shares.array(),
-                first_vertex: first_vertex as u32,
-                vertex_count: vertices_per_launch.min(layout.vertices - first_vertex) as u32,
-            };
-            // SAFETY: the lists are valid, and the buffers are as long as they are documented to be.
-            unsafe { stream.launch(&params, shape)? };
-        }
-        stream.synchronize()?;
-        lists.replace_targets(sorted);
-        shares.push(cut_shares);
-    }
+    let window = layout.sort_window().map(|arcs| Window {
+        arcs,
+        downloader: Downloader::new(layout.tuning.stage_bytes),
+    });
+    let shares = sides.iter_mut().map(|side| {
+        // SAFETY: every vertex has a class, and dropping their buffer waits.
+        unsafe { sort_lists(stream, &mut side.lists, classes.array(), window.as_ref()) }
+    });
+    let shares = shares.collect::<Result<_>>()?;
     Ok(Cuts { above, shares })
 }

@@ -34,13 +34,7 @@ fn reduce(stream: &Stream, byte: u8, start: impl FnOnce(Array<u64>) -> Result<()
 pub(super) fn check_offsets(stream: &Stream, lists: &Lists) -> Result<()> {
     let (offsets, arcs) = (lists.csr().offsets, lists.arc_count());
     let vertex_count = lists.vertex_count().into();
-    // SAFETY: `lists` keeps its offsets alive.
-    let offset = |index| unsafe {
-        match lists.is_wide() {
-            true => read_one(stream, offsets.wide, index),
-            false => read_one(stream, offsets.narrow, index).map(u64::from),
-        }
-    };
+    let offset = |index| lists.offset(stream, index);
     check_offset_ends(offset(0)?, offset(vertex_count)?, arcs)?;
     let vertex = reduce(stream, 0xff, |first_fault| {
         let params = CheckOffsets {
