@@ -89,6 +89,13 @@ kernel!(pack_keys(build::PackKeys: 48) => build::PackKeys::run);
 kernel!(count_in_arcs(build::CountInArcs: 80) => build::CountInArcs::run);
 kernel!(scatter_in_arcs(build::ScatterInArcs: 96) => build::ScatterInArcs::run);
 
-kernel!(pull_block(partition::PullBlock: 112) => partition::PullBlock::run);
-kernel!(queue_block_hubs(partition::QueueBlockHubs: 120) => partition::QueueBlockHubs::run);
-kernel!(push_block(partition::PushBlock: 184) => partition::PushBlock::run);
+kernel!(pull_block(partition::PullBlock: 224) => partition::PullBlock::run);
+kernel!(queue_frontier(partition::QueueFrontier: 136) => partition::QueueFrontier::run);
+kernel!(push_block(partition::PushBlock: 168) => partition::PushBlock::run);
+kernel!(read_set(partition::ReadSet: 48) => partition::ReadSet::run);
+kernel!(claim_slots(partition::ClaimSlots: 184) => partition::ClaimSlots::run);
+kernel!(count_members(partition::CountMembers: 40) => partition::CountMembers::run);
+kernel!(write_set(partition::WriteSet: 72) => partition::WriteSet::run);
+kernel!(gather_parents(partition::GatherParents: 88) => partition::GatherParents::run);
+kernel!(scatter_parents(partition::ScatterParents: 72) => partition::ScatterParents::run);
+kernel!(report_totals(partition::ReportTotals: 32) => partition::ReportTotals::run);

@@ -42,6 +42,7 @@ fn adapt(arg: Arg) -> Arg {
         "device" => {
             arg.help("The GPU's number, for every rank [default: by the rank on its machine]")
         }
+        "memory_limit" => arg.help("The most GPU memory that each rank may use, such as 6GiB"),
         "nearest_source" | "image" | "format" | "columns" | "header" | "no_header" | "comments"
         | "no_comments" | "avoid" | "avoid_file" | "avoid_edges_file" => arg.hide(true),
         _ => arg,

@@ -3,7 +3,7 @@
 use crate::Equipment;
 use crate::world::{Group, World};
 use anyhow::Result;
-use bfs_host::internals::partition::{Block, BlockSearcher};
+use bfs_host::internals::partition::{Block, BlockSearcher, Role};
 use bfs_host::{Backend, Engine};
 use gpubfs::args::{BackendChoice, EngineArgs};
 use gpubfs::{exit, terminal};
@@ -31,7 +31,7 @@ impl<'a> RankEngine<'a> {
         Ok(Self {
             equipment,
             choice: args.backend,
-            engine,
+            engine: engine.map(|engine| args.limit(engine)),
         })
     }
 
@@ -40,11 +40,11 @@ impl<'a> RankEngine<'a> {
         self,
         world: &World,
         block: Block,
-        parents: bool,
+        role: &Role,
     ) -> Result<(Box<dyn BlockSearcher>, Backend)> {
         let place_on = |engine: Engine| -> Result<_> {
             Ok((
-                self.equipment.searcher(&block, &engine, parents)?,
+                self.equipment.searcher(&block, &engine, role)?,
                 engine.backend(),
             ))
         };

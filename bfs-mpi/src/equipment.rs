@@ -1,6 +1,6 @@
 //! What the command runs on. Tests put emulated and faulty parts in its place.
 
-use bfs_host::internals::partition::{Block, BlockSearcher};
+use bfs_host::internals::partition::{Block, BlockSearcher, Role};
 use bfs_host::{Engine, Result, internals};
 
 /// The provided methods are those of real hardware.
@@ -13,13 +13,8 @@ pub trait Equipment {
         Engine::gpu(device)
     }
 
-    fn searcher(
-        &self,
-        block: &Block,
-        on: &Engine,
-        parents: bool,
-    ) -> Result<Box<dyn BlockSearcher>> {
-        block.searcher(on, parents)
+    fn searcher(&self, block: &Block, on: &Engine, role: &Role) -> Result<Box<dyn BlockSearcher>> {
+        block.searcher(on, role)
     }
 
     /// A longer message is split, because MPI counts in signed 32-bit integers.

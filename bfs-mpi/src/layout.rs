@@ -6,7 +6,7 @@
 
 use anyhow::{Result, ensure};
 use bfs_host::MAX_VERTICES;
-use bfs_host::internals::partition::{SIDE_MULTIPLE, Side};
+use bfs_host::internals::partition::{Deal, Pieces, SIDE_MULTIPLE, Side};
 
 /// The grid of ranks, numbered row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,13 +89,13 @@ impl Layout {
 
     /// The slot of `vertex`, if this rank owns it.
     pub fn own_slot(&self, vertex: u32) -> Option<u32> {
-        let (owner, slot) = self.home(vertex);
+        let (owner, slot) = self.deal().home(vertex);
         (owner == self.rank).then_some(slot)
     }
 
     /// The vertex in one of this rank's slots, which is past the last if there is none.
     pub fn own_vertex(&self, slot: u32) -> u32 {
-        self.vertex(self.rank, slot)
+        self.deal().vertex(self.rank, slot)
     }
 
     /// This rank's slots that have a vertex, with their vertices. Both ascend.
@@ -104,20 +104,35 @@ impl Layout {
         all.take_while(|&(_, vertex)| vertex < self.vertex_count)
     }
 
+    /// The pieces of a side of this rank's block.
+    pub fn pieces(&self, side: Side) -> Pieces {
+        let (shape, position) = (self.shape, self.shape.position(side.opposite(), self.rank));
+        let (first_owner, owner_step) = match side {
+            Side::Tails => (shape.rank_at(position, 0), 1),
+            Side::Heads => (shape.rank_at(0, position), shape.columns),
+        };
+        Pieces {
+            deal: self.deal(),
+            slots: self.piece_len,
+            first_owner,
+            owner_step,
+        }
+    }
+
+    /// Which of them is this rank's.
+    pub fn own_piece(&self, side: Side) -> u32 {
+        self.shape.position(side, self.rank)
+    }
+
     /// The vertex that has `index` on a side of this rank's block.
     pub fn vertex_on(&self, side: Side, index: u32) -> u32 {
-        let (piece, shape) = (index / self.piece_len, self.shape);
-        let owner = match side {
-            Side::Tails => shape.rank_at(shape.position(Side::Heads, self.rank), piece),
-            Side::Heads => shape.rank_at(piece, shape.position(Side::Tails, self.rank)),
-        };
-        self.vertex(owner, index % self.piece_len)
+        self.pieces(side).vertex_at(index)
     }
 
     /// The rank that holds an arc, and the arc as a tail and a head of that rank's block.
     #[inline]
     pub fn locate(&self, arc: [u32; 2]) -> (u32, [u32; 2]) {
-        let [(tail_owner, tail), (head_owner, head)] = arc.map(|vertex| self.home(vertex));
+        let [(tail_owner, tail), (head_owner, head)] = arc.map(|vertex| self.deal().home(vertex));
         let position = |side, owner| self.shape.position(side, owner);
         let holder = self.shape.rank_at(
             position(Side::Heads, tail_owner),
@@ -133,33 +148,12 @@ impl Layout {
         )
     }
 
-    /// The owner and the slot of `vertex`.
     #[inline]
-    fn home(&self, vertex: u32) -> (u32, u32) {
-        let ranks = self.shape.ranks();
-        let slot = vertex / ranks;
-        (wrap(vertex % ranks + self.rotation(slot), ranks), slot)
+    fn deal(&self) -> Deal {
+        Deal {
+            ranks: self.shape.ranks(),
+        }
     }
-
-    #[inline]
-    fn vertex(&self, owner: u32, slot: u32) -> u32 {
-        let ranks = self.shape.ranks();
-        slot * ranks + wrap(owner + ranks - self.rotation(slot), ranks)
-    }
-
-    /// Each round of the deal starts at another rank, so that no pattern in the vertices' numbers,
-    /// such as even ones having more arcs, overloads one.
-    #[inline]
-    fn rotation(&self, slot: u32) -> u32 {
-        const GOLDEN_RATIO: u32 = 0x9e37_79b9;
-        ((u64::from(slot.wrapping_mul(GOLDEN_RATIO)) * u64::from(self.shape.ranks())) >> 32) as u32
-    }
-}
-
-/// `value % modulus`, for a value below twice the modulus.
-#[inline]
-fn wrap(value: u32, modulus: u32) -> u32 {
-    value.checked_sub(modulus).unwrap_or(value)
 }
 
 #[cfg(test)]

@@ -4,12 +4,12 @@ use crate::layout::Layout;
 use crate::search::Tree;
 use crate::world::World;
 use anyhow::Result;
+use bfs_host::UNREACHED;
 use bfs_host::io::Ids;
 use gpubfs::args::OutputArgs;
 use gpubfs::exit::usage;
 use gpubfs::output::{TableFormat, VisitTable};
 use gpubfs::report::units::timed;
-use rayon::prelude::*;
 
 /// The most rows that the root holds at once.
 const BATCH_ROWS: usize = 1 << 16;
@@ -71,8 +71,12 @@ pub fn write(
         u64::from(if by_vertex { 0 } else { depth }) << 32 | u64::from(vertex)
     };
     let row = |&slot: &u32| {
-        let parent = tree.parents.get(slot as usize).copied().unwrap_or(0);
-        [layout.own_vertex(slot), tree.depths[slot as usize], parent]
+        let parent = tree.labels.parents.get(slot as usize).copied().unwrap_or(0);
+        [
+            layout.own_vertex(slot),
+            tree.labels.depths[slot as usize],
+            parent,
+        ]
     };
     let (slots, mut milliseconds) = timed(|| anyhow::Ok(slots_in_order(layout, tree, by_vertex)))?;
 
@@ -109,10 +113,19 @@ fn slots_in_order(layout: &Layout, tree: &Tree, by_vertex: bool) -> Vec<u32> {
     if by_vertex {
         return layout.own_vertices().map(|(slot, _)| slot).collect();
     }
-    let mut slots = tree.reached.clone();
-    let same_depth = |&a: &u32, &b: &u32| tree.depths[a as usize] == tree.depths[b as usize];
-    slots
-        .chunk_by_mut(same_depth)
-        .for_each(|level| level.par_sort_unstable());
+    let reached = || {
+        (0..)
+            .zip(&tree.labels.depths)
+            .filter(|&(_, &depth)| depth != UNREACHED)
+    };
+    // A counting sort: `starts[depth]` is where the next slot of that depth goes.
+    let mut starts = vec![0; tree.level_sizes.len() + 1];
+    reached().for_each(|(_, &depth)| starts[depth as usize + 1] += 1);
+    (1..starts.len()).for_each(|depth| starts[depth] += starts[depth - 1]);
+    let mut slots = vec![0; starts[tree.level_sizes.len()]];
+    for (slot, &depth) in reached() {
+        slots[starts[depth as usize]] = slot;
+        starts[depth as usize] += 1;
+    }
     slots
 }

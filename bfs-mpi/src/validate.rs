@@ -5,11 +5,11 @@
 //! one. On an undirected graph with parents, these imply the five rules of Graph500.
 
 use crate::layout::Layout;
-use crate::search::packing::{self, Packing};
 use crate::search::{Query, Tree};
 use crate::world::{Group, World};
 use anyhow::{Result, bail, ensure};
 use bfs_host::UNREACHED;
+use bfs_host::internals::partition::{Packing, packing};
 use bfs_host::internals::{self, partition::Side};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -56,8 +56,15 @@ impl<'a> Validator<'a> {
         let labels = |side, has_arrivals| -> Result<_> {
             Ok(Labels {
                 side,
-                depths: spread(side, &tree.depths)?,
-                parents: spread(side, if has_arrivals { &tree.parents } else { &[] })?,
+                depths: spread(side, &tree.labels.depths)?,
+                parents: spread(
+                    side,
+                    if has_arrivals {
+                        &tree.labels.parents
+                    } else {
+                        &[]
+                    },
+                )?,
                 witnessed: internals::zeroed((layout.len(side) / u32::BITS) as usize)?,
             })
         };
@@ -101,7 +108,7 @@ impl<'a> Validator<'a> {
 
     /// Returns how many of all ranks' arcs start at a reached vertex.
     pub fn finish(self, world: &World) -> Result<u64> {
-        let packing = Packing::new(self.layout);
+        let packing = Packing::new(self.layout.piece_len);
         let mut witnessed = vec![0; packing.words];
         for labels in &self.labels {
             let bitmap: Vec<_> = labels
@@ -127,7 +134,7 @@ impl<'a> Validator<'a> {
 
         let (mut reached, mut depth_sum) = (0, 0);
         for (slot, vertex) in self.layout.own_vertices() {
-            let depth = self.tree.depths[slot as usize];
+            let depth = self.tree.labels.depths[slot as usize];
             let [is_source, has_witness] =
                 [&sources, &witnessed].map(|set| packing::contains(set, slot));
             if let Some(fault) = self.fault_of(slot, is_source, has_witness) {
@@ -186,8 +193,8 @@ impl<'a> Validator<'a> {
 
     fn fault_of(&self, slot: u32, is_source: bool, has_witness: bool) -> Option<&'static str> {
         let (depth, parent) = (
-            self.tree.depths[slot as usize],
-            self.tree.parents.get(slot as usize),
+            self.tree.labels.depths[slot as usize],
+            self.tree.labels.parents.get(slot as usize),
         );
         if is_source {
             let is_root =
@@ -207,7 +214,7 @@ impl<'a> Validator<'a> {
 /// Returns the depth of the nearest target, or `UNREACHED`.
 fn check_target(world: &World, layout: &Layout, query: &Query<'_>, tree: &Tree) -> Result<u32> {
     let place = |&target: &u32| {
-        let depth = tree.depths[layout.own_slot(target)? as usize];
+        let depth = tree.labels.depths[layout.own_slot(target)? as usize];
         Some(u64::from(depth) << 32 | u64::from(target))
     };
     let nearest = world.min(

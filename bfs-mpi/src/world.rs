@@ -122,28 +122,34 @@ impl World {
         group: Group,
         outgoing: &[impl AsRef<[T]>],
     ) -> Result<Vec<Vec<T>>> {
-        let ranks = self.communicator(group);
-        assert_eq!(outgoing.len(), ranks.size() as usize);
-        let outgoing: Vec<&[u8]> = outgoing.iter().map(|m| cast_slice(m.as_ref())).collect();
-        let sizes: Vec<u64> = outgoing.iter().map(|bytes| bytes.len() as u64).collect();
-        let largest = self.max(sizes.iter().copied().fold(0, u64::max))?;
-
-        let mut incoming_sizes = vec![0u64; sizes.len()];
-        ranks.all_to_all_into(&sizes[..], &mut incoming_sizes[..]);
-        let lens = incoming_sizes
-            .iter()
-            .map(|&size| size as usize / size_of::<T>());
+        let (lens, largest) = self.exchange_lens(group, outgoing)?;
         let mut incoming: Vec<Vec<T>>;
         if largest <= SMALL_BYTES {
-            incoming = lens.map(|len| vec![T::zeroed(); len]).collect();
+            incoming = lens.into_iter().map(|len| vec![T::zeroed(); len]).collect();
         } else {
-            incoming = lens.map(internals::zeroed).collect::<Result<_, _>>()?;
+            incoming = lens
+                .into_iter()
+                .map(internals::zeroed)
+                .collect::<Result<_, _>>()?;
             self.barrier()?;
         }
-        self.transfer(ranks, &outgoing, &mut incoming);
-        let to_others = sizes.iter().sum::<u64>() - sizes[ranks.rank() as usize];
-        self.sent_bytes.set(self.sent_bytes() + to_others);
+        self.transfer(group, outgoing, incoming.iter_mut().map(Vec::as_mut_slice));
         Ok(incoming)
+    }
+
+    /// As [`Self::exchange`], but puts the messages end to end in `room`, and gives their lengths.
+    pub fn exchange_into<T: Pod>(
+        &self,
+        group: Group,
+        outgoing: &[impl AsRef<[T]>],
+        mut room: &mut [T],
+    ) -> Result<Vec<usize>> {
+        let (lens, _) = self.exchange_lens(group, outgoing)?;
+        let places = lens
+            .iter()
+            .map(|&len| room.split_off_mut(..len).expect("room for every message"));
+        self.transfer(group, outgoing, places);
+        Ok(lens)
     }
 
     /// Every rank of `group` gets the message of each.
@@ -216,13 +222,35 @@ impl World {
         }
     }
 
-    /// MPI keeps messages between two ranks in order, so the parts of a split one need no numbers.
-    fn transfer<T: Pod>(
+    /// The length of the message that each rank has for this one, and the bytes of the largest of all.
+    fn exchange_lens<T: Pod>(
         &self,
-        ranks: &SimpleCommunicator,
-        outgoing: &[&[u8]],
-        incoming: &mut [Vec<T>],
+        group: Group,
+        outgoing: &[impl AsRef<[T]>],
+    ) -> Result<(Vec<usize>, u64)> {
+        let ranks = self.communicator(group);
+        assert_eq!(outgoing.len(), ranks.size() as usize);
+        let sizes: Vec<u64> = outgoing
+            .iter()
+            .map(|message| size_of_val(message.as_ref()) as u64)
+            .collect();
+        let largest = self.max(sizes.iter().copied().fold(0, u64::max))?;
+        let mut incoming = vec![0u64; sizes.len()];
+        ranks.all_to_all_into(&sizes[..], &mut incoming[..]);
+        let to_others = sizes.iter().sum::<u64>() - sizes[ranks.rank() as usize];
+        self.sent_bytes.set(self.sent_bytes() + to_others);
+        let lens = incoming.iter().map(|&size| size as usize / size_of::<T>());
+        Ok((lens.collect(), largest))
+    }
+
+    /// MPI keeps messages between two ranks in order, so the parts of a split one need no numbers.
+    fn transfer<'a, T: Pod>(
+        &self,
+        group: Group,
+        outgoing: &[impl AsRef<[T]>],
+        incoming: impl Iterator<Item = &'a mut [T]>,
     ) {
+        let ranks = self.communicator(group);
         mpi::request::scope(|scope| {
             let mut requests = Vec::new();
             for (rank, message) in (0..).zip(incoming) {
@@ -231,7 +259,7 @@ impl World {
                 requests.extend(parts.map(|part| from.immediate_receive_into(scope, part)));
             }
             for (rank, message) in (0..).zip(outgoing) {
-                let parts = message.chunks(self.max_message_bytes);
+                let parts = cast_slice::<T, u8>(message.as_ref()).chunks(self.max_message_bytes);
                 let to = ranks.process_at_rank(rank);
                 requests.extend(parts.map(|part| to.immediate_send(scope, part)));
             }

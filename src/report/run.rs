@@ -20,6 +20,9 @@ pub struct Timings {
     /// Uploading the graph, and building what the search needs.
     pub prepare: f64,
     pub search: f64,
+    /// Across ranks with GPUs: the part of `search` before the labels leave the devices.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device_search: Option<f64>,
     /// Bringing to the host as much of the result as is needed there.
     pub download: f64,
 }
@@ -31,6 +34,13 @@ impl fmt::Display for Timings {
             f,
             "load {load} ms, prepare {prepare} ms, search {search} ms"
         )?;
+        if let Some(time) = self.device_search {
+            write!(
+                f,
+                " ({} ms with the labels left on the GPUs)",
+                rounded(time)
+            )?;
+        }
         if self.download > 0.0 {
             write!(f, ", download {} ms", rounded(self.download))?;
         }

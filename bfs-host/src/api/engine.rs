@@ -52,7 +52,7 @@ pub struct Engine {
     pub(crate) falls_back: bool,
     /// Why there is no accelerator, if one was wanted.
     fallback_reason: Option<Arc<Error>>,
-    allowance: Allowance,
+    pub(crate) allowance: Allowance,
 }
 
 impl Engine {

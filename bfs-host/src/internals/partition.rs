@@ -1,13 +1,20 @@
 //! One rank's block of a graph, for the MPI command.
 
-pub use crate::engine::partition::{Block, BlockSearcher, SIDE_MULTIPLE, Side};
+pub use crate::engine::partition::{
+    Block, BlockSearcher, Labels, Level, Mail, Packing, Role, SIDE_MULTIPLE, Side, Topic, packing,
+};
 pub use crate::graph::build::intake::{ArcCounter, ArcDealer};
+pub use bfs_kernels::partition::{Deal, Pieces};
 
 use crate::{Engine, Result};
 
 impl Block {
     /// Takes the block to the engine's processor, and never to another.
-    pub fn searcher(&self, engine: &Engine, parents: bool) -> Result<Box<dyn BlockSearcher>> {
-        self.searcher_on(engine.accelerator.as_deref(), parents)
+    pub fn searcher(&self, engine: &Engine, role: &Role) -> Result<Box<dyn BlockSearcher>> {
+        self.searcher_on(
+            engine.accelerator.as_deref(),
+            role,
+            engine.allowance.device_bytes,
+        )
     }
 }

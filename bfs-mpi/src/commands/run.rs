@@ -9,6 +9,7 @@ use crate::stats::Stats;
 use crate::validate::Validator;
 use crate::world::World;
 use anyhow::Result;
+use bfs_host::Backend;
 use bfs_host::internals::{self, partition::Side};
 use bfs_host::io::Ids;
 use gpubfs::args::RunArgs;
@@ -111,6 +112,7 @@ pub fn execute(
             load: open_ms + build_ms,
             prepare,
             search: milliseconds(effort.elapsed),
+            device_search: (backend == Backend::Gpu).then(|| milliseconds(effort.on_processors)),
             download,
         },
     };

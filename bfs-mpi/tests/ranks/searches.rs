@@ -14,6 +14,9 @@ fn scale_free_graphs(program: &str, backend: &str, ranks: &[u32], scale: u32) {
             let arguments = format!("{graph} --seed {ranks} --parents --backend {backend}");
             let summary = search(&folder, program, ranks, &arguments);
             assert_eq!(summary["backend"], backend);
+            let time = |key| summary["timings_ms"][key].as_f64();
+            assert_eq!(time("device_search").is_some(), backend == "gpu");
+            assert!(time("device_search") < time("search"));
             let bottom_up = summary["mpi"]["bottom_up_levels"].as_u64().unwrap();
             assert!(0 < bottom_up && bottom_up < summary["max_depth"].as_u64().unwrap());
         }
@@ -86,6 +89,11 @@ mod under_the_emulator {
     fn more_ranks_than_vertices() {
         super::more_ranks_than_vertices(RIG, "gpu");
     }
+
+    #[test]
+    fn like_the_cpu() {
+        super::like_the_cpu(RIG);
+    }
 }
 
 mod on_gpu {
@@ -108,6 +116,43 @@ mod on_gpu {
     fn more_ranks_than_vertices() {
         super::more_ranks_than_vertices(&command(), "gpu");
     }
+
+    #[test]
+    #[ignore = "needs an NVIDIA GPU"]
+    fn like_the_cpu() {
+        super::like_the_cpu(&command());
+    }
+}
+
+/// Depths, targets and the sizes of messages do not depend on the processor.
+fn like_the_cpu(program: &str) {
+    let folder = Folder::new();
+    for (ranks, arguments) in [
+        (
+            4,
+            "grid:9x9 --source 40 --target 80 --target 58 --target 22",
+        ),
+        (
+            6,
+            "urand:8 --source 1 --source 200 --source 1 --source 7 --max-depth 2",
+        ),
+    ] {
+        let [gpu, cpu] = ["gpu", "cpu"].map(|backend| {
+            let line = format!("run {arguments} --backend {backend} --validate --stats --json");
+            folder.launch(program, ranks, &line).json()
+        });
+        for key in ["/target", "/level_sizes", "/mpi/frontier_bytes"] {
+            assert_eq!(gpu.pointer(key), cpu.pointer(key), "{arguments}");
+        }
+    }
+}
+
+#[test]
+fn each_rank_keeps_to_the_memory_limit() {
+    let line = "run kron:8 --backend gpu --memory-limit 1KiB";
+    Folder::new()
+        .launch(RIG, 2, line)
+        .fails(1, &["1024 are free"]);
 }
 
 #[test]

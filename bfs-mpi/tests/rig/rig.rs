@@ -2,7 +2,9 @@
 //!
 //! With `ALONE` set it is `gpubfs`, which Cargo does not build for this crate's tests.
 
-use bfs_host::internals::partition::{Block, BlockSearcher, Side};
+use bfs_host::internals::partition::{
+    Block, BlockSearcher, Labels, Level, Mail, Role, Side, Topic,
+};
 use bfs_host::internals::{EmulatorSettings, emulated_engine};
 use bfs_host::{Engine, Error, Result};
 use bfs_mpi::Equipment;
@@ -43,17 +45,11 @@ impl Equipment for Rig {
         Ok(emulated_engine(settings))
     }
 
-    fn searcher(
-        &self,
-        block: &Block,
-        on: &Engine,
-        parents: bool,
-    ) -> Result<Box<dyn BlockSearcher>> {
+    fn searcher(&self, block: &Block, on: &Engine, role: &Role) -> Result<Box<dyn BlockSearcher>> {
         Ok(Box::new(Faulty {
-            sound: block.searcher(on, parents)?,
+            sound: block.searcher(on, role)?,
             fault: self.fault.clone(),
             pushes: 0,
-            false_parents: Vec::new(),
         }))
     }
 
@@ -67,40 +63,54 @@ struct Faulty {
     sound: Box<dyn BlockSearcher>,
     fault: String,
     pushes: u32,
-    false_parents: Vec<u32>,
 }
 
 impl BlockSearcher for Faulty {
-    fn set_claimed(&mut self, heads: &[u32]) -> Result<()> {
-        self.sound.set_claimed(heads)
+    fn start(&mut self, sources: &[u32], targets: &[u32], labels: Labels) -> Result<()> {
+        self.sound.start(sources, targets, labels)
     }
 
-    /// Goes wrong on the second level.
-    fn push(&mut self, tails: &[u32]) -> Result<Vec<u32>> {
-        let mut found = self.sound.push(tails)?;
+    fn level(&mut self) -> Result<Level> {
+        self.sound.level()
+    }
+
+    fn push(&mut self) -> Result<()> {
         self.pushes += 1;
+        self.sound.push()
+    }
+
+    fn pull(&mut self) -> Result<()> {
+        self.sound.pull()
+    }
+
+    /// Goes wrong on the second level, or with the parents.
+    fn send(&mut self, topic: Topic, side: Side) -> Result<Mail<'_>> {
+        let mut mail = self.sound.send(topic, side)?;
         match self.fault.as_str() {
-            _ if self.pushes != 2 => {}
-            "misses" => found.clear(),
-            "invents" => found.push(40),
+            "misattributes" if topic == Topic::Answers => {
+                let parents = mail.outgoing.iter_mut().flat_map(|answer| answer.to_mut());
+                parents.for_each(|parent| *parent ^= 1);
+            }
+            _ if self.pushes != 2 || topic != Topic::Finds => {}
+            "misses" => mail.outgoing.fill(Vec::new().into()),
+            "invents" => mail.outgoing[0].to_mut().push(40),
             "fails" => return Err(Error::Cancelled),
             "panics" => panic!("as the test asked"),
             "dies" => process::abort(),
             _ => {}
         }
-        Ok(found)
+        Ok(mail)
     }
 
-    fn pull(&mut self, frontier: &[u32], visited: &[u32]) -> Result<Vec<u32>> {
-        self.sound.pull(frontier, visited)
+    fn receive(&mut self, topic: Topic, side: Side, lens: &[usize]) -> Result<()> {
+        self.sound.receive(topic, side, lens)
     }
 
-    fn parents(&mut self, side: Side) -> Result<&[u32]> {
-        let parents = self.sound.parents(side)?;
-        if self.fault != "misattributes" {
-            return Ok(parents);
-        }
-        self.false_parents = parents.iter().map(|parent| parent ^ 1).collect();
-        Ok(&self.false_parents)
+    fn finish(&mut self) -> Result<()> {
+        self.sound.finish()
+    }
+
+    fn deliver(&mut self) -> Result<Labels> {
+        self.sound.deliver()
     }
 }

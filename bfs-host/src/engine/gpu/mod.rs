@@ -12,7 +12,7 @@ pub mod driver;
 pub mod emulated;
 // With no device to run on, only `MemoryPlan` asks for sizes.
 #[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
-mod plan;
+pub mod plan;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 mod questions;
 #[cfg(any(feature = "gpu", feature = "emulator"))]

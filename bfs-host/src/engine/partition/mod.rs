@@ -1,13 +1,19 @@
 //! One process's block of a graph that is spread over several, and a search's steps on it.
 //!
 //! The arcs of a block lead from its *tails* to its *heads*, two sets of vertices that are each
-//! numbered from 0. A bitmap here is a slice of `u32` words with one bit for each of either.
+//! numbered from 0. Either is a row of equal *pieces*, of which the process owns one: it labels
+//! the *slots* of that piece. A bitmap here is a slice of `u32` words.
 
 mod cpu;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 mod gpu;
+pub mod packing;
+mod searcher;
 #[cfg(all(test, feature = "emulator"))]
 mod tests;
+
+pub use packing::Packing;
+pub use searcher::{BlockSearcher, Labels, Level, Mail, Role, Topic};
 
 use super::backend::Accelerator;
 use crate::graph::Csr;
@@ -15,7 +21,7 @@ use crate::graph::build::intake::ArcDealer;
 use crate::support::limits::check_vertices;
 use crate::{Error, Result};
 
-/// The numbers of tails and of heads are multiples of this.
+/// The slots of a piece are a multiple of this.
 pub const SIDE_MULTIPLE: u32 = 64;
 
 /// One end of a block's arcs.
@@ -89,14 +95,32 @@ impl Block {
     pub(crate) fn searcher_on(
         &self,
         accelerator: Option<&dyn Accelerator>,
-        parents: bool,
+        role: &Role,
+        #[allow(unused_variables)] memory_limit: u64,
     ) -> Result<Box<dyn BlockSearcher>> {
+        let slots = role.slots();
+        let fits = |side: Side| {
+            role.pieces[side as usize].slots == slots
+                && self.len(side).is_multiple_of(slots)
+                && role.own[side as usize] < self.len(side) / slots
+        };
+        let is_whole = slots != 0 && slots.is_multiple_of(SIDE_MULTIPLE);
+        if !is_whole || role.degrees.len() != slots as usize || !Side::BOTH.into_iter().all(fits) {
+            return Err(Error::invalid_argument(
+                "a rank's pieces do not fit its block",
+            ));
+        }
         #[cfg(any(feature = "gpu", feature = "emulator"))]
         if let Some(device) = super::gpu::Gpu::of(accelerator) {
-            return Ok(Box::new(gpu::GpuBlock::new(device, self, parents)?));
+            return Ok(Box::new(gpu::GpuBlock::new(
+                device,
+                self,
+                role,
+                memory_limit,
+            )?));
         }
         debug_assert!(accelerator.is_none());
-        Ok(Box::new(cpu::CpuBlock::new(self, parents)?))
+        Ok(Box::new(cpu::CpuBlock::new(self, role)?))
     }
 
     fn len(&self, side: Side) -> u32 {
@@ -120,21 +144,4 @@ impl Block {
             u32::from(parents && finds_there) * self.len(side)
         })
     }
-}
-
-/// The steps of a search on one block. Bitmaps must be as long as their sides.
-pub trait BlockSearcher {
-    /// Replaces the set of heads that [`Self::push`] passes over.
-    fn set_claimed(&mut self, heads: &[u32]) -> Result<()>;
-
-    /// Top-down: claims and lists the heads next to `tails`, in which repeats change nothing.
-    fn push(&mut self, tails: &[u32]) -> Result<Vec<u32>>;
-
-    /// Bottom-up: the bitmap of the vertices of [`Block::pull_side`] that are not `visited`, and
-    /// are next to the `frontier` on the other side.
-    fn pull(&mut self, frontier: &[u32], visited: &[u32]) -> Result<Vec<u32>>;
-
-    /// For each vertex of `side` that a step found, the one opposite from which it last did.
-    /// Empty if parents are not kept there.
-    fn parents(&mut self, side: Side) -> Result<&[u32]>;
 }

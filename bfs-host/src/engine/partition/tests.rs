@@ -1,31 +1,15 @@
-//! Each step on each processor, against its definition in terms of sets.
+//! A lone rank's search on each processor. The tests of `bfs-mpi` have several ranks.
 
 use super::*;
-use crate::Engine;
 use crate::graph::build::intake::ArcCounter;
-use crate::internals::{EmulatorSettings, emulated_engine, tuned};
-use crate::support::hash::mix;
-use std::collections::BTreeSet;
+use crate::internals::{Emulator, EmulatorSettings, emulated_engine, engine_on, tuned};
+use crate::{Direction, Engine, Graph, Query, UNREACHED, validate};
+use bfs_kernels::partition::{Deal, Pieces};
+use std::sync::Arc;
 
-type Set = BTreeSet<u32>;
-
-/// The tails and heads of the blocks, which are never equally many.
-const SHAPES: [[u32; 2]; 2] = [[64, 704], [576, 192]];
 /// On either side of each boundary in the kernels.
-const DEGREES: [u32; 14] = [0, 1, 3, 4, 5, 16, 17, 33, 127, 128, 129, 144, 145, 700];
-
-fn random_set(len: u32, one_in: u64, seed: u64) -> Set {
-    let chosen = |&vertex: &u32| mix(seed << 32 | u64::from(vertex)).is_multiple_of(one_in);
-    (0..len).filter(chosen).collect()
-}
-
-fn bitmap(set: &Set, len: u32) -> Vec<u32> {
-    let mut words = vec![0; len as usize / 32];
-    for vertex in set {
-        words[*vertex as usize / 32] |= 1 << (vertex % 32);
-    }
-    words
-}
+const DEGREES: [u32; 14] = [0, 1, 2, 4, 5, 6, 13, 14, 33, 127, 128, 129, 0, 700];
+const TUNINGS: [&str; 4] = ["", "index=0", "skew_percent=100,wide_offsets=1", "groups=0"];
 
 fn dealer(list_count: u32, counted: &[[u32; 2]], dealt: &[[u32; 2]]) -> ArcDealer {
     let mut counter = ArcCounter::new(list_count);
@@ -35,117 +19,160 @@ fn dealer(list_count: u32, counted: &[[u32; 2]], dealt: &[[u32; 2]]) -> ArcDeale
     dealer
 }
 
-fn example([tails, heads]: [u32; 2], directed: bool) -> (Block, Vec<[u32; 2]>) {
+/// More than one tile of vertices, of which the last few have no arc.
+fn example(direction: Direction) -> Graph<'static> {
     let arcs_of = |tail: u32| {
-        let degree = DEGREES[tail as usize % DEGREES.len()];
-        (0..degree).map(move |arc| [tail, (tail * 37 + arc * 5) % heads])
+        let degree = DEGREES
+            .get(tail as usize % 200)
+            .map_or(tail % 2, |&degree| degree);
+        (0..degree).map(move |arc| (tail, (tail * 37 + arc * 7) % 1100))
     };
-    let arcs: Vec<_> = (0..tails).flat_map(arcs_of).collect();
+    Graph::from_edges(1152, (0..1100).flat_map(arcs_of), direction).unwrap()
+}
+
+fn lone_rank(graph: &Graph<'_>, keeps_parents: bool) -> (Block, Role) {
+    let slots = graph.vertex_count();
+    let arcs_of = |tail| graph.neighbors(tail).map(move |head| [tail, head]);
+    let arcs: Vec<_> = (0..slots).flat_map(arcs_of).collect();
     let flipped: Vec<_> = arcs.iter().map(|&[tail, head]| [head, tail]).collect();
-    let by_head = directed.then(|| dealer(heads, &flipped, &flipped));
-    let block = Block::new(dealer(tails, &arcs, &arcs), by_head, heads).unwrap();
-    (block, arcs)
+    let by_head =
+        (graph.direction() == Direction::Directed).then(|| dealer(slots, &flipped, &flipped));
+    let pieces = Pieces {
+        deal: Deal { ranks: 1 },
+        slots,
+        first_owner: 0,
+        owner_step: 1,
+    };
+    let role = Role {
+        pieces: [pieces; 2],
+        own: [0; 2],
+        degrees: Arc::new((0..slots).map(|slot| graph.out_degree(slot)).collect()),
+        keeps_parents,
+    };
+    (
+        Block::new(dealer(slots, &arcs, &arcs), by_head, slots).unwrap(),
+        role,
+    )
 }
 
-/// Checks that exactly the unvisited neighbours of `frontier` were found, each from one of them.
-fn check(side: Side, arcs: &[[u32; 2]], [frontier, visited]: [&Set; 2], parents: &[u32]) -> Set {
-    let ends = |arc: &[u32; 2]| (arc[side.opposite() as usize], arc[side as usize]);
-    let is_new = |(from, to): &(u32, u32)| frontier.contains(from) && !visited.contains(to);
-    let useful: BTreeSet<_> = arcs.iter().map(ends).filter(is_new).collect();
-    let found: Set = useful.iter().map(|&(_, to)| to).collect();
-    for &vertex in found.iter().filter(|_| !parents.is_empty()) {
-        assert!(useful.contains(&(parents[vertex as usize], vertex)));
-    }
-    found
+fn exchange(searcher: &mut dyn BlockSearcher, topic: Topic, side: Side) {
+    let Mail { outgoing, room } = searcher.send(topic, side).unwrap();
+    let len = outgoing[0].len();
+    room[..len].copy_from_slice(&outgoing[0]);
+    searcher.receive(topic, side, &[len]).unwrap();
 }
 
-fn steps_match_their_definitions(engine: &Engine) {
-    for (shape, directed) in SHAPES.into_iter().flat_map(|s| [(s, false), (s, true)]) {
-        let (block, arcs) = example(shape, directed);
-        for (one_in, keeps_parents) in [(1, true), (3, false), (40, true), (200, true)] {
-            let mut searcher = block.searcher(engine, keeps_parents).unwrap();
-            let mut claimed = random_set(shape[1], 4, 1);
-            searcher.set_claimed(&bitmap(&claimed, shape[1])).unwrap();
-            for seed in [2, 3] {
-                let frontier = random_set(shape[0], one_in, seed);
-                let mut found = searcher.push(&Vec::from_iter(frontier.clone())).unwrap();
-                found.sort_unstable();
-                let parents = searcher.parents(Side::Heads).unwrap();
-                assert_eq!(parents.is_empty(), !keeps_parents);
-                let expected = check(Side::Heads, &arcs, [&frontier, &claimed], parents);
-                assert_eq!(found, Vec::from_iter(expected));
-                claimed.extend(found);
+/// Searches once for each of `ways`, whose bits say which levels are pulled.
+fn check_searches(engine: &Engine, graph: &Graph<'_>, keeps_parents: bool, ways: &[u64]) {
+    let (block, role) = lone_rank(graph, keeps_parents);
+    let (mut searcher, slots) = (block.searcher(engine, &role).unwrap(), role.degrees.len());
+    for (source, pulls) in (9..).zip(ways) {
+        let (sources, searcher) = ([source, 3, source], searcher.as_mut());
+        let labels = Labels {
+            depths: vec![0; slots],
+            parents: vec![0; slots * usize::from(keeps_parents)],
+        };
+        searcher.start(&sources, &[], labels).unwrap();
+        let mut levels = Vec::new();
+        while let level @ Level { size: 1.., .. } = searcher.level().unwrap() {
+            exchange(searcher, Topic::News, Side::Heads);
+            exchange(searcher, Topic::News, Side::Tails);
+            let side = match pulls >> (levels.len() % 64) & 1 {
+                0 => searcher.push().map(|()| Side::Heads),
+                _ => searcher.pull().map(|()| block.pull_side()),
+            };
+            exchange(searcher, Topic::Finds, side.unwrap());
+            levels.push((level.size, level.arcs));
+        }
+        for side in Side::BOTH
+            .into_iter()
+            .filter(|&side| block.parent_counts(keeps_parents)[side as usize] != 0)
+        {
+            exchange(searcher, Topic::Questions, side);
+            exchange(searcher, Topic::Answers, side);
+        }
+        let Labels {
+            depths,
+            mut parents,
+        } = searcher.deliver().unwrap();
+
+        let mut expected = vec![(0, 0); levels.len()];
+        for (slot, &depth) in depths.iter().enumerate() {
+            if let Some((size, arcs)) = expected.get_mut(depth as usize) {
+                (*size, *arcs) = (*size + 1, *arcs + u64::from(role.degrees[slot]));
+            } else if keeps_parents {
+                parents[slot] = UNREACHED;
             }
+        }
+        assert_eq!(levels, expected);
+        validate(
+            graph,
+            &Query::new(&sources),
+            &depths,
+            keeps_parents.then_some(&parents),
+        )
+        .unwrap();
+    }
+}
 
-            let side = block.pull_side();
-            let [near, far] = [side, side.opposite()].map(|side| shape[side as usize]);
-            let (frontier, visited) = (random_set(far, one_in, 4), random_set(near, 4, 5));
-            let found = searcher.pull(&bitmap(&frontier, far), &bitmap(&visited, near));
-            let parents = searcher.parents(side).unwrap();
-            assert_eq!(parents.is_empty(), !keeps_parents);
-            let expected = check(side, &arcs, [&frontier, &visited], parents);
-            assert_eq!(found.unwrap(), bitmap(&expected, near));
+fn any_mixture_of_steps_is_a_search(engine: &Engine, tunings: &[&str]) {
+    for direction in [Direction::Directed, Direction::Undirected] {
+        let graph = example(direction);
+        check_searches(engine, &graph, false, &[0b0110]);
+        for tuning in tunings {
+            let engine = tuned(engine.clone(), tuning).unwrap();
+            check_searches(&engine, &graph, true, &[0b1010, u64::MAX, 0]);
         }
     }
 }
 
-/// More repeats of a hub than the block has hubs, and then more than it has tails.
-fn repeated_tails_count_once(engine: &Engine) {
-    let arcs: Vec<_> = (0..640).map(|head| [7, head]).collect();
-    let block = Block::new(dealer(64, &arcs, &arcs), None, 640).unwrap();
-    let mut searcher = block.searcher(engine, false).unwrap();
-    for repeats in [64, 1000] {
-        searcher.set_claimed(&[0; 20]).unwrap();
-        let mut found = searcher.push(&vec![7; repeats]).unwrap();
-        found.sort_unstable();
-        assert!(found.into_iter().eq(0..640));
-    }
-}
-
-#[test]
-fn repeated_tails_on_the_cpu_and_under_the_emulator() {
-    repeated_tails_count_once(&Engine::cpu());
-    repeated_tails_count_once(&emulated_engine(EmulatorSettings::default()));
-}
-
-#[cfg(feature = "gpu")]
-#[test]
-#[ignore = "needs an NVIDIA GPU"]
-fn repeated_tails_on_gpu() {
-    repeated_tails_count_once(&Engine::gpu(0).unwrap());
-}
-
 #[test]
 fn steps_on_the_cpu() {
-    steps_match_their_definitions(&Engine::cpu());
+    any_mixture_of_steps_is_a_search(&Engine::cpu(), &[""]);
 }
 
 #[test]
 fn steps_under_the_emulator() {
-    for (seed, tuning) in [(0, "wide_offsets=0"), (1, "wide_offsets=1")] {
-        let settings = EmulatorSettings {
-            seed,
-            ..Default::default()
-        };
-        steps_match_their_definitions(&tuned(emulated_engine(settings), tuning).unwrap());
-    }
+    any_mixture_of_steps_is_a_search(&emulated_engine(EmulatorSettings::default()), &TUNINGS);
 }
 
 #[cfg(feature = "gpu")]
 #[test]
 #[ignore = "needs an NVIDIA GPU"]
 fn steps_on_gpu() {
-    for tuning in ["wide_offsets=0", "wide_offsets=1"] {
-        steps_match_their_definitions(&tuned(Engine::gpu(0).unwrap(), tuning).unwrap());
-    }
+    any_mixture_of_steps_is_a_search(&Engine::gpu(0).unwrap(), &TUNINGS);
 }
 
 #[test]
 fn a_list_too_long_for_one_thread_is_claimed_once() {
-    let arcs: Vec<_> = (0..64_000).map(|head| [7, head]).collect();
-    let block = Block::new(dealer(64, &arcs, &arcs), None, 64_000).unwrap();
-    let mut searcher = block.searcher(&Engine::cpu(), false).unwrap();
-    assert!(searcher.push(&[7]).unwrap().into_iter().eq(0..64_000));
+    let graph = Graph::from_edges(
+        64_000,
+        (0..64_000).map(|head| (9, head)),
+        Direction::Directed,
+    );
+    check_searches(&Engine::cpu(), &graph.unwrap(), true, &[0]);
+}
+
+#[test]
+fn a_memory_limit_drops_the_index_and_then_refuses_the_block() {
+    let graph = example(Direction::Undirected);
+    let (block, role) = lone_rank(&graph, true);
+    let refused = block.searcher(
+        &emulated_engine(Default::default()).with_memory_limit(0),
+        &role,
+    );
+    let Err(Error::OutOfDeviceMemory { needed, .. }) = refused else {
+        panic!("the block was taken");
+    };
+    let peaks = [0, 30_000, 100_000].map(|spare| {
+        let emulator = Arc::new(Emulator::new(Default::default()));
+        let engine = engine_on(Arc::clone(&emulator)).with_memory_limit(needed + spare);
+        check_searches(&engine, &graph, true, &[0b10]);
+        assert_eq!(emulator.usage().live_resources, 0);
+        assert!(emulator.usage().peak_bytes <= needed + spare);
+        emulator.usage().peak_bytes
+    });
+    assert!(peaks[0] < peaks[1] && peaks[1] < peaks[2], "{peaks:?}");
 }
 
 #[test]

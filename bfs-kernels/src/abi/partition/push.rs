@@ -2,33 +2,34 @@
 
 use crate::{Array, Csr, HubQueue};
 
-/// Distinct owners of lists, and room to queue those that are hubs.
+/// Room to queue the owners of lists.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct BlockFrontier {
     pub lists: Csr,
     pub vertices: Array<u32>,
     pub hubs: HubQueue,
-    /// One raw `HubCount`.
-    pub hub_count: Array<u64>,
+    /// A raw `HubCount`, and how many vertices are queued.
+    pub counts: Array<u64>,
     /// A vertex with more arcs than this is a hub.
     pub hub_degree: u32,
 }
 
-/// Fills the frontier's hub queue, whose count starts at zero.
+/// Queues a set, and its hubs. The counts start at zero.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct QueueBlockHubs(pub BlockFrontier);
+pub struct QueueFrontier {
+    pub set: Array<u32>,
+    pub frontier: BlockFrontier,
+}
 
-/// Adds the frontier's neighbours to `claimed`, and appends the new ones to `found`.
+/// Adds the frontier's neighbours to `visited`, and the new ones to `found` too.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct PushBlock {
     pub frontier: BlockFrontier,
-    pub claimed: Array<u32>,
+    pub visited: Array<u32>,
     pub found: Array<u32>,
-    /// One word, which starts at zero.
-    pub found_count: Array<u32>,
     /// Optional. It changes only for the vertices found.
     pub parents: Array<u32>,
 }

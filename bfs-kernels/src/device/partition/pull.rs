@@ -1,85 +1,53 @@
-//! Bottom-up: each unvisited vertex looks through its list for a member of the frontier.
+//! Bottom-up: the search's sieves, on a block.
 
 use crate::abi::partition::PullBlock;
+use crate::abi::search::PullArrays;
 use crate::device::arch;
-use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
-use crate::device::primitives::csr::Span;
-use crate::device::primitives::topology::Topology;
+use crate::device::primitives::bitmap::Bitmap;
 use crate::device::primitives::{grid, warp};
-use crate::{NONE, WARP_SIZE};
+use crate::device::search::pull::guess_parents;
+use crate::device::search::sieve::{Puller, Sieve};
+use crate::{Array, WARP_SIZE};
 
-/// A lane tries this many arcs alone, which settles most vertices, before its warp helps.
-const ARCS_ALONE: u32 = 16;
+impl Puller for PullBlock {
+    #[inline(always)]
+    fn index(&self) -> &PullArrays {
+        &self.index
+    }
+
+    #[inline(always)]
+    fn parents(&self) -> Array<u32> {
+        self.parents
+    }
+
+    #[inline(always)]
+    fn vertex_count(&self) -> u32 {
+        self.visited.len as u32 * WARP_SIZE
+    }
+}
 
 impl PullBlock {
     #[inline(always)]
     pub(crate) unsafe fn run(&self) {
-        for vertex in grid::indexes(self.visited.len * WARP_SIZE as u64) {
-            let vertex = vertex as u32;
-            let is_open = self.visited.load(word_of(vertex)) & bit_of(vertex) == 0;
-            let parent = self.find_parent(self.lists.span_if(is_open, vertex));
-            if parent != NONE && self.parents.is_present() {
-                self.parents.store(vertex, parent);
+        let (words, with_arcs) = (self.visited.len as u32, self.index.with_in_arcs);
+        let guesses =
+            self.is_first != 0 && self.parents.is_present() && self.index.first.is_present();
+        for word in grid::indexes_in_whole_warps(self.visited.len) {
+            let (word, first_word) = (word as u32, word as u32 - warp::lane());
+            let mut sieve = Sieve::new(self, Bitmap(self.opposite), first_word * WARP_SIZE);
+            let unvisited = !self.visited.load_if(word < words, word, !0);
+            let with_arcs = with_arcs.load_if(word < words && with_arcs.is_present(), word, !0);
+            sieve.candidates.store(warp::lane(), unvisited & with_arcs);
+            // An empty sieve has room for a word from each lane.
+            sieve.try_to_list(warp::lane());
+            if guesses {
+                guess_parents(self, self.visited, first_word, WARP_SIZE);
             }
-            let found = arch::ballot(parent != NONE);
-            if warp::lane() == 0 {
-                self.found.store(word_of(vertex), found);
+            sieve.run(&self.lists);
+            if word < words {
+                self.found.store(word, sieve.candidates.load(warp::lane()));
             }
+            arch::sync_warp();
         }
-    }
-
-    /// A member of the frontier in this lane's span, or `NONE`. Collective for the warp.
-    #[inline(always)]
-    unsafe fn find_parent(&self, span: Span) -> u32 {
-        let (mut parent, mut done) = (NONE, 0);
-        while parent == NONE && done < span.len.min(ARCS_ALONE) {
-            parent = self.probe(span, done as u64, 1);
-            done += 4;
-        }
-        let mut waiting = arch::ballot(parent == NONE && span.len > ARCS_ALONE);
-        while waiting != 0 {
-            let lane = waiting.trailing_zeros();
-            let start = warp::shuffle_wide(span.start, lane);
-            let member = self.probe_rest(Span {
-                start,
-                len: arch::shuffle(span.len, lane),
-            });
-            if warp::lane() == lane {
-                parent = member;
-            }
-            waiting &= waiting - 1;
-        }
-        parent
-    }
-
-    /// A member of the frontier past the first arcs of a span that all lanes hold, or `NONE`.
-    /// Collective for the warp.
-    #[inline(always)]
-    unsafe fn probe_rest(&self, span: Span) -> u32 {
-        let mut done = ARCS_ALONE as u64;
-        while done < span.len as u64 {
-            let member = self.probe(span, done + warp::lane() as u64, WARP_SIZE);
-            let finders = arch::ballot(member != NONE);
-            if finders != 0 {
-                return arch::shuffle(member, finders.trailing_zeros());
-            }
-            done += 4 * WARP_SIZE as u64;
-        }
-        NONE
-    }
-
-    /// A member of the frontier among four arcs of `span`, `stride` apart, or `NONE`.
-    #[inline(always)]
-    unsafe fn probe(&self, span: Span, first: u64, stride: u32) -> u32 {
-        let (mut entries, mut member) = ([NONE; 4], NONE);
-        unroll4!(i => {
-            let arc = first + (i as u32 * stride) as u64;
-            entries[i] = self.lists.targets.load_if(arc < span.len as u64, span.start + arc, NONE);
-        });
-        let present = Bitmap(self.frontier).bits_of(entries);
-        unroll4!(i => if present[i] != 0 {
-            member = entries[i]
-        });
-        member
     }
 }

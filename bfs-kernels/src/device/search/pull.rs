@@ -4,14 +4,45 @@
 //! `sieve` whenever it is full. Where they are few, one list covers the whole chunk, and the
 //! warp waits for memory just once.
 
-use super::block::{self, Sum};
-use super::sieve::Sieve;
+use super::block::{self, Sum, Totals};
+use super::sieve::{Puller, Sieve};
 use super::wide;
-use crate::abi::search::{Progress, SearchParams, PULL_ALL};
+use crate::abi::search::{Progress, PullArrays, SearchParams, PULL_ALL};
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
+use crate::device::primitives::csr::Span;
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::warp;
 use crate::{Array, Quad, NONE, WARP_SIZE};
+
+impl Puller for SearchParams {
+    #[inline(always)]
+    fn index(&self) -> &PullArrays {
+        &self.index
+    }
+
+    #[inline(always)]
+    fn parents(&self) -> Array<u32> {
+        self.labels.parents
+    }
+
+    #[inline(always)]
+    fn vertex_count(&self) -> u32 {
+        self.rules.vertex_count
+    }
+
+    #[inline(always)]
+    fn long_list(&self) -> u32 {
+        self.rules.long_list
+    }
+
+    /// Leaves the lists to `PullLong`.
+    #[inline(always)]
+    unsafe fn defer(&self, vertex: u32, span: Span) {
+        let counter = Totals::of(self, block::progress().phase).long_lists();
+        let spans = [span, Span::EMPTY, Span::EMPTY, Span::EMPTY];
+        self.workspace.long_lists.push(counter, [vertex; 4], spans);
+    }
+}
 
 /// Writes this level's layer, and the visited set with it added.
 #[cfg_attr(target_os = "cuda", inline(always))]
@@ -74,8 +105,13 @@ unsafe fn pull_chunk(search: &SearchParams, backward: &impl Topology, first_word
 /// and one sequential copy costs far less than scattered stores in each level. `Settle` takes it
 /// back from those that are still unvisited.
 #[inline(always)]
-unsafe fn guess_parents(search: &SearchParams, visited: Array<u32>, first_word: u32, words: u32) {
-    let firsts = search.index.first.cast::<Quad>();
+pub(crate) unsafe fn guess_parents(
+    search: &impl Puller,
+    visited: Array<u32>,
+    first_word: u32,
+    words: u32,
+) {
+    let firsts = search.index().first.cast::<Quad>();
     let end = ((first_word + words) * (WARP_SIZE / 4)).min(firsts.len as u32);
     let mut quad = first_word * (WARP_SIZE / 4) + warp::lane();
     while quad < end {
@@ -87,7 +123,7 @@ unsafe fn guess_parents(search: &SearchParams, visited: Array<u32>, first_word: 
         });
         unroll4!(i => if i < 2 {
             let vertex = 4 * (quad + i as u32 * WARP_SIZE);
-            search.labels.parents.store_some(vertex, !seen[i % 2] >> (vertex % WARP_SIZE), parents[i % 2].0);
+            search.parents().store_some(vertex, !seen[i % 2] >> (vertex % WARP_SIZE), parents[i % 2].0);
         });
         quad += 2 * WARP_SIZE;
     }

@@ -4,21 +4,40 @@
 //! arrays, and only then by the lists themselves. The survivors are packed together after each
 //! sieve, so that all lanes stay busy.
 
-use super::block::{self, Totals};
+use super::block;
 use super::teams::Teams;
 use crate::abi::index::group_slot;
-use crate::abi::search::{SearchParams, MAX_CHUNK_WORDS, TILE_VERTICES};
+use crate::abi::search::{PullArrays, MAX_CHUNK_WORDS, TILE_VERTICES};
 use crate::device::arch;
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
 use crate::device::primitives::csr::Span;
 use crate::device::primitives::memory::Shared;
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::warp;
-use crate::{Quad, NONE, WARP_SIZE};
+use crate::{Array, Quad, NONE, WARP_SIZE};
+
+/// What a sieve needs of the search that it serves.
+pub(crate) trait Puller {
+    fn index(&self) -> &PullArrays;
+    /// Optional.
+    fn parents(&self) -> Array<u32>;
+    /// Of those that have lists.
+    fn vertex_count(&self) -> u32;
+
+    /// A list with more entries may be handed to `defer`.
+    #[inline(always)]
+    fn long_list(&self) -> u32 {
+        u32::MAX
+    }
+
+    /// Takes over each lane's list, unless it is empty. Collective for the warp.
+    #[inline(always)]
+    unsafe fn defer(&self, _vertex: u32, _span: Span) {}
+}
 
 /// All methods are collective for the warp.
-pub(super) struct Sieve<'a> {
-    search: &'a SearchParams,
+pub(crate) struct Sieve<'a, P> {
+    search: &'a P,
     visited: Bitmap,
     first_vertex: u32,
     /// A bitmap of the chunk's unvisited vertices, less those found to have no parent.
@@ -28,9 +47,9 @@ pub(super) struct Sieve<'a> {
     len: u32,
 }
 
-impl<'a> Sieve<'a> {
+impl<'a, P: Puller> Sieve<'a, P> {
     #[inline(always)]
-    pub unsafe fn new(search: &'a SearchParams, visited: Bitmap, first_vertex: u32) -> Self {
+    pub unsafe fn new(search: &'a P, visited: Bitmap, first_vertex: u32) -> Self {
         Self {
             search,
             visited,
@@ -68,10 +87,10 @@ impl<'a> Sieve<'a> {
     pub unsafe fn run(&mut self, backward: &impl Topology) {
         arch::sync_warp();
         let mut tried = 0;
-        if self.search.index.first.is_present() {
+        if self.search.index().first.is_present() {
             self.sieve_by_first();
             tried = 1;
-            while self.len != 0 && ((tried / 4) as u64) < self.search.index.group_count {
+            while self.len != 0 && ((tried / 4) as u64) < self.search.index().group_count {
                 self.sieve_by_group(tried / 4);
                 tried += 4;
             }
@@ -110,8 +129,8 @@ impl<'a> Sieve<'a> {
 
     #[inline(always)]
     unsafe fn set_parent(&self, vertex: u32, parent: u32) {
-        if self.search.labels.parents.is_present() {
-            self.search.labels.parents.store(vertex, parent);
+        if self.search.parents().is_present() {
+            self.search.parents().store(vertex, parent);
         }
     }
 
@@ -142,7 +161,7 @@ impl<'a> Sieve<'a> {
             let (mut vertices, mut firsts) = ([NONE; 4], [NONE; 4]);
             unroll4!(i => {
                 vertices[i] = self.vertex_at(done + i as u32 * WARP_SIZE + warp::lane());
-                firsts[i] = self.search.index.first.stream_if(vertices[i] != NONE, vertices[i], NONE);
+                firsts[i] = self.search.index().first.stream_if(vertices[i] != NONE, vertices[i], NONE);
             });
             let visited = self.visited.bits_of(firsts);
             arch::sync_warp();
@@ -182,7 +201,7 @@ impl<'a> Sieve<'a> {
     #[inline(always)]
     unsafe fn fetch_group(&self, group: u32, index: u32) -> (u32, Quad) {
         let vertex = self.vertex_at(index);
-        let (index, vertex_count) = (&self.search.index, self.search.rules.vertex_count);
+        let (index, vertex_count) = (self.search.index(), self.search.vertex_count());
         let with_groups = index
             .with_groups
             .load_if(vertex != NONE, word_of(vertex), 0);
@@ -218,10 +237,10 @@ impl<'a> Sieve<'a> {
     }
 
     /// Whether a lane is still `searching` after `tried` entries. It gives up at the end of its
-    /// list, and leaves one that is too long to `PullLong`.
+    /// list, and leaves one that is too long for later.
     #[inline(always)]
     unsafe fn goes_on(&self, searching: bool, vertex: u32, span: Span, tried: u32) -> bool {
-        let long_list = self.search.rules.long_list;
+        let long_list = self.search.long_list();
         let (has_more, is_long) = (
             tried < span.len,
             span.len > long_list && tried >= long_list / 8,
@@ -231,18 +250,9 @@ impl<'a> Sieve<'a> {
         }
         let defers = searching && has_more && is_long;
         if warp::any(defers) {
-            self.defer(vertex, if defers { span } else { Span::EMPTY });
+            self.search
+                .defer(vertex, if defers { span } else { Span::EMPTY });
         }
         searching && has_more && !is_long
-    }
-
-    #[inline(always)]
-    unsafe fn defer(&self, vertex: u32, span: Span) {
-        let counter = Totals::of(self.search, block::progress().phase).long_lists();
-        let spans = [span, Span::EMPTY, Span::EMPTY, Span::EMPTY];
-        self.search
-            .workspace
-            .long_lists
-            .push(counter, [vertex; 4], spans);
     }
 }

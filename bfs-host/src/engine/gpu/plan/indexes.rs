@@ -56,14 +56,10 @@ impl DeviceLayout {
         high_arcs: u64,
         count_packs: impl FnOnce() -> Result<u64, E>,
     ) -> Result<Indexes, E> {
-        if self.is_grid || self.tuning.index == 0 {
+        let pull = self.best_pull(high_arcs);
+        if pull == PullKind::None {
             return Ok(Indexes::NONE);
         }
-        let pull = if high_arcs * 100 >= self.arcs * u64::from(self.tuning.skew_percent) {
-            PullKind::Sorted
-        } else {
-            PullKind::Beginnings
-        };
         let push = if self.may_have_balls() && highest_degree <= BALL_SLOTS {
             PushKind::Balls
         } else if let Some(most) = self.most_packs() {
@@ -73,6 +69,16 @@ impl DeviceLayout {
             PushKind::None
         };
         Ok(Indexes { pull, push })
+    }
+
+    pub fn best_pull(&self, high_arcs: u64) -> PullKind {
+        if self.is_grid || self.tuning.index == 0 {
+            PullKind::None
+        } else if high_arcs * 100 >= self.arcs * u64::from(self.tuning.skew_percent) {
+            PullKind::Sorted
+        } else {
+            PullKind::Beginnings
+        }
     }
 
     fn is_indexable(&self) -> bool {

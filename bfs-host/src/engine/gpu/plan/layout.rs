@@ -100,7 +100,7 @@ impl DeviceLayout {
 
     /// Lays out a searcher's memory from `address`. Also returns its size.
     pub fn searcher(&self, address: u64) -> (Workspace, Labels, u64) {
-        let mut arena = Arena { address, used: 0 };
+        let mut arena = Arena::at(address);
         let hub_capacity = self.hub_capacity();
         let log_len = (self.vertices / u64::from(self.tuning.vertices_per_log_entry.max(1)))
             .max(MIN_LOG_LEN)
@@ -129,20 +129,25 @@ impl DeviceLayout {
     }
 }
 
-struct Arena {
+/// Lays arrays out one after another.
+pub(crate) struct Arena {
     address: u64,
-    used: u64,
+    pub used: u64,
 }
 
 impl Arena {
+    pub fn at(address: u64) -> Self {
+        Self { address, used: 0 }
+    }
+
     /// Every array starts on a cache line.
-    fn take<T>(&mut self, len: u64) -> Array<T> {
+    pub fn take<T>(&mut self, len: u64) -> Array<T> {
         let array = Array::new(self.address + self.used, len);
         self.used += (len * size_of::<T>() as u64).next_multiple_of(128);
         array
     }
 
-    fn take_hubs(&mut self, len: u64) -> HubQueue {
+    pub fn take_hubs(&mut self, len: u64) -> HubQueue {
         HubQueue {
             ranks: self.take(len),
             records: self.take(len),

@@ -258,7 +258,7 @@ fn check_room_for_searcher(stream: &Stream, layout: &DeviceLayout) -> Result<()>
 }
 
 /// Turns running out of device memory into `None`, for parts that a search can do without.
-fn unless_full<T>(result: Result<T>) -> Result<Option<T>> {
+pub(super) fn unless_full<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::OutOfDeviceMemory { .. }) => Ok(None),
         other => other.map(Some),

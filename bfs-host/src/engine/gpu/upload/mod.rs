@@ -1,5 +1,7 @@
 //! Puts a graph on the device, and prepares it for searching.
 
+#[cfg(feature = "internals")]
+pub mod block_index;
 pub mod build;
 pub mod degrees;
 mod far;

@@ -14,11 +14,25 @@ use bfs_kernels::{Array, Quad};
 
 /// One direction's help to a search that walks it backwards.
 #[derive(Debug)]
-struct Beginnings {
+pub struct Beginnings {
     nonempty: Buffer<u32>,
     first: Buffer<u32>,
     groups: Option<Buffer<Quad>>,
     with_groups: Buffer<u32>,
+    group_count: u64,
+}
+
+impl Beginnings {
+    pub fn arrays(&self) -> PullArrays {
+        PullArrays {
+            with_in_arcs: self.nonempty.array(),
+            first: self.first.array(),
+            groups: self.groups.as_ref().map_or(Array::ABSENT, Buffer::array),
+            group_count: self.group_count,
+            with_groups: self.with_groups.array(),
+            ..PullArrays::NONE
+        }
+    }
 }
 
 /// What splitting a level needs.
@@ -33,7 +47,6 @@ struct Cuts {
 pub struct PullIndex {
     /// For each side.
     beginnings: Vec<Beginnings>,
-    group_count: u64,
     cuts: Option<Cuts>,
 }
 
@@ -53,33 +66,22 @@ impl PullIndex {
             .map(|side| copy_beginnings(stream, layout, &side.lists, layout.groups(kind)));
         Ok(Self {
             beginnings: beginnings.collect::<Result<_>>()?,
-            group_count: layout.groups(kind),
             cuts,
         })
     }
 
     /// What helps a search that follows the side `forward`, whose reverse is `backward`.
     pub fn arrays(&self, forward: usize, backward: usize) -> PullArrays {
-        let Beginnings {
-            nonempty,
-            first,
-            groups,
-            with_groups,
-        } = &self.beginnings[backward];
         let cuts = self.cuts.as_ref();
         PullArrays {
-            with_in_arcs: nonempty.array(),
-            first: first.array(),
-            groups: groups.as_ref().map_or(Array::ABSENT, Buffer::array),
-            group_count: self.group_count,
-            with_groups: with_groups.array(),
             above_cut: cuts.map_or(Array::ABSENT, |cuts| cuts.above.array()),
             cut_shares: cuts.map_or(Array::ABSENT, |cuts| cuts.shares[forward].array()),
+            ..self.beginnings[backward].arrays()
         }
     }
 }
 
-fn copy_beginnings(
+pub(super) fn copy_beginnings(
     stream: &Stream,
     layout: &DeviceLayout,
     lists: &Lists,
@@ -93,14 +95,12 @@ fn copy_beginnings(
             .then(|| Buffer::new(device, layout.vertices * groups))
             .transpose()?,
         with_groups: Buffer::new(device, layout.bitmap_words())?,
+        group_count: groups,
     };
     let params = CopyBeginnings {
         lists: lists.csr(),
         first: beginnings.first.array().slice(0, layout.vertices),
-        groups: beginnings
-            .groups
-            .as_ref()
-            .map_or(Array::ABSENT, Buffer::array),
+        groups: beginnings.arrays().groups,
         with_groups: beginnings.with_groups.array(),
     };
     // SAFETY: the lists are valid, and the arrays have an entry, whole groups or a bit for each vertex.

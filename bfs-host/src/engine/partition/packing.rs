@@ -2,7 +2,6 @@
 //!
 //! No header says which. A message as long as the piece's bitmap is that, and a shorter one a list.
 
-use crate::layout::Layout;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug)]
@@ -12,9 +11,9 @@ pub struct Packing {
 }
 
 impl Packing {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(slots: u32) -> Self {
         Self {
-            words: (layout.piece_len / u32::BITS) as usize,
+            words: (slots / u32::BITS) as usize,
         }
     }
 
@@ -34,13 +33,21 @@ impl Packing {
     }
 
     fn pack_bitmap(self, bitmap: &[u32]) -> Cow<'_, [u32]> {
-        let count: usize = bitmap.iter().map(|word| word.count_ones() as usize).sum();
+        let count = self.count(bitmap);
         if count >= self.words {
             return bitmap.into();
         }
         let mut slots = Vec::with_capacity(count);
         self.for_each(bitmap, |slot| slots.push(slot));
         slots.into()
+    }
+
+    /// The slots in a message.
+    pub fn count(self, message: &[u32]) -> usize {
+        match message.len() < self.words {
+            true => message.len(),
+            false => message.iter().map(|word| word.count_ones() as usize).sum(),
+        }
     }
 
     #[inline]
@@ -90,6 +97,7 @@ mod tests {
             slots.sort_unstable();
             let message = packing.pack_list(&slots);
             assert_eq!(message.len(), slots.len().min(4));
+            assert_eq!(packing.count(&message), slots.len());
 
             let (mut bitmap, mut unpacked) = ([0; 4], Vec::new());
             packing.for_each(&message, |slot| unpacked.push(slot));
