@@ -174,8 +174,10 @@ def test_borrowed_arrays_live_as_long_as_their_graph(offset_type):
     ],
 )
 def test_bad_device_arrays_are_refused(indices, options, error, message):
+    arrays = Theirs([0, 1, 2], "i4"), Theirs(*indices)
     with pytest.raises(error, match=message):
-        gpubfs.from_csr(Theirs([0, 1, 2], "i4"), Theirs(*indices), **options)
+        gpubfs.from_csr(*arrays, **options)
+    put("busy", 0)  # A refusal waits only for its own stream, which the mock does not count.
 
 
 def test_host_and_device_arrays_do_not_mix():

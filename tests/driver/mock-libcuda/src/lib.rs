@@ -6,7 +6,7 @@
 
 mod state;
 
-use state::{Kind, Status, call, call_in_context, state, with_contexts};
+use state::{Kind, SEARCH_MARK, Status, call, call_in_context, state, with_contexts};
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
@@ -170,27 +170,27 @@ export! { call_in_context(driver):
         // SAFETY: the caller passes a C string.
         let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
         require(driver.has_kernel(module, &name), NOT_FOUND)?;
-        function.write(module)
+        function.write(module | if name.starts_with("search") { SEARCH_MARK } else { 0 })
     }
     fn cuFuncSetAttribute(function: usize, attribute: i32, value: i32) {
-        driver.expect(Kind::Module, function);
+        driver.expect_function(function);
         require(attribute == 8 && i64::from(value) <= driver.get("shared_bytes"), INVALID_VALUE)?
     }
     fn cuOccupancyMaxActiveBlocksPerMultiprocessor(
         blocks: Out<i32>, function: usize, threads: i32, _: usize
     ) {
-        driver.expect(Kind::Module, function);
+        driver.expect_function(function);
         blocks.write(1024 / threads)
     }
     fn cuLaunchKernel(function: usize) {
-        driver.expect(Kind::Module, function);
+        driver.expect_function(function);
         driver.set("busy", 1)
     }
     fn cuLaunchCooperativeKernel(function: usize, blocks: u32, _: u32, _: u32, threads: u32) {
         let most = driver.get("granted_multiprocessors") * i64::from(1024 / threads);
         require(i64::from(blocks) <= most, COOPERATIVE_LAUNCH_TOO_LARGE)?;
         driver.set("cooperative_threads", (blocks * threads).into());
-        require(!driver.is_search(function), NOT_SUPPORTED)?;
+        require(function & SEARCH_MARK == 0, NOT_SUPPORTED)?;
         driver.set("busy", 1)
     }
 }

@@ -8,6 +8,9 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 
 pub type Status = i32;
 
+/// A function's handle is its module's, with this bit if it is a search.
+pub const SEARCH_MARK: usize = 1;
+
 const VALUES: [(&str, i64); 22] = [
     ("version", 13_000),
     ("devices", 1),
@@ -198,11 +201,8 @@ impl State {
         module
     }
 
-    /// A function is known by its module, so in one of machine code any may be a search.
-    pub fn is_search(&self, function: usize) -> bool {
-        self.kernels
-            .get(&function)
-            .is_none_or(|kernel| kernel.starts_with("search"))
+    pub fn expect_function(&self, function: usize) {
+        self.expect(Kind::Module, function & !SEARCH_MARK);
     }
 
     /// A module of machine code has them all.
