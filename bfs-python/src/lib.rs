@@ -10,6 +10,7 @@ mod graph;
 mod host_graph;
 mod ids;
 mod limits;
+mod numbering;
 mod questions;
 mod running;
 
@@ -22,6 +23,7 @@ mod _native {
         graph::Graph,
         host_graph::HostGraph,
         limits::Limits,
+        numbering::number,
         questions::{
             many::{batch, depth_matrix, neighborhoods},
             pairs::{Paths, all_paths, pair_matrix, pairs, path},

@@ -33,6 +33,21 @@ def test_integers_keep_their_type_at_its_limits(dtype, place):
         assert absent not in graph
 
 
+@pytest.mark.parametrize("count", [2, 3, 1000, 50_000])
+@pytest.mark.parametrize("bits", [20, 40, 64])
+@pytest.mark.parametrize("clusters", [None, 3])
+def test_scattered_integers_are_numbered_in_ascending_order(count, bits, clusters):
+    rng = np.random.default_rng(count)
+    ids = rng.integers(-(2 ** (bits - 1)), 2 ** (bits - 1), count)
+    if clusters:
+        ids = rng.choice(ids[:clusters], count) ^ rng.integers(0, 2 * count, count)
+    sources, targets = rng.choice(ids, (2, 2 * count))
+    graph = gpubfs.from_edges(sources, targets, vertices=ids, device="cpu")
+    np.testing.assert_array_equal(graph.ids, np.unique(ids))
+    assert graph.arc_count == len({(a, b) for a, b in zip(sources, targets, strict=True) if a != b})
+    np.testing.assert_array_equal(graph.distances(sources, targets), sources != targets)
+
+
 def test_a_table_spans_a_whole_small_type():
     ids = np.arange(-128, 128).astype(np.int8)[::-1]
     assert chain(ids).search(127)["vertex"].tolist() == ids.tolist()

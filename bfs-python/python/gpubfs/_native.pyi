@@ -27,6 +27,7 @@ __all__ = [
     "is_forked",
     "nearest_path",
     "neighborhoods",
+    "number",
     "pair_matrix",
     "pairs",
     "path",
@@ -110,6 +111,7 @@ class Paths:
     def __next__(self) -> _U32: ...
 
 def is_forked() -> bool: ...
+def number(values: NDArray[np.uint64]) -> tuple[NDArray[np.uint64], _U32]: ...
 def depths(
     graph: Graph, sources: _U32, limits: Limits, reverse: bool, parents: bool
 ) -> tuple[_U32, _U32 | None]: ...

@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 
+from gpubfs import _native
 from gpubfs._columns import Array, Column, FrameType, narrowest_integers, objects
 from gpubfs._ids import HashedIds, Ids, IntegerIds, Vertices
 
@@ -60,17 +61,21 @@ def _common_dtype(arrays: list[Array]) -> np.dtype:
 def _number_integers(arrays: list[Array]) -> tuple[Array, list[Vertices]]:
     lowest = min(array.min() for array in arrays if len(array))
     span = max(int(array.max()) for array in arrays if len(array)) - int(lowest) + 1
-    if span > TABLE_ENTRIES_PER_ROW * sum(map(len, arrays)):
-        distinct, numbers = np.unique(np.concatenate(arrays), return_inverse=True)
-        starts = np.cumsum([len(array) for array in arrays[:-1]])
-        return distinct, np.split(numbers.astype(np.uint32), starts)
-
     # Casts and sums wrap round, and are right modulo the type's range, which holds each result.
-    offsets = [np.subtract(array, lowest, dtype=np.int64, casting="unsafe") for array in arrays]
+    offsets = np.concatenate(arrays, dtype=np.uint64, casting="unsafe")
+    offsets -= lowest.astype(np.uint64)
+    if span > TABLE_ENTRIES_PER_ROW * len(offsets):
+        present, numbers = _native.number(offsets)
+    else:
+        present, numbers = _number_by_table(offsets.view(np.int64), span)
+    starts = np.cumsum([len(array) for array in arrays[:-1]])
+    return present.astype(lowest.dtype) + lowest, np.split(numbers, starts)
+
+
+def _number_by_table(offsets: Array, span: int) -> tuple[Array, Vertices]:
     is_present = np.zeros(span, bool)
-    for each in offsets:
-        is_present[each] = True
+    is_present[offsets] = True
     present = np.flatnonzero(is_present)
     vertex_at = np.empty(span, np.uint32)
     vertex_at[present] = np.arange(len(present), dtype=np.uint32)
-    return present.astype(lowest.dtype) + lowest, [vertex_at[each] for each in offsets]
+    return present, vertex_at[offsets]
