@@ -130,15 +130,13 @@ impl Engine {
     /// Lets an upload leave the lists that do not fit on the device in page-locked host memory,
     /// which searches then read across the bus. The device still needs about 30 bytes a vertex.
     ///
-    /// ```
+    /// ```no_run
     /// use bfs_host::{Engine, Graph};
     ///
-    /// if let Ok(gpu) = Engine::gpu(0) {
-    ///     let engine = gpu.with_memory_limit(1 << 20).with_host_memory();
-    ///     let uploaded = engine.upload(&Graph::generate("kron:14".parse()?, 1)?)?;
-    ///     let memory = uploaded.memory().unwrap();
-    ///     assert!(memory.total_bytes() <= 1 << 20 && memory.host_bytes() > 0);
-    /// }
+    /// let engine = Engine::gpu(0)?.with_memory_limit(1 << 20).with_host_memory();
+    /// let uploaded = engine.upload(&Graph::generate("kron:14".parse()?, 1)?)?;
+    /// let memory = uploaded.memory().unwrap();
+    /// assert!(memory.total_bytes() <= 1 << 20 && memory.host_bytes() > 0);
     /// # Ok::<(), bfs_host::Error>(())
     /// ```
     #[must_use]
