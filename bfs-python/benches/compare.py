@@ -76,11 +76,13 @@ def one_search(options: argparse.Namespace) -> None:
     )
 
 
-def edges_to_depths(options: argparse.Namespace) -> None:
+def edges_to_depths(options: argparse.Namespace, as_text: bool) -> None:
     rng = np.random.default_rng(1)
     ids = rng.choice(10**12, options.edges // 10, replace=False)
     edges = pd.DataFrame({end: rng.choice(ids, options.edges) for end in ("source", "target")})
-    source = int(edges["source"].iloc[0])
+    if as_text:
+        edges = "user" + edges.astype("string[pyarrow]")
+    source = edges["source"].iloc[:1].item()
 
     def with_gpubfs() -> pd.DataFrame:
         graph = gpubfs.from_edges(edges["source"], edges["target"], device=options.device)
@@ -99,7 +101,7 @@ def edges_to_depths(options: argparse.Namespace) -> None:
         depths = nx.single_source_shortest_path_length(graph, source)
         return pd.DataFrame({"vertex": list(depths), "depth": list(depths.values())})
 
-    print(f"a DataFrame of {options.edges:,} edges to a DataFrame of depths")
+    print(f"a DataFrame of {options.edges:,} edges of {edges['source'].dtype}, to one of depths")
     seconds, ours = timed(with_gpubfs, 3)
     report("gpubfs", seconds)
     for name, work, repeats in (("SciPy", with_scipy, 3), ("NetworkX", with_networkx, 1)):
@@ -186,7 +188,8 @@ def main() -> None:
     nx.config.backend_priority = []
 
     one_search(options)
-    edges_to_depths(options)
+    edges_to_depths(options, as_text=False)
+    edges_to_depths(options, as_text=True)
     graph = RealGraph(options)
     print(f"{options.csv}: {graph.ours}")
     pair_distances(graph, options)

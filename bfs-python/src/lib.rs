@@ -1,7 +1,7 @@
 //! `gpubfs._native`: the library, for the Python package. It knows only vertex numbers.
 //!
-//! Every array that is read without the GIL is one that the package made for that call alone, so
-//! no other thread can change it. `python/gpubfs/_native.pyi` has the signatures.
+//! Every array that is read without the GIL is Arrow's, which is immutable, or one that the package
+//! made for that call alone, so no other thread can change it. `python/gpubfs/_native.pyi` has the signatures.
 
 mod device;
 mod engines;
@@ -23,7 +23,7 @@ mod _native {
         graph::Graph,
         host_graph::HostGraph,
         limits::Limits,
-        numbering::number,
+        numbering::{integers::number_integers, text::number_text},
         questions::{
             many::{batch, depth_matrix, neighborhoods},
             pairs::{Paths, all_paths, pair_matrix, pairs, path},

@@ -1,6 +1,8 @@
 """Ids of every kind go in, and come out as they were."""
 
+import os
 import pickle
+import random
 
 import gpubfs
 import numpy as np
@@ -87,6 +89,58 @@ def test_text_stays_text(dtype):
     assert 7 not in graph
 
 
+def polars_column(rows):
+    return pytest.importorskip("polars").Series(rows)
+
+
+TEXT_COLUMNS = {
+    "list": list,
+    "numpy": lambda rows: np.array(rows, object),
+    "pandas": lambda rows: pd.Series(rows, dtype="string[pyarrow]"),
+    "categorical": lambda rows: pd.Series(pa.array(rows).dictionary_encode().to_pandas()),
+    "polars": polars_column,
+    "sliced arrow": lambda rows: pa.array(["cut", *rows], pa.large_string())[1:],
+    "chunked arrow": lambda rows: pa.chunked_array([rows[:7], [], rows[7:]], pa.string()),
+}
+
+
+@pytest.mark.parametrize("column", TEXT_COLUMNS.values(), ids=TEXT_COLUMNS)
+@pytest.mark.parametrize(("letters", "count"), [("", 3), ("ab", 8192), ("aZ é\uffff😀", 20_000)])
+def test_text_is_numbered_by_code_point(column, letters, count):
+    rng = random.Random(count)
+    words = ["".join(rng.choices(letters or [""], k=rng.randrange(9))) for _ in range(2 * count)]
+    sources, targets = words[:count], words[count:]
+    graph = gpubfs.from_edges(column(sources), column(targets), device="cpu")
+    assert graph.ids.tolist() == sorted(set(words))
+    edges = list(zip(sources, targets, strict=True))
+    assert graph.arc_count == len({(a, b) for a, b in edges if a != b})
+    distances = graph.distances(column(sources), column(targets))
+    assert distances.tolist() == [a != b for a, b in edges]
+
+
+def test_a_file_name_that_is_not_unicode_is_an_id():
+    ids = ["\ud7ff", "\ud83d", "\ude00", os.fsdecode(b"\xff"), "\ue000", "😀"]
+    graph = chain(ids)
+    assert graph.ids.tolist() == sorted(ids)
+    assert graph.path(ids[0], ids[-1]).tolist() == ids
+
+
+@pytest.mark.parametrize("dtype", [object, "U4", "T"])
+def test_one_text_is_found_among_many(dtype):
+    ids = [f"v{number:03}" for number in range(0, 200, 2)]
+    graph = chain(np.array(ids, dtype))
+    assert [graph.index(each) for each in ids] == list(range(100))
+    for absent in ("", "v001", "v000\0", "w", 0):
+        assert absent not in graph
+
+
+def test_a_damaged_arrow_array_is_refused():
+    buffers = [None, pa.py_buffer(np.array([0, 9, 2])), pa.py_buffer(b"ab")]
+    damaged = pa.Array.from_buffers(pa.large_string(), 2, buffers)
+    with pytest.raises(ValueError, match="an Arrow array is damaged"):
+        gpubfs.from_edges(damaged, damaged)
+
+
 PANDAS_COLUMNS = [
     *[
         pd.Series([30, 10, 20], dtype=each)
@@ -171,7 +225,11 @@ def test_libraries_mix():
         np.array([1, np.nan, 3]),
         np.ma.array([1, 2, 3], mask=[0, 1, 0]),
         pd.Series([1, None, 3], dtype="Int64"),
+        ["a", pd.NA, "c"],
+        pd.Series([1, np.nan, 3]),
         pd.Series(["a", None, "c"]),
+        pd.Series(["a", pd.NaT, "c"], dtype=object),
+        pd.Series(["a", None, "c"], dtype="string[python]"),
         pd.Series(["a", None, "c"], dtype="category"),
         pa.array([1, None, 3]),
         pa.DictionaryArray.from_arrays([0, 1, 0], ["a", None]),
@@ -243,7 +301,8 @@ def test_every_way_to_give_ids(graph):
 
 
 @pytest.mark.parametrize(
-    "empty", [[], np.array([], "U1"), pd.Series([], dtype="str"), pa.array([])]
+    "empty",
+    [[], np.array([], "U1"), pd.Series([], dtype="str"), pd.Categorical([], ["a"]), pa.array([])],
 )
 def test_a_graph_may_be_empty(empty, device):
     graph = gpubfs.from_edges(empty, empty, undirected=True, device=device)

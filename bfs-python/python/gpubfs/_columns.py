@@ -8,6 +8,8 @@ from typing import Any, Literal, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from gpubfs._text import FrameText, slices, split_arrow, split_polars
+
 Array: TypeAlias = NDArray[Any]
 Library: TypeAlias = Literal["pandas", "polars", "pyarrow"]
 
@@ -22,12 +24,9 @@ class FrameType:
 
 @dataclass(frozen=True)
 class Column:
-    """Row `i` is `values[codes[i]]`, or `values[i]` if there are no codes.
+    """Row `i` is `values[codes[i]]`, or `values[i]` if there are no codes."""
 
-    Codes spare text from becoming a Python object for each row.
-    """
-
-    values: Array
+    values: Array | FrameText
     codes: Array | None = None
     frame_type: FrameType | None = None
 
@@ -36,7 +35,12 @@ class Column:
 
     @property
     def is_text(self) -> bool:
-        return len(self.values) > 0 and isinstance(self.values[0], str)
+        values = self.values
+        return len(values) > 0 and (isinstance(values, FrameText) or isinstance(values[0], str))
+
+    def array(self) -> Array:
+        """`values`, for NumPy."""
+        return self.values.rows.to_numpy() if isinstance(self.values, FrameText) else self.values
 
     def expand(self, for_each_value: Array) -> Array:
         """Turns an array beside `values` into one beside the rows."""
@@ -60,6 +64,8 @@ def read_column(data: Any, name: str) -> Column:
         column = Column(objects(data))
     else:
         raise TypeError(f"{name} must be an array of ids, not {type(data).__name__}")
+    if isinstance(column.values, FrameText):
+        return column
     return replace(column, values=_checked(column.values, name))
 
 
@@ -80,13 +86,16 @@ def narrowest_integers(values: Array) -> Array:
 def _from_pandas(pd: Any, data: Any, name: str) -> Column:
     if isinstance(data, pd.MultiIndex):
         raise TypeError(f"{name} must be integers or text, and a MultiIndex holds tuples")
-    _refuse_nulls(np.asarray(pd.isna(data)), name)
     dtype, frame_type = data.dtype, FrameType("pandas", data.dtype)
-    if dtype.kind in "iu":
-        return Column(data.to_numpy(getattr(dtype, "numpy_dtype", None)), None, frame_type)
     # `factorize` would take 1 and True for one id, and cut a Python string at a NUL.
     if isinstance(dtype, np.dtype) or getattr(dtype, "storage", None) == "python":
         return Column(np.asarray(data), None, frame_type)
+    _refuse_nulls(np.asarray(pd.isna(data)), name)
+    if dtype.kind in "iu":
+        return Column(data.to_numpy(getattr(dtype, "numpy_dtype", None)), None, frame_type)
+    if isinstance(dtype, pd.StringDtype | pd.ArrowDtype):
+        pa = sys.modules["pyarrow"]
+        return replace(_from_arrow(pa, pa.array(data), name), frame_type=frame_type)
     codes, values = pd.factorize(data)
     return Column(np.asarray(values), codes, frame_type)
 
@@ -96,19 +105,13 @@ def _from_polars(pl: Any, data: Any, name: str) -> Column:
         _refuse_nulls(data.is_null().to_numpy(), name)
     frame_type = FrameType("polars", data.dtype)
     if data.dtype in (pl.String, pl.Categorical, pl.Enum):
-        text = data.cast(pl.String)
-        values = text.unique()
-        return Column(
-            values.to_numpy(), text.cast(pl.Enum(values)).to_physical().to_numpy(), frame_type
-        )
+        return Column(FrameText(data.cast(pl.String), split_polars), None, frame_type)
     if str(data.dtype) in ("Int128", "UInt128"):
         return Column(objects(data.to_list()), None, frame_type)
     return Column(data.to_numpy(), None, frame_type)
 
 
 def _from_arrow(pa: Any, data: Any, name: str) -> Column:
-    import pyarrow.compute as pc
-
     frame_type = FrameType("pyarrow", data.type)
     plain = data.type.value_type if pa.types.is_dictionary(data.type) else data.type
     is_text = str(plain) in ("string", "large_string", "string_view")
@@ -117,8 +120,8 @@ def _from_arrow(pa: Any, data: Any, name: str) -> Column:
         _refuse_nulls(np.asarray(data.is_null()), name)
     if not is_text:
         return Column(np.asarray(data), None, frame_type)
-    values = pc.unique(data)
-    return Column(np.asarray(values), np.asarray(pc.index_in(data, values)), frame_type)
+    rows = pa.chunked_array([data]) if isinstance(data, pa.Array) else data
+    return Column(FrameText(rows, split_arrow), None, frame_type)
 
 
 def _refuse_nulls(is_null: Array, name: str) -> None:
@@ -141,14 +144,19 @@ def _checked(values: Array, name: str) -> Array:
             _refuse_nulls(np.isnan(values), name)
         _refuse_types([values.dtype.type], name)
 
-    types = set(map(type, values))
+    # Making a short list fetches its objects from memory together.
+    types = {each for rows in slices(values) for each in set(map(type, rows.tolist()))}
     if all(issubclass(each, str) for each in types):
         return values
     if all(issubclass(each, int | np.integer) and each is not bool for each in types):
         return narrowest_integers(values)
-    is_null = (each is None or (isinstance(each, float) and each != each) for each in values)
-    _refuse_nulls(np.fromiter(is_null, bool), name)
+    pd = sys.modules.get("pandas")
+    _refuse_nulls(pd.isna(values) if pd else np.fromiter(map(_is_null, values), bool), name)
     _refuse_types(types, name)
+
+
+def _is_null(value: object) -> bool:
+    return value is None or (isinstance(value, float) and value != value)
 
 
 def _refuse_types(types: Iterable[type], name: str) -> NoReturn:

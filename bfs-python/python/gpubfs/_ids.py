@@ -1,6 +1,7 @@
 """Translates between the user's ids and the library's vertex numbers."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from itertools import chain, repeat
@@ -47,9 +48,10 @@ class Ids(ABC):
         if self.is_one(ids):
             ids = [ids.item() if _is_0d(ids) else ids]
         column = read_column(ids, name)
-        positions = self._positions(column.values)
+        values = column.array()
+        positions = self._positions(values)
         if (positions < 0).any():
-            self._refuse_missing(column.expand(column.values)[column.expand(positions) < 0], name)
+            self._refuse_missing(column.expand(values)[column.expand(positions) < 0], name)
         return column.expand(positions.astype(np.uint32))
 
     def find_avoided(self, ids: Any, name: str) -> Vertices:
@@ -164,6 +166,24 @@ class HashedIds(Ids):
 
     def _positions(self, values: Array) -> Array:
         return np.fromiter(map(self.vertex_of.get, values.tolist(), repeat(-1)), np.int64)
+
+
+class AscendingTextIds(HashedIds):
+    """Text in which a few ids are found sooner than the dictionary of all could be made."""
+
+    #: Bisecting takes about as long as adding so many ids to the dictionary.
+    _BISECTION_COST = 16
+
+    def _positions(self, values: Array) -> Array:
+        if len(values) * self._BISECTION_COST > len(self._ids):
+            return super()._positions(values)
+        return np.fromiter(map(self._bisect, values.tolist()), np.int64)
+
+    def _bisect(self, id: object) -> int:
+        if not isinstance(id, str):
+            return -1
+        place = bisect_left(self._ids, id, hi=len(self._ids) - 1, key=str)
+        return place if str(self._ids[place]) == id else -1
 
 
 class NodeIds(HashedIds):

@@ -27,7 +27,8 @@ __all__ = [
     "is_forked",
     "nearest_path",
     "neighborhoods",
-    "number",
+    "number_integers",
+    "number_text",
     "pair_matrix",
     "pairs",
     "path",
@@ -111,7 +112,10 @@ class Paths:
     def __next__(self) -> _U32: ...
 
 def is_forked() -> bool: ...
-def number(values: NDArray[np.uint64]) -> tuple[NDArray[np.uint64], _U32]: ...
+def number_integers(values: NDArray[np.uint64]) -> tuple[NDArray[np.uint64], _U32]: ...
+def number_text(
+    pieces: list[tuple[NDArray[np.int64], NDArray[np.uint8]]],
+) -> tuple[list[str], _U32]: ...
 def depths(
     graph: Graph, sources: _U32, limits: Limits, reverse: bool, parents: bool
 ) -> tuple[_U32, _U32 | None]: ...

@@ -1,13 +1,13 @@
 """Numbers the ids of some columns from 0, in ascending order."""
 
 from collections.abc import Mapping
-from itertools import chain
 
 import numpy as np
 
 from gpubfs import _native
 from gpubfs._columns import Array, Column, FrameType, narrowest_integers, objects
-from gpubfs._ids import HashedIds, Ids, IntegerIds, Vertices
+from gpubfs._ids import AscendingTextIds, HashedIds, Ids, IntegerIds, Vertices
+from gpubfs._text import pieces
 
 #: Integers go through a table if it has at most this many entries for each row.
 TABLE_ENTRIES_PER_ROW = 4
@@ -25,23 +25,19 @@ def number(columns: Mapping[str, Column]) -> tuple[Ids, list[Vertices]]:
         )
     typed = list((filled or columns).values())
     frame_type = _common_frame_type(typed)
-    dtype = _common_dtype([column.values for column in typed]) if filled else typed[0].values.dtype
-    arrays = [
-        column.values.astype(dtype, copy=False) if len(column) else np.empty(0, dtype)
-        for column in columns.values()
-    ]
     ids: Ids
-    if filled and dtype.kind in "iu":
-        distinct, numbers = _number_integers(arrays)
-        ids = IntegerIds(distinct, frame_type)
+    if texts:
+        dtype = np.result_type(*(column.values.dtype for column in typed))
+        found = [piece for column in typed for piece in pieces(column.values)]
+        names, numbers = _native.number_text(found)
+        ids = AscendingTextIds(objects(names).astype(dtype, copy=False), frame_type)
+    elif integers:
+        ids, numbers = _number_integers([column.array() for column in typed], frame_type)
     else:
-        lists = [array.tolist() for array in arrays]
-        distinct = objects(sorted(set(chain.from_iterable(lists))))
-        ids = HashedIds(distinct.astype(dtype, copy=False), frame_type)
-        numbers = [np.fromiter(map(ids.vertex_of.__getitem__, each), np.uint32) for each in lists]
-    return ids, [
-        column.expand(each) for column, each in zip(columns.values(), numbers, strict=True)
-    ]
+        ids, numbers = HashedIds(typed[0].array()[:0].copy(), frame_type), np.empty(0, np.uint32)
+    ends = np.cumsum([len(column.values) if len(column) else 0 for column in columns.values()])
+    shares = zip(columns.values(), np.split(numbers, ends[:-1]), strict=True)
+    return ids, [column.expand(share) for column, share in shares]
 
 
 def _common_frame_type(columns: list[Column]) -> FrameType | None:
@@ -58,18 +54,23 @@ def _common_dtype(arrays: list[Array]) -> np.dtype:
     return narrowest_integers(objects(ends)).dtype
 
 
-def _number_integers(arrays: list[Array]) -> tuple[Array, list[Vertices]]:
-    lowest = min(array.min() for array in arrays if len(array))
-    span = max(int(array.max()) for array in arrays if len(array)) - int(lowest) + 1
+def _number_integers(arrays: list[Array], frame_type: FrameType | None) -> tuple[Ids, Vertices]:
+    dtype = _common_dtype(arrays)
+    arrays = [array.astype(dtype, copy=False) for array in arrays]
+    if dtype.kind == "O":
+        values = np.concatenate(arrays).tolist()
+        ids = HashedIds(objects(sorted(set(values))), frame_type)
+        return ids, np.fromiter(map(ids.vertex_of.__getitem__, values), np.uint32)
+    lowest = min(array.min() for array in arrays)
+    span = max(int(array.max()) for array in arrays) - int(lowest) + 1
     # Casts and sums wrap round, and are right modulo the type's range, which holds each result.
     offsets = np.concatenate(arrays, dtype=np.uint64, casting="unsafe")
     offsets -= lowest.astype(np.uint64)
     if span > TABLE_ENTRIES_PER_ROW * len(offsets):
-        present, numbers = _native.number(offsets)
+        present, numbers = _native.number_integers(offsets)
     else:
         present, numbers = _number_by_table(offsets.view(np.int64), span)
-    starts = np.cumsum([len(array) for array in arrays[:-1]])
-    return present.astype(lowest.dtype) + lowest, np.split(numbers, starts)
+    return IntegerIds(present.astype(lowest.dtype) + lowest, frame_type), numbers
 
 
 def _number_by_table(offsets: Array, span: int) -> tuple[Array, Vertices]:

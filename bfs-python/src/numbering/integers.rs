@@ -1,11 +1,10 @@
-//! Numbers scattered integers on all cores, where `numpy.unique` would take one.
+//! Integers that are too scattered for a table.
 
+use super::check_count;
 use crate::error::{Result, collect};
 use crate::running::abandonably;
-use bfs_host::MAX_VERTICES;
 use foldhash::HashMap;
 use numpy::{PyArray1, PyReadonlyArray1};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
@@ -13,7 +12,7 @@ type Array<'py, T> = Bound<'py, PyArray1<T>>;
 
 /// The distinct values in ascending order, and each value's place among them.
 #[pyfunction]
-pub fn number<'py>(
+pub fn number_integers<'py>(
     py: Python<'py>,
     values: PyReadonlyArray1<'py, u64>,
 ) -> Result<(Array<'py, u64>, Array<'py, u32>)> {
@@ -39,10 +38,6 @@ fn distinct(values: &[u64]) -> Result<Vec<u64>> {
     values.par_sort_unstable();
     values.dedup();
     values.shrink_to_fit();
-    let count = values.len();
-    if count > MAX_VERTICES as usize {
-        let message = format!("there are {count} ids, and the limit is {MAX_VERTICES}");
-        return Err(PyValueError::new_err(message).into());
-    }
+    check_count(values.len())?;
     Ok(values)
 }
