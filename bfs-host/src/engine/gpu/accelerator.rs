@@ -68,7 +68,7 @@ impl Accelerator for Gpu {
             }
             Form::Csr(csr) => GpuGraph::anywhere(&stream, layout, graph, allowance, || {
                 let budget = budget()?;
-                let lists = Lists::upload_csr(&stream, csr, layout.wide_offsets)?;
+                let lists = Lists::upload(&stream, csr, layout.wide_offsets)?;
                 GpuGraph::of_lists(&stream, layout, lists, budget, 0)
             })?,
         }))

@@ -110,9 +110,14 @@ impl DeviceLayout {
         self.arcs / u64::from(WARP_SIZE) + 1
     }
 
-    /// How many arcs are sorted at a time, if the lists are far. They take the searcher's room.
+    /// How many arcs are sorted at a time, where not all are. They take the searcher's room.
+    pub fn window_arcs(&self) -> u64 {
+        self.arcs.min(4 * self.vertices)
+    }
+
+    /// The window, if the lists are far.
     pub fn sort_window(&self) -> Option<u64> {
-        (self.far_arcs != [0; 2]).then_some(self.arcs.min(4 * self.vertices))
+        (self.far_arcs != [0; 2]).then_some(self.window_arcs())
     }
 
     /// The memory for a graph with or without its in-edges, its indexes and one searcher.

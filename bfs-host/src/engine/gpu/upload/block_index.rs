@@ -28,7 +28,7 @@ pub fn index_block(
 ) -> Result<Option<Beginnings>> {
     let (owners, arcs) = (lists.vertex_count(), lists.arc_count());
     let layout = DeviceLayout::of_lists(owners, arcs, Direction::Undirected, tuning);
-    let window = arcs.min(4 * layout.vertices);
+    let window = layout.window_arcs();
     let fits = |&pull: &PullKind| {
         let index = layout.plan(
             true,

@@ -81,28 +81,11 @@ impl Lists {
     }
 
     /// Copies validated CSR to the device. Its offsets are wide there if `wide` or if they must be.
-    pub fn upload<O: Copy + Into<u64> + Sync>(
-        stream: &Stream,
-        offsets: &[O],
-        targets: &[u32],
-        wide: bool,
-    ) -> Result<Self> {
-        let offsets = OwnedOffsets::upload(stream, offsets, targets.len() as u64, wide)?;
-        let buffer = Buffer::new(stream.device(), targets.len() as u64)?;
-        // SAFETY: the buffer has room for the targets, and outlives the copy.
-        unsafe { upload(stream, buffer.array(), targets)? };
-        Ok(Self::new(offsets, buffer))
+    pub fn upload(stream: &Stream, csr: &graph::Csr<'_>, wide: bool) -> Result<Self> {
+        Self::upload_split(stream, csr, wide, 0, None)
     }
 
-    /// As [`Self::upload`], whichever width the host's offsets have.
-    pub fn upload_csr(stream: &Stream, csr: &graph::Csr<'_>, wide: bool) -> Result<Self> {
-        match &csr.offsets {
-            graph::Offsets::Narrow(offsets) => Self::upload(stream, offsets, &csr.targets, wide),
-            graph::Offsets::Wide(offsets) => Self::upload(stream, offsets, &csr.targets, wide),
-        }
-    }
-
-    /// As [`Self::upload_csr`], but the last `far_arcs` stay in host memory. The others take a
+    /// As [`Self::upload`], but the last `far_arcs` stay in host memory. The others take a
     /// multiple of the device's `granule`.
     pub fn upload_split(
         stream: &Stream,
@@ -111,14 +94,17 @@ impl Lists {
         far_arcs: u64,
         granule: Option<u64>,
     ) -> Result<Self> {
-        if far_arcs == 0 {
-            return Self::upload_csr(stream, csr, wide);
-        }
         let arcs = csr.targets.len() as u64;
         let offsets = match &csr.offsets {
             graph::Offsets::Narrow(offsets) => OwnedOffsets::upload(stream, offsets, arcs, wide)?,
             graph::Offsets::Wide(offsets) => OwnedOffsets::upload(stream, offsets, arcs, wide)?,
         };
+        if far_arcs == 0 {
+            let buffer = Buffer::new(stream.device(), arcs)?;
+            // SAFETY: the buffer has room for the targets, and outlives the copy.
+            unsafe { upload(stream, buffer.array(), &csr.targets)? };
+            return Ok(Self::new(offsets, buffer));
+        }
         let targets = SplitBuffer::upload(stream, &csr.targets, far_arcs, granule.unwrap_or(1))?;
         Ok(Self::owning(
             offsets,

@@ -92,7 +92,7 @@ impl GpuBlock {
         let arrays = Arrays::at(memory.array().address, block, role).0;
         // SAFETY: the array has a word for each slot, and dropping its memory waits.
         unsafe { upload(&stream, arrays.degrees, &role.degrees)? };
-        let upload_lists = |csr: &Csr| Lists::upload_csr(&stream, csr, wide);
+        let upload_lists = |csr: &Csr| Lists::upload(&stream, csr, wide);
         let mut by_tail = upload_lists(&block.by_tail)?;
         let mut by_head = block.by_head.as_ref().map(upload_lists).transpose()?;
         let (pulled, entries) = (

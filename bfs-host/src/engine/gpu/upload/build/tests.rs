@@ -9,7 +9,7 @@ use crate::engine::gpu::runtime::stream::Stream;
 use crate::engine::gpu::testing::{emulate, on_each_device};
 use crate::engine::gpu::upload::lists::Lists;
 use crate::support::hash;
-use crate::{Error, Graph, Result};
+use crate::{Error, Graph, Result, graph};
 use bfs_kernels::Array;
 use bytemuck::Pod;
 
@@ -75,7 +75,21 @@ fn both_ways(edges: &[Edge]) -> impl Iterator<Item = Edge> {
 
 fn upload(stream: &Stream, lists: &[Vec<u32>], wide: bool) -> Result<Lists> {
     let (offsets, targets) = flattened(lists);
-    Lists::upload(stream, &offsets, &targets, wide)
+    upload_unchecked(stream, &offsets, &targets, wide)
+}
+
+fn upload_unchecked(
+    stream: &Stream,
+    offsets: &[u64],
+    targets: &[u32],
+    wide: bool,
+) -> Result<Lists> {
+    let csr = graph::Csr {
+        offsets: graph::Offsets::borrowed(offsets),
+        targets: graph::Storage::Borrowed(targets),
+        canonical: false,
+    };
+    Lists::upload(stream, &csr, wide)
 }
 
 fn read<T: Pod>(stream: &Stream, array: Array<T>) -> Vec<T> {
@@ -174,7 +188,7 @@ fn is_refused(stream: &Stream, offsets: &[u64], targets: &[u32], direction: Dire
     let expected = Graph::from_csr(offsets, targets, direction).map(drop);
     let must_be_wide = offsets.iter().any(|&offset| offset > u32::MAX.into());
     for wide in [must_be_wide, true] {
-        let owner = Lists::upload(stream, offsets, targets, wide).unwrap();
+        let owner = upload_unchecked(stream, offsets, targets, wide).unwrap();
         let (csr, vertex_count) = (owner.csr(), owner.vertex_count());
         let (at, targets) = (
             csr.offsets.wide.address | csr.offsets.narrow.address,
