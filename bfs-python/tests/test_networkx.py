@@ -57,6 +57,8 @@ def graphs():
     yield nx.MultiGraph([(0, 0), (0, 1), (0, 1), (1, "a"), ("a", (1, 2))])
     yield nx.MultiDiGraph([(0, 0), (0, 1), (0, 1), (1, 2), (2, 0)])
     yield nx.cycle_graph(9).subgraph(range(6))
+    for kind in (nx.MultiGraph, nx.MultiDiGraph):
+        yield nx.cycle_graph(3, kind).edge_subgraph([(0, 1, 0), (1, 2, 0)])
     yield nx.path_graph(5, nx.DiGraph).reverse(copy=False)
     for directed in (False, True):
         yield from (nx.gnm_random_graph(25, m, seed=m, directed=directed) for m in (20, 120))

@@ -117,6 +117,8 @@ def from_networkx(graph: Any, *, device: str = "auto") -> Graph:
     neighbors = dict(graph.adjacency())
     ids = NodeIds(objects(graph))
     lists = list(map(neighbors.__getitem__, ids.vertex_of))
+    # The length of a multigraph's filtered list counts neighbours that it leaves out.
+    lists = [each if type(each) is dict else list(iter(each)) for each in lists]
     offsets = np.fromiter(chain([0], map(len, lists)), np.uint64).cumsum()
     targets = np.fromiter(map(ids.vertex_of.__getitem__, chain.from_iterable(lists)), np.uint32)
     host = _native.HostGraph.from_csr(offsets, targets, not graph.is_directed())
