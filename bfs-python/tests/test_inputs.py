@@ -46,6 +46,11 @@ def test_networkx_nodes_are_any_objects(kind, device):
         graph.depths((1, 0))
 
 
+def test_a_tuple_is_several_nodes_where_no_node_is_a_tuple():
+    assert gpubfs.from_networkx(nx.path_graph(3)).depths((0, 2)).tolist() == [0, 1, 0]
+    assert gpubfs.from_networkx(nx.grid_2d_graph(1, 2)).depths((0, 1), avoid=()).tolist() == [1, 0]
+
+
 MAZE = np.array([[1, 0, 1, 1], [1, 0, 1, 1], [1, 1, 1, 0]], bool)
 
 
@@ -55,6 +60,7 @@ def test_a_grid_is_indexed_as_its_array(device):
     assert graph.path((0, 0), (2, 1)).tolist() == [[0, 0], [1, 0], [2, 0], [2, 1]]
     assert graph.distances((0, 0), [(0, 3), (2, 0)]).tolist() == [7, 2]
     assert graph.index((1, 2)) == 6
+    assert graph.index(graph.ids).tolist() == list(range(12))
     assert graph.batch()["source"].tolist() == np.argwhere(MAZE).tolist()
     assert graph.components()["component"].tolist() == [0] * 9
     assert list(graph.search((0, 0)).to_pandas()) == ["vertex_row", "vertex_column", "depth"]
@@ -84,11 +90,18 @@ def test_a_grid_may_be_empty():
         ((0, 0, 0), ValueError, r"each \(row, column\)"),
         ("0,0", TypeError, "in integers"),
         (MAZE, TypeError, "in integers"),
+        (np.where([[1, 0, 0], [0, 0, 1]]), TypeError, "np.argwhere"),
     ],
 )
 def test_a_bad_cell_is_refused(cell, error, message):
     with pytest.raises(error, match=message):
         gpubfs.from_grid(MAZE).depths(cell)
+
+
+@pytest.mark.parametrize("edges", [[(0, 0)], np.array([[0, 0]])])
+def test_a_cell_is_not_an_edge(edges):
+    with pytest.raises(ValueError, match="list of pairs of ids"):
+        gpubfs.from_grid(MAZE).depths((0, 0), avoid_edges=edges)
 
 
 def test_generators():
@@ -115,6 +128,10 @@ def test_generators():
         (lambda: gpubfs.from_grid(np.zeros((2, 2))), TypeError, "must be boolean, not float64"),
         (lambda: gpubfs.from_grid([True]), ValueError, "2 or 3 dimensions"),
         (lambda: gpubfs.from_grid(np.broadcast_to(True, (10**6, 10**6))), ValueError, "too large"),
+        (lambda: gpubfs.from_edges({1, 2}, [3, 4]), TypeError, "order of sources"),
+        (lambda: gpubfs.read("a.csv", columns={"a", "b"}), TypeError, "order of columns"),
+        (lambda: gpubfs.generate("chain:2").distances([0, 1], {0, 1}), TypeError, "set has none"),
+        (lambda: gpubfs.generate("chain:2", seed=-1), ValueError, "seed must be from 0"),
         (lambda: gpubfs.generate("kron"), ValueError, "invalid generator"),
         (lambda: gpubfs.generate("chain:2", device="cuda"), ValueError, 'must be "auto", "cpu"'),
         (lambda: gpubfs.generate("chain:2", device="gpu:99"), RuntimeError, "driver|device|GPU"),

@@ -69,6 +69,12 @@ def read_column(data: Any, name: str) -> Column:
     return replace(column, values=_checked(column.values, name))
 
 
+def refuse_sets(**paired: object) -> None:
+    for name, data in paired.items():
+        if isinstance(data, set | frozenset):
+            raise TypeError(f"the order of {name} matters, and a set has none")
+
+
 def objects(items: Iterable[object]) -> Array:
     """One element an item. `np.array` would unpack tuples, and make text of `[1, "a"]`."""
     return np.fromiter(items, dtype=object)

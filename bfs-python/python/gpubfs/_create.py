@@ -1,12 +1,13 @@
 """Graphs from the arrays and objects of other packages, and from generators."""
 
+import operator
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from gpubfs import _native
-from gpubfs._columns import Array, objects, read_column
+from gpubfs._columns import Array, objects, read_column, refuse_sets
 from gpubfs._graph import Graph, assemble
 from gpubfs._ids import CellIds, NodeIds, RangeIds
 from gpubfs._numbering import number
@@ -41,6 +42,7 @@ def from_edges(
         "cpu", "gpu" and "gpu:1" and so on insist.
     """
     placement = Placement.parse(device)
+    refuse_sets(sources=sources, targets=targets)
     given = {
         "sources": sources,
         "targets": targets,
@@ -60,8 +62,8 @@ def from_edges(
 def from_scipy(matrix: Any, *, undirected: bool = False, device: str = "auto") -> Graph:
     """A graph with an edge from `i` to `j` for each entry that a square sparse array stores.
 
-    As in `scipy.sparse.csgraph`, a stored zero is an edge too. The ids are the rows' numbers.
-    `undirected` and `device` are as for `from_edges`.
+    A stored zero is an edge too, except in BSR and DIA, which pad with zeros. The ids are the
+    rows' numbers. `undirected` and `device` are as for `from_edges`.
     """
     placement = Placement.parse(device)
     if not hasattr(matrix, "tocsr"):
@@ -159,11 +161,14 @@ def from_grid(is_open: Any, *, diagonal: bool = False, device: str = "auto") -> 
 
 
 def generate(generator: str, *, seed: int = 1, device: str = "auto") -> Graph:
-    """A synthetic graph, named as for the `gpubfs` command: "kron:20", "grid:100x100" and so on.
+    """A synthetic graph, named as for the `gpubfs` command: "kron:20", "urand:16" and so on.
 
+    The ids are numbers from 0, except that an occupancy grid such as "open:100x100" has cells.
     A seed gives the same graph on every machine. `device` is as for `from_edges`.
     """
     placement = Placement.parse(device)
+    if not 0 <= operator.index(seed) < 2**64:
+        raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
     return placement.place(_native.HostGraph.generate(generator, seed))
 
 

@@ -5,7 +5,7 @@ import re
 import warnings
 
 from gpubfs import _native
-from gpubfs._columns import objects
+from gpubfs._columns import objects, refuse_sets
 from gpubfs._graph import Graph
 from gpubfs._ids import HashedIds, Ids, IntegerIds, RangeIds
 from gpubfs._placement import Placement
@@ -76,6 +76,7 @@ def read(
         As for `from_edges`.
     """
     placement = Placement.parse(device)
+    refuse_sets(columns=columns)
     if columns is not None and (
         isinstance(columns, str) or [isinstance(each, str) for each in columns] != [True, True]
     ):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpubfs import _native
-from gpubfs._columns import Array
+from gpubfs._columns import Array, refuse_sets
 from gpubfs._ids import Ids, Vertices
 from gpubfs._native import DeviceArray
 from gpubfs._table import Table
@@ -55,7 +55,11 @@ class Graph:
 
     @property
     def arc_count(self) -> int:
-        """The number of edges, where an undirected one counts twice."""
+        """The number of edges, where an undirected one counts twice.
+
+        Lists that are taken as they are keep their self-loops, each once: those of `from_csr`,
+        `from_networkx`, and `from_scipy` without `undirected`.
+        """
         return self._placed.arc_count
 
     @property
@@ -82,7 +86,7 @@ class Graph:
 
     def index(self, ids: Any) -> Any:
         """The position in `Graph.ids` of one id, or an array of those of several."""
-        positions = self._ids.find(ids, "ids").astype(np.intp)
+        positions = self._ids.find_even_blocked(ids, "ids").astype(np.intp)
         return int(positions[0]) if self._ids.is_one(ids) else positions
 
     def __contains__(self, id: Any) -> bool:
@@ -344,13 +348,13 @@ class Graph:
         An int32 array with an element for each pair; or that and the paths.
         """
         starts, ends = self._ids.find(sources, "sources"), self._ids.find(targets, "targets")
-        if len(starts) != len(ends) and not (
-            self._ids.is_one(sources) or self._ids.is_one(targets)
-        ):
-            raise ValueError(
-                f"pairs need as many sources as targets, and there are {len(starts)} and "
-                f"{len(ends)}; distance_matrix() takes every source with every target"
-            )
+        if not (self._ids.is_one(sources) or self._ids.is_one(targets)):
+            refuse_sets(sources=sources, targets=targets)
+            if len(starts) != len(ends):
+                raise ValueError(
+                    f"pairs need as many sources as targets, and there are {len(starts)} and "
+                    f"{len(ends)}; distance_matrix() takes every source with every target"
+                )
         pairs = np.stack(np.broadcast_arrays(starts, ends), axis=1).ravel()
         limits = self._limits(max_depth, avoid, avoid_edges)
         depths, (vertices, lengths) = self._ask(_native.pairs, pairs, limits, bool(return_paths))
@@ -395,7 +399,8 @@ class Graph:
         -------
         A row for each source, in the order given, with the columns `source`, `reached` (itself
         included), `max_depth`, `depth_sum`, `closeness` and `harmonic`. The two centralities use
-        distances from the source; those of NetworkX are the ones with `reverse=True`.
+        distances from the source; those of NetworkX are the ones with `reverse=True`. Closeness
+        is scaled by `vertex_count`, which includes what is blocked or avoided.
         """
         limits = self._limits(max_depth, avoid, avoid_edges)
         vertices = self._each_source(sources, limits)
@@ -468,7 +473,7 @@ class Graph:
         depth = _NO_LIMIT if max_depth is None else _whole_depth(max_depth)
         return _native.Limits(
             depth,
-            _NO_VERTICES if avoid is None else self._ids.find_avoided(avoid, "avoid"),
+            _NO_VERTICES if avoid is None else self._ids.find_even_blocked(avoid, "avoid"),
             _NO_VERTICES
             if avoid_edges is None
             else self._ids.find_edges(avoid_edges, "avoid_edges"),

@@ -54,7 +54,7 @@ class Ids(ABC):
             self._refuse_missing(column.expand(values)[column.expand(positions) < 0], name)
         return column.expand(positions.astype(np.uint32))
 
-    def find_avoided(self, ids: Any, name: str) -> Vertices:
+    def find_even_blocked(self, ids: Any, name: str) -> Vertices:
         return self.find(ids, name)
 
     def find_one(self, id: Any, name: str) -> int:
@@ -64,17 +64,10 @@ class Ids(ABC):
 
     def find_edges(self, edges: Any, name: str) -> Vertices:
         """The two ends of each edge in turn."""
-        if hasattr(edges, "__array__"):
-            array = np.asarray(edges)
-            if array.size == 0 or array.shape[1:2] == (2,):
-                return self.find_avoided(array.reshape(-1, *array.shape[2:]), name)
-        elif isinstance(edges, Iterable):
-            pairs = list(edges)
-            if all(
-                isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2 for pair in pairs
-            ):
-                return self.find_avoided(list(chain.from_iterable(pairs)), name)
-        raise ValueError(f"{name} must be a list of pairs of ids, such as [(source, target)]")
+        ends = _ends_of_pairs(edges)
+        if ends is None or self.is_one(ends):
+            raise ValueError(f"{name} must be a list of pairs of ids, such as [(source, target)]")
+        return self.find_even_blocked(ends, name)
 
     def _refuse_missing(self, missing: Array, name: str) -> NoReturn:
         message = f"there is no vertex {missing[:1].tolist()[0]!r} in the graph"
@@ -87,6 +80,18 @@ class Ids(ABC):
             return "it has no vertices"
         first, last = self.name(0), self.name(self.shape[0] - 1)
         return f"its {self.shape[0]} ids run from {first!r} to {last!r}"
+
+
+def _ends_of_pairs(edges: Any) -> Any:
+    if hasattr(edges, "__array__"):
+        array = np.asarray(edges)
+        if array.size == 0 or array.shape[1:2] == (2,):
+            return array.reshape(-1, *array.shape[2:])
+    elif isinstance(edges, Iterable):
+        pairs = list(edges)
+        if all(isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2 for pair in pairs):
+            return list(chain.from_iterable(pairs))
+    return None
 
 
 def _is_0d(value: Any) -> bool:
@@ -189,9 +194,14 @@ class AscendingTextIds(HashedIds):
 class NodeIds(HashedIds):
     """NetworkX's nodes, which are any hashable objects, in its order."""
 
+    @cached_property
+    def _has_tuples(self) -> bool:
+        return any(isinstance(node, tuple) for node in self.vertex_of)
+
     def is_one(self, ids: Any) -> bool:
         try:
-            return ids in self.vertex_of or isinstance(ids, tuple) or super().is_one(ids)
+            is_like_a_node = isinstance(ids, tuple) and len(ids) > 0 and self._has_tuples
+            return is_like_a_node or ids in self.vertex_of or super().is_one(ids)
         except TypeError:
             return False
 
@@ -225,13 +235,18 @@ class CellIds(Ids):
         return bool(np.shape(ids) == (len(self.shape),))
 
     def find(self, ids: Any, name: str) -> Vertices:
-        vertices = self.find_avoided(ids, name)
+        vertices = self.find_even_blocked(ids, name)
         blocked = vertices[~self._is_open[vertices]]
         if len(blocked):
             raise KeyError(f"the cell {self.name(blocked[0])} is blocked")
         return vertices
 
-    def find_avoided(self, ids: Any, name: str) -> Vertices:
+    def find_even_blocked(self, ids: Any, name: str) -> Vertices:
+        if isinstance(ids, tuple) and any(getattr(each, "ndim", 0) for each in ids):
+            raise TypeError(
+                f"{name} is a tuple of arrays, which may be cells or, as from np.where, axes; "
+                "give np.argwhere(mask), or a list of cells"
+            )
         is_listed = hasattr(ids, "__array__") or not isinstance(ids, Iterable)
         cells = np.asarray(ids if is_listed else list(ids))
         if cells.size == 0:
