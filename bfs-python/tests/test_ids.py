@@ -211,6 +211,39 @@ def test_an_arrow_result_has_the_same_type(ids):
     assert graph.batch([]).to_arrow()["source"].type == ids.type
 
 
+@pytest.mark.parametrize(
+    ("ids", "more", "dtype"),
+    [
+        (pd.Series([1, 2], dtype="Int32"), 9, "Int32"),
+        (pd.Series([1, 2], dtype="Int32"), 2**31, "int64"),
+        (pd.Series([1, 2], dtype="uint8"), -1, "int64"),
+        (pd.Series([1, 2], dtype="category"), 9, "int64"),
+        (pd.Series(["a", "b"], dtype="string[python]"), "z", "string[python]"),
+    ],
+)
+def test_more_vertices_take_the_edges_type_if_it_holds_them(ids, more, dtype):
+    found = chain(ids, vertices=[more]).search(more).to_pandas()["vertex"]
+    assert (found.dtype, found.tolist()) == (dtype, [more])
+
+
+def test_no_rows_of_text_are_still_text():
+    pl = pytest.importorskip("polars")
+    table = chain(["a", "b"]).neighborhoods([])
+    assert table.to_polars()["vertex"].dtype == pl.String
+    assert table.to_arrow()["vertex"].type == pa.string()
+    assert table.to_pandas()["vertex"].dtype == pd.Series(["a"]).dtype
+
+
+def test_a_frame_takes_a_table_as_a_dictionary():
+    table, expected = chain([5, 7, 9]).search(5), {"vertex": [5, 7, 9], "depth": [0, 1, 2]}
+    assert pd.DataFrame(table).to_dict("list") == pa.table(table).to_pydict() == expected
+
+
+def test_pandas_may_hold_string_views():
+    ids = pd.arrays.ArrowExtensionArray(pa.array(["b", "a"], pa.string_view()))
+    assert chain(ids).search("b")["vertex"].tolist() == ["b", "a"]
+
+
 def test_libraries_mix():
     graph = gpubfs.from_edges(pd.Index(["a", "b"]), pa.array(["b", "c"]), vertices={"z"})
     assert graph.ids.tolist() == ["a", "b", "c", "z"]
@@ -332,5 +365,6 @@ def test_a_table_pickles_and_a_graph_says_that_it_cannot():
     table = graph.search(1)
     assert repr(table) == "<gpubfs.Table of 2 rows: vertex, depth>"
     assert pickle.loads(pickle.dumps(table)).to_pandas().equals(table.to_pandas())
+    assert b"gpubfs._" not in pickle.dumps(table)
     with pytest.raises(TypeError, match="cannot be pickled"):
         pickle.dumps(graph)

@@ -12,14 +12,8 @@ from gpubfs._text import FrameText, slices, split_arrow, split_polars
 
 Array: TypeAlias = NDArray[Any]
 Library: TypeAlias = Literal["pandas", "polars", "pyarrow"]
-
-
-@dataclass(frozen=True)
-class FrameType:
-    """The type that a column had in a data frame library."""
-
-    library: Library
-    dtype: Any
+#: The type that a column had in a data frame library. A plain tuple, as pickles of tables hold it.
+FrameType: TypeAlias = tuple[Library, Any]
 
 
 @dataclass(frozen=True)
@@ -41,6 +35,19 @@ class Column:
     def array(self) -> Array:
         """`values`, for NumPy."""
         return self.values.rows.to_numpy() if isinstance(self.values, FrameText) else self.values
+
+    def typed_like(self, model: "Column") -> "Column":
+        """With the type of `model`, if that can hold these ids."""
+        kind = type(model.frame_type[1]).__name__ if model.frame_type else None
+        has_fixed_values = kind in ("CategoricalDtype", "Enum")
+        if has_fixed_values or not len(self) or not len(model) or self.is_text != model.is_text:
+            return self
+        if self.is_text:
+            return replace(self, frame_type=model.frame_type)
+        values, dtype = self.array(), model.values.dtype
+        if dtype.kind != "O" and not _holds(dtype, values):
+            return self
+        return replace(self, values=values.astype(dtype), frame_type=model.frame_type)
 
     def expand(self, for_each_value: Array) -> Array:
         """Turns an array beside `values` into one beside the rows."""
@@ -82,26 +89,31 @@ def objects(items: Iterable[object]) -> Array:
 
 def narrowest_integers(values: Array) -> Array:
     """Python integers as int64 or uint64, or as they are if neither holds them."""
-    lowest, highest = int(values.min()), int(values.max())
     for dtype in (np.int64, np.uint64):
-        if np.iinfo(dtype).min <= lowest and highest <= np.iinfo(dtype).max:
+        if _holds(dtype, values):
             return values.astype(dtype)
     return objects(map(int, values))
+
+
+def _holds(dtype: Any, integers: Array) -> bool:
+    limits = np.iinfo(dtype)
+    return bool(limits.min <= int(integers.min()) and int(integers.max()) <= limits.max)
 
 
 def _from_pandas(pd: Any, data: Any, name: str) -> Column:
     if isinstance(data, pd.MultiIndex):
         raise TypeError(f"{name} must be integers or text, and a MultiIndex holds tuples")
-    dtype, frame_type = data.dtype, FrameType("pandas", data.dtype)
+    dtype = data.dtype
+    frame_type: FrameType = ("pandas", dtype)
     # `factorize` would take 1 and True for one id, and cut a Python string at a NUL.
     if isinstance(dtype, np.dtype) or getattr(dtype, "storage", None) == "python":
         return Column(np.asarray(data), None, frame_type)
-    _refuse_nulls(np.asarray(pd.isna(data)), name)
-    if dtype.kind in "iu":
-        return Column(data.to_numpy(getattr(dtype, "numpy_dtype", None)), None, frame_type)
     if isinstance(dtype, pd.StringDtype | pd.ArrowDtype):
         pa = sys.modules["pyarrow"]
         return replace(_from_arrow(pa, pa.array(data), name), frame_type=frame_type)
+    _refuse_nulls(np.asarray(pd.isna(data)), name)
+    if dtype.kind in "iu":
+        return Column(data.to_numpy(getattr(dtype, "numpy_dtype", None)), None, frame_type)
     codes, values = pd.factorize(data)
     return Column(np.asarray(values), codes, frame_type)
 
@@ -109,7 +121,7 @@ def _from_pandas(pd: Any, data: Any, name: str) -> Column:
 def _from_polars(pl: Any, data: Any, name: str) -> Column:
     if data.null_count():
         _refuse_nulls(data.is_null().to_numpy(), name)
-    frame_type = FrameType("polars", data.dtype)
+    frame_type: FrameType = ("polars", data.dtype)
     if data.dtype in (pl.String, pl.Categorical, pl.Enum):
         return Column(FrameText(data.cast(pl.String), split_polars), None, frame_type)
     if str(data.dtype) in ("Int128", "UInt128"):
@@ -118,7 +130,7 @@ def _from_polars(pl: Any, data: Any, name: str) -> Column:
 
 
 def _from_arrow(pa: Any, data: Any, name: str) -> Column:
-    frame_type = FrameType("pyarrow", data.type)
+    frame_type: FrameType = ("pyarrow", data.type)
     plain = data.type.value_type if pa.types.is_dictionary(data.type) else data.type
     is_text = str(plain) in ("string", "large_string", "string_view")
     data = data.cast(pa.large_string() if is_text else plain)

@@ -34,7 +34,7 @@ def from_edges(
     sources, targets : arrays of ids
         Integers or text, from NumPy, pandas, Polars or Arrow, or in lists. None may be null.
     vertices : array of ids, optional
-        More vertices, which need have no edge.
+        More vertices, which need have no edge. They take the edges' type, if it can hold them.
     undirected : bool
         Make every edge lead both ways.
     device : str
@@ -43,17 +43,13 @@ def from_edges(
     """
     placement = Placement.parse(device)
     refuse_sets(sources=sources, targets=targets)
-    given = {
-        "sources": sources,
-        "targets": targets,
-        "vertices": [] if vertices is None else vertices,
-    }
+    given = {"sources": sources, "targets": targets}
     columns = {name: read_column(data, name) for name, data in given.items()}
     if len(columns["sources"]) != len(columns["targets"]):
         lengths = f"{len(columns['sources'])} and {len(columns['targets'])}"
         raise ValueError(f"edges need as many sources as targets, and there are {lengths}")
-    if vertices is None:
-        del columns["vertices"]
+    if vertices is not None:
+        columns["vertices"] = read_column(vertices, "vertices").typed_like(columns["sources"])
     ids, (starts, ends, *_) = number(columns)
     host = _native.HostGraph.from_edges(ids.shape[0], starts, ends, bool(undirected))
     return placement.place(host, ids)

@@ -7,7 +7,7 @@ import warnings
 from gpubfs import _native
 from gpubfs._columns import objects, refuse_sets
 from gpubfs._graph import Graph
-from gpubfs._ids import HashedIds, Ids, IntegerIds, RangeIds
+from gpubfs._ids import HashedIds, Ids, IntegerIds, RangeIds, TextIds
 from gpubfs._placement import Placement
 
 #: The reader's messages name the command's flags.
@@ -109,7 +109,7 @@ def read(
     elif isinstance(names, int):
         ids = RangeIds(names, host.vertex_count)
     elif isinstance(names, list):
-        ids = HashedIds(objects(names))
+        ids = (TextIds if isinstance(names[0], str) else HashedIds)(objects(names))
     else:
         ids = IntegerIds(names)
     return placement.place(host, ids)

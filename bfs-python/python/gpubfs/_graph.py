@@ -487,7 +487,9 @@ class Graph:
             raise ValueError(f"{name!r} is avoided, so it cannot be a source or a target") from None
 
     def _table(self, **columns: Array) -> Table:
-        return Table(columns, self._ids.frame_type)
+        table = Table(columns)
+        table._frame_type, table._ids_are_text = self._ids.frame_type, self._ids.are_text
+        return table
 
 
 def _whole_depth(max_depth: int) -> int:

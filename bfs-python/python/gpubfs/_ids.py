@@ -18,6 +18,8 @@ Vertices: TypeAlias = NDArray[np.uint32]
 class Ids(ABC):
     """The ids of a graph. Every array of vertices that it returns is new and contiguous."""
 
+    are_text = False
+
     def __init__(self, shape: tuple[int, ...], frame_type: FrameType | None = None) -> None:
         #: That of an array with an element for each vertex.
         self.shape = shape
@@ -156,7 +158,7 @@ class IntegerIds(Ids):
 
 
 class HashedIds(Ids):
-    """Text, or integers that no type of NumPy's holds."""
+    """Objects, such as integers that no type of NumPy's holds."""
 
     def __init__(self, ids: Array, frame_type: FrameType | None = None) -> None:
         super().__init__(ids.shape, frame_type)
@@ -173,7 +175,11 @@ class HashedIds(Ids):
         return np.fromiter(map(self.vertex_of.get, values.tolist(), repeat(-1)), np.int64)
 
 
-class AscendingTextIds(HashedIds):
+class TextIds(HashedIds):
+    are_text = True
+
+
+class AscendingTextIds(TextIds):
     """Text in which a few ids are found sooner than the dictionary of all could be made."""
 
     #: Bisecting takes about as long as adding so many ids to the dictionary.

@@ -1,6 +1,6 @@
 """Results with a row for each vertex or search."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 from gpubfs._columns import Array, FrameType, Library
@@ -13,29 +13,20 @@ if TYPE_CHECKING:
 ID_COLUMNS: Collection[str] = ("vertex", "parent", "source")
 
 
-class Table(Mapping[str, Array]):
-    """A mapping from the names of columns to NumPy arrays of one length.
+class Table(dict[str, Array]):
+    """A dictionary from the names of columns to NumPy arrays of one length.
 
     In a data frame, ids have the type of the columns that the graph was made from, if those came
     from the same library. A grid's cells are split there, into `vertex_row` and `vertex_column`,
     after `vertex_layer` in three dimensions.
     """
 
-    def __init__(self, _columns: dict[str, Array], _frame_type: FrameType | None, /) -> None:
-        self._columns = _columns
-        self._frame_type = _frame_type
-
-    def __getitem__(self, name: str) -> Array:
-        return self._columns[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._columns)
-
-    def __len__(self) -> int:
-        return len(self._columns)
+    # Pickles hold these by name.
+    _frame_type: FrameType | None = None
+    _ids_are_text: bool = False
 
     def __repr__(self) -> str:
-        rows = len(next(iter(self.values())))
+        rows = len(next(iter(self.values()), ()))
         return f"<gpubfs.Table of {rows:,} {'row' if rows == 1 else 'rows'}: {', '.join(self)}>"
 
     def to_pandas(self) -> "pd.DataFrame":
@@ -45,7 +36,7 @@ class Table(Mapping[str, Array]):
         def convert(values: Array, dtype: Any) -> Any:
             return pd.Series(values.astype(object) if _is_text(values) else values, dtype=dtype)
 
-        return pd.DataFrame(self._converted("pandas", convert))
+        return pd.DataFrame(self._converted("pandas", convert, str))
 
     def to_polars(self) -> "pl.DataFrame":
         """The table as a Polars DataFrame."""
@@ -54,7 +45,7 @@ class Table(Mapping[str, Array]):
         def convert(values: Array, dtype: Any) -> Any:
             return pl.Series(_numbers_or_list(values), dtype=dtype)
 
-        return pl.DataFrame(self._converted("polars", convert))
+        return pl.DataFrame(self._converted("polars", convert, pl.String))
 
     def to_arrow(self) -> Any:
         """The table as a `pyarrow.Table`."""
@@ -65,11 +56,15 @@ class Table(Mapping[str, Array]):
                 return convert(values, dtype.value_type).dictionary_encode().cast(dtype)
             return pa.array(_numbers_or_list(values), dtype)
 
-        return pa.table(self._converted("pyarrow", convert))
+        return pa.table(self._converted("pyarrow", convert, pa.string()))
 
-    def _converted(self, library: Library, convert: Callable[[Array, Any], Any]) -> dict[str, Any]:
-        origin = self._frame_type
-        id_type = origin.dtype if origin and origin.library == library else None
+    def _converted(
+        self, library: Library, convert: Callable[[Array, Any], Any], text_type: Any
+    ) -> dict[str, Any]:
+        origin, id_type = self._frame_type or (None, None)
+        if origin != library:
+            # No library could tell the type of an empty column.
+            id_type = text_type if self._ids_are_text else None
         columns = {}
         for name, values in self.items():
             if values.ndim == 1:
