@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 import networkx as nx
 import pytest
-from gpubfs._networkx import FUNCTIONS, GPU_NODES, backend
+from gpubfs._networkx import FUNCTIONS, backend
+from gpubfs._networkx.converted import GPU_NODES
 
 pytestmark = pytest.mark.filterwarnings("ignore:Note. conversions to backend graphs")
 
@@ -66,7 +67,7 @@ def graphs():
 
 def calls():
     for node in (0, 1, "?"):
-        for cutoff in (None, -1, 0, 1, 1.5, 2.0, math.inf):
+        for cutoff in (None, -1, 0, 1, 1.5, 2.0, math.inf, math.nan):
             yield "single_source_shortest_path_length", (node,), {"cutoff": cutoff}
             yield "single_target_shortest_path_length", (node, cutoff), {}
             yield "descendants_at_distance", (node, cutoff), {}
@@ -85,6 +86,7 @@ def calls():
     for nodes in ([], [1, 0, 1], [0, "?"]):
         yield from ((name, (nodes,), {}) for name in ("bfs_layers", "eccentricity"))
         yield from (("harmonic_centrality", (), {key: nodes}) for key in ("nbunch", "sources"))
+        yield "harmonic_centrality", (nodes,), {"sources": range(9)}
     yield "all_pairs_shortest_path_length", (2,), {}
     yield "closeness_centrality", (), {"wf_improved": False}
     yield "shortest_path_length", (), {"method": "other"}
@@ -155,6 +157,52 @@ def test_local_questions_come_once_they_repay_the_conversion(reached):
     assert reached[-5:] == ["has_path"] * 5
 
 
+def test_a_search_comes_at_once_only_if_it_reaches_far(reached):
+    tree = nx.balanced_tree(2, 8, nx.DiGraph)
+    for node in range(511, 520):
+        tree.add_edge(node // 2, node)
+        assert len(nx.ancestors(tree, node)) == 9
+        assert nx.descendants(tree, node) == set()
+    assert reached == []
+    assert len(nx.descendants(tree, 0)) == 519
+    assert reached == ["descendants"]
+
+
+def test_a_view_comes_only_for_many_searches(reached):
+    graph = nx.path_graph(500)
+    view = graph.subgraph(range(400))
+    assert nx.is_connected(view)
+    assert len(nx.descendants(view, 0)) == 399
+    assert nx.diameter(graph.subgraph(range(5))) == 4
+    assert reached == []
+    assert nx.diameter(view) == 399
+    assert reached == ["diameter"]
+
+
+def test_an_older_return_type_is_declined(reached, monkeypatch):
+    monkeypatch.setattr(nx, "__version__", "3.4.2")
+    assert nx.single_target_shortest_path_length(nx.path_graph(2), 0) == {0: 0, 1: 1}
+    assert reached == []
+
+
+@pytest.mark.parametrize("name", [None, "gpubfs"])
+def test_a_question_amid_a_change_sees_it(name, reached):
+    graph = nx.empty_graph(3)
+    assert not nx.is_connected(graph)
+    edges = [(0, 1), (1, 2), (0, 2)]
+    graph.add_edges_from(edge for edge in edges if not nx.has_path(graph, *edge, backend=name))
+    assert list(graph.edges) == edges[:2]
+
+
+def test_nodes_from_a_change_that_failed_are_seen(reached):
+    graph = nx.path_graph(3)
+    assert nx.is_connected(graph)
+    with pytest.raises(nx.NetworkXError):
+        graph.add_edges_from([(7, 8), (9,)])
+    assert not nx.is_connected(graph)
+    assert reached == ["is_connected"] * 2
+
+
 def test_the_environment_gives_priority(run_python):
     code = """
         import networkx as nx
@@ -175,6 +223,7 @@ def test_changes_are_seen_through_a_view_too():
 def test_a_graph_that_was_converted_can_still_be_copied():
     graph = nx.path_graph(5)
     nx.diameter(graph, backend="gpubfs")
+    assert b"gpubfs._" not in pickle.dumps(graph)
     for twin in (pickle.loads(pickle.dumps(graph)), copy.deepcopy(graph)):
         graph.add_edge(0, 4)
         assert nx.diameter(twin, backend="gpubfs") == 4

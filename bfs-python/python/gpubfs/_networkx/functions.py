@@ -1,68 +1,26 @@
-"""The NetworkX back end. Each function has the signature, the results and the errors of its own."""
+"""Each function has the signature, the results and the errors of NetworkX's own."""
 
-import inspect
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property
-from types import SimpleNamespace
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeAlias, TypeVar
 
 import networkx as nx
 import numpy as np
 
-from gpubfs import _native
 from gpubfs._columns import Array
-from gpubfs._create import from_networkx
-from gpubfs._graph import Graph
+from gpubfs._graph import Graph, assemble
+from gpubfs._ids import RangeIds
+from gpubfs._networkx.converted import Converted
 from gpubfs._table import Table
 
 Node: TypeAlias = Hashable
 Lengths: TypeAlias = dict[Node, int]
 F = TypeVar("F", bound=Callable[..., Any])
 
-#: Below this many nodes, a graph is not worth putting on a GPU.
-GPU_NODES = 1000
-#: Converting this many nodes takes about as long as NetworkX does for one local question.
-NODES_PER_LOCAL_QUESTION = 100
 #: The most distances that are held at once, where the answer comes in parts.
 PART_DISTANCES = 1 << 22
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {}
-
-
-class Converted:
-    """What NetworkX keeps in a graph's cache, and so pickles and copies with it."""
-
-    __networkx_backend__ = "gpubfs"
-
-    def __init__(self, original: Any) -> None:
-        self.original = original
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Converted, (self.original,)
-
-    def is_directed(self) -> bool:
-        return bool(self.original.is_directed())
-
-    def is_multigraph(self) -> bool:
-        return bool(self.original.is_multigraph())
-
-    @cached_property
-    def _kept(self) -> Graph:
-        return self._convert()
-
-    def _convert(self) -> Graph:
-        return from_networkx(
-            self.original, device="auto" if len(self.original) >= GPU_NODES else "cpu"
-        )
-
-    def graph(self) -> Graph:
-        # A view's cache is not cleared when the graph behind it changes.
-        return self._convert() if _is_view(self.original) else self._kept
-
-
-def _is_view(graph: Any) -> bool:
-    return hasattr(graph, "_graph")
 
 
 def _offered(function: F) -> F:
@@ -80,7 +38,7 @@ def _as_dict(keys: Array, values: Array) -> dict[Node, Any]:
 
 
 def _max_depth(cutoff: float | None) -> int | None:
-    return None if cutoff is None or cutoff == math.inf else math.ceil(max(cutoff, 0))
+    return None if cutoff is None or cutoff == math.inf else math.ceil(max(0, cutoff))
 
 
 def _parts(graph: Graph, nodes: list[Node]) -> Iterator[list[Node]]:
@@ -272,11 +230,23 @@ def harmonic_centrality(
     if sources is None:
         table = graph.batch(nodes, reverse=True)
         return _as_dict(table["source"], table["harmonic"])
-    sums = np.zeros(len(nodes))
-    for part in _parts(graph, list(dict.fromkeys(G.original.nbunch_iter(sources)))):
-        depths = graph.distance_matrix(part, nodes)
-        sums += np.divide(1, depths, out=np.zeros(depths.shape), where=depths > 0).sum(axis=0)
+    starts = np.unique(graph.index(list(G.original.nbunch_iter(sources))))
+    sums = _harmonic_sums(graph, starts, graph.index(nodes))
     return dict(zip(nodes, sums.tolist(), strict=True))
+
+
+def _harmonic_sums(graph: Graph, sources: Array, targets: Array) -> Array:
+    """For each target. Both are positions, and the searches start from the fewer."""
+    count, reverse = graph.vertex_count, len(targets) < len(sources)
+    by_position = assemble(graph._placed, RangeIds(0, count))
+    is_source, sums = np.zeros(count, bool), np.zeros(count)
+    is_source[sources] = True
+    start, end = ("vertex", "source") if reverse else ("source", "vertex")
+    for part in _parts(graph, (targets if reverse else sources).tolist()):
+        paths = by_position.neighborhoods(part, reverse=reverse)
+        counted = is_source[paths[start]] & (paths["depth"] > 0)
+        np.add.at(sums, paths[end][counted], 1 / paths["depth"][counted])
+    return sums[targets]
 
 
 def _is_connected(graph: Graph) -> bool:
@@ -311,68 +281,3 @@ def node_connected_component(G: Converted, n: Node) -> set[Node]:
 FUNCTIONS["weakly_connected_components"] = connected_components
 FUNCTIONS["number_weakly_connected_components"] = number_connected_components
 FUNCTIONS["is_weakly_connected"] = is_connected
-
-
-def _arguments(name: str, args: Iterable[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
-    return dict(zip(_PARAMETERS[name], args, strict=False)) | kwargs
-
-
-_PARAMETERS = {name: list(inspect.signature(each).parameters) for name, each in FUNCTIONS.items()}
-
-
-def can_run(name: str, args: Iterable[Any], kwargs: dict[str, Any]) -> bool | str:
-    given = _arguments(name, args, kwargs)
-    if _native.is_forked():
-        return "this process was forked after gpubfs had started"
-    if name != "descendants_at_distance" and any(
-        given.get(option) is not None for option in ("weight", "distance")
-    ):
-        return "gpubfs counts edges, and takes no weights"
-    if any(given.get(option) is not None for option in ("sp", "e")):
-        return "the distances are given, so there is nothing to search"
-    if name == "average_shortest_path_length" and given.get("method") not in (None, "unweighted"):
-        return "another method was asked for"
-    if name == "has_path" and any(given.get(end, 0) is None for end in ("source", "target")):
-        return "an end of the path is None"
-    return True
-
-
-def should_run(name: str, args: Iterable[Any], kwargs: dict[str, Any]) -> bool | str:
-    """Leaves local questions to NetworkX until enough have come to repay converting the graph."""
-    given = _arguments(name, args, kwargs)
-    is_pair = given.get("source") is not None and given.get("target") is not None
-    is_nearby = name.startswith("single_") and given.get("cutoff") is not None
-    if not (is_pair or is_nearby or name == "descendants_at_distance"):
-        return True
-    graph = given.get("G")
-    cache = getattr(graph, "__networkx_cache__", None)
-    if (
-        graph is not None
-        and cache is not None
-        and nx.config.cache_converted_graphs
-        and not _is_view(graph)
-    ):
-        # NetworkX clears the cache, and so the count, whenever the graph changes.
-        asked = cache["gpubfs_local_questions"] = cache.get("gpubfs_local_questions", 0) + 1
-        is_converted = "gpubfs" in cache.get("backends", ())
-        if is_converted or asked * NODES_PER_LOCAL_QUESTION >= len(graph):
-            return True
-    return "converting the graph would take longer than this question"
-
-
-def convert_from_nx(graph: Any, **_options: object) -> Converted:
-    return Converted(graph)
-
-
-def convert_to_nx(result: Any, *, name: str | None = None) -> Any:
-    return result.original if isinstance(result, Converted) else result
-
-
-#: NetworkX takes any attribute of this for the function of that name.
-backend = SimpleNamespace(
-    can_run=can_run,
-    should_run=should_run,
-    convert_from_nx=convert_from_nx,
-    convert_to_nx=convert_to_nx,
-    **FUNCTIONS,
-)
