@@ -168,12 +168,29 @@ def test_a_search_comes_at_once_only_if_it_reaches_far(reached):
     assert reached == ["descendants"]
 
 
+def test_a_few_layers_do_not_convert_the_graph(reached):
+    graph = nx.path_graph(500)
+    assert nx.descendants_at_distance(graph, 0, 2) == {2}
+    assert next(nx.bfs_layers(graph, 0)) == [0]
+    assert reached == []
+
+
+def test_a_subclass_may_need_arguments(reached):
+    class Named(nx.DiGraph):
+        def __init__(self, name):
+            super().__init__([(0, 1), (1, 2)], name=name)
+
+    assert nx.ancestors(Named("a"), 2) == {0, 1}
+
+
 def test_a_view_comes_only_for_many_searches(reached):
     graph = nx.path_graph(500)
     view = graph.subgraph(range(400))
     assert nx.is_connected(view)
     assert len(nx.descendants(view, 0)) == 399
     assert nx.diameter(graph.subgraph(range(5))) == 4
+    assert nx.harmonic_centrality(view, [0], sources=[1]) == {0: 1}
+    assert list(nx.harmonic_centrality(view, [0])) == [0]
     assert reached == []
     assert nx.diameter(view) == 399
     assert reached == ["diameter"]

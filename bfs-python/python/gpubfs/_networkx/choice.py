@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Iterable
-from itertools import chain, islice
 from typing import Any
 
 import networkx as nx
@@ -19,7 +18,7 @@ WHOLE_SEARCH_SHARE = 8
 FEWEST_SEARCHES = 32
 
 _PARAMETERS = {name: list(inspect.signature(each).parameters) for name, each in FUNCTIONS.items()}
-_STARTS = ("source", "target", "sources", "n", "u", "v")
+_STARTS = ("source", "target", "sources", "nbunch", "n", "u", "v")
 
 
 def _arguments(name: str, args: Iterable[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
@@ -68,16 +67,23 @@ def _repays(name: str, given: dict[str, Any]) -> bool:
 def _work(name: str, given: dict[str, Any], starts: dict[str, Any]) -> int:
     """About how many nodes NetworkX would visit, up to all of them."""
     graph = given["G"]
-    has_cutoff = given.get("cutoff") is not None or name == "descendants_at_distance"
-    if len(starts) == 2 or (starts and has_cutoff):
+    # Layers come lazily, and `descendants_at_distance` takes only the first few.
+    may_stop = given.get("cutoff") is not None or name in ("bfs_layers", "descendants_at_distance")
+    if {"source", "target"} <= set(starts) or (starts and may_stop):
         return NODES_PER_LOCAL_QUESTION
     key, start = next(iter(starts.items()), (None, None))
     if start not in graph:
         return len(graph)
-    is_reverse = graph.is_directed() and (key in ("target", "u") or name == "ancestors")
-    layers = nx.bfs_layers(
-        graph.reverse(copy=False) if is_reverse else graph, [start], backend="networkx"
-    )
-    enough = len(graph) // WHOLE_SEARCH_SHARE
-    reached = sum(1 for _ in islice(chain.from_iterable(layers), enough))
-    return reached if reached < enough else len(graph)
+    is_reverse = graph.is_directed() and (key in ("target", "u", "nbunch") or name == "ancestors")
+    lists = graph.pred if is_reverse else graph.adj
+    return _reach(lists, start, len(graph) // WHOLE_SEARCH_SHARE) or len(graph)
+
+
+def _reach(lists: Any, start: object, limit: int) -> int | None:
+    """How many nodes a search reaches, if that is fewer than `limit`."""
+    seen, waiting = {start}, [start]
+    while waiting and len(seen) < limit:
+        found = [node for node in lists[waiting.pop()] if node not in seen]
+        seen.update(found)
+        waiting += found
+    return len(seen) if len(seen) < limit else None
