@@ -226,6 +226,15 @@ def test_more_vertices_take_the_edges_type_if_it_holds_them(ids, more, dtype):
     assert (found.dtype, found.tolist()) == (dtype, [more])
 
 
+@pytest.mark.parametrize("count", [128, 129])
+def test_a_dictionary_too_narrow_for_all_the_ids_gives_way(count):
+    narrow = pa.array(pd.Categorical(["a", "b"]))
+    graph = chain(narrow, vertices=list(map(str, range(count - 2))))
+    found = graph.components().to_arrow()["vertex"]
+    assert found.to_pylist() == graph.ids.tolist()
+    assert found.type == (narrow.type if count == 128 else pa.string())
+
+
 def test_no_rows_of_text_are_still_text():
     pl = pytest.importorskip("polars")
     table = chain(["a", "b"]).neighborhoods([])
@@ -259,6 +268,7 @@ def test_libraries_mix():
         np.ma.array([1, 2, 3], mask=[0, 1, 0]),
         pd.Series([1, None, 3], dtype="Int64"),
         ["a", pd.NA, "c"],
+        np.array(["a", None, "c"], np.dtypes.StringDType(na_object=None)),
         pd.Series([1, np.nan, 3]),
         pd.Series(["a", None, "c"]),
         pd.Series(["a", pd.NaT, "c"], dtype=object),

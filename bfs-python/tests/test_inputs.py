@@ -131,6 +131,8 @@ def test_generators():
         (lambda: gpubfs.from_edges({1, 2}, [3, 4]), TypeError, "order of sources"),
         (lambda: gpubfs.read("a.csv", columns={"a", "b"}), TypeError, "order of columns"),
         (lambda: gpubfs.generate("chain:2").distances([0, 1], {0, 1}), TypeError, "set has none"),
+        (lambda: gpubfs.generate("chain:2").distance_matrix({0, 1}), TypeError, "set has none"),
+        (lambda: gpubfs.generate("chain:2").index({0, 1}), TypeError, "set has none"),
         (lambda: gpubfs.generate("chain:2", seed=-1), ValueError, "seed must be from 0"),
         (lambda: gpubfs.generate("kron"), ValueError, "invalid generator"),
         (lambda: gpubfs.generate("chain:2", device="cuda"), ValueError, 'must be "auto", "cpu"'),

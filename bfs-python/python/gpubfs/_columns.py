@@ -105,7 +105,6 @@ def _from_pandas(pd: Any, data: Any, name: str) -> Column:
         raise TypeError(f"{name} must be integers or text, and a MultiIndex holds tuples")
     dtype = data.dtype
     frame_type: FrameType = ("pandas", dtype)
-    # `factorize` would take 1 and True for one id, and cut a Python string at a NUL.
     if isinstance(dtype, np.dtype) or getattr(dtype, "storage", None) == "python":
         return Column(np.asarray(data), None, frame_type)
     if isinstance(dtype, pd.StringDtype | pd.ArrowDtype):
@@ -114,6 +113,9 @@ def _from_pandas(pd: Any, data: Any, name: str) -> Column:
     _refuse_nulls(np.asarray(pd.isna(data)), name)
     if dtype.kind in "iu":
         return Column(data.to_numpy(getattr(dtype, "numpy_dtype", None)), None, frame_type)
+    # On objects, `factorize` would take 1 and True for one id, and cut a string at a NUL.
+    if not isinstance(dtype, pd.CategoricalDtype):
+        return Column(np.asarray(data), None, frame_type)
     codes, values = pd.factorize(data)
     return Column(np.asarray(values), codes, frame_type)
 
@@ -168,8 +170,8 @@ def _checked(values: Array, name: str) -> Array:
         return values
     if all(issubclass(each, int | np.integer) and each is not bool for each in types):
         return narrowest_integers(values)
-    pd = sys.modules.get("pandas")
-    _refuse_nulls(pd.isna(values) if pd else np.fromiter(map(_is_null, values), bool), name)
+    pd, items = sys.modules.get("pandas"), values.astype(object, copy=False)
+    _refuse_nulls(pd.isna(items) if pd else np.fromiter(map(_is_null, items), bool), name)
     _refuse_types(types, name)
 
 

@@ -34,7 +34,8 @@ def from_edges(
     sources, targets : arrays of ids
         Integers or text, from NumPy, pandas, Polars or Arrow, or in lists. None may be null.
     vertices : array of ids, optional
-        More vertices, which need have no edge. They take the edges' type, if it can hold them.
+        More vertices, which need have no edge. In a data frame they take the type of the edges'
+        columns, if it can hold them and has no fixed categories.
     undirected : bool
         Make every edge lead both ways.
     device : str

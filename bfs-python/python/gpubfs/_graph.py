@@ -86,6 +86,7 @@ class Graph:
 
     def index(self, ids: Any) -> Any:
         """The position in `Graph.ids` of one id, or an array of those of several."""
+        self._refuse_sets(ids=ids)
         positions = self._ids.find_even_blocked(ids, "ids").astype(np.intp)
         return int(positions[0]) if self._ids.is_one(ids) else positions
 
@@ -348,13 +349,14 @@ class Graph:
         An int32 array with an element for each pair; or that and the paths.
         """
         starts, ends = self._ids.find(sources, "sources"), self._ids.find(targets, "targets")
-        if not (self._ids.is_one(sources) or self._ids.is_one(targets)):
-            refuse_sets(sources=sources, targets=targets)
-            if len(starts) != len(ends):
-                raise ValueError(
-                    f"pairs need as many sources as targets, and there are {len(starts)} and "
-                    f"{len(ends)}; distance_matrix() takes every source with every target"
-                )
+        self._refuse_sets(sources=sources, targets=targets)
+        if len(starts) != len(ends) and not (
+            self._ids.is_one(sources) or self._ids.is_one(targets)
+        ):
+            raise ValueError(
+                f"pairs need as many sources as targets, and there are {len(starts)} and "
+                f"{len(ends)}; distance_matrix() takes every source with every target"
+            )
         pairs = np.stack(np.broadcast_arrays(starts, ends), axis=1).ravel()
         limits = self._limits(max_depth, avoid, avoid_edges)
         depths, (vertices, lengths) = self._ask(_native.pairs, pairs, limits, bool(return_paths))
@@ -373,6 +375,7 @@ class Graph:
         avoid_edges: Any = None,
     ) -> Depths:
         """An int32 array with a row for each source, and a column for each target or all `ids`."""
+        self._refuse_sets(sources=sources, targets=targets)
         starts = self._ids.find(sources, "sources")
         limits = self._limits(max_depth, avoid, avoid_edges)
         if targets is None:
@@ -460,6 +463,10 @@ class Graph:
     def _all_paths(self, source: Any, target: Any, limits: _native.Limits) -> _native.Paths:
         ends = self._ids.find_one(source, "source"), self._ids.find_one(target, "target")
         return self._ask(_native.all_paths, *ends, limits)
+
+    def _refuse_sets(self, **given: Any) -> None:
+        """Where an answer is told from the next by its position alone. A node may be a set."""
+        refuse_sets(**{name: ids for name, ids in given.items() if not self._ids.is_one(ids)})
 
     def _each_source(self, sources: Any, limits: _native.Limits) -> Vertices:
         if sources is not None:

@@ -186,7 +186,7 @@ class AscendingTextIds(TextIds):
     _BISECTION_COST = 16
 
     def _positions(self, values: Array) -> Array:
-        if len(values) * self._BISECTION_COST > len(self._ids):
+        if "vertex_of" in vars(self) or len(values) * self._BISECTION_COST > len(self._ids):
             return super()._positions(values)
         return np.fromiter(map(self._bisect, values.tolist()), np.int64)
 

@@ -35,6 +35,8 @@ def number(columns: Mapping[str, Column]) -> tuple[Ids, list[Vertices]]:
         ids, numbers = _number_integers([column.array() for column in typed], frame_type)
     else:
         ids, numbers = HashedIds(typed[0].array()[:0].copy(), frame_type), np.empty(0, np.uint32)
+    if not _can_index(frame_type, ids.shape[0]):
+        ids.frame_type = None
     ends = np.cumsum([len(column.values) if len(column) else 0 for column in columns.values()])
     shares = zip(columns.values(), np.split(numbers, ends[:-1]), strict=True)
     return ids, [column.expand(share) for column, share in shares]
@@ -43,6 +45,13 @@ def number(columns: Mapping[str, Column]) -> tuple[Ids, list[Vertices]]:
 def _common_frame_type(columns: list[Column]) -> FrameType | None:
     first = columns[0].frame_type
     return first if all(column.frame_type == first for column in columns) else None
+
+
+def _can_index(frame_type: FrameType | None, count: int) -> bool:
+    """The indices of an Arrow dictionary may be too narrow for the ids of all the columns."""
+    dtype = frame_type and frame_type[1]
+    index = getattr(getattr(dtype, "pyarrow_dtype", dtype), "index_type", None)
+    return index is None or bool(count <= np.iinfo(index.to_pandas_dtype()).max + 1)
 
 
 def _common_dtype(arrays: list[Array]) -> np.dtype:
