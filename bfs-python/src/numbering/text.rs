@@ -61,13 +61,11 @@ pub fn number_text<'py>(
         Ok((distinct, places))
     })?;
     let texts = PyList::empty(py);
+    let (encoding, errors) = (Some(c"utf-8"), Some(c"surrogatepass"));
     for (bytes, _) in distinct {
-        let (encoding, errors) = (Some(c"utf-8"), Some(c"surrogatepass"));
-        texts.append(PyString::from_encoded_object(
-            &PyBytes::new(py, bytes),
-            encoding,
-            errors,
-        )?)?;
+        py.check_signals()?;
+        let bytes = PyBytes::new(py, bytes);
+        texts.append(PyString::from_encoded_object(&bytes, encoding, errors)?)?;
     }
     Ok((texts, PyArray1::from_vec(py, places)))
 }
