@@ -466,7 +466,9 @@ class Graph:
 
     def _refuse_sets(self, **given: Any) -> None:
         """Where an answer is told from the next by its position alone. A node may be a set."""
-        refuse_sets(**{name: ids for name, ids in given.items() if not self._ids.is_one(ids)})
+        for name, ids in given.items():
+            if not (isinstance(ids, frozenset) and self._ids.is_one(ids)):
+                refuse_sets(**{name: ids})
 
     def _each_source(self, sources: Any, limits: _native.Limits) -> Vertices:
         if sources is not None:
