@@ -1,8 +1,8 @@
 //! Launches a kernel that passes over the arcs of some of the graph's vertices.
 
 use crate::Result;
+use crate::engine::gpu::runtime::launch::{arcs_per_launch, launch};
 use crate::engine::gpu::search::searcher::GpuSearcher;
-use crate::engine::gpu::upload::build::steps::{arcs_per_launch, launch};
 use bfs_kernels::questions::ArcPass;
 use bfs_kernels::{Array, Kernel};
 

@@ -4,8 +4,9 @@
 use super::arc_pass::launch_pass;
 use crate::engine::avoided::Avoided;
 use crate::engine::backend::{Labelling, Request};
+use crate::engine::gpu::runtime::launch::{launch, read_one};
+use crate::engine::gpu::runtime::scan::scan_in;
 use crate::engine::gpu::search::searcher::GpuSearcher;
-use crate::engine::gpu::upload::build::steps::{launch, read_one, scan_in};
 use crate::engine::gpu::upload::sides::{Sides, with_sides};
 use crate::support::host_memory;
 use crate::{Direction, Result, Strategy};

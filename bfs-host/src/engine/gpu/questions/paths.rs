@@ -3,9 +3,9 @@
 
 use super::arc_pass::launch_pass;
 use crate::engine::backend::{Label, Request};
+use crate::engine::gpu::runtime::launch::read_one;
 use crate::engine::gpu::runtime::stream::Mapped;
 use crate::engine::gpu::search::searcher::GpuSearcher;
-use crate::engine::gpu::upload::build::steps::read_one;
 use crate::engine::gpu::upload::sides::with_sides;
 use crate::engine::pairs::{PairRequest, PathLayers};
 use crate::support::host_memory::{self, reserve};

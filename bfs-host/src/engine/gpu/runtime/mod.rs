@@ -2,6 +2,8 @@
 
 pub mod device;
 pub mod download;
+pub mod launch;
+pub mod scan;
 pub mod split;
 pub mod stream;
 pub mod transfer;

@@ -103,9 +103,9 @@ impl Drop for SplitBuffer {
 #[cfg(all(test, feature = "emulator"))]
 mod tests {
     use super::*;
+    use crate::engine::gpu::runtime::launch::launch;
     use crate::engine::gpu::runtime::stream::Buffer;
     use crate::engine::gpu::testing::on_each_device;
-    use crate::engine::gpu::upload::build::steps::launch;
     use bfs_kernels::results::GatherLabels;
 
     on_each_device!(kernels_read_what_was_written_on_both_sides);

@@ -2,8 +2,8 @@
 
 use crate::Result;
 use crate::engine::avoided::Avoided;
+use crate::engine::gpu::runtime::launch::launch;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
-use crate::engine::gpu::upload::build::steps::launch;
 use crate::engine::gpu::upload::graph::GpuGraph;
 use crate::engine::gpu::upload::sides::Sides;
 use bfs_kernels::search::Workspace;

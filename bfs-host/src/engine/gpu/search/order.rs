@@ -2,7 +2,7 @@
 
 use super::results::Results;
 use crate::Result;
-use crate::engine::gpu::upload::build::steps::launch;
+use crate::engine::gpu::runtime::launch::launch;
 use bfs_kernels::results::{CountDigits, DIGIT_BITS, DIGITS, PlaceVertices, ScanDigits, SortPass};
 use bfs_kernels::search::{LAYERS, TILE_VERTICES};
 use bfs_kernels::{Array, WARP_SIZE};

@@ -1,7 +1,6 @@
 //! The index for bottom-up steps on one rank's block, whose entries are not its lists' owners.
 
-use super::build::steps::{filled, launch_on_arcs, scan};
-use super::degrees::{launch_everywhere, survey};
+use super::degrees::survey;
 use super::graph::unless_full;
 use super::lists::Lists;
 use super::pull_index::copy_beginnings;
@@ -10,6 +9,8 @@ use crate::engine::gpu::plan::indexes::{Indexes, PullKind};
 use crate::engine::gpu::plan::layout::DeviceLayout;
 use crate::engine::gpu::plan::tuning::Tuning;
 use crate::engine::gpu::runtime::download::Downloader;
+use crate::engine::gpu::runtime::launch::{filled, launch_everywhere, launch_on_arcs};
+use crate::engine::gpu::runtime::scan::scan;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::{Direction, Result};
 use bfs_kernels::build::CountInArcs;

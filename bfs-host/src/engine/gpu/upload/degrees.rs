@@ -3,11 +3,10 @@
 use super::lists::Lists;
 use crate::Result;
 use crate::engine::gpu::plan::layout::DeviceLayout;
+use crate::engine::gpu::runtime::launch::launch_everywhere;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
+use bfs_kernels::Array;
 use bfs_kernels::index::Survey;
-use bfs_kernels::{Array, Kernel};
-
-const BLOCK_THREADS: u32 = 256;
 
 /// The lists of one direction, and what was measured of them.
 #[derive(Debug)]
@@ -80,12 +79,4 @@ pub(super) fn survey(
         high_arcs: read[2],
         high_vertices: read[3],
     })
-}
-
-/// # Safety
-///
-/// As for [`Stream::launch`].
-pub(super) unsafe fn launch_everywhere<K: Kernel>(stream: &Stream, params: &K) -> Result<()> {
-    // SAFETY: the caller vouches for the parameters, and these kernels take any grid.
-    unsafe { stream.launch(params, stream.full_grid::<K>(BLOCK_THREADS, 0)?) }
 }

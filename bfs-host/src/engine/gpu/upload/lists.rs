@@ -1,7 +1,7 @@
 //! The adjacency lists of one direction, on the device.
 
-use super::build::steps::read_one;
 use crate::engine::gpu::runtime::download::Downloader;
+use crate::engine::gpu::runtime::launch::read_one;
 use crate::engine::gpu::runtime::split::SplitBuffer;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::runtime::transfer::{upload, upload_mapped};

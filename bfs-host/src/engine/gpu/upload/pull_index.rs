@@ -1,12 +1,13 @@
 //! Builds what speeds up bottom-up and split levels.
 
-use super::degrees::{MeasuredLists, launch_everywhere, survey};
+use super::degrees::{MeasuredLists, survey};
 use super::lists::Lists;
 use super::sort::{Window, sort_lists};
 use crate::Result;
 use crate::engine::gpu::plan::indexes::PullKind;
 use crate::engine::gpu::plan::layout::DeviceLayout;
 use crate::engine::gpu::runtime::download::Downloader;
+use crate::engine::gpu::runtime::launch::launch_everywhere;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use bfs_kernels::index::{CUTS, Classify, CopyBeginnings};
 use bfs_kernels::search::PullArrays;

@@ -1,11 +1,12 @@
 //! Builds what speeds up top-down steps: packed lists, or balls.
 
-use super::build::steps::{filled, launch, read_one, scan};
 use super::degrees::MeasuredLists;
 use super::lists::{Lists, OwnedOffsets};
 use crate::Result;
 use crate::engine::gpu::plan::indexes::PushKind;
 use crate::engine::gpu::plan::layout::DeviceLayout;
+use crate::engine::gpu::runtime::launch::{filled, launch, read_one};
+use crate::engine::gpu::runtime::scan::scan;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use bfs_kernels::Array;
 use bfs_kernels::index::{BALL_SLOTS, BuildBalls, FindPacks, MAX_RADIUS, WritePacks};

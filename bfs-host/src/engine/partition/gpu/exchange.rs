@@ -4,8 +4,8 @@ use super::super::{Mail, Packing, Side, Topic};
 use super::GpuBlock;
 use super::arrays::MAX_SHARES;
 use super::mailbox::Mailbox;
+use crate::engine::gpu::runtime::launch::launch;
 use crate::engine::gpu::runtime::stream::Stream;
-use crate::engine::gpu::upload::build::steps::launch;
 use crate::{Error, Result};
 use bfs_kernels::partition::{
     ClaimSlots, CountMembers, GatherParents, Members, Message, ReadSet, ScatterParents, WriteSet,

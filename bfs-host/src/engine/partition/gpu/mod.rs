@@ -8,10 +8,10 @@ use super::{Block, BlockSearcher, Labels, Level, Mail, Packing, Role, Side, Topi
 use crate::engine::gpu::Gpu;
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::download::Downloader;
+use crate::engine::gpu::runtime::launch::launch;
 use crate::engine::gpu::runtime::stream::{Buffer, Mapped, Stream};
 use crate::engine::gpu::runtime::transfer::upload;
 use crate::engine::gpu::upload::block_index::{Beginnings, index_block};
-use crate::engine::gpu::upload::build::steps::launch;
 use crate::engine::gpu::upload::lists::{Lists, needs_wide_offsets};
 use crate::graph::Csr;
 use crate::support::limits::check_vertices;

@@ -3,7 +3,9 @@
 //! The edges are never stored on the device. They cross the bus twice, read by the kernels
 //! straight from the staging buffers, so each pass overlaps its transfer.
 
-use super::steps::{empty_tables, filled, launch, launch_on_tiles, read_one, scan, with_width};
+use super::steps::{empty_tables, with_width};
+use crate::engine::gpu::runtime::launch::{filled, launch, launch_on_tiles, read_one};
+use crate::engine::gpu::runtime::scan::scan;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::runtime::transfer::{Chunk, Staging};
 use crate::engine::gpu::upload::lists::{Lists, needs_wide_offsets};

@@ -4,7 +4,7 @@
 mod edges;
 #[cfg(all(test, feature = "emulator", feature = "gpu"))]
 mod on_large_card;
-pub mod steps;
+mod steps;
 #[cfg(all(test, feature = "emulator"))]
 mod tests;
 mod transpose;

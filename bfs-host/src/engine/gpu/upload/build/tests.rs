@@ -1,10 +1,11 @@
 //! The device's builders and checks agree with the host's.
 
-use super::steps::{filled, scan};
 use super::{from_edges, transpose, validate};
 use crate::Direction::{self, Directed, Undirected};
 use crate::engine::gpu::emulated::EmulatorSettings;
 use crate::engine::gpu::plan::build_memory::from_edges_temporary_bytes;
+use crate::engine::gpu::runtime::launch::filled;
+use crate::engine::gpu::runtime::scan::scan;
 use crate::engine::gpu::runtime::stream::Stream;
 use crate::engine::gpu::testing::{emulate, on_each_device};
 use crate::engine::gpu::upload::lists::Lists;

@@ -1,8 +1,10 @@
 //! The in-edges of a directed graph.
 
-use super::steps::{filled, launch_on_arcs, scan, with_width};
+use super::steps::with_width;
 use super::validate::check_offsets;
 use crate::Result;
+use crate::engine::gpu::runtime::launch::{filled, launch_on_arcs};
+use crate::engine::gpu::runtime::scan::scan;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::upload::lists::{Lists, needs_wide_offsets};
 use bfs_kernels::build::{CountInArcs, ScatterInArcs};

@@ -1,6 +1,7 @@
 //! Checks a caller's CSR where it lies, with the rules and the errors of the host's check.
 
-use super::steps::{empty_tables, filled, launch, launch_on_arcs, read_one};
+use super::steps::empty_tables;
+use crate::engine::gpu::runtime::launch::{filled, launch, launch_on_arcs, read_one};
 use crate::engine::gpu::runtime::stream::Stream;
 use crate::engine::gpu::upload::lists::Lists;
 use crate::graph::check::{check_list, check_offset_ends, one_way_arc};
