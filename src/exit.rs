@@ -22,7 +22,6 @@ pub fn usage(message: impl fmt::Display) -> anyhow::Error {
 
 /// Prints the error, if there is one, and gives the status: 0 done, 1 failed, 2 wrong usage.
 pub fn code(outcome: anyhow::Result<()>) -> u8 {
-    #[cfg(target_os = "linux")]
     crate::lease::end_if_broken();
     let Err(error) = outcome else { return 0 };
     if is_closed_pipe(&error) {

@@ -9,8 +9,8 @@ pub mod engine;
 pub mod exit;
 pub mod graph500;
 pub mod input;
-#[cfg(target_os = "linux")]
 mod lease;
+mod memory;
 pub mod output;
 pub mod progress;
 pub mod report;

@@ -100,7 +100,9 @@ mod tests {
     fn one_search_locks_host_memory_only_if_a_flag_asks_for_the_gpu() {
         let graph = Graph::generate("kron:8".parse().unwrap(), 1).unwrap();
         let small_card = internals::emulated_engine(internals::EmulatorSettings {
-            memory_bytes: internals::least_memory(&graph).unwrap().total_bytes(),
+            memory_bytes: bfs_host::MemoryPlan::least_of(&graph)
+                .unwrap()
+                .total_bytes(),
             ..Default::default()
         });
         for (backend, device, memory_limit, fits) in [

@@ -1,9 +1,10 @@
 //! Text for people. Ids and file names come from outside, so all of it is escaped here.
 
+use crate::lease::Checked;
 use anyhow::{Context, Result};
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 
 /// Whether a terminal would act on `character`, or reorder text for it, rather than show it.
 pub fn is_control(character: char) -> bool {
@@ -26,21 +27,33 @@ pub fn escape(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
+/// Standard output, by which every result must leave.
+pub fn stdout() -> Checked<Stdout> {
+    Checked(io::stdout())
+}
+
+/// Prints what `write` gives, and ends the line.
+pub fn line_by(
+    write: impl FnOnce(&mut BufWriter<Checked<Stdout>>) -> io::Result<()>,
+) -> Result<()> {
+    let mut stdout = BufWriter::new(stdout());
+    (write(&mut stdout).and_then(|()| writeln!(stdout)))
+        .and_then(|()| stdout.flush())
+        .context("cannot write to standard output")
+}
+
 /// Prints one line of a result to standard output.
 pub fn line(text: impl Display) -> Result<()> {
-    writeln!(io::stdout(), "{}", escape(&text.to_string()))
-        .context("cannot write to standard output")
+    joined(std::iter::once(text.to_string()), "")
 }
 
 /// Prints a line of any length to standard output, a part at a time.
 pub fn joined(parts: impl Iterator<Item = String>, separator: &str) -> Result<()> {
-    let mut stdout = io::BufWriter::new(io::stdout());
     let separators = std::iter::once("").chain(std::iter::repeat(separator));
-    (separators.zip(parts))
-        .try_for_each(|(separator, part)| write!(stdout, "{separator}{}", escape(&part)))
-        .and_then(|()| writeln!(stdout))
-        .and_then(|()| stdout.flush())
-        .context("cannot write to standard output")
+    line_by(|stdout| {
+        (separators.zip(parts))
+            .try_for_each(|(separator, part)| write!(stdout, "{separator}{}", escape(&part)))
+    })
 }
 
 /// Prints a labelled line of a summary to standard output.

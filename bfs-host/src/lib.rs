@@ -50,6 +50,7 @@ pub use engine::memory_plan::MemoryPlan;
 pub use engine::strategy::Strategy;
 pub use graph::generate::Generator;
 pub use graph::grid::{Connectivity, Grid};
+pub use graph::statistics::Degrees;
 pub use graph::{Direction, Graph, Offset};
 pub use support::error::{Error, Result};
 pub use support::error_kind::ErrorKind;

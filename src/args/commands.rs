@@ -45,7 +45,7 @@ pub struct RunArgs {
     #[command(flatten)]
     pub search: SearchArgs,
     /// Find which source each vertex is nearest to
-    #[arg(long, alias = "nearest-sources", help_heading = None)]
+    #[arg(long, help_heading = None)]
     pub nearest_source: bool,
 }
 
@@ -207,9 +207,6 @@ pub struct BenchArgs {
     /// Also time finding the components
     #[arg(long, conflicts_with = "AvoidArgs")]
     pub components: bool,
-    /// Changes nothing: every search is validated
-    #[arg(long, hide = true)]
-    pub validate: bool,
     /// Print the results as one JSON object
     #[arg(long)]
     pub json: bool,
@@ -227,9 +224,8 @@ pub struct ConvertArgs {
     pub graph: PathBuf,
     /// The file to write; its extension chooses the format: .gbfs, .mtx, .el or .sg
     pub out: PathBuf,
-    /// In OUT.ids.csv, put ' before ids that a spreadsheet would run as formulas
-    #[arg(long)]
-    pub defuse_formulas: bool,
+    #[command(flatten)]
+    pub formulas: FormulaArgs,
     /// Print the summary as one JSON object
     #[arg(long)]
     pub json: bool,
@@ -260,9 +256,6 @@ pub struct Graph500Args {
     pub seed: u64,
     #[arg(long, value_enum, default_value_t, help = STRATEGY)]
     pub strategy: StrategyChoice,
-    /// Changes nothing: every search is validated
-    #[arg(long, hide = true)]
-    pub validate: bool,
     /// Print the fields as one JSON object
     #[arg(long)]
     pub json: bool,

@@ -230,9 +230,18 @@ pub struct OutputArgs {
     /// The format of --output, whatever its extension
     #[arg(long, value_enum, value_name = "NAME", requires = "output")]
     pub output_format: Option<TableFormat>,
-    /// In CSV and TSV, put ' before ids that a spreadsheet would run as formulas
-    #[arg(long, requires = "output")]
-    pub defuse_formulas: bool,
+    #[command(flatten)]
+    pub formulas: FormulaArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct FormulaArgs {
+    /// In CSV and TSV, put ' before ids that a spreadsheet would run as formulas [default]
+    #[arg(long, overrides_with = "no_defuse_formulas")]
+    defuse_formulas: bool,
+    /// Spell such ids exactly
+    #[arg(long)]
+    pub no_defuse_formulas: bool,
 }
 
 impl OutputArgs {
@@ -255,13 +264,11 @@ impl OutputArgs {
         let format = self
             .output_format
             .map_or_else(|| TableFormat::of(path), Ok)?;
-        if self.defuse_formulas && !matches!(format, TableFormat::Csv | TableFormat::Tsv) {
-            return Err(usage("--defuse-formulas applies only to CSV and TSV"));
-        }
         Ok(Some(TableFile {
             path,
             format,
-            defuse_formulas: self.defuse_formulas,
+            defuse_formulas: !self.formulas.no_defuse_formulas
+                && matches!(format, TableFormat::Csv | TableFormat::Tsv),
         }))
     }
 

@@ -65,7 +65,8 @@ fn write_rows(mut table: Table, dataset: &Dataset, labels: &[u32]) -> Result<()>
         true => Indicator::spinner("writing the result"),
         false => Indicator::hidden(),
     };
-    let (vertices, ids) = (internals::all_sources(dataset.graph())?, dataset.ids());
+    let (graph, ids) = (dataset.graph(), dataset.ids());
+    let vertices = crate::memory::collect(graph.vertex_count(), graph.vertices())?;
     table.rows(vertices.len(), |index, sink| {
         let vertex = vertices[index];
         sink(&[

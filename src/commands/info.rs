@@ -6,7 +6,7 @@ use crate::output::json;
 use crate::report::units::{Bytes, Count, graph_size};
 use crate::terminal::{field, line};
 use anyhow::Result;
-use bfs_host::{DeviceInfo, Direction, Engine, MemoryPlan, internals};
+use bfs_host::{DeviceInfo, Direction, Engine, MemoryPlan};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -175,7 +175,7 @@ impl Device {
 impl GraphInfo {
     fn of(Loaded { name, dataset, .. }: Loaded) -> Self {
         let graph = dataset.graph();
-        let (degrees, plan) = (internals::degrees(graph), MemoryPlan::of(graph));
+        let (degrees, plan) = (graph.degrees(), MemoryPlan::of(graph));
         Self {
             graph: name,
             format: dataset.format().map(|format| format.to_string()),
@@ -188,7 +188,7 @@ impl GraphInfo {
                 median: degrees.median,
                 mean: degrees.mean,
                 max: degrees.max,
-                hub: internals::hub(graph).map(|hub| dataset.ids().name(hub).to_string()),
+                hub: graph.hub().map(|hub| dataset.ids().name(hub).to_string()),
                 zero: degrees.zero,
             },
             device_bytes: plan.total_bytes(),
@@ -199,7 +199,7 @@ impl GraphInfo {
                 searcher_bytes: plan.searcher_bytes(),
                 peak_bytes: plan.peak_bytes(),
             },
-            lists_on_host: internals::least_memory(graph).map(|least| ListsOnHost {
+            lists_on_host: MemoryPlan::least_of(graph).map(|least| ListsOnHost {
                 device_bytes: least.total_bytes(),
                 host_bytes: least.host_bytes(),
             }),
@@ -212,17 +212,9 @@ impl GraphInfo {
         if let Some(format) = &self.format {
             field("format", format)?;
         }
-        let direction = if self.directed {
-            "directed"
-        } else {
-            "undirected"
-        };
         field(
             "size",
-            format_args!(
-                "{}, {direction}",
-                graph_size(self.vertices.into(), self.arcs)
-            ),
+            graph_size(self.vertices.into(), self.arcs, self.directed),
         )?;
         match self.grid {
             Some([width, height, 1]) => field("grid", format_args!("{width} x {height}"))?,

@@ -2,9 +2,10 @@
 
 use super::{IdList, PairFile, Role, default_sources};
 use crate::args::{AvoidArgs, ReachArgs, ReadArgs};
+use crate::memory;
 use anyhow::{Result, bail};
 use bfs_host::io::{Dataset, Ids};
-use bfs_host::{Batch, Graph, Pair, Pairs, Query, internals};
+use bfs_host::{Batch, Graph, Pair, Pairs, Query};
 use std::cmp::Reverse;
 
 /// A [`Scope`] before the graph is loaded.
@@ -86,7 +87,7 @@ impl Scope {
             return self.ends(list, dataset.ids());
         }
         let graph = dataset.graph();
-        let hub = match internals::hub(graph) {
+        let hub = match graph.hub() {
             Some(hub) if self.avoids(hub) => (self.all_sources(graph)?.into_iter())
                 .min_by_key(|&vertex| Reverse(graph.out_degree(vertex))),
             hub => hub,
@@ -96,9 +97,8 @@ impl Scope {
 
     /// Every vertex that is neither blocked nor avoided.
     pub fn all_sources(&self, graph: &Graph<'_>) -> Result<Vec<u32>> {
-        let mut sources = internals::all_sources(graph)?;
-        sources.retain(|&source| !self.avoids(source));
-        Ok(sources)
+        let sources = graph.vertices().filter(|&source| !self.avoids(source));
+        memory::collect(graph.vertex_count(), sources)
     }
 
     /// The scope of the same searches on the transposed graph.

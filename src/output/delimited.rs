@@ -5,7 +5,7 @@ use super::table::{Style, TableFormat, Value};
 use super::text::LineEncoder;
 use crate::terminal;
 use anyhow::{Result, ensure};
-use bfs_host::internals;
+use bfs_host::io::defuse_formula;
 use std::fmt::Write as _;
 use std::io::Write;
 
@@ -58,7 +58,7 @@ impl<W: Write> Delimited<W> {
             self.field
         );
         if self.defuse_formulas {
-            internals::defuse_formula(&mut self.field);
+            self.field = defuse_formula(&self.field).into_owned();
         }
         if self.on_terminal {
             self.field = terminal::escape(&self.field).into_owned();

@@ -1,9 +1,10 @@
 //! Where a result goes: a file that is replaced in one step, or a stream.
 
-use super::interrupt::open_replacement;
 use crate::exit::usage;
+use crate::lease::{self, Checked};
+use crate::terminal;
 use anyhow::{Context, Result};
-use bfs_host::internals::Replacement;
+use bfs_host::io::Replacement;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -104,15 +105,17 @@ impl Destination {
     /// A handle to write through. It must be flushed before the commit.
     pub fn writer(&self) -> Result<Box<dyn Write + Send>> {
         let file = match &self.sink {
-            Sink::Stdout => return Ok(Box::new(io::stdout())),
+            Sink::Stdout => return Ok(Box::new(terminal::stdout())),
             Sink::Stream(file) => file,
             Sink::File(replacement) => replacement.file(),
         };
-        Ok(Box::new(file.try_clone().with_context(|| self.failure())?))
+        let file = file.try_clone().with_context(|| self.failure())?;
+        Ok(Box::new(Checked(file)))
     }
 
     /// Puts what was written in its place.
     pub fn commit(self) -> Result<()> {
+        lease::end_if_broken();
         let failure = self.failure();
         match self.sink {
             Sink::Stdout => io::stdout().flush(),
@@ -138,6 +141,6 @@ impl Sink {
                 return Ok(Self::Stream(existing));
             }
         }
-        open_replacement(path).map(Self::File)
+        Replacement::of(path).map(Self::File)
     }
 }

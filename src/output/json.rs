@@ -1,18 +1,14 @@
 //! JSON that is safe to show on a terminal.
 
 use super::table::{Column, Value};
-use crate::terminal::is_control;
-use anyhow::{Context, Result};
+use crate::terminal::{self, is_control};
+use anyhow::Result;
 use serde::{Serialize, Serializer};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 /// Prints `value` as one line on standard output.
 pub fn print(value: &impl Serialize) -> Result<()> {
-    let mut stdout = BufWriter::new(io::stdout());
-    write(&mut stdout, value)
-        .and_then(|()| writeln!(stdout))
-        .and_then(|()| stdout.flush())
-        .context("cannot write to standard output")
+    terminal::line_by(|stdout| write(stdout, value))
 }
 
 /// Writes `value` with no line break.

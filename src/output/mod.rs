@@ -3,7 +3,6 @@
 mod delimited;
 mod destination;
 pub mod image;
-mod interrupt;
 pub mod json;
 mod json_lines;
 mod names;
@@ -13,7 +12,6 @@ mod text;
 mod visits;
 
 pub use destination::{Destination, is_standard_stream, is_stdout, refuse_overwriting};
-pub use interrupt::open_replacement;
 pub use names::Names;
-pub use table::{Column, IdType, RowSink, Table, TableFile, TableFormat, Value};
+pub use table::{Column, IdType, RowSink, Table, TableFile, TableFormat, Value, defusing_note};
 pub use visits::VisitTable;

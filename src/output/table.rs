@@ -203,3 +203,12 @@ impl Table {
         self.destination.commit()
     }
 }
+
+/// What to say if `count` ids were defused. `exact` names the formats that need no defusing.
+pub fn defusing_note(count: u32, exact: &str) -> Option<String> {
+    let ids = if count == 1 { "id" } else { "ids" };
+    (count > 0).then(|| format!(
+        "put ' before {count} {ids} that a spreadsheet would run as a formula; gpubfs reads the file back \
+         as the same ids. For other programs, --no-defuse-formulas leaves them alone, and {exact} ids exact"
+    ))
+}

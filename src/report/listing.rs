@@ -3,9 +3,10 @@
 use super::units::{Count, rounded};
 use super::{Subject, Timings};
 use crate::args::OutputArgs;
+use crate::lease::Checked;
 use crate::output::{Column, Value, json};
 use crate::progress::Indicator;
-use crate::terminal::escape;
+use crate::terminal::{self, escape};
 use anyhow::{Context, Result};
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
@@ -28,7 +29,7 @@ pub struct Listing {
     columns: &'static [Column],
     style: Style,
     has_file: bool,
-    stdout: BufWriter<Stdout>,
+    stdout: BufWriter<Checked<Stdout>>,
     id_width: usize,
     arrow: &'static str,
     progress: Indicator,
@@ -58,7 +59,10 @@ impl Listing {
             style,
             has_file: output.output.is_some(),
             // A person sees each line at once; a program gets them in bulk.
-            stdout: BufWriter::with_capacity(if on_terminal { 0 } else { 1 << 16 }, io::stdout()),
+            stdout: BufWriter::with_capacity(
+                if on_terminal { 0 } else { 1 << 16 },
+                terminal::stdout(),
+            ),
             id_width: match style {
                 Style::Table => widths.fold("source".len(), usize::max),
                 _ => 0,

@@ -28,13 +28,8 @@ impl Subject {
     }
 
     pub fn print(&self) -> Result<()> {
-        let size = graph_size(self.vertices, self.arcs);
-        let direction = if self.directed {
-            "directed"
-        } else {
-            "undirected"
-        };
-        field("graph", format_args!("{}: {size}, {direction}", self.graph))?;
+        let size = graph_size(self.vertices, self.arcs, self.directed);
+        field("graph", format_args!("{}: {size}", self.graph))?;
         field("backend", &self.backend)
     }
 }

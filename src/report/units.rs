@@ -30,11 +30,16 @@ pub fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
     format!("{} {}", Count(count), if count == 1 { one } else { many })
 }
 
-/// The size of a graph.
-pub fn graph_size(vertices: u64, arcs: u64) -> String {
+/// How a graph was read.
+pub fn direction(directed: bool) -> &'static str {
+    if directed { "directed" } else { "undirected" }
+}
+
+/// The size of a graph, and its [`direction`].
+pub fn graph_size(vertices: u64, arcs: u64, directed: bool) -> String {
     let (vertices, arcs) = (
         counted(vertices, "vertex", "vertices"),
         counted(arcs, "arc", "arcs"),
     );
-    format!("{vertices}, {arcs}")
+    format!("{vertices}, {arcs}, {}", direction(directed))
 }

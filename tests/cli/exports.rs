@@ -93,11 +93,14 @@ fn numeric_ids_are_written_as_integers() {
 }
 
 #[test]
-fn convert_defuses_its_mapping_when_asked() {
+fn convert_defuses_its_mapping_unless_asked_not_to() {
     let shell = Shell::new();
     shell.write("g.csv", "from,to\n=1+1,-5\n");
-    shell.run("convert g.csv plain.mtx").text();
-    shell.run("convert g.csv safe.mtx --defuse-formulas").text();
+    shell
+        .run("convert g.csv plain.mtx --no-defuse-formulas")
+        .text();
+    let notes = shell.run("convert g.csv safe.mtx").stderr;
+    assert!(notes.contains("before 1 id ") && notes.contains("--no-defuse-formulas"));
     assert_eq!(shell.read("plain.mtx.ids.csv"), "vertex,id\n1,-5\n2,=1+1\n");
     assert_eq!(shell.read("safe.mtx.ids.csv"), "vertex,id\n1,-5\n2,'=1+1\n");
 }

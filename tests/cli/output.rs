@@ -21,11 +21,11 @@ fn written(name: &str, flags: &str) -> Shell {
 fn csv_and_tsv_quote_what_they_must() {
     assert_eq!(
         written("out.csv", "").read("out.csv"),
-        "vertex,depth\n007,0\n\"a,\"\"b\"\"\",1\n=1+1,2\n-5,3\nt\tab,4\n"
+        "vertex,depth\n007,0\n\"a,\"\"b\"\"\",1\n'=1+1,2\n-5,3\nt\tab,4\n"
     );
     assert_eq!(
         written("OUT.TSV", "").read("OUT.TSV"),
-        "vertex\tdepth\n007\t0\n\"a,\"\"b\"\"\"\t1\n=1+1\t2\n-5\t3\n\"t\tab\"\t4\n"
+        "vertex\tdepth\n007\t0\n\"a,\"\"b\"\"\"\t1\n'=1+1\t2\n-5\t3\n\"t\tab\"\t4\n"
     );
 }
 

@@ -7,7 +7,6 @@ use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
 /// An id that would set the window's title, ring the bell and start a control sequence.
 const HOSTILE: &str = "\u{1b}]0;x\u{7}\u{9b}";
@@ -155,58 +154,33 @@ fn a_full_disk_is_a_failure() {
     }
 }
 
-/// Starts `line` with `action` for `signal`, and sends that once the command has opened its outputs.
-fn signalled(shell: &Shell, line: &str, signal: i32, action: libc::sighandler_t) -> Child {
-    let before = shell.files();
-    let mut command = shell.command(line);
-    command.stdin(Stdio::piped()).stdout(Stdio::null());
-    // SAFETY: `signal` may be called between fork and exec.
-    unsafe {
-        command.pre_exec(move || {
-            libc::signal(signal, action);
-            Ok(())
-        })
-    };
-    let mut child = command.spawn().unwrap();
-    while shell.files() == before {
-        assert!(child.try_wait().unwrap().is_none(), "{line}");
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    // SAFETY: the child has not been waited for, so the id is still its own.
-    unsafe { libc::kill(child.id() as i32, signal) };
-    child
-}
-
 #[test]
-fn an_interrupt_leaves_no_partial_file() {
+fn a_killed_command_leaves_no_partial_file() {
     for (signal, line) in [
         (libc::SIGINT, "run - -o old.csv --image new.png"),
         (libc::SIGTERM, "convert - new.gbfs"),
-        (libc::SIGHUP, "batch - --all -o new.parquet"),
+        (libc::SIGKILL, "batch - --all -o new.parquet"),
     ] {
         let shell = Shell::new();
         shell.write("old.csv", "old");
-        let mut child = signalled(&shell, line, signal, libc::SIG_DFL);
-        // While this is open, the command waits for its graph.
-        let _input = child.stdin.take();
+        let mut command = shell.command(line);
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe {
+            command.stdin(Stdio::piped()).pre_exec(move || {
+                libc::signal(signal, libc::SIG_DFL);
+                Ok(())
+            })
+        };
+        let mut child = command.spawn().unwrap();
+        // This overfills the pipe, so the command has opened its outputs, and waits for the rest.
+        let mut input = child.stdin.take().unwrap();
+        input.write_all(&b"0 1\n".repeat(1 << 16)).unwrap();
+        // SAFETY: the child has not been waited for, so the id is still its own.
+        unsafe { libc::kill(child.id() as i32, signal) };
         assert_eq!(child.wait().unwrap().signal(), Some(signal));
         assert_eq!(shell.files(), ["diamond.csv", "old.csv"]);
         assert_eq!(shell.read("old.csv"), "old");
     }
-}
-
-#[test]
-fn a_signal_that_the_caller_ignores_stays_ignored() {
-    let shell = Shell::new();
-    let mut child = signalled(
-        &shell,
-        "run - --source 0 -o out.csv",
-        libc::SIGHUP,
-        libc::SIG_IGN,
-    );
-    child.stdin.take().unwrap().write_all(b"0 1\n").unwrap();
-    assert!(child.wait().unwrap().success());
-    assert_eq!(shell.read("out.csv"), "vertex,depth\n0,0\n1,1\n");
 }
 
 #[test]

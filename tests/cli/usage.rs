@@ -17,7 +17,6 @@ fn wrong_usage_has_status_2_and_names_the_cause() {
         ("run - --sources-file -", "both"),
         ("run chain:3 --json --output -", "standard output"),
         ("run chain:3 --output out.csv.gz", "compressor"),
-        ("run chain:3 --output out.jsonl --defuse-formulas", "CSV"),
         (
             "run chain:3 --parents -o - --output-format graphalytics",
             "--parents",

@@ -2,7 +2,7 @@
 
 use crate::generated;
 use crate::mock::{Mock, with_mock};
-use bfs_host::{Backend, DeviceGraph, Engine, Error, Graph, Result, internals};
+use bfs_host::{Backend, DeviceGraph, Engine, Error, Graph, MemoryPlan, Result};
 
 /// The mock's unit of a range of addresses.
 const GRANULE: u64 = 4096;
@@ -10,7 +10,7 @@ const GRANULE: u64 = 4096;
 /// A graph, on a card that has room for its vertices and most of its lists.
 fn too_large(mock: &Mock) -> Graph<'static> {
     let graph = generated("urand:11");
-    let least = internals::least_memory(&graph).unwrap();
+    let least = MemoryPlan::least_of(&graph).unwrap();
     let free = least.total_bytes() + least.host_bytes() * 3 / 4;
     mock.set("free_bytes", free as i64);
     graph

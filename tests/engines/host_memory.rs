@@ -5,9 +5,7 @@ use crate::question::Question;
 use crate::rig::Rig;
 use crate::shapes::generated;
 use crate::subject::Subject;
-use bfs_host::internals::{
-    Emulator, EmulatorSettings, engine_on, least_memory, validate_components,
-};
+use bfs_host::internals::{Emulator, EmulatorSettings, engine_on, validate_components};
 use bfs_host::{Direction, Engine, Error, Graph, MemoryPlan, Pair, Searcher};
 use fastrand::Rng;
 use std::sync::Arc;
@@ -26,7 +24,7 @@ fn card(settings: EmulatorSettings) -> (Arc<Emulator>, Engine) {
 
 /// The device memory that holds what it must of `graph`, and this many hundredths of its lists.
 fn limit_for(graph: &Graph<'_>, percent: u64) -> u64 {
-    let least = least_memory(graph).unwrap();
+    let least = MemoryPlan::least_of(graph).unwrap();
     least.total_bytes() + least.host_bytes() * percent / 100
 }
 

@@ -163,7 +163,7 @@ fn bad_queries_leave_the_searcher_usable(rig: &Rig) {
 fn paths_to_any_vertex(rig: &Rig) {
     for graph in ["dkron:7", "road:12x9", "open:9x7"].map(generated) {
         let mut searcher = Searcher::new(&rig.engine.upload(&graph).unwrap()).unwrap();
-        let sources = [bfs_host::internals::hub(&graph).unwrap(), 5];
+        let sources = [graph.hub().unwrap(), 5];
         let plain = Query::new(&sources);
         for query in [plain.clone(), plain.clone().max_depth(1)].map(Query::parents) {
             let search = searcher.search(&query).unwrap();

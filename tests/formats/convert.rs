@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use bfs_host::internals::check_writable;
 use bfs_host::io::{Dataset, Reader, write};
 
 use crate::common::*;
@@ -117,7 +116,10 @@ fn a_failure_leaves_an_existing_file_untouched() {
 
     assert!(write(&dataset, folder.path().join("absent/g.el")).is_err());
     assert_mentions(
-        &check_writable("g.graphml").unwrap_err().to_string(),
+        &bfs_host::io::Writer::create("g.graphml")
+            .err()
+            .unwrap()
+            .to_string(),
         &["g.graphml", ".gbfs"],
     );
 }

@@ -14,8 +14,6 @@ pub(crate) mod generate;
 pub(crate) mod grid;
 #[cfg(any(test, feature = "internals"))]
 pub(crate) mod inspect;
-#[cfg(feature = "internals")]
-#[allow(missing_docs)]
 pub(crate) mod statistics;
 mod storage;
 #[cfg(test)]
@@ -276,7 +274,11 @@ impl<'a> Graph<'a> {
     }
 
     /// The graph with every arc turned round. An undirected graph is not copied.
-    pub(crate) fn transposed(&self) -> Result<Self> {
+    ///
+    /// # Errors
+    ///
+    /// If memory runs out.
+    pub fn transposed(&self) -> Result<Self> {
         match self.direction {
             Direction::Undirected => Ok(self.clone()),
             Direction::Directed => self.rebuild(Orientation::Backward, Direction::Directed),

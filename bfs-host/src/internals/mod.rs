@@ -15,21 +15,12 @@ pub use crate::graph::check::arc_imbalance;
 pub use crate::graph::edge_list::{drawn_edges, edge_list};
 pub use crate::graph::generate::EdgeDraws;
 pub use crate::graph::inspect::with_wide_offsets;
-pub use crate::graph::statistics::{Degrees, all_sources, degrees, hub, vertices_where};
 #[cfg(feature = "formats")]
 pub use crate::io::gbfs::{GbfsFile, GbfsLists};
-#[cfg(feature = "parquet")]
-pub use crate::io::panics::hush_caught_panics;
-#[cfg(feature = "formats")]
-pub use crate::io::write::mapping::{defuse_formula, mapping_path};
-#[cfg(feature = "formats")]
-pub use crate::io::write::{check_writable, write_into};
 #[cfg(feature = "formats")]
 pub use crate::io::{pairs::IdPairs, reader::open_mapped_if};
 pub use crate::support::hash::mix;
 pub use crate::support::host_memory::{ensure_room, paged_in, reserve, zeroed};
-#[cfg(feature = "formats")]
-pub use crate::support::replacement::Replacement;
 pub use crate::validate::answers::{validate_components, validate_route};
 pub use crate::validate::certifier::{Certifier, validate_search, validate_summary};
 pub use crate::validate::oracle::validate_nearest_sources;
@@ -77,6 +68,13 @@ pub fn open_grid(size: [u32; 3], connectivity: crate::Connectivity) -> crate::Re
     crate::Grid::all_open(size, connectivity)
 }
 
+/// The vertices below `vertex_count` that pass `test`, in order.
+pub fn vertices_where(vertex_count: u32, test: impl Fn(u32) -> bool) -> crate::Result<Vec<u32>> {
+    let mut vertices = crate::support::host_memory::with_capacity(vertex_count as usize)?;
+    vertices.extend((0..vertex_count).filter(|&vertex| test(vertex)));
+    Ok(vertices)
+}
+
 /// The ids of a generated graph: its vertices' numbers.
 #[cfg(feature = "formats")]
 pub fn numbered_ids(vertex_count: u32) -> crate::io::Ids {
@@ -88,18 +86,8 @@ pub fn wrong_result(reason: String) -> crate::Error {
     crate::Error::WrongResult { reason }
 }
 
-/// The memory of `graph` with all its lists on the host, unless it is a grid and has none.
-pub fn least_memory(graph: &crate::Graph<'_>) -> Option<crate::MemoryPlan> {
-    crate::MemoryPlan::least_of(graph)
-}
-
 /// Undoes [`Engine::with_host_memory`](crate::Engine::with_host_memory).
 pub fn without_host_memory(mut engine: crate::Engine) -> crate::Engine {
     engine.allowance.uses_host = false;
     engine
-}
-
-/// The graph with every edge turned round.
-pub fn transposed<'a>(graph: &crate::Graph<'a>) -> crate::Result<crate::Graph<'a>> {
-    graph.transposed()
 }

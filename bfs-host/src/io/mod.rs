@@ -27,6 +27,7 @@ mod fault;
 mod foreign;
 mod format;
 mod formats;
+mod formula;
 pub(crate) mod gbfs;
 mod ids;
 mod lines;
@@ -40,13 +41,15 @@ mod source;
 mod table;
 mod text;
 mod warning;
-pub(crate) mod write;
+mod write;
 
+pub use crate::support::replacement::Replacement;
 pub use dataset::Dataset;
 pub use format::Format;
 #[cfg(all(feature = "internals", feature = "parquet"))]
 pub(crate) use formats::parquet::panics;
+pub use formula::{defuse_formula, is_result_header, restore_formula};
 pub use ids::Ids;
 pub use reader::Reader;
 pub use warning::WarningKind;
-pub use write::write;
+pub use write::{Writer, Written, write};

@@ -10,7 +10,7 @@ use crate::validate::Validator;
 use crate::world::World;
 use anyhow::Result;
 use bfs_host::Backend;
-use bfs_host::internals::{self, partition::Side};
+use bfs_host::internals::partition::Side;
 use bfs_host::io::Ids;
 use gpubfs::args::RunArgs;
 use gpubfs::exit::usage;
@@ -143,7 +143,7 @@ fn find_hub(
     is_reversed: bool,
 ) -> Result<Option<u32>> {
     if let Some(grid) = input.grid() {
-        return Ok(internals::hub(grid));
+        return Ok(grid.hub());
     }
     let degrees = graph.degrees(
         world,

@@ -34,9 +34,7 @@ impl Input {
         };
         let (input, checksum) = match *origin {
             GraphSource::Stdin => bail!(needs_conversion("standard input", "-")),
-            GraphSource::Generator(generator) if internals::generates_grid(generator) => {
-                (grid()?, 0)
-            }
+            GraphSource::Generator(generator) if generator.is_grid() => (grid()?, 0),
             GraphSource::Generator(generator) => {
                 (Self::Generated(EdgeDraws::new(generator, flags.seed)?), 0)
             }

@@ -29,7 +29,7 @@ pub fn search(folder: &Folder, program: &str, ranks: u32, arguments: &str) -> Va
     let dataset = origin.load(&args.read).unwrap().dataset;
     let sources = IdList::sources(&args.sources).unwrap();
     let sources = match sources.is_empty() {
-        true => Vec::from_iter(bfs_host::internals::hub(dataset.graph())),
+        true => Vec::from_iter(dataset.graph().hub()),
         false => sources.find(dataset.ids()).unwrap(),
     };
     let (graph, query) = (dataset.graph(), args.reach.query(&sources));

@@ -1,6 +1,6 @@
 //! Seeded sources and pairs for benchmarks. They depend on the graph and the seed, never on the engine.
 
-use bfs_host::internals::{hub, mix, reserve, vertices_where};
+use bfs_host::internals::{mix, reserve, vertices_where};
 use bfs_host::{Direction, Engine, Graph, Query, Result, Searcher, UNREACHED};
 
 /// How many vertices are tried in looking for the giant component.
@@ -24,7 +24,7 @@ pub struct Giant {
 impl Giant {
     /// `None` if the graph has no vertex.
     pub fn find(graph: &Graph<'_>, seed: u64, reverse: bool) -> Result<Option<Self>> {
-        let Some(hub) = hub(graph) else {
+        let Some(hub) = graph.hub() else {
             return Ok(None);
         };
         let mut searcher = Searcher::new(&Engine::cpu().upload(graph)?)?;

@@ -83,7 +83,7 @@ pub fn execute(args: &PairsArgs) -> Result<()> {
     let asked = Asked::find(file, lists, &scope, ids)?;
     // Swapping the ends instead would give a matrix target by target.
     if args.reach.reverse && graph.direction() == Direction::Directed {
-        (graph, scope) = (internals::transposed(&graph)?, scope.transposed());
+        (graph, scope) = (graph.transposed()?, scope.transposed());
     }
     let mut prepared = Prepared::new(&engine, &graph)?;
     let (subject, mut timings) = prepared.describe(&loaded);

@@ -114,12 +114,12 @@ impl Family {
 
 impl Generator {
     /// Whether `text` starts with a generator's name and a colon, whatever follows.
-    #[cfg(feature = "internals")]
-    pub(crate) fn is_named_by(text: &str) -> bool {
+    pub fn is_named_by(text: &str) -> bool {
         Family::split(text).is_some()
     }
 
-    pub(crate) fn is_grid(self) -> bool {
+    /// Whether it makes an occupancy grid, which has no lists.
+    pub fn is_grid(self) -> bool {
         self.family == Family::Open
     }
 

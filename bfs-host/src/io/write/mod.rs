@@ -1,11 +1,11 @@
 //! Writes a dataset in another format, and says what that format cannot hold.
 
 mod graphs;
-pub(crate) mod mapping;
+mod mapping;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::fault::{Fault, Parsed};
 use super::ids::Scheme;
@@ -15,7 +15,7 @@ use crate::{Direction, Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Target {
     Gbfs,
     Mtx,
@@ -53,17 +53,13 @@ impl Target {
     }
 }
 
-/// Checks that [`write()`] knows the extension of `path`, so that a long load is not wasted.
-pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
-    Target::of(path.as_ref()).map(drop)
-}
-
 /// Writes `.gbfs`, `.mtx`, `.el` or `.sg`, by the extension of `path`. The file appears whole or
 /// not at all.
 ///
 /// Only `.gbfs` holds everything. Where the format cannot hold the ids, the vertices are numbered
 /// in order, and a CSV file named `path` plus `.ids.csv` gives the id of each. The notes that are
-/// returned name that file and all that is lost: show them to the user.
+/// returned name that file and all that is lost: show them to the user. [`Writer`] does the same in
+/// steps, and has an option.
 ///
 /// ```
 /// use bfs_host::io::{Reader, write};
@@ -81,61 +77,137 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
 ///
 /// If the extension is another, the graph is too large for `.sg`, or writing fails.
 pub fn write(dataset: &Dataset, path: impl AsRef<Path>) -> Result<Vec<String>> {
-    let path = path.as_ref();
-    check_writable(path)?;
-    write_into(
-        dataset,
-        path,
-        Replacement::of(path).map_err(failure(path))?,
-        false,
-    )
-}
-
-/// As [`write()`], for a caller that has already opened the replacement of `path`.
-/// `defuse_formulas` applies to the file of ids.
-pub fn write_into(
-    dataset: &Dataset,
-    path: &Path,
-    graph_file: Replacement,
-    defuse_formulas: bool,
-) -> Result<Vec<String>> {
-    let target = Target::of(path)?;
-    let first = target.renumbers_from(&dataset.ids);
-    let numbered = first.map(|first| Ids::consecutive(first, dataset.ids.len()));
-    let written_ids = numbered.as_ref().unwrap_or(&dataset.ids);
-    let mut notes = losses(dataset, target)?;
-
-    fill(&graph_file, path, |file| match target {
-        Target::Gbfs => {
-            super::mapped::require_little_endian().and_then(|()| gbfs::write(dataset, file))
-        }
-        Target::Mtx => graphs::write_mtx(&dataset.graph, file),
-        Target::El => graphs::write_el(&dataset.graph, written_ids, file),
-        Target::Sg => graphs::write_sg(&dataset.graph, file),
-    })?;
-    let mapping_path = mapping::mapping_path(path);
-    let mut mapping_file = None;
-    if let Some(first) = first {
-        let replacement = Replacement::of(&mapping_path).map_err(failure(&mapping_path))?;
-        fill(&replacement, &mapping_path, |file| {
-            Ok(mapping::write(&dataset.ids, first, defuse_formulas, file)?)
-        })?;
-        mapping_file = Some(replacement);
+    let written = Writer::create(path)?.write(dataset)?;
+    let defused = written.defused_ids();
+    let mut notes = written.commit()?;
+    if defused > 0 {
         notes.push(format!(
-            "this format cannot hold the ids, so the vertices are numbered from {first}; {} gives the id of each",
-            mapping_path.display()
+            "in that file, ' stands before each id that a spreadsheet would run as a formula, {defused} in all; .gbfs keeps ids exact"
         ));
-    } else if mapping_path.exists() {
-        notes.push(format!(
-            "the ids are kept, so the earlier {} does not apply",
-            mapping_path.display()
-        ));
-    }
-    graph_file.commit().map_err(failure(path))?;
-    if let Some(mapping_file) = mapping_file {
-        mapping_file.commit().map_err(failure(&mapping_path))?;
     }
     Ok(notes)
+}
+
+/// [`write()`] in steps, so that a wrong name shows before a long load. No file changes until
+/// [`Written::commit`].
+///
+/// ```
+/// use bfs_host::io::{Reader, Writer};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("sums.mtx");
+/// let writer = Writer::create(&path)?.keep_formulas();
+/// let mapping = writer.mapping_path();
+/// writer.write(&Reader::new().read("from,to\n=1+1,two\n".as_bytes())?)?.commit()?;
+/// assert_eq!(std::fs::read_to_string(mapping).unwrap(), "vertex,id\n1,=1+1\n2,two\n");
+/// # Ok::<(), bfs_host::Error>(())
+/// ```
+#[must_use]
+pub struct Writer {
+    path: PathBuf,
+    target: Target,
+    file: Replacement,
+    defuses: bool,
+}
+
+impl Writer {
+    /// Opens the file that will take the place of `path`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidArgument`] for an unknown extension, and [`Error::Io`] if it cannot be opened.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Ok(Self {
+            path: path.to_owned(),
+            target: Target::of(path)?,
+            file: Replacement::of(path).map_err(failure(path))?,
+            defuses: true,
+        })
+    }
+
+    /// Spells the mapping file's ids exactly, and not as [`defuse_formula`](super::defuse_formula) does.
+    pub fn keep_formulas(mut self) -> Self {
+        self.defuses = false;
+        self
+    }
+
+    /// Where the ids go if the format cannot hold them.
+    pub fn mapping_path(&self) -> PathBuf {
+        self.path.with_added_extension("ids.csv")
+    }
+
+    /// Writes the graph, and its mapping file if it needs one.
+    ///
+    /// # Errors
+    ///
+    /// As [`write()`].
+    pub fn write(self, dataset: &Dataset) -> Result<Written> {
+        let (target, mapping_path) = (self.target, self.mapping_path());
+        let first = target.renumbers_from(&dataset.ids);
+        let numbered = first.map(|first| Ids::consecutive(first, dataset.ids.len()));
+        let written_ids = numbered.as_ref().unwrap_or(&dataset.ids);
+        let mut notes = losses(dataset, target)?;
+
+        fill(&self.file, &self.path, |file| match target {
+            Target::Gbfs => {
+                super::mapped::require_little_endian().and_then(|()| gbfs::write(dataset, file))
+            }
+            Target::Mtx => graphs::write_mtx(&dataset.graph, file),
+            Target::El => graphs::write_el(&dataset.graph, written_ids, file),
+            Target::Sg => graphs::write_sg(&dataset.graph, file),
+        })?;
+        let (mut files, mut defused_ids) = (vec![(self.file, self.path)], 0);
+        if let Some(first) = first {
+            let replacement = Replacement::of(&mapping_path).map_err(failure(&mapping_path))?;
+            fill(&replacement, &mapping_path, |file| {
+                defused_ids = mapping::write(&dataset.ids, first, self.defuses, file)?;
+                Ok(())
+            })?;
+            notes.push(format!(
+                "this format cannot hold the ids, so the vertices are numbered from {first}; {} gives the id of each",
+                mapping_path.display()
+            ));
+            files.push((replacement, mapping_path));
+        } else if mapping_path.exists() {
+            notes.push(format!(
+                "the ids are kept, so the earlier {} does not apply",
+                mapping_path.display()
+            ));
+        }
+        Ok(Written {
+            files,
+            notes,
+            defused_ids,
+        })
+    }
+}
+
+/// What a [`Writer`] wrote: complete, but not yet in place. Dropping it leaves nothing behind.
+#[must_use]
+pub struct Written {
+    files: Vec<(Replacement, PathBuf)>,
+    notes: Vec<String>,
+    defused_ids: u32,
+}
+
+impl Written {
+    /// How many ids of the mapping file got a `'`.
+    pub fn defused_ids(&self) -> u32 {
+        self.defused_ids
+    }
+
+    /// Puts the files in place. The notes name the mapping file, and all that is lost.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be renamed.
+    pub fn commit(self) -> Result<Vec<String>> {
+        for (file, path) in self.files {
+            file.commit().map_err(failure(&path))?;
+        }
+        Ok(self.notes)
+    }
 }
 
 /// Also syncs the file, so that a full disk shows before either file takes its place.

@@ -17,9 +17,9 @@ impl MemoryPlan {
         layout.plan(true, layout.indexes_for(graph))
     }
 
-    /// The least that `graph` needs on the device, with all its lists in host memory.
-    #[cfg(feature = "internals")]
-    pub(crate) fn least_of(graph: &Graph<'_>) -> Option<Self> {
+    /// The least that `graph` needs on the device, with all its lists in host memory. A grid has
+    /// no lists, and gives `None`.
+    pub fn least_of(graph: &Graph<'_>) -> Option<Self> {
         let layout = DeviceLayout::of(graph, Tuning::default());
         (!layout.is_grid).then(|| layout.plan_all_far())
     }

@@ -1,17 +1,11 @@
-//! Maps a large `.gbfs` file under a read lease, and ends the command before the file can change.
-//!
-//! Linux holds up a program that opens a leased file for writing or truncates it, and sends the
-//! lease's holder SIGIO. Where there is no lease to be had, the file is copied.
+//! The lease itself, and the signals that tell of its end.
 
-use crate::terminal;
-use bfs_host::internals::{self, Replacement};
-use bfs_host::io::{Dataset, Reader};
 use signal_hook::iterator::Signals;
 use std::fs::{self, File};
+use std::io::{self, Write};
 use std::os::fd::AsRawFd;
-use std::path::Path;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
-use std::{io, mem, panic, thread};
+use std::{mem, panic, thread};
 
 /// A shorter file is copied in a few milliseconds, and the command then outlasts any change.
 const MIN_MAPPED_BYTES: u64 = 16 << 20;
@@ -28,13 +22,6 @@ const LOCAL_FILE_SYSTEMS: [u32; 7] = [
     0x794c_7630,
 ];
 
-/// Reads the graph at `path`.
-pub fn open(reader: &Reader, path: &Path) -> bfs_host::Result<Dataset> {
-    // SAFETY: a leased file does not change until the process has ended.
-    unsafe { internals::open_mapped_if(reader, path, |file| lease(file).unwrap_or(false)) }
-}
-
-/// Ends the command if a lease is lost, which may have happened while the process was stopped.
 pub fn end_if_broken() {
     let is_broken = |file: &&File| {
         // SAFETY: the descriptor is open, and the call takes no pointer.
@@ -44,8 +31,7 @@ pub fn end_if_broken() {
         let path = fs::read_link(format!("/proc/self/fd/{}", file.as_raw_fd()));
         let path = path.unwrap_or_else(|_| "the graph's file".into());
         end(&format!(
-            "another program began to change {} while it was in use",
-            path.display()
+            "another program began to change {path:?} while it was in use"
         ));
     }
 }
@@ -57,16 +43,21 @@ fn leased() -> MutexGuard<'static, Vec<File>> {
 }
 
 /// Whether `file` is now leased.
-fn lease(file: &File) -> io::Result<bool> {
+pub fn lease(file: &File) -> bool {
     static IS_WATCHED: LazyLock<bool> = LazyLock::new(|| watch().is_ok());
-    if file.metadata()?.len() < MIN_MAPPED_BYTES || !is_local(file) || !*IS_WATCHED {
-        return Ok(false);
-    }
-    let (file, mut leased) = (file.try_clone()?, leased());
-    // SAFETY: the descriptor is open, and the call takes no pointer.
-    let is_granted = unsafe { libc::fcntl(file.as_raw_fd(), libc::F_SETLEASE, libc::F_RDLCK) } == 0;
+    let is_large = (file.metadata()).is_ok_and(|file| file.len() >= MIN_MAPPED_BYTES);
+    let wanted = (is_large && is_local(file) && *IS_WATCHED).then(|| file.try_clone());
+    let (Some(Ok(file)), mut leased) = (wanted, leased()) else {
+        return false;
+    };
+    // SAFETY: the descriptor is open, and no call takes a pointer.
+    let is_granted = unsafe {
+        // The signal would otherwise belong to this thread, and be lost once the thread has ended.
+        libc::fcntl(file.as_raw_fd(), libc::F_SETOWN, libc::getpid()) == 0
+            && libc::fcntl(file.as_raw_fd(), libc::F_SETLEASE, libc::F_RDLCK) == 0
+    };
     leased.extend(is_granted.then_some(file));
-    Ok(is_granted)
+    is_granted
 }
 
 fn is_local(file: &File) -> bool {
@@ -109,7 +100,6 @@ extern "C" fn on_fault(_signal: libc::c_int) {
 }
 
 fn end(reason: &str) -> ! {
-    Replacement::abandon_all();
-    terminal::error(reason);
+    let _ = writeln!(io::stderr(), "error: {reason}");
     signal_hook::low_level::exit(1)
 }
