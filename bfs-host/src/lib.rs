@@ -22,6 +22,7 @@
 mod api;
 mod engine;
 mod graph;
+mod ids;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
@@ -52,6 +53,7 @@ pub use graph::generate::Generator;
 pub use graph::grid::{Connectivity, Grid};
 pub use graph::statistics::Degrees;
 pub use graph::{Direction, Graph, Offset};
+pub use ids::{Column, IdType, Ids};
 pub use support::error::{Error, Result};
 pub use support::error_kind::ErrorKind;
 pub use support::limits::{MAX_ARCS, MAX_VERTICES, UNREACHED};

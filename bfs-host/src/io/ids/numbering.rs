@@ -1,22 +1,50 @@
 //! From edges between ids to edges between vertex numbers, at 8 bytes an edge throughout.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use rayon::prelude::*;
 
 use super::super::fault::Parsed;
-use super::interner::{Interner, Key};
-use super::{Id, IdTable, Ids, sparse};
-use crate::MAX_VERTICES;
+use crate::ids::{Id, Ids, Interner, number_in_place};
 use crate::support::host_memory;
 use crate::support::limits::check_arc_count;
 
-/// Small ids are numbered through a bitmap while their span is at most this many times the number
-/// of edges, where it takes 3 bytes an edge. Sparser ones are hashed.
-const MAX_SPAN_PER_EDGE: u64 = 16;
-
 /// Edges, in the pieces in which they were parsed.
 pub(crate) type Chunks = Vec<Vec<[u32; 2]>>;
+
+/// An [`Id`] whose text lies in a buffer kept beside it.
+#[derive(Clone, Copy)]
+enum Key {
+    Negative(i64),
+    Unsigned(u64),
+    /// Ids are shorter than a line or a Parquet value, so the length fits.
+    Text {
+        start: usize,
+        length: u32,
+    },
+}
+
+impl Key {
+    #[inline]
+    fn new(id: Id, buffer: &mut Vec<u8>) -> Self {
+        match id {
+            Id::Negative(value) => Self::Negative(value),
+            Id::Unsigned(value) => Self::Unsigned(value),
+            Id::Text(text) => {
+                let (start, length) = (buffer.len(), text.len() as u32);
+                buffer.extend_from_slice(text);
+                Self::Text { start, length }
+            }
+        }
+    }
+
+    #[inline]
+    fn id(self, buffer: &[u8]) -> Id<'_> {
+        match self {
+            Self::Negative(value) => Id::Negative(value),
+            Self::Unsigned(value) => Id::Unsigned(value),
+            Self::Text { start, length } => Id::Text(&buffer[start..][..length as usize]),
+        }
+    }
+}
 
 /// The edges of one block of a file, while it is parsed.
 #[derive(Default)]
@@ -120,109 +148,38 @@ impl Numbering {
         }
         if !block.others.is_empty() {
             let mut edges = host_memory::zeroed(block.others.len() / 2)?;
-            self.interner
-                .intern(&block.others, &block.text, edges.as_flattened_mut())?;
+            let id_at = |at: usize| block.others[at].id(&block.text);
+            self.interner.intern(id_at, edges.as_flattened_mut())?;
             pending.interned.push(edges);
         }
         Ok(pending)
     }
 
     pub(super) fn number(&self, id: Id) -> Parsed<u32> {
-        self.interner.intern_one(id)
+        Ok(self.interner.intern_one(id)?)
     }
 
     pub fn finish(self, edges: PendingEdges) -> Parsed<(Ids, Chunks)> {
         let PendingEdges {
             mut small,
             mut interned,
-            count,
+            ..
         } = edges;
         if self.interner.is_empty() {
-            let [lowest, highest] = bounds(&small);
-            let span = u64::from(highest.saturating_sub(lowest)) + 1;
-            let ids = if span <= (count * MAX_SPAN_PER_EDGE).min(MAX_VERTICES.into()) {
-                number_by_bitmap(&mut small, lowest, span as u32)?
-            } else {
-                sparse::number(&mut small)?
-            };
+            let ids = number_in_place(small.iter_mut().map(|chunk| chunk.as_flattened_mut()))?;
             return Ok((ids, small));
         }
         small.par_iter_mut().try_for_each(|chunk| {
-            let ids = chunk.as_flattened_mut();
-            let key = |&id: &u32| Key::new(Id::Unsigned(id.into()), &mut Vec::new());
-            self.interner
-                .intern(&ids.iter().map(key).collect::<Vec<_>>(), &[], ids)
+            let ids = chunk.as_flattened().to_vec();
+            (self.interner).intern(|at| Id::Unsigned(ids[at].into()), chunk.as_flattened_mut())
         })?;
         interned.append(&mut small);
-        let (table, vertices) = self.interner.into_sorted()?;
-        replace_ends(&mut interned, |number| vertices[number as usize]);
-        Ok((Ids::from_table(table), interned))
-    }
-}
-
-fn bounds(chunks: &Chunks) -> [u32; 2] {
-    const NONE: [u32; 2] = [u32::MAX, 0];
-    let widen = |a: [u32; 2], b: [u32; 2]| [a[0].min(b[0]), a[1].max(b[1])];
-    (chunks.par_iter())
-        .map(|chunk| {
-            chunk
-                .as_flattened()
-                .iter()
-                .map(|&id| [id; 2])
-                .fold(NONE, widen)
-        })
-        .reduce(|| NONE, widen)
-}
-
-fn replace_ends(chunks: &mut Chunks, replace: impl Fn(u32) -> u32 + Sync) {
-    chunks.par_iter_mut().for_each(|chunk| {
-        chunk
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|end| *end = replace(*end));
-    });
-}
-
-/// An id's vertex number is the count of set bits before its own.
-fn number_by_bitmap(chunks: &mut Chunks, lowest: u32, span: u32) -> Parsed<Ids> {
-    let place = |id: u32| ((id - lowest) as usize / 64, 1_u64 << ((id - lowest) % 64));
-    let word_count = span.div_ceil(64) as usize;
-    let words: Vec<AtomicU64> = host_memory::zeroed(word_count)?;
-    chunks.par_iter().for_each(|chunk| {
-        for (word, bit) in chunk.as_flattened().iter().map(|&id| place(id)) {
-            // Most ids are repeats, and a load leaves the cache line shared.
-            if words[word].load(Ordering::Relaxed) & bit == 0 {
-                words[word].fetch_or(bit, Ordering::Relaxed);
+        let (ids, vertices) = self.interner.into_sorted()?;
+        interned.par_iter_mut().for_each(|chunk| {
+            for end in chunk.as_flattened_mut() {
+                *end = vertices[*end as usize];
             }
-        }
-    });
-    let words: Vec<u64> = words.into_iter().map(AtomicU64::into_inner).collect();
-
-    let mut before = Vec::new();
-    host_memory::reserve(&mut before, word_count)?;
-    let mut vertex_count = 0;
-    for word in &words {
-        before.push(vertex_count);
-        vertex_count += word.count_ones();
+        });
+        Ok((ids, interned))
     }
-    if vertex_count == span {
-        if lowest != 0 {
-            replace_ends(chunks, |id| id - lowest);
-        }
-        return Ok(Ids::consecutive(lowest.into(), span));
-    }
-    replace_ends(chunks, |id| {
-        let (word, bit) = place(id);
-        before[word] + (words[word] & (bit - 1)).count_ones()
-    });
-
-    let mut integers = Vec::new();
-    host_memory::reserve(&mut integers, vertex_count as usize)?;
-    for (first, mut word) in (u64::from(lowest)..).step_by(64).zip(words) {
-        while word != 0 {
-            integers.push(first + u64::from(word.trailing_zeros()));
-            word &= word - 1;
-        }
-    }
-    Ok(Ids::from_table(IdTable::from_unsigned(integers)))
 }

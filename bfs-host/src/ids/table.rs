@@ -4,14 +4,14 @@ use std::cmp::Ordering;
 
 use rayon::prelude::*;
 
-use super::super::fault::Parsed;
 use super::Id;
+use crate::Result;
 use crate::graph::Storage;
 use crate::support::host_memory;
 
 /// Strictly ascending ids: the negative integers, the others, then the texts.
 #[derive(Clone)]
-pub(in crate::io) struct IdTable {
+pub(crate) struct IdTable {
     /// In two's complement.
     pub integers: Storage<'static, u64>,
     pub negative_count: usize,
@@ -21,41 +21,49 @@ pub(in crate::io) struct IdTable {
 }
 
 impl IdTable {
-    pub(super) fn from_unsigned(integers: Vec<u64>) -> Self {
+    pub(super) fn of_integers(integers: Vec<u64>, negative_count: usize) -> Self {
         Self {
             integers: Storage::shared(integers),
-            negative_count: 0,
+            negative_count,
             text_ends: Storage::Borrowed(&[]),
             text: Storage::Borrowed(&[]),
         }
     }
 
-    pub(super) fn from_sorted<'a>(ids: impl Iterator<Item = Id<'a>>) -> Parsed<Self> {
-        let (mut integers, mut text_ends, mut text) = (Vec::new(), Vec::new(), Vec::new());
-        let mut negative_count = 0;
-        for id in ids {
-            let (column, value) = match id {
-                Id::Negative(value) => (&mut integers, value as u64),
-                Id::Unsigned(value) => (&mut integers, value),
-                Id::Text(spelling) => {
-                    host_memory::reserve(&mut text, spelling.len())?;
-                    text.extend_from_slice(spelling);
-                    (&mut text_ends, text.len() as u64)
-                }
-            };
-            host_memory::reserve(column, 1)?;
-            column.push(value);
-            negative_count += usize::from(matches!(id, Id::Negative(_)));
+    pub(super) fn with_texts<T: Sync>(
+        self,
+        sorted: &[T],
+        text_of: fn(&T) -> &[u8],
+    ) -> Result<Self> {
+        const COPIED_TOGETHER: usize = 1 << 12;
+        let (mut text_ends, mut end) = (host_memory::with_capacity(sorted.len())?, 0);
+        for entry in sorted {
+            end += text_of(entry).len();
+            text_ends.push(end as u64);
         }
+        let mut text = host_memory::zeroed(end)?;
+        let mut rest = &mut text[..];
+        let shares = text_ends.chunks(COPIED_TOGETHER).map_while(|ends| {
+            let start = end - rest.len();
+            rest.split_off_mut(..*ends.last()? as usize - start)
+        });
+        let shares: Vec<_> = shares.collect();
+        (sorted.par_chunks(COPIED_TOGETHER).zip(shares)).for_each(|(entries, mut share)| {
+            for text in entries.iter().map(text_of) {
+                let place;
+                (place, share) = share.split_at_mut(text.len());
+                place.copy_from_slice(text);
+            }
+        });
         Ok(Self {
-            negative_count,
             text_ends: Storage::shared(text_ends),
             text: Storage::shared(text),
-            ..Self::from_unsigned(integers)
+            ..self
         })
     }
 
     /// Checks a table that came from a file.
+    #[cfg(feature = "formats")]
     pub fn is_valid(&self) -> bool {
         let (negative, unsigned) = self.integers.split_at(self.negative_count);
         let ascending = |values: &[u64]| values.is_sorted_by(|a, b| a < b);
@@ -94,7 +102,16 @@ impl IdTable {
     }
 
     pub fn find(&self, id: Id) -> Option<usize> {
-        let (mut low, mut high) = (0, self.len());
+        let (negative, unsigned) = self.integers.split_at(self.negative_count);
+        match id {
+            Id::Negative(value) => negative.binary_search(&(value as u64)).ok(),
+            Id::Unsigned(value) => Some(negative.len() + unsigned.binary_search(&value).ok()?),
+            Id::Text(_) => self.find_text(id),
+        }
+    }
+
+    fn find_text(&self, id: Id) -> Option<usize> {
+        let (mut low, mut high) = (self.integers.len(), self.len());
         while low < high {
             let middle = low.midpoint(high);
             match self.get(middle).cmp(&id) {

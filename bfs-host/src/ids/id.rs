@@ -1,14 +1,14 @@
-//! One id, as a file spells it.
+//! One id, and its spellings.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use super::super::fault::{Fault, Parsed};
-use super::super::text::unsigned;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// A spelling is an integer only if printing that integer gives it back, so `007` and `+7` are
 /// text. Vertices are numbered in this type's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(in crate::io) enum Id<'a> {
+pub(crate) enum Id<'a> {
     Negative(i64),
     Unsigned(u64),
     Text(&'a [u8]),
@@ -25,12 +25,6 @@ impl<'a> Id<'a> {
             _ => None,
         };
         integer.unwrap_or(Self::Text(text))
-    }
-
-    /// The id of a caller who said that all are numbers.
-    pub fn numeric(text: &[u8]) -> Parsed<Id<'static>> {
-        let wanted = "a whole number of up to 64 bits, for --numeric-ids";
-        Self::whole_number(text).ok_or_else(|| Fault::expected(wanted, Some(text)))
     }
 
     /// The integer that `text` equals exactly, however it is spelt: `7`, `+07`, `7.0` or `0,7e1`.
@@ -69,8 +63,36 @@ impl<'a> Id<'a> {
             0.. => value.checked_mul(power)?,
             _ => (value % power == 0).then_some(value / power)?,
         };
+        Self::of_integer(value)
+    }
+
+    pub fn of_integer(value: i128) -> Option<Id<'static>> {
         (u64::try_from(value).ok().map(Id::Unsigned))
             .or(i64::try_from(value).ok().map(Id::Negative))
+    }
+
+    pub fn integer(self) -> Option<i128> {
+        match self {
+            Self::Negative(value) => Some(value.into()),
+            Self::Unsigned(value) => Some(value.into()),
+            Self::Text(_) => None,
+        }
+    }
+}
+
+#[inline]
+fn unsigned(digits: &[u8]) -> Option<u64> {
+    digits.iter().try_fold(0_u64, |value, &digit| {
+        let digit = char::from(digit).to_digit(10)?;
+        value.checked_mul(10)?.checked_add(digit.into())
+    })
+}
+
+/// `name` in Unicode's composed form, without zero-width spaces at its ends.
+pub(crate) fn canonical(name: &str) -> Cow<'_, str> {
+    match name.trim_matches(['\u{200b}', '\u{2060}', '\u{feff}']) {
+        trimmed if is_nfc(trimmed) => trimmed.into(),
+        trimmed => trimmed.nfc().collect(),
     }
 }
 
