@@ -110,6 +110,38 @@ fn nothing_is_compiled_for_a_card_that_takes_the_machine_code() {
 }
 
 #[test]
+fn a_driver_that_cannot_read_the_machine_code_is_not_given_it() {
+    with_mock(|mock| {
+        mock.set("takes_machine_code", 1);
+        for (version, compiles) in [(12_040, false), (12_030, true)] {
+            mock.set("version", version);
+            start_a_search(&Engine::gpu(0).unwrap(), &generated("kron:6")).unwrap();
+            assert_eq!(mock.get("compilations") > 0, compiles);
+        }
+    });
+}
+
+#[test]
+fn a_kernel_is_compiled_once_at_whichever_call_its_machine_code_fails() {
+    with_mock(|mock| {
+        mock.set("takes_machine_code", 1);
+        for stage in 1..=4 {
+            mock.set("machine_code_fails_at", stage);
+            let engine = Engine::gpu(0).unwrap();
+            let compilations = [(); 2].map(|()| {
+                mock.set("compilations", 0);
+                start_a_search(&engine, &generated("kron:6")).unwrap();
+                mock.get("compilations")
+            });
+            assert!(
+                matches!(compilations, [1.., 0]),
+                "{stage}: {compilations:?}"
+            );
+        }
+    });
+}
+
+#[test]
 fn objects_outlive_their_engine_and_thread() {
     with_mock(|mock| {
         let prepare = || Searcher::new(&Engine::gpu(0)?.upload(&generated("kron:6"))?);

@@ -95,7 +95,8 @@ export! { call_in_context(driver):
         assert!(bytes > 0 && bytes.is_multiple_of(GRANULE), "a part of {bytes} bytes");
         let is_host = properties[2] == 3;
         require(!is_host || driver.get("maps_host_memory") != 0, NOT_SUPPORTED)?;
-        let room = driver.get(if is_host { "lockable_bytes" } else { "free_bytes" });
+        let on_node = driver.get("lockable_bytes").min(driver.get("node_bytes"));
+        let room = if is_host { on_node } else { driver.get("free_bytes") };
         require(bytes as i64 <= room, OUT_OF_MEMORY)?;
         memory.write(driver.allocate(Kind::Part, 1))
     }
@@ -150,6 +151,7 @@ export! { call_in_context(driver):
     ) {
         // Only machine code comes with no options.
         let Some((options, values)) = options.zip(values) else {
+            assert!(driver.get("version") >= 12_040, "an image that this driver cannot read");
             require(driver.get("takes_machine_code") != 0, NO_BINARY_FOR_GPU)?;
             module.write(driver.allocate(Kind::Module, 1));
             return Ok(());
@@ -170,23 +172,25 @@ export! { call_in_context(driver):
         // SAFETY: the caller passes a C string.
         let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
         require(driver.has_kernel(module, &name), NOT_FOUND)?;
+        driver.load(module, 1)?;
         function.write(module | if name.starts_with("search") { SEARCH_MARK } else { 0 })
     }
     fn cuFuncSetAttribute(function: usize, attribute: i32, value: i32) {
-        driver.expect_function(function);
+        driver.load(function, 2)?;
         require(attribute == 8 && i64::from(value) <= driver.get("shared_bytes"), INVALID_VALUE)?
     }
     fn cuOccupancyMaxActiveBlocksPerMultiprocessor(
         blocks: Out<i32>, function: usize, threads: i32, _: usize
     ) {
-        driver.expect_function(function);
+        driver.load(function, 3)?;
         blocks.write(1024 / threads)
     }
     fn cuLaunchKernel(function: usize) {
-        driver.expect_function(function);
+        driver.load(function, 4)?;
         driver.set("busy", 1)
     }
     fn cuLaunchCooperativeKernel(function: usize, blocks: u32, _: u32, _: u32, threads: u32) {
+        driver.load(function, 4)?;
         let most = driver.get("granted_multiprocessors") * i64::from(1024 / threads);
         require(i64::from(blocks) <= most, COOPERATIVE_LAUNCH_TOO_LARGE)?;
         driver.set("cooperative_threads", (blocks * threads).into());

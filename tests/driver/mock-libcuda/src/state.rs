@@ -11,7 +11,7 @@ pub type Status = i32;
 /// A function's handle is its module's, with this bit if it is a search.
 pub const SEARCH_MARK: usize = 1;
 
-const VALUES: [(&str, i64); 22] = [
+const VALUES: [(&str, i64); 24] = [
     ("version", 13_000),
     ("devices", 1),
     ("major", 9),
@@ -24,9 +24,13 @@ const VALUES: [(&str, i64); 22] = [
     ("total_bytes", 1 << 30),
     ("free_bytes", 1 << 30),
     ("lockable_bytes", 1 << 30),
+    // What the nearest NUMA node has of that.
+    ("node_bytes", 1 << 30),
     ("maps_host_memory", 1),
     ("compiles", 1),
     ("takes_machine_code", 0),
+    // A kernel of machine code fails to load when it is: 1 found, 2 set up, 3 measured, 4 launched.
+    ("machine_code_fails_at", 0),
     ("retain_status", 0),
     // The call that brings `fail_in` to zero returns `fail_status`.
     ("fail_in", 0),
@@ -157,6 +161,7 @@ impl State {
         // What is given back at once, because the last call failed, has had no work.
         let idle = self.get("busy") == 0 || self.get("fail_in") == 0;
         assert!(waits_itself || idle, "{kind:?} freed with work in flight");
+        self.kernels.remove(&handle);
         let (_, layout) = self.live.remove(&handle).unwrap();
         if kind == Kind::DeviceMemory {
             self.add("free_bytes", layout.size() as i64);
@@ -201,8 +206,14 @@ impl State {
         module
     }
 
-    pub fn expect_function(&self, function: usize) {
-        self.expect(Kind::Module, function & !SEARCH_MARK);
+    /// Loads the kernel lazily, at the `stage` that `machine_code_fails_at` counts.
+    pub fn load(&self, function: usize, stage: i64) -> Result<(), Status> {
+        const INVALID_IMAGE: Status = 200;
+        let module = function & !SEARCH_MARK;
+        self.expect(Kind::Module, module);
+        let fails =
+            !self.kernels.contains_key(&module) && self.get("machine_code_fails_at") == stage;
+        if fails { Err(INVALID_IMAGE) } else { Ok(()) }
     }
 
     /// A module of machine code has them all.

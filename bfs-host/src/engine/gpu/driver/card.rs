@@ -28,12 +28,12 @@ pub struct Card {
 }
 
 impl Card {
-    pub fn new(context: Context, limits: Limits, total_bytes: u64) -> Self {
+    pub fn new(context: Context, kernels: Kernels, limits: Limits, total_bytes: u64) -> Self {
         Self {
             limits,
             total_bytes,
             granted_multiprocessors: OnceLock::new(),
-            kernels: Kernels::new(limits.block_shared_bytes),
+            kernels,
             context,
         }
     }
@@ -268,24 +268,27 @@ impl Device for Card {
         let names: Vec<_> = ptx::EMBEDDED.kernels().collect();
         names.into_par_iter().try_for_each(|name| {
             let entered = self.context.enter()?;
-            self.kernels.function(&entered, name).map(drop)
+            let load = self
+                .kernels
+                .with_function(&entered, name, |_| Status::SUCCESS);
+            load.map(drop)
         })
     }
 
     fn resident_blocks(&self, kernel: Entry, threads: u32, shared_bytes: u32) -> Result<u32> {
         let entered = self.context.enter()?;
-        let function = self.kernels.function(&entered, kernel.name)?;
         let mut blocks = 0;
         // SAFETY: the function stays loaded as long as `self`, and the pointer is to a local.
-        unsafe {
+        let measure = |function| unsafe {
             calls::cuOccupancyMaxActiveBlocksPerMultiprocessor(
                 &mut blocks,
                 function,
                 threads as i32,
                 shared_bytes as usize,
             )
-        }
-        .check("measure a kernel's occupancy")?;
+        };
+        (self.kernels.with_function(&entered, kernel.name, measure)?)
+            .check("measure a kernel's occupancy")?;
         Ok(blocks as u32)
     }
 
@@ -311,13 +314,12 @@ impl Device for Card {
         params: *const u8,
     ) -> Result<()> {
         let entered = self.context.enter()?;
-        let function = self.kernels.function(&entered, kernel.name)?;
         let (blocks, threads, shared) = (shape.blocks, shape.threads, shape.shared_bytes);
         let mut arguments: [*mut c_void; 1] = [params.cast_mut().cast()];
         let (stream, list) = (raw(stream), arguments.as_mut_ptr());
         // SAFETY: every kernel takes one struct, which the driver only reads. The caller vouches
         // for its contents, the shape and the stream.
-        let status = unsafe {
+        let launch = |function| unsafe {
             if shape.cooperative {
                 calls::cuLaunchCooperativeKernel(
                     function, blocks, 1, 1, threads, 1, 1, shared, stream, list,
@@ -329,9 +331,9 @@ impl Device for Card {
                 )
             }
         };
-        match status {
+        match self.kernels.with_function(&entered, kernel.name, launch)? {
             Status::SUCCESS => Ok(()),
-            _ => Err(status.error("launch a kernel", kernel.name)),
+            status => Err(status.error("launch a kernel", kernel.name)),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::card::Card;
 use super::context::Context;
+use super::kernels::Kernels;
 use super::status::Status;
 use super::{calls, ptx};
 use crate::engine::gpu::runtime::device::{Device, Limits};
@@ -19,10 +20,11 @@ pub fn open(device: u32) -> Result<Arc<dyn Device>> {
     if let Some(card) = cards.get(&device).and_then(Weak::upgrade) {
         return Ok(card);
     }
-    let card = match start_driver()?.device_count {
+    let driver = start_driver()?;
+    let card = match driver.device_count {
         0 => return Err(Error::NoDevice),
         count if device >= count => return Err(Error::DeviceOutOfRange { device, count }),
-        _ => Arc::new(Hardware::new(device)?.open()?),
+        _ => Arc::new(Hardware::new(device)?.open(driver.version)?),
     };
     cards.insert(device, Arc::downgrade(&card));
     Ok(card)
@@ -101,7 +103,7 @@ impl Hardware {
         Ok(Self(device))
     }
 
-    fn open(&self) -> Result<Card> {
+    fn open(&self, driver_version: (u32, u32)) -> Result<Card> {
         let found = self.compute_capability()?;
         if found < ptx::OLDEST_CARD {
             return Err(Error::CardTooOld {
@@ -124,7 +126,8 @@ impl Hardware {
                 .attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
         };
         drop(entered);
-        Ok(Card::new(context, limits, self.total_bytes()?))
+        let kernels = Kernels::new(driver_version, limits.block_shared_bytes);
+        Ok(Card::new(context, kernels, limits, self.total_bytes()?))
     }
 
     fn describe(&self, driver_version: (u32, u32)) -> Result<DeviceInfo> {

@@ -5,7 +5,7 @@ use super::context::Entered;
 use super::status::Status;
 use super::{calls, machine_code, ptx};
 use crate::Result;
-use cust::sys::{CUfunction, CUfunction_attribute, CUjit_option, CUmodule};
+use cust::sys::{CUfunc_st, CUfunction, CUfunction_attribute, CUjit_option, CUmod_st};
 use std::collections::HashMap;
 use std::ffi::c_void;
 use std::fmt;
@@ -30,97 +30,111 @@ impl fmt::Debug for Kernels {
 
 #[derive(Default)]
 struct Slot {
-    loaded: OnceLock<Loaded>,
+    prebuilt: OnceLock<Option<Function>>,
+    /// Once there is one, it is used in place of the prebuilt kernel.
+    compiled: OnceLock<(Module, Function)>,
     /// Held while compiling, which holds up no other kernel. A failure is tried again next time.
     compiling: Mutex<()>,
 }
 
-struct Loaded {
-    /// `None` for a kernel of the prebuilt module.
-    module: Option<CUmodule>,
-    function: CUfunction,
-}
-
 struct Prebuilt {
-    module: CUmodule,
+    module: Module,
     /// The driver may read a kernel from it only when that is first used.
     _image: Vec<u64>,
 }
 
-// SAFETY: the handles belong to the context and not to a thread, and the driver is thread-safe.
-unsafe impl Send for Loaded {}
+#[derive(Clone, Copy)]
+struct Handle<T>(*mut T);
+type Module = Handle<CUmod_st>;
+type Function = Handle<CUfunc_st>;
+
+// SAFETY: a handle belongs to the context and not to a thread, and the driver is thread-safe.
+unsafe impl<T> Send for Handle<T> {}
 // SAFETY: as for `Send`.
-unsafe impl Sync for Loaded {}
-// SAFETY: as for `Loaded`.
-unsafe impl Send for Prebuilt {}
-// SAFETY: as for `Loaded`.
-unsafe impl Sync for Prebuilt {}
+unsafe impl<T> Sync for Handle<T> {}
 
 impl Kernels {
     /// Each kernel will be allowed `block_shared_bytes` of dynamic shared memory.
-    pub fn new(block_shared_bytes: u32) -> Self {
+    pub fn new(driver_version: (u32, u32), block_shared_bytes: u32) -> Self {
         let slots = ptx::EMBEDDED.kernels().map(|name| (name, Slot::default()));
         Self {
             slots: slots.collect(),
-            prebuilt: OnceLock::new(),
+            prebuilt: match driver_version < machine_code::OLDEST_DRIVER {
+                true => OnceLock::from(None),
+                false => OnceLock::new(),
+            },
             block_shared_bytes,
         }
     }
 
-    /// The kernel's handle, which is valid until `unload`. The context must always be the same.
-    pub fn function(&self, context: &Entered<'_>, name: &str) -> Result<CUfunction> {
+    /// Makes a `call` with the kernel's handle, which is valid until `unload`. The context must
+    /// always be the same.
+    ///
+    /// A driver that loads lazily may find fault with machine code at any call. That call is then
+    /// made again, with the kernel compiled from the PTX.
+    pub fn with_function(
+        &self,
+        context: &Entered<'_>,
+        name: &str,
+        mut call: impl FnMut(CUfunction) -> Status,
+    ) -> Result<Status> {
         let slot = self.slots.get(name);
         let slot = slot.ok_or_else(|| Status::NOT_FOUND.error("find a kernel", name))?;
-        if let Some(loaded) = slot.loaded.get() {
-            return Ok(loaded.function);
+        let find_prebuilt = || {
+            let prebuilt = self.prebuilt.get_or_init(|| load_prebuilt(context));
+            self.find(context, prebuilt.as_ref()?.module, name).ok()
+        };
+        if slot.compiled.get().is_none()
+            && let Some(function) = slot.prebuilt.get_or_init(find_prebuilt)
+        {
+            let status = call(function.0);
+            if !status.is_failure_to_load() {
+                return Ok(status);
+            }
         }
-        let _compiling = slot
-            .compiling
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        if let Some(loaded) = slot.loaded.get() {
-            return Ok(loaded.function);
-        }
-        let loaded = self.load(context, name)?;
-        Ok(slot.loaded.get_or_init(|| loaded).function)
+        Ok(call(self.compiled(context, slot, name)?.0))
     }
 
     /// Waits for the work in flight, and unloads every kernel.
     pub fn unload(&mut self, context: &Entered<'_>) {
         context.drain();
         let prebuilt = self.prebuilt.take().flatten();
-        let slots = self.slots.values_mut();
-        let compiled = slots.filter_map(|slot| slot.loaded.take()?.module);
+        let slots = self.slots.drain();
+        let compiled = slots.filter_map(|(_, slot)| Some(slot.compiled.get()?.0));
         for module in compiled.chain(prebuilt.as_ref().map(|prebuilt| prebuilt.module)) {
             // SAFETY: the module is ours and idle, and its handles are forgotten.
-            let _ = unsafe { calls::cuModuleUnload(module) };
+            let _ = unsafe { calls::cuModuleUnload(module.0) };
         }
     }
 
-    fn load(&self, context: &Entered<'_>, name: &str) -> Result<Loaded> {
-        let prebuilt = self.prebuilt.get_or_init(|| load_prebuilt(context));
-        let module = match prebuilt {
-            Some(prebuilt) => prebuilt.module,
-            None => compile(context, ptx::EMBEDDED.module(name))?,
-        };
-        let own_module = prebuilt.is_none().then_some(module);
+    fn compiled(&self, context: &Entered<'_>, slot: &Slot, name: &str) -> Result<Function> {
+        if let Some(&(_, function)) = slot.compiled.get() {
+            return Ok(function);
+        }
+        let _compiling = (slot.compiling.lock()).unwrap_or_else(PoisonError::into_inner);
+        if let Some(&(_, function)) = slot.compiled.get() {
+            return Ok(function);
+        }
+        let module = compile(context, ptx::EMBEDDED.module(name))?;
+        let function = self.find(context, module, name).inspect_err(|_| {
+            // SAFETY: the module is new, and nobody else has it.
+            let _ = unsafe { calls::cuModuleUnload(module.0) };
+        })?;
+        Ok(slot.compiled.get_or_init(|| (module, function)).1)
+    }
+
+    fn find(&self, _context: &Entered<'_>, module: Module, name: &str) -> Result<Function> {
         let symbol = format!("{name}\0");
         let limit = CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
         let mut function = null_mut();
-        // SAFETY: the module is live, an own one is nobody else's yet, and `symbol` is a C string.
+        // SAFETY: the module is live, and `symbol` is a C string.
         unsafe {
-            calls::cuModuleGetFunction(&mut function, module, symbol.as_ptr().cast())
-                .check("load a kernel")
-                .and_then(|()| {
-                    calls::cuFuncSetAttribute(function, limit, self.block_shared_bytes as i32)
-                        .check("give a kernel its shared memory")
-                })
-                .inspect_err(|_| _ = own_module.map(|module| calls::cuModuleUnload(module)))?;
+            calls::cuModuleGetFunction(&mut function, module.0, symbol.as_ptr().cast())
+                .check("load a kernel")?;
+            calls::cuFuncSetAttribute(function, limit, self.block_shared_bytes as i32)
+                .check("give a kernel its shared memory")?;
         }
-        Ok(Loaded {
-            module: own_module,
-            function,
-        })
+        Ok(Handle(function))
     }
 }
 
@@ -138,14 +152,14 @@ fn load_prebuilt(_context: &Entered<'_>) -> Option<Prebuilt> {
         )
     };
     (status == Status::SUCCESS).then_some(Prebuilt {
-        module,
+        module: Handle(module),
         _image: image,
     })
 }
 
 /// Not `cust`'s `Module`, which has no option for the compiler's log, and whose `Function` cannot be
 /// given more than the default shared memory.
-fn compile(_context: &Entered<'_>, mut ptx: String) -> Result<CUmodule> {
+fn compile(_context: &Entered<'_>, mut ptx: String) -> Result<Module> {
     ptx.push('\0');
     let mut log = [0u8; ERROR_LOG_BYTES];
     let mut options = [
@@ -171,7 +185,7 @@ fn compile(_context: &Entered<'_>, mut ptx: String) -> Result<CUmodule> {
         )
     };
     match status {
-        Status::SUCCESS => Ok(module),
+        Status::SUCCESS => Ok(Handle(module)),
         _ => Err(status.error("compile a kernel", &calls::text_in(&log))),
     }
 }

@@ -3,6 +3,9 @@
 
 use super::ptx::made_from;
 
+/// Older drivers cannot unpack the image, and not all of them say so when it is loaded.
+pub const OLDEST_DRIVER: (u32, u32) = (12, 4);
+
 const FILE: &[u8] = include_bytes!("../../../../ptx/kernels.fatbin");
 /// The line with the source hash, which comes before the image.
 const HEADER_BYTES: usize = 64;

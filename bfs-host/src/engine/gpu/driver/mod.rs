@@ -9,6 +9,7 @@ mod calls;
 mod card;
 mod context;
 mod discovery;
+mod errors;
 mod grant;
 mod kernels;
 #[cfg(load_driver)]

@@ -1,8 +1,6 @@
-//! The driver's status codes, and the errors that they become.
+//! The driver's status codes.
 
-use super::calls;
-use crate::{Error, Result};
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::c_int;
 
 /// A `CUresult` as the plain integer that it is: new drivers add codes.
 ///
@@ -10,7 +8,7 @@ use std::ffi::{CStr, c_char, c_int};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 #[repr(transparent)]
-pub struct Status(c_int);
+pub struct Status(pub(super) c_int);
 
 impl Status {
     pub const SUCCESS: Self = Self(0);
@@ -18,10 +16,15 @@ impl Status {
     pub const STUB_LIBRARY: Self = Self(34);
     pub const DEVICE_UNAVAILABLE: Self = Self(46);
     pub const NO_DEVICE: Self = Self(100);
+    pub const INVALID_IMAGE: Self = Self(200);
+    pub const NO_BINARY_FOR_GPU: Self = Self(209);
+    pub const INVALID_PTX: Self = Self(218);
     pub const JIT_COMPILER_NOT_FOUND: Self = Self(221);
     pub const UNSUPPORTED_PTX_VERSION: Self = Self(222);
     pub const JIT_DISABLED: Self = Self(223);
+    pub const INVALID_SOURCE: Self = Self(300);
     pub const SYMBOL_NOT_FOUND: Self = Self(302);
+    pub const INITIALISATION_FAILED: Self = Self(303);
     pub const NOT_FOUND: Self = Self(500);
     pub const ILLEGAL_ADDRESS: Self = Self(700);
     pub const LAUNCH_TIMEOUT: Self = Self(702);
@@ -31,81 +34,27 @@ impl Status {
     pub const NOT_SUPPORTED: Self = Self(801);
     pub const DRIVER_MISMATCH: Self = Self(803);
 
-    /// `operation` completes the sentence "the CUDA driver failed to …".
-    #[inline]
-    pub fn check(self, operation: &'static str) -> Result<()> {
-        match self {
-            Self::SUCCESS => Ok(()),
-            _ => Err(self.error(operation, "")),
-        }
-    }
-
     /// For a failure that may not be an error.
-    pub fn ok(self) -> std::result::Result<(), Self> {
+    pub fn ok(self) -> Result<(), Self> {
         match self {
             Self::SUCCESS => Ok(()),
             _ => Err(self),
         }
     }
 
-    /// `log` is whatever else the driver said of the failure.
-    #[cold]
-    pub fn error(self, operation: &'static str, log: &str) -> Error {
-        let name = self.text(calls::cuGetErrorName);
-        let mut detail = match (name, self.text(calls::cuGetErrorString)) {
-            (Some(name), Some(meaning)) => format!("{name}: {meaning}"),
-            _ => "the driver does not describe this code".to_owned(),
-        };
-        for part in [log.trim(), self.advice()] {
-            if !part.is_empty() {
-                detail = format!("{detail}; {part}");
-            }
-        }
-        Error::Driver {
-            operation,
-            code: self.0,
-            detail,
-        }
-    }
-
-    /// Whether `error` came from this status.
-    pub fn is(self, error: &Error) -> bool {
-        matches!(error, Error::Driver { code, .. } if *code == self.0)
-    }
-
-    fn text(self, describe: unsafe fn(Self, *mut *const c_char) -> Self) -> Option<String> {
-        let mut text = std::ptr::null();
-        // SAFETY: both lookups accept any code, and give null or a static C string.
-        unsafe {
-            (describe(self, &mut text) == Self::SUCCESS && !text.is_null())
-                .then(|| CStr::from_ptr(text).to_string_lossy().into_owned())
-        }
-    }
-
-    fn advice(self) -> &'static str {
-        match self {
-            Self::OUT_OF_MEMORY => "free some device memory, or use the CPU",
-            Self::DEVICE_UNAVAILABLE => {
-                "another process holds the card exclusively: wait for it, or choose another device"
-            }
-            Self::JIT_COMPILER_NOT_FOUND => {
-                "install libnvidia-ptxjitcompiler, which is part of the driver"
-            }
-            Self::UNSUPPORTED_PTX_VERSION | Self::SYMBOL_NOT_FOUND => "update the NVIDIA driver",
-            Self::JIT_DISABLED => "unset CUDA_DISABLE_PTX_JIT and CUDA_DISABLE_JIT",
-            Self::ILLEGAL_ADDRESS
-            | Self::LAUNCH_TIMEOUT
-            | Self::MISALIGNED_ADDRESS
-            | Self::LAUNCH_FAILED => {
-                "a kernel failed, and CUDA is unusable until the process restarts"
-            }
-            Self::COOPERATIVE_LAUNCH_TOO_LARGE => {
-                "this process has only a part of the card, as under MPS: give it all, or use the CPU"
-            }
-            Self::DRIVER_MISMATCH => {
-                "the driver's library and kernel module differ: reboot, or reinstall the driver"
-            }
-            _ => "check the card with nvidia-smi, or use the CPU",
-        }
+    /// Whether the driver could not take a kernel's code.
+    pub fn is_failure_to_load(self) -> bool {
+        matches!(
+            self,
+            Self::INVALID_IMAGE
+                | Self::NO_BINARY_FOR_GPU
+                | Self::INVALID_PTX
+                | Self::JIT_COMPILER_NOT_FOUND
+                | Self::UNSUPPORTED_PTX_VERSION
+                | Self::INVALID_SOURCE
+                | Self::SYMBOL_NOT_FOUND
+                | Self::INITIALISATION_FAILED
+                | Self::NOT_FOUND
+        )
     }
 }
