@@ -134,7 +134,7 @@ fn a_kernel_is_compiled_once_at_whichever_call_its_machine_code_fails() {
                 mock.get("compilations")
             });
             assert!(
-                matches!(compilations, [1.., 0]),
+                matches!(compilations, [(1..), 0]),
                 "{stage}: {compilations:?}"
             );
         }

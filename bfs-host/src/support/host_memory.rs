@@ -165,12 +165,17 @@ fn free_in_control_group() -> Option<u64> {
     let group = groups.lines().find_map(|line| line.strip_prefix("0::"))?;
     let left = |folder: &std::path::Path| {
         let read = |name| read_to_string(folder.join(name)).ok();
-        // The rest of what the group is charged for is page cache, which can be reclaimed.
-        let used = field(&read("memory.stat")?, "anon ")?;
-        Some(field(&read("memory.max")?, "")?.saturating_sub(used))
+        left_in_group(&read("memory.max")?, &read("memory.stat")?)
     };
     let folder = std::path::PathBuf::from(format!("/sys/fs/cgroup{group}"));
     folder.ancestors().filter_map(left).min()
+}
+
+/// The rest of what a group is charged for is page cache, which can be reclaimed. Files in `tmpfs`
+/// and shared mappings are `shmem`, which cannot.
+fn left_in_group(limit: &str, statistics: &str) -> Option<u64> {
+    let used = field(statistics, "anon ")? + field(statistics, "shmem ").unwrap_or(0);
+    Some(field(limit, "")?.saturating_sub(used))
 }
 
 fn free_in_address_space() -> Option<u64> {
@@ -210,6 +215,13 @@ pub(crate) fn prefer_huge_pages<T>(_memory: &[T]) {}
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_control_group_cannot_reclaim_shared_memory() {
+        let statistics = "anon 100\nfile 700\nshmem_thp 5\nshmem 300\n";
+        assert_eq!(left_in_group("1000\n", statistics), Some(600));
+        assert_eq!(left_in_group("max\n", statistics), None);
+    }
 
     #[test]
     fn more_than_the_machine_has_is_an_error_with_both_counts() {
