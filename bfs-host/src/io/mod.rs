@@ -47,8 +47,6 @@ pub use crate::Ids;
 pub use crate::support::replacement::Replacement;
 pub use dataset::Dataset;
 pub use format::Format;
-#[cfg(all(feature = "internals", feature = "parquet"))]
-pub(crate) use formats::parquet::panics;
 pub use formula::{defuse_formula, is_result_header, restore_formula};
 pub use reader::Reader;
 pub use warning::WarningKind;
