@@ -2,84 +2,56 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::path::Path;
 
-/// The hidden files that exist. Each is made, renamed and removed under this lock.
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use atomic_write_file::AtomicWriteFile;
 
-/// A hidden file that takes another's place when it is committed, and is removed if it is dropped.
-pub struct Replacement {
-    file: File,
-    hidden: PathBuf,
-    destination: PathBuf,
-}
+/// A new file, which takes the place of a path only when it is committed.
+///
+/// Until then it has no name, so nothing is left of it even if the process is killed. Where the file
+/// system has no such files, it is a hidden one, which is removed when this is dropped.
+#[derive(Debug)]
+pub struct Replacement(AtomicWriteFile);
 
 impl Replacement {
     /// A link is followed, and a file that is replaced passes on its permissions.
+    ///
+    /// # Errors
+    ///
+    /// If `path` is something other than a regular file, or its folder cannot be written.
     pub fn of(path: &Path) -> io::Result<Self> {
+        /// The usual limit of a name, less what the hidden name adds to it during the commit.
+        const MAX_NAME_BYTES: usize = 255 - 8;
         let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let existing = fs::metadata(&destination).ok();
-        if existing
-            .as_ref()
-            .is_some_and(|existing| !existing.is_file())
-        {
+        if fs::metadata(&destination).is_ok_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("it exists, and is not a regular file"));
         }
-        let (file, hidden) = create_hidden(destination.parent().unwrap_or(&destination))?;
-        let replacement = Self {
-            file,
-            hidden,
-            destination,
-        };
-        if let Some(existing) = existing {
-            replacement.file.set_permissions(existing.permissions())?;
+        if destination.file_name().unwrap_or_default().len() > MAX_NAME_BYTES {
+            return Err(io::ErrorKind::InvalidFilename.into());
         }
-        Ok(replacement)
+        let mut options = AtomicWriteFile::options();
+        // Even root may not give a file away in a container or on NFS.
+        #[cfg(unix)]
+        atomic_write_file::unix::OpenOptionsExt::preserve_owner(&mut options, false);
+        match options.open(destination) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Err(io::Error::new(error.kind(), "there is no such folder"))
+            }
+            opened => opened.map(Self),
+        }
     }
 
+    /// The new file, to write to.
     pub fn file(&self) -> &File {
-        &self.file
+        self.0.as_file()
     }
 
+    /// Syncs the new file, and puts it in its place.
+    ///
+    /// # Errors
+    ///
+    /// If the system fails to do either.
     pub fn commit(self) -> io::Result<()> {
-        self.file.sync_all()?;
-        let mut unfinished = unfinished();
-        fs::rename(&self.hidden, &self.destination)?;
-        unfinished.retain(|path| *path != self.hidden);
-        Ok(())
+        self.0.commit()
     }
-
-    /// For a process that is about to end: removes every unfinished file. Other threads then block
-    /// for good if they make, commit or drop a replacement.
-    #[cfg(feature = "internals")]
-    pub fn abandon_all() {
-        let unfinished = unfinished();
-        for path in unfinished.iter() {
-            let _ = fs::remove_file(path);
-        }
-        std::mem::forget(unfinished);
-    }
-}
-
-impl Drop for Replacement {
-    fn drop(&mut self) {
-        let mut unfinished = unfinished();
-        if let Some(index) = unfinished.iter().position(|path| *path == self.hidden) {
-            let _ = fs::remove_file(unfinished.swap_remove(index));
-        }
-    }
-}
-
-fn create_hidden(folder: &Path) -> io::Result<(File, PathBuf)> {
-    fs::metadata(folder)?;
-    let mut unfinished = unfinished();
-    let (file, path) = (tempfile::Builder::new().prefix(".gpubfs-"))
-        .make_in(folder, |path| File::create_new(path))?
-        .keep()?;
-    unfinished.push(path.clone());
-    Ok((file, path))
 }
