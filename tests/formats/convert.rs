@@ -3,6 +3,7 @@
 use std::fs;
 
 use bfs_host::io::{Dataset, Reader, write};
+use bfs_host::{Connectivity, Direction, Graph, Grid};
 
 use crate::common::*;
 
@@ -57,7 +58,7 @@ fn other_ids_go_into_a_mapping_file() {
 }
 
 #[test]
-fn direction_and_isolated_vertices_are_kept_or_reported() {
+fn direction_and_isolated_vertices_are_kept() {
     let undirected = || Reader::new().undirected();
     for (text, name) in [("1 2\n3 3\n", "g.mtx"), ("0 1\n2 2\n", "g.sg")] {
         assert_same(
@@ -65,14 +66,62 @@ fn direction_and_isolated_vertices_are_kept_or_reported() {
             &read(&undirected(), text),
         );
     }
-    let converted = convert(undirected(), "1 2\n3 3\n", "g.el");
+    let converted = convert(undirected(), "1 2\n", "g.el");
     assert_eq!(outline(&converted.dataset), "1>2 2>1");
-    assert_mentions(&converted.notes, &["undirected", "isolated", "\"3\""]);
+    assert_mentions(&converted.notes, &["undirected"]);
 
     let converted = convert(Reader::new(), crate::grids::MAP, "g.mtx");
     assert_eq!(converted.dataset.graph().arc_count(), 8);
     assert_mentions(&converted.mapping.unwrap(), &["6,\"2,1\""]);
     assert_mentions(&converted.notes, &["grid"]);
+}
+
+#[test]
+fn a_format_that_would_lose_vertices_is_refused_and_another_is_named() {
+    let of = |vertices, edges: &[(u32, u32)]| {
+        Dataset::from(Graph::from_edges(vertices, edges.to_vec(), Direction::Directed).unwrap())
+    };
+    let folder = tempfile::tempdir().unwrap();
+    for (dataset, cause) in [
+        (of(4, &[(0, 2), (1, 1)]), "has 2, such as \"1\""),
+        (read(&Reader::new(), crate::grids::MAP), "isolated"),
+        (of(0, &[]), "no edges"),
+    ] {
+        let error = write(&dataset, folder.path().join("g.el")).unwrap_err();
+        assert_mentions(&error.to_string(), &["g.el", cause, ".gbfs or .mtx"]);
+    }
+    let walls = Grid::new([10_001, 10_001, 1], Connectivity::Faces, |_| false);
+    let walls = Dataset::from(Graph::from_grid(walls.unwrap()));
+    let error = write(&walls, folder.path().join("g.mtx")).unwrap_err();
+    assert_mentions(&error.to_string(), &["isolated", "write .gbfs,"]);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+/// Small graphs are the ones whose first rows can pass for counts, a header or another format.
+#[test]
+fn whatever_is_written_reads_back_as_the_same_graph() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let folder = tempfile::tempdir().unwrap();
+    for round in 0..300 {
+        let (first, step) = [(0, 1), (1, 1), (2, 1), (0, 10_u64.pow(12))][round % 4];
+        let (span, count) = (random.u64(2..9), random.usize(1..8));
+        let mut id = || (first + step * random.u64(..span)).to_string();
+        let edges: Vec<_> = (0..count).map(|_| (id(), id())).collect();
+        let direction = [Direction::Directed, Direction::Undirected][round / 4 % 2];
+        let dataset = Dataset::from_edges(edges, direction).unwrap();
+        for name in ["g.el", "g.mtx", "g.sg"] {
+            let path = folder.path().join(name);
+            if let Err(error) = write(&dataset, &path) {
+                assert_mentions(&error.to_string(), &["g.el", "isolated"]);
+                continue;
+            }
+            let again = read(&named(name).strict(), fs::read(path).unwrap());
+            let lists = |graph: &Graph| -> Vec<Vec<u32>> {
+                ((0..graph.vertex_count()).map(|from| graph.neighbors(from).collect())).collect()
+            };
+            assert_eq!(lists(again.graph()), lists(dataset.graph()), "{name}");
+        }
+    }
 }
 
 #[test]

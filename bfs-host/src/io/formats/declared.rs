@@ -79,7 +79,7 @@ impl Declared {
 }
 
 /// Refuses far more vertices than the entries, which `what` names, could touch.
-pub(super) fn check_isolated(vertices: u64, entries: u64, what: &str) -> Parsed<()> {
+pub(in crate::io) fn check_isolated(vertices: u64, entries: u64, what: &str) -> Parsed<()> {
     if vertices > 2 * entries + MAX_UNTOUCHED_VERTICES {
         return Err(Fault::new(format!(
             "{vertices} vertices are declared for {entries} {what}, and the limit is \

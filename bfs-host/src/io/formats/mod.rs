@@ -1,7 +1,7 @@
 //! One parser for each format that is not a plain edge list.
 
 mod cells;
-mod declared;
+pub(super) mod declared;
 pub(super) mod dimacs;
 pub(super) mod graphalytics;
 #[cfg(feature = "graphml")]

@@ -1,6 +1,7 @@
 //! Writes a dataset in another format, and says what that format cannot hold.
 
 mod graphs;
+mod losses;
 mod mapping;
 
 use std::fs::File;
@@ -11,7 +12,7 @@ use super::fault::{Fault, Parsed};
 use super::ids::Scheme;
 use super::{Dataset, Ids, gbfs};
 use crate::support::replacement::Replacement;
-use crate::{Direction, Error, Result};
+use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 20;
 
@@ -75,7 +76,8 @@ impl Target {
 ///
 /// # Errors
 ///
-/// If the extension is another, the graph is too large for `.sg`, or writing fails.
+/// If the extension is another, the format would lose vertices or could not be read back, or
+/// writing fails.
 pub fn write(dataset: &Dataset, path: impl AsRef<Path>) -> Result<Vec<String>> {
     let written = Writer::create(path)?.write(dataset)?;
     let defused = written.defused_ids();
@@ -147,7 +149,7 @@ impl Writer {
         let first = target.renumbers_from(&dataset.ids);
         let numbered = first.map(|first| Ids::consecutive(first, dataset.ids.len()));
         let written_ids = numbered.as_ref().unwrap_or(&dataset.ids);
-        let mut notes = losses(dataset, target)?;
+        let mut notes = losses::check(dataset, target, &self.path)?;
 
         fill(&self.file, &self.path, |file| match target {
             Target::Gbfs => {
@@ -224,31 +226,4 @@ fn fill(
 
 fn failure(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| Fault::Io(cause).in_file(path)
-}
-
-fn losses(dataset: &Dataset, target: Target) -> Result<Vec<String>> {
-    let graph = &dataset.graph;
-    let mut notes = Vec::new();
-    if graph.grid().is_some() && target != Target::Gbfs {
-        notes.push("the grid's shape is lost: it becomes an ordinary graph, whose blocked cells are isolated vertices".into());
-    }
-    if target != Target::El {
-        return Ok(notes);
-    }
-    if graph.direction() == Direction::Undirected {
-        notes.push("an .el file cannot say that the graph is undirected, so each edge is written in both directions".into());
-    }
-    let mut has_edge: Vec<bool> =
-        crate::support::host_memory::zeroed(graph.vertex_count() as usize)?;
-    for (from, to) in graphs::arcs(graph).filter(|(from, to)| from != to) {
-        (has_edge[from as usize], has_edge[to as usize]) = (true, true);
-    }
-    if let Some(first) = has_edge.iter().position(|&has| !has) {
-        notes.push(format!(
-            "an .el file cannot hold isolated vertices, so {} are lost, the first of them {:?}",
-            has_edge.iter().filter(|&&has| !has).count(),
-            dataset.ids.name(first as u32).to_string()
-        ));
-    }
-    Ok(notes)
 }
