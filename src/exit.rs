@@ -42,8 +42,12 @@ pub fn status(outcome: anyhow::Result<()>) -> ExitCode {
 
 /// The error and its causes on one line, without the causes that a message already quotes.
 pub fn describe(error: &anyhow::Error) -> String {
-    let mut message = error.to_string();
-    for cause in error.chain().skip(1).map(ToString::to_string) {
+    let mut causes = (error.chain()).map(|cause| match cause.downcast_ref::<bfs_host::Error>() {
+        Some(error) => error.spelt(crate::args::flag),
+        None => cause.to_string(),
+    });
+    let mut message = causes.next().unwrap_or_default();
+    for cause in causes {
         if !message.contains(&cause) {
             message = format!("{message}: {cause}");
         }

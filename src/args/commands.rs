@@ -1,6 +1,7 @@
 //! The arguments of each command.
 
 use super::groups::*;
+use super::reading::ReadArgs;
 use clap::{Arg, ArgGroup, Args, value_parser};
 use std::path::PathBuf;
 

@@ -3,85 +3,13 @@
 use crate::exit::usage;
 use crate::output::{Column, Table, TableFile, TableFormat, VisitTable, is_stdout};
 use anyhow::Result;
-use bfs_host::{Direction, Engine, Query, Strategy, io::Format};
+use bfs_host::{Direction, Engine, Query, Strategy};
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
 
 /// The seed of generators and of chosen sources, unless `--seed` gives another.
 pub const DEFAULT_SEED: u64 = 1;
-
-#[derive(Clone, Debug, Args)]
-#[command(next_help_heading = "Reading the graph")]
-pub struct ReadArgs {
-    /// Follow every edge in both directions
-    #[arg(long)]
-    pub undirected: bool,
-    /// The file's format, if its content and name mislead
-    #[arg(long, value_name = "NAME")]
-    pub format: Option<Format>,
-    /// The two columns that hold an edge's ends: names, or numbers from 1
-    #[arg(long, value_name = "A,B", value_parser = two_columns)]
-    pub columns: Option<(String, String)>,
-    /// The first row holds column names
-    #[arg(long, conflicts_with = "no_header")]
-    pub header: bool,
-    /// The first row is an edge
-    #[arg(long)]
-    pub no_header: bool,
-    /// Every line that starts with #, % or // is a comment
-    #[arg(long, conflicts_with = "no_comments")]
-    pub comments: bool,
-    /// No line below the header is a comment
-    #[arg(long)]
-    pub no_comments: bool,
-    /// The file to read from a zip or tar archive that holds several
-    #[arg(long, value_name = "NAME")]
-    pub member: Option<String>,
-    /// Ids are whole numbers: 7, 7.0 and 7e0 are one, and Parquet and JSON Lines get integers
-    #[arg(long)]
-    pub numeric_ids: bool,
-    /// Pass over rows that lack an end, and count them
-    #[arg(long)]
-    pub skip_incomplete: bool,
-    /// Fail rather than warn where the file could be read in more than one way
-    #[arg(long)]
-    pub strict: bool,
-    /// On an occupancy grid, move diagonally too (8 or 26 neighbours), but never cut a corner
-    #[arg(long)]
-    pub diagonal: bool,
-    /// The seed of a generator, and of the sources that bench chooses
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
-    pub seed: u64,
-}
-
-impl ReadArgs {
-    /// Whether any flag was given that describes a file.
-    pub fn describe_a_file(&self) -> bool {
-        let switches = [self.header, self.no_header, self.comments, self.no_comments];
-        self.format.is_some()
-            || self.columns.is_some()
-            || self.member.is_some()
-            || switches.contains(&true)
-    }
-}
-
-fn two_columns(text: &str) -> Result<(String, String), &'static str> {
-    // Read as CSV, so that a name with a comma can be quoted.
-    let mut reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .trim(csv::Trim::All)
-        .from_reader(text.as_bytes());
-    let names = reader
-        .records()
-        .next()
-        .and_then(Result::ok)
-        .unwrap_or_default();
-    match names.iter().collect::<Vec<_>>()[..] {
-        [from, to] if !from.is_empty() && !to.is_empty() => Ok((from.into(), to.into())),
-        _ => Err("expected two columns, as in `from,to` or `1,3`"),
-    }
-}
 
 /// A flag that takes a file of ids, and the file if it was given.
 pub type ListFile<'a> = (&'static str, Option<&'a Path>);

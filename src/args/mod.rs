@@ -2,9 +2,11 @@
 
 mod commands;
 mod groups;
+mod reading;
 
 pub use commands::*;
 pub use groups::*;
+pub use reading::{ReadArgs, flag};
 
 use clap::{Parser, Subcommand};
 

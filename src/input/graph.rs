@@ -1,8 +1,7 @@
 //! The GRAPH argument: a file, standard input or a generator.
 
-use crate::args::{ListFile, ReadArgs};
+use crate::args::{ListFile, ReadArgs, flag};
 use crate::exit::usage;
-#[cfg(target_os = "linux")]
 use crate::lease::open;
 use crate::output::{IdType, is_standard_stream, refuse_overwriting};
 use crate::progress::Indicator;
@@ -48,10 +47,10 @@ impl<'a> GraphSource<'a> {
             }
             Err(_) => return Ok(Self::File(argument)),
         };
-        if flags.describe_a_file() {
+        if let Some(flag) = flags.file_flag() {
             return Err(usage(format_args!(
-                "--format, --columns, --header, --comments and --member describe a file, \
-                 but {text} is a generator; write ./{text} for a file of that name"
+                "{flag} describes a file, but {text} is a generator; \
+                 write ./{text} for a file of that name"
             )));
         }
         if flags.numeric_ids && internals::generates_grid(generator) {
@@ -87,7 +86,8 @@ impl<'a> GraphSource<'a> {
                 "{first} and {second} cannot both be standard input"
             )));
         }
-        let inputs: Vec<_> = (lists.iter().map(|list| list.1).chain([self.file()])).collect();
+        let graph = self.file().or(graph.map(|_| Path::new("-")));
+        let inputs: Vec<_> = (lists.iter().map(|list| list.1).chain([graph])).collect();
         refuse_overwriting(&inputs, outputs)
     }
 
@@ -101,7 +101,7 @@ impl<'a> GraphSource<'a> {
             }
             Self::Stdin => {
                 let progress = Indicator::bytes("reading standard input", None);
-                reader(flags, &progress).read(io::stdin())
+                watched(flags.graph_reader(), &progress).read(io::stdin())
             }
             Self::File(path) => {
                 let size = path
@@ -110,11 +110,11 @@ impl<'a> GraphSource<'a> {
                     .filter(|file| file.is_file())
                     .map(|file| file.len());
                 let progress = Indicator::bytes(&format!("reading {name}"), size);
-                open(&reader(flags, &progress), path)
+                open(&watched(flags.graph_reader(), &progress), path)
             }
         })?;
-        for (kind, message) in dataset.warning_kinds().iter().zip(dataset.warnings()) {
-            pass_on(*kind, message);
+        for warning in dataset.typed_warnings() {
+            pass_on(warning.kind(), &warning.spelt(flag));
         }
         if dataset.graph().grid().is_none() {
             self.refuse_grid_flags(flags)?;
@@ -144,11 +144,6 @@ pub(super) fn pass_on(kind: WarningKind, message: &str) {
         WarningKind::Note => terminal::note(message),
         _ => terminal::warning(message),
     }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn open(reader: &Reader, path: &Path) -> bfs_host::Result<Dataset> {
-    reader.open(path)
 }
 
 fn id_type(dataset: &Dataset, flags: &ReadArgs) -> IdType {
@@ -190,44 +185,8 @@ fn generate(generator: Generator, flags: &ReadArgs) -> bfs_host::Result<Dataset>
     Ok(graph.into())
 }
 
-/// A reader with the flags that hold for every table: the graph's, and those of pairs.
-pub(super) fn table_reader(flags: &ReadArgs, progress: &Indicator) -> Reader {
+/// `reader`, reporting to `progress`.
+pub(super) fn watched(reader: Reader, progress: &Indicator) -> Reader {
     let report = progress.reporter();
-    let mut reader = Reader::new().progress(move |done, _total| report(done));
-    if flags.numeric_ids {
-        reader = reader.numeric_ids();
-    }
-    if flags.skip_incomplete {
-        reader = reader.skip_incomplete();
-    }
-    if flags.strict {
-        reader = reader.strict();
-    }
-    reader
-}
-
-fn reader(flags: &ReadArgs, progress: &Indicator) -> Reader {
-    let mut reader = table_reader(flags, progress);
-    if let Some(format) = flags.format {
-        reader = reader.format(format);
-    }
-    if let Some((from, to)) = &flags.columns {
-        reader = reader.columns(from, to);
-    }
-    if flags.header || flags.no_header {
-        reader = reader.header(flags.header);
-    }
-    if flags.comments || flags.no_comments {
-        reader = reader.comments(flags.comments);
-    }
-    if flags.undirected {
-        reader = reader.undirected();
-    }
-    if let Some(member) = &flags.member {
-        reader = reader.member(member);
-    }
-    if flags.diagonal {
-        reader = reader.connectivity(Connectivity::All);
-    }
-    reader
+    reader.progress(move |done, _total| report(done))
 }

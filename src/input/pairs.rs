@@ -1,7 +1,7 @@
 //! Files of two ids a row: the pairs to search, and the edges to avoid.
 
 use super::absent::Absent;
-use super::graph::{pass_on, table_reader};
+use super::graph::{pass_on, watched};
 use crate::args::ReadArgs;
 use crate::output::is_standard_stream;
 use crate::progress::Indicator;
@@ -87,7 +87,7 @@ impl<'a> PairFile<'a> {
     fn read(&self, ids: &Ids) -> Result<(Vec<[u32; 2]>, Absent)> {
         let name = &self.name;
         let progress = Indicator::bytes(&format!("reading {name}"), None);
-        let reader = table_reader(self.flags, &progress);
+        let reader = watched(self.flags.list_reader(), &progress);
         let table = IdPairs::read(
             reader,
             ids,

@@ -14,7 +14,7 @@ use std::path::Path;
 pub fn open(reader: &Reader, path: &Path) -> bfs_host::Result<Dataset> {
     #[cfg(target_os = "linux")]
     // SAFETY: a leased file does not change until the process has ended.
-    return unsafe { bfs_host::internals::open_mapped_if(reader, path, linux::lease) };
+    return unsafe { reader.open_mapped_if(path, linux::lease) };
     #[cfg(not(target_os = "linux"))]
     reader.open(path)
 }

@@ -2,8 +2,7 @@
 
 use super::fault::{Fault, Parsed};
 use super::ids::{Chunks, Gatherer, Id, Numbering};
-use super::warning::Warnings;
-use super::{Format, Ids, WarningKind};
+use super::{Format, Ids, Warning, WarningKind};
 use crate::{Direction, Error, Graph, Result};
 use std::path::Path;
 
@@ -16,7 +15,10 @@ pub struct Dataset {
     pub(super) graph: Graph<'static>,
     pub(super) ids: Ids,
     pub(super) format: Option<Format>,
-    pub(super) warnings: Warnings,
+    pub(super) warnings: Vec<Warning>,
+    messages: Vec<String>,
+    kinds: Vec<WarningKind>,
+    pub(super) has_weights: bool,
     /// Only a table of pairs has these, in place of a graph.
     #[cfg_attr(not(feature = "internals"), allow(dead_code))]
     pub(super) rows: Chunks,
@@ -28,7 +30,10 @@ impl Dataset {
             graph,
             ids,
             format: None,
-            warnings: Warnings::default(),
+            warnings: Vec::new(),
+            messages: Vec::new(),
+            kinds: Vec::new(),
+            has_weights: false,
             rows: Chunks::new(),
         }
     }
@@ -80,15 +85,33 @@ impl Dataset {
         self.format
     }
 
-    /// Each place where the file could be read in more than one way, and the way that was chosen.
-    /// Show these to the user.
+    /// Each place where the file bends its format, and notes on how it was read. Show these to the
+    /// user.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings.messages
+        &self.messages
     }
 
     /// The kind of each of the [`warnings`](Self::warnings), in the same order.
     pub fn warning_kinds(&self) -> &[WarningKind] {
-        &self.warnings.kinds
+        &self.kinds
+    }
+
+    /// The same warnings with their remedies, for a program that has its own names for those.
+    pub fn typed_warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Whether the file gave its edges weights, which the graph does not keep.
+    pub fn has_weights(&self) -> bool {
+        self.has_weights
+    }
+
+    /// Puts `warnings` before those that there are.
+    pub(super) fn with_warnings(mut self, warnings: Vec<Warning>) -> Self {
+        self.warnings.splice(..0, warnings);
+        self.messages = self.warnings.iter().map(Warning::to_string).collect();
+        self.kinds = self.warnings.iter().map(Warning::kind).collect();
+        self
     }
 }
 

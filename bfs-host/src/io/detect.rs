@@ -1,17 +1,18 @@
 //! Decides the format: by the content where it tells, and by the name where it does not.
 
+use encoding_rs::Encoding;
+
 use super::archive::{self, Archive};
 use super::fault::{Fault, Parsed};
 use super::formats::{dimacs, graphalytics, konect, map, metis, mtx, sg};
 use super::load::Load;
 use super::source::Source;
 use super::text::{Lines, trim};
-use super::{Format, WarningKind, foreign, gbfs};
+use super::{Format, Remedy, WarningKind, foreign, gbfs};
 
 /// Sets `load.format`, and returns the content, in UTF-8 if it is text.
 pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'a>> {
-    let may_be_empty =
-        load.suggested == Some(Format::Graphalytics) || load.options.pairs_of.is_some();
+    let may_be_empty = load.suggested == Some(Format::Graphalytics) || load.is_list();
     if source.head().is_empty() && !may_be_empty {
         return Err(Fault::new("the file is empty"));
     }
@@ -31,7 +32,23 @@ pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'
     }
     foreign::refuse_binary(source.head())?;
 
-    let source = source.into_text()?;
+    let head = source.head();
+    let is_declared = load.options.encoding.is_some() || Encoding::for_bom(head).is_some();
+    // No edge list goes by a binary format's name: such a file is damaged, as its parser will say.
+    if let (None, Some(format)) = (stated, load.suggested.filter(is_binary))
+        && !is_declared
+        && (looks_binary(head) || !is_utf8(head) || !head.contains(&b'\n'))
+    {
+        load.format = format;
+        return Ok(source);
+    }
+    if !is_declared && looks_binary(head) {
+        return Err(not_text());
+    }
+    let source = source.into_text(load.options.encoding)?;
+    if looks_binary(source.head()) {
+        return Err(not_text());
+    }
     if stated.is_none() {
         if is_graphml(source.head()) {
             load.format = Format::Graphml;
@@ -39,18 +56,9 @@ pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'
         }
         foreign::refuse_text(source.head())?;
     }
-    let text = source.whole_lines();
-    // No edge list goes by a binary format's name: such a file is damaged, as its parser will say.
-    let is_text = !looks_binary(source.head());
-    load.format = match (stated, load.suggested.filter(is_binary)) {
-        (None, Some(format)) if !is_text => format,
-        _ if !is_text => {
-            return Err(Fault::new(
-                "the file is not text, nor a known binary format; --format names one",
-            ));
-        }
-        (Some(format), _) => format,
-        (None, _) => by_text(text, source.is_short(), load)?,
+    load.format = match stated {
+        Some(format) => format,
+        None => by_text(source.whole_lines(), source.is_short(), load)?,
     };
     Ok(source)
 }
@@ -80,10 +88,21 @@ fn is_graphml(head: &[u8]) -> bool {
 fn looks_binary(head: &[u8]) -> bool {
     let is_control = |&&byte: &&u8| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b);
     let controls = head.iter().filter(is_control).count();
-    let is_utf8 = str::from_utf8(head)
-        .err()
-        .is_none_or(|error| error.error_len().is_none());
-    controls * if is_utf8 { 3 } else { 50 } > head.len()
+    controls * if is_utf8(head) { 5 } else { 50 } > head.len()
+}
+
+/// The head may end within a character.
+fn is_utf8(head: &[u8]) -> bool {
+    (str::from_utf8(head).err()).is_none_or(|error| error.error_len().is_none())
+}
+
+fn not_text() -> Fault {
+    Fault::at(
+        1,
+        "the file is not text in the expected encoding, nor a known binary format",
+    )
+    .advise(Remedy::Encoding, "names an encoding such as utf-16le")
+    .advise(Remedy::Format(None), "names a format")
 }
 
 fn by_text(text: &[u8], is_whole: bool, load: &mut Load) -> Parsed<Format> {
@@ -92,7 +111,7 @@ fn by_text(text: &[u8], is_whole: bool, load: &mut Load) -> Parsed<Format> {
     let is_table = options.columns.is_some()
         || options.header.is_some()
         || options.comments.is_some()
-        || options.pairs_of.is_some();
+        || load.is_list();
     let named = |format| suggested == Some(format);
     let start = above_multiline_field(text);
     let format = if mtx::recognises(start, named(Format::Mtx) && !is_table) {
@@ -118,16 +137,10 @@ fn by_text(text: &[u8], is_whole: bool, load: &mut Load) -> Parsed<Format> {
     } else {
         match suggested {
             Some(format) if format.has_columns() && format != Format::Parquet => format,
-            Some(format)
-                if format.is_binary()
-                    && (!text.contains(&b'\n') || str::from_utf8(text).is_err()) =>
-            {
-                format
-            }
             Some(format) if !is_table => {
                 load.warnings.add(WarningKind::Format, format!(
-                    "the file is named like {format} but is not, so it is read as an edge list; --format settles it"
-                ));
+                    "the file is named like {format} but is not, so it is read as an edge list"
+                )).advise(Remedy::Format(Some(Format::Snap)), "confirms that");
                 Format::Snap
             }
             _ => Format::Snap,

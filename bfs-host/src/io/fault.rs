@@ -4,7 +4,10 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
+use encoding_rs_rw::MalformedError;
+
 use super::lines::{Lines, last_line_end};
+use super::{Advice, Remedy};
 use crate::Error;
 
 pub(super) type Parsed<T> = Result<T, Fault>;
@@ -12,7 +15,11 @@ pub(super) type Parsed<T> = Result<T, Fault>;
 #[derive(Debug)]
 pub(super) enum Fault {
     /// The content is wrong. Lines count from 1.
-    Content { line: Option<u64>, reason: String },
+    Content {
+        line: Option<u64>,
+        reason: String,
+        advice: Vec<Advice>,
+    },
     /// The operating system refused a read or a write.
     Io(io::Error),
     /// An error that is complete as it is.
@@ -24,6 +31,7 @@ impl Fault {
         Self::Content {
             line: None,
             reason: reason.into(),
+            advice: Vec::new(),
         }
     }
 
@@ -82,8 +90,16 @@ impl Fault {
         self
     }
 
-    /// Appends what the user can do about it.
-    pub fn advise(mut self, advice: &str) -> Self {
+    /// Appends an option that bears on it, and what that does.
+    pub fn advise(mut self, remedy: Remedy, effect: &'static str) -> Self {
+        if let Self::Content { advice, .. } = &mut self {
+            advice.push(Advice { remedy, effect });
+        }
+        self
+    }
+
+    /// Appends what the user can do about it, other than set an option.
+    pub fn hint(mut self, advice: &str) -> Self {
         if let Self::Content { reason, .. } = &mut self {
             reason.push_str("; ");
             reason.push_str(advice);
@@ -94,7 +110,16 @@ impl Fault {
     pub fn in_file(self, path: &Path) -> Error {
         let path = path.to_owned();
         match self {
-            Self::Content { line, reason } => Error::BadFile { path, line, reason },
+            Self::Content {
+                line,
+                reason,
+                advice,
+            } => Error::BadFile {
+                path,
+                line,
+                reason,
+                advice,
+            },
             Self::Io(cause) => Error::Io { path, cause },
             Self::Other(error) => error,
         }
@@ -105,6 +130,12 @@ impl From<io::Error> for Fault {
     /// Decoders report bad content as [`io::ErrorKind::InvalidData`].
     fn from(error: io::Error) -> Self {
         match error.kind() {
+            _ if MalformedError::wrapped_in(&error).is_some() => {
+                Self::new("the text is not UTF-8, or not in the encoding that was named").advise(
+                    Remedy::Encoding,
+                    "names another, such as windows-1252 or shift_jis",
+                )
+            }
             io::ErrorKind::InvalidData => Self::new(error.to_string()),
             _ => Self::Io(error),
         }

@@ -10,7 +10,7 @@ use super::mapped::Mapped;
 use super::options::Options;
 use super::source::Source;
 use super::warning::Warnings;
-use super::{Dataset, Format, Ids, WarningKind};
+use super::{Dataset, Format, Ids, Remedy, WarningKind};
 use crate::{Connectivity, Direction, Graph};
 
 /// Where content on disk came from.
@@ -26,17 +26,23 @@ pub(super) struct Origin<'a> {
 /// The state of one read.
 pub(super) struct Load<'a> {
     pub options: &'a Options,
+    /// The name of the file, or of the member of an archive.
+    pub name: &'a Path,
     pub origin: Option<Origin<'a>>,
     pub format: Format,
     /// The format that the file's name suggests.
     pub suggested: Option<Format>,
     pub warnings: Warnings,
+    /// Whether the file gives its edges weights.
+    pub has_weights: bool,
 }
 
 impl<'a> Load<'a> {
-    pub fn new(options: &'a Options, name: &Path, origin: Option<Origin<'a>>) -> Self {
+    pub fn new(options: &'a Options, name: &'a Path, origin: Option<Origin<'a>>) -> Self {
         Self {
             options,
+            name,
+            has_weights: false,
             origin,
             format: Format::Snap,
             suggested: Format::suggested_by(name),
@@ -64,43 +70,49 @@ impl<'a> Load<'a> {
 
     /// Warns if there is a place where the file calls an edge list undirected.
     pub fn doubt_direction(&mut self, place: Option<String>) {
-        let message = place.filter(|_| !self.options.undirected).map(|place| {
-            format!(
-                "{place} says that edges are undirected, but they are read as directed; \
+        let message = place
+            .filter(|_| self.options.direction.is_none())
+            .map(|place| {
+                format!(
+                    "{place} says that edges are undirected, but they are read as directed; \
                  --undirected follows them both ways"
-            )
-        });
-        self.warnings.add(WarningKind::Direction, message);
+                )
+            });
+        self.warnings.maybe(WarningKind::Direction, message);
     }
 
-    /// Fails if the caller is strict, and anything is in doubt.
-    pub fn refuse_doubts(&self) -> Parsed<()> {
-        let doubts: Vec<_> = self.warnings.doubts().collect();
-        if !self.options.strict || doubts.is_empty() {
-            return Ok(());
+    /// Fails if the caller is strict, and there is a warning that is no note.
+    pub fn refuse_warnings(&self) -> Parsed<()> {
+        let mut warnings = self.warnings.0.iter();
+        match warnings.find(|warning| warning.kind() != WarningKind::Note) {
+            Some(warning) if self.options.strict => Err(Fault::Content {
+                line: None,
+                reason: warning.cause.clone(),
+                advice: warning.advice.clone(),
+            }
+            .advise(Remedy::Strict, "makes this warning an error")),
+            _ => Ok(()),
         }
-        let doubts = doubts.join(". Also, ");
-        Err(Fault::new(format!("--strict allows no doubt: {doubts}")))
+    }
+
+    /// Whether the file lists vertices of a graph that has been read, and is no graph itself.
+    pub fn is_list(&self) -> bool {
+        self.options.pairs_of.is_some()
     }
 
     pub fn connectivity(&self) -> Connectivity {
         self.options.connectivity.unwrap_or(Connectivity::Faces)
     }
 
-    /// Builds the graph, undirected if the file or the caller says so.
+    /// Builds the graph, in the direction that the caller says, or else the file.
     pub fn build(&self, ids: Ids, edges: Chunks, direction: Direction) -> Parsed<Dataset> {
         if self.options.pairs_of.is_some() {
             let nothing = Graph::from_source(0, Chunks::new(), direction)?;
-            return Ok(Dataset {
-                rows: edges,
-                ..Dataset::new(nothing, ids)
-            });
+            let mut dataset = Dataset::new(nothing, ids);
+            dataset.rows = edges;
+            return Ok(dataset);
         }
-        let direction = if self.options.undirected {
-            Direction::Undirected
-        } else {
-            direction
-        };
+        let direction = self.options.direction.unwrap_or(direction);
         Ok(Dataset::new(
             Graph::from_source(ids.len(), edges, direction)?,
             ids,
@@ -114,9 +126,7 @@ impl<'a> Load<'a> {
         direction: Direction,
     ) -> Parsed<Dataset> {
         let (ids, edges) = numbering.finish(edges)?;
-        if !self.warnings.kinds.contains(&WarningKind::Ids) {
-            self.warnings.add(WarningKind::Ids, ids.look_alike());
-        }
+        self.warnings.maybe(WarningKind::Ids, ids.look_alike());
         self.build(ids, edges, direction)
     }
 }

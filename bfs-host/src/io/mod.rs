@@ -14,8 +14,7 @@
 //! # Ok::<(), bfs_host::Error>(())
 //! ```
 //!
-//! Messages name the `gpubfs` command's flags. Each has a [`Reader`] method of the same name:
-//! `--no-header` is `header(false)`.
+//! A file that could be read in two ways is refused, with a [`Remedy`] that settles it.
 
 mod archive;
 mod columns;
@@ -36,7 +35,8 @@ mod mapped;
 mod options;
 #[cfg(feature = "internals")]
 pub(crate) mod pairs;
-pub(crate) mod reader;
+mod reader;
+mod remedy;
 mod source;
 mod table;
 mod text;
@@ -48,6 +48,8 @@ pub use crate::support::replacement::Replacement;
 pub use dataset::Dataset;
 pub use format::Format;
 pub use formula::{defuse_formula, is_result_header, restore_formula};
+pub use options::{Encoding, Grey};
 pub use reader::Reader;
-pub use warning::WarningKind;
+pub use remedy::{Advice, Remedy};
+pub use warning::{Warning, WarningKind};
 pub use write::{Writer, Written, write};

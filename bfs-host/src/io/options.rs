@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use super::columns::Choice;
@@ -9,7 +10,55 @@ use super::fault::{Fault, Parsed};
 use super::ids::{Id, Numbering};
 use super::source::{Counted, Source};
 use super::{Format, Ids};
-use crate::Connectivity;
+use crate::{Connectivity, Direction, Error};
+
+/// The encoding of a text file. It is parsed from any label of the WHATWG Encoding Standard, such
+/// as `windows-1251`, `latin1`, `shift_jis` or `utf-16le`. The default is UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(encoding_rs::UTF_8)
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(label: &str) -> Result<Self, Error> {
+        let known = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        known.map(Self).ok_or_else(|| {
+            Error::invalid_argument(format!(
+                "{label:?} is not a known encoding; examples are utf-8, utf-16le, windows-1252, \
+                 windows-1251, shift_jis, gbk and euc-kr"
+            ))
+        })
+    }
+}
+
+/// What the light grey cells of a map are. It is parsed from `open` or `blocked`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Grey {
+    /// As white ones.
+    Open,
+    /// As black ones.
+    Blocked,
+}
+
+impl FromStr for Grey {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name {
+            "open" => Ok(Self::Open),
+            "blocked" => Ok(Self::Blocked),
+            _ => Err(Error::invalid_argument(format!(
+                "grey cells are open or blocked, not {name:?}"
+            ))),
+        }
+    }
+}
 
 /// Takes the bytes read so far, and the file's size if it is known.
 type ReportBytes = Arc<dyn Fn(u64, Option<u64>) + Send + Sync>;
@@ -21,9 +70,15 @@ pub(super) struct Options {
     pub header: Option<bool>,
     pub comments: Option<bool>,
     pub member: Option<String>,
-    pub undirected: bool,
+    pub encoding: Option<Encoding>,
+    pub direction: Option<Direction>,
     pub numeric_ids: bool,
+    pub exact_ids: bool,
+    pub prefix_ids: bool,
     pub skip_incomplete: bool,
+    pub ragged: bool,
+    pub partial: bool,
+    pub grey: Option<Grey>,
     pub strict: bool,
     pub connectivity: Option<Connectivity>,
     /// For a table of pairs, whose rows are kept and make no graph: the ids that they should have.

@@ -29,7 +29,7 @@ impl IdPairs {
         let is_strict = std::mem::take(&mut reader.options.strict);
         reader.options.pairs_of = Some(graph.clone());
         let dataset = read(&reader)?;
-        let warnings = (dataset.warnings.kinds.iter().zip(dataset.warnings()))
+        let warnings = (dataset.warning_kinds().iter().zip(dataset.warnings()))
             // The graph's ids and direction are known.
             .filter(|(kind, _)| !matches!(kind, WarningKind::Ids | WarningKind::Direction))
             .map(|(&kind, message)| (kind, without_flags(kind, message)));

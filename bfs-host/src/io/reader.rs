@@ -12,8 +12,8 @@ use super::fault::{Fault, Parsed};
 use super::load::{Load, Origin};
 use super::options::Options;
 use super::source::Source;
-use super::{Dataset, Format, WarningKind, detect, formats, gbfs, table};
-use crate::{Connectivity, Graph, Grid, Result};
+use super::{Dataset, Encoding, Format, Grey, Remedy, WarningKind, detect, formats, gbfs, table};
+use crate::{Connectivity, Direction, Graph, Grid, Result};
 
 /// Reads graph files. By default it works out the format and the layout from the content.
 ///
@@ -66,7 +66,19 @@ impl Reader {
 
     /// Makes every edge lead both ways, whatever the format's convention.
     pub fn undirected(mut self) -> Self {
-        self.options.undirected = true;
+        self.options.direction = Some(Direction::Undirected);
+        self
+    }
+
+    /// Makes each edge lead only as it is written, though the file says that it is undirected.
+    pub fn directed(mut self) -> Self {
+        self.options.direction = Some(Direction::Directed);
+        self
+    }
+
+    /// The encoding of text that has no byte-order mark. By default, UTF-8.
+    pub fn encoding(mut self, encoding: Encoding) -> Self {
+        self.options.encoding = Some(encoding);
         self
     }
 
@@ -76,9 +88,39 @@ impl Reader {
         self
     }
 
-    /// Makes `7`, `7.0` and `7e0` one vertex, and any id that is no whole number an error.
+    /// Makes `7`, `007` and `7.0` one vertex, and any id that is no whole number an error.
     pub fn numeric_ids(mut self) -> Self {
         self.options.numeric_ids = true;
+        self
+    }
+
+    /// Makes each spelling a vertex of its own: `NA`, `7.0` and `1.2E+17` too.
+    pub fn exact_ids(mut self) -> Self {
+        self.options.exact_ids = true;
+        self
+    }
+
+    /// Where a header names two kinds of end, puts the kind before each id, as in `Person:7`.
+    pub fn prefix_ids(mut self) -> Self {
+        self.options.prefix_ids = true;
+        self
+    }
+
+    /// Allows the rows of an edge list to have different numbers of fields.
+    pub fn ragged(mut self) -> Self {
+        self.options.ragged = true;
+        self
+    }
+
+    /// Allows an edge list to have fewer edges than its opening comment counts.
+    pub fn partial(mut self) -> Self {
+        self.options.partial = true;
+        self
+    }
+
+    /// What the light grey cells of a PNG map are, where it has white ones too.
+    pub fn grey(mut self, grey: Grey) -> Self {
+        self.options.grey = Some(grey);
         self
     }
 
@@ -123,9 +165,8 @@ impl Reader {
     /// [`Error::Io`](crate::Error::Io) if it cannot be read, and
     /// [`Error::BadFile`](crate::Error::BadFile) if it is malformed or past a limit.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Dataset> {
-        let path = path.as_ref();
-        self.load_path(path, |_| false)
-            .map_err(|fault| fault.in_file(path))
+        // SAFETY: no file is mapped.
+        unsafe { self.open_mapped_if(path, |_| false) }
     }
 
     /// As [`Self::open`], but a `.gbfs` file is mapped into memory rather than copied. That is
@@ -141,7 +182,26 @@ impl Reader {
     /// As [`Self::open`].
     pub unsafe fn open_mapped(&self, path: impl AsRef<Path>) -> Result<Dataset> {
         // SAFETY: the caller keeps the file as it is.
-        unsafe { open_mapped_if(self, path.as_ref(), |_| true) }
+        unsafe { self.open_mapped_if(path, |_| true) }
+    }
+
+    /// As [`Self::open`], but a `.gbfs` file is mapped if `may_map`, which is shown the open file,
+    /// agrees.
+    ///
+    /// # Safety
+    ///
+    /// That of [`Self::open_mapped`], for a file to which `may_map` agrees.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::open`].
+    pub unsafe fn open_mapped_if(
+        &self,
+        path: impl AsRef<Path>,
+        may_map: fn(&File) -> bool,
+    ) -> Result<Dataset> {
+        let path = path.as_ref();
+        (self.load_path(path, may_map)).map_err(|fault| fault.in_file(path))
     }
 
     /// Reads a stream to its end.
@@ -181,7 +241,7 @@ impl Reader {
             self.refuse_member()?;
             return self.load_graph(source, load);
         };
-        let mut dataset = archive.read(source, &mut load, &|member, bytes| {
+        let dataset = archive.read(source, &mut load, &|member, bytes| {
             let load = Load::new(&self.options, Path::new(member), None);
             let outcome = Source::new(bytes).and_then(|source| self.load_graph(source, load));
             outcome.map_err(|fault| {
@@ -189,17 +249,14 @@ impl Reader {
                 Fault::Other(fault.in_file(Path::new(&place)))
             })
         })?;
-        load.refuse_doubts()?;
-        load.warnings.append(dataset.warnings);
-        dataset.warnings = load.warnings;
-        Ok(dataset)
+        load.refuse_warnings()?;
+        Ok(dataset.with_warnings(load.warnings.0))
     }
 
     fn refuse_member(&self) -> Parsed<()> {
         match self.options.member {
-            Some(_) => Err(Fault::new(
-                "--member applies to zip and tar archives, and this is neither",
-            )),
+            Some(_) => Err(Fault::new("the file is no zip or tar archive")
+                .advise(Remedy::Member, "applies only to those")),
             None => Ok(()),
         }
     }
@@ -207,10 +264,9 @@ impl Reader {
     fn load_graph(&self, source: Source, mut load: Load) -> Parsed<Dataset> {
         let source = detect::choose(source, &mut load)?;
         if self.options.columns.is_some() && !load.format.has_columns() {
-            return Err(Fault::new(format!(
-                "--columns applies to edge lists, and this file is read as {}; --format overrides that",
-                load.format
-            )));
+            return Err(Fault::new(format!("the file is read as {}", load.format))
+                .advise(Remedy::Columns(None), "applies to edge lists")
+                .advise(Remedy::Format(None), "overrides the format"));
         }
         if self.options.pairs_of.is_some() && !load.format.has_columns() {
             return Err(Fault::new(format!(
@@ -224,43 +280,32 @@ impl Reader {
 
     /// Applies the options that hold for every format.
     fn finish(&self, mut dataset: Dataset, mut load: Load) -> Parsed<Dataset> {
-        if self.options.undirected {
-            dataset.graph = dataset.graph.to_undirected()?;
+        match (self.options.direction, dataset.graph.direction()) {
+            (Some(Direction::Undirected), _) => dataset.graph = dataset.graph.to_undirected()?,
+            (Some(Direction::Directed), Direction::Undirected) => {
+                return Err(Fault::new("the file holds every edge in both directions")
+                    .advise(Remedy::Directed, "applies where each is written once"));
+            }
+            _ => {}
         }
         match (dataset.graph.grid(), self.options.connectivity) {
             (Some(grid), Some(wanted)) if grid.connectivity() != wanted => {
                 let words = crate::support::host_memory::copied(grid.words())?;
                 dataset = Graph::from_grid(Grid::from_words(grid.size(), wanted, words)?).into();
             }
-            (None, Some(_)) => load.warnings.add(
-                WarningKind::Note,
-                "the choice of neighbours is ignored, as this is not a grid".to_owned(),
-            ),
+            (None, Some(_)) => {
+                let note = "the choice of neighbours is ignored, as this is not a grid";
+                load.warnings.add(WarningKind::Note, note);
+            }
             _ => {}
         }
         if self.options.numeric_ids {
             dataset.ids = dataset.ids.into_numeric()?;
         }
-        load.refuse_doubts()?;
-        Ok(Dataset {
-            format: Some(load.format),
-            warnings: load.warnings,
-            ..dataset
-        })
+        load.refuse_warnings()?;
+        (dataset.format, dataset.has_weights) = (Some(load.format), load.has_weights);
+        Ok(dataset.with_warnings(load.warnings.0))
     }
-}
-
-/// As [`Reader::open`], but a `.gbfs` file is mapped if `may_map` agrees.
-///
-/// # Safety
-///
-/// That of [`Reader::open_mapped`], for a file to which `may_map` agrees.
-pub unsafe fn open_mapped_if(
-    reader: &Reader,
-    path: &Path,
-    may_map: fn(&File) -> bool,
-) -> Result<Dataset> {
-    (reader.load_path(path, may_map)).map_err(|fault| fault.in_file(path))
 }
 
 impl fmt::Debug for Reader {
@@ -271,7 +316,7 @@ impl fmt::Debug for Reader {
             .field("header", &self.options.header)
             .field("comments", &self.options.comments)
             .field("member", &self.options.member)
-            .field("undirected", &self.options.undirected)
+            .field("direction", &self.options.direction)
             .field("numeric_ids", &self.options.numeric_ids)
             .field("skip_incomplete", &self.options.skip_incomplete)
             .field("strict", &self.options.strict)

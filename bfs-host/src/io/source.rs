@@ -1,10 +1,10 @@
-//! From a file's bytes to its content: decompression and UTF-16.
+//! From a file's bytes to its content: decompression and decoding.
 
 use std::io::{self, BufReader, Cursor, Read};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_rw::DecodingReader;
 
+use super::Encoding;
 use super::compression::Codec;
 use super::fault::{Fault, Parsed};
 use super::lines::last_line_end;
@@ -52,25 +52,12 @@ impl<'a> Source<'a> {
         Self::peek(Box::new(Decoded::new(coding, decoder)), true)
     }
 
-    /// The content without a byte-order mark, and in UTF-8 if it was UTF-16.
-    pub fn into_text(mut self) -> Parsed<Self> {
-        if let [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] = self.head[..] {
-            return Err(Fault::new("the text is UTF-32; save it as UTF-8"));
-        }
-        let marked = Encoding::for_bom(&self.head);
-        self.head.drain(..marked.map_or(0, |(_, length)| length));
-        let encoding = marked.map(|(encoding, _)| encoding);
-        match encoding.or_else(|| unmarked_utf16(&self.head)) {
-            Some(encoding) if encoding == UTF_16LE || encoding == UTF_16BE => {
-                // This reader refuses broken text, where a replacement could merge two ids.
-                let decoder = encoding.new_decoder_without_bom_handling();
-                let input = BufReader::new(self.into_reader());
-                Self::decoded("UTF-16", DecodingReader::new(input, decoder))
-            }
-            // Peeking again refills what the mark took from the head.
-            Some(_) => Self::peek(Box::new(self.into_reader()), true),
-            None => Ok(self),
-        }
+    /// The content in UTF-8. A byte-order mark names its encoding, or else `encoding` does.
+    pub fn into_text(self, encoding: Option<Encoding>) -> Parsed<Self> {
+        // This reader refuses broken text, where a replacement could merge two ids.
+        let decoder = encoding.unwrap_or_default().0.new_decoder();
+        let input = BufReader::with_capacity(HEAD_BYTES, self.into_reader());
+        Self::peek(Box::new(DecodingReader::new(input, decoder)), true)
     }
 
     /// The first bytes of the content.
@@ -105,16 +92,6 @@ impl<'a> Source<'a> {
         self.into_reader().read_to_end(&mut bytes)?;
         Ok(bytes)
     }
-}
-
-/// UTF-16 that is mostly ASCII has a zero in every other byte.
-fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
-    let pairs = head.chunks_exact(2).take(256);
-    let mostly = |zero: usize| {
-        let ascii = (pairs.clone()).filter(|pair| pair[zero] == 0 && pair[1 - zero] >= b'\t');
-        ascii.count() * 2 > pairs.len()
-    };
-    (mostly(1).then_some(UTF_16LE)).or_else(|| mostly(0).then_some(UTF_16BE))
 }
 
 /// Words the error of a decoder, unless it only passes on one of its input.

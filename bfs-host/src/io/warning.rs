@@ -1,5 +1,9 @@
 //! What a reader tells its caller about the way that it read a file.
 
+use std::fmt;
+
+use super::remedy::{Advice, Remedy, spell_advice};
+
 /// What a warning is about. All but [`Note`](Self::Note) mean that the graph may not be the one
 /// that was meant, and [`Reader::strict`](super::Reader::strict) refuses those.
 ///
@@ -30,25 +34,61 @@ pub enum WarningKind {
     Note,
 }
 
-/// Messages with their kinds, in the order in which they arose.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Warnings {
-    pub kinds: Vec<WarningKind>,
-    pub messages: Vec<String>,
+/// A warning or a note. It is displayed with its remedies as calls of [`Reader`](super::Reader).
+#[derive(Clone, Debug)]
+pub struct Warning {
+    kind: WarningKind,
+    pub(super) cause: String,
+    pub(super) advice: Vec<Advice>,
 }
 
-impl Warnings {
-    /// Adds `message`, if there is one.
-    pub fn add(&mut self, kind: WarningKind, message: impl Into<Option<String>>) {
-        if let Some(message) = message.into() {
-            self.kinds.push(kind);
-            self.messages.push(message);
-        }
+impl Warning {
+    /// What it is about.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
     }
 
-    pub fn append(&mut self, later: Self) {
-        self.kinds.extend(later.kinds);
-        self.messages.extend(later.messages);
+    /// The options of the reader that bear on it.
+    pub fn advice(&self) -> &[Advice] {
+        &self.advice
+    }
+
+    /// The message, with each remedy as `spell` names it.
+    pub fn spelt(&self, spell: impl Fn(Remedy) -> String) -> String {
+        self.cause.clone() + &spell_advice(&self.advice, spell)
+    }
+
+    pub(super) fn advise(&mut self, remedy: Remedy, effect: &'static str) -> &mut Self {
+        self.advice.push(Advice { remedy, effect });
+        self
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.spelt(|remedy| remedy.to_string()))
+    }
+}
+
+/// In the order in which they arose.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Warnings(pub Vec<Warning>);
+
+impl Warnings {
+    pub fn add(&mut self, kind: WarningKind, cause: impl Into<String>) -> &mut Warning {
+        let (cause, advice, at) = (cause.into(), Vec::new(), self.0.len());
+        self.0.push(Warning {
+            kind,
+            cause,
+            advice,
+        });
+        &mut self.0[at]
+    }
+
+    pub fn maybe(&mut self, kind: WarningKind, cause: Option<String>) {
+        if let Some(cause) = cause {
+            self.add(kind, cause);
+        }
     }
 
     pub fn count_skipped_rows(&mut self, count: u64) {
@@ -58,12 +98,5 @@ impl Warnings {
             _ => format!("{count} rows lack an end, and are skipped"),
         };
         self.add(WarningKind::Note, message);
-    }
-
-    /// All but the notes.
-    pub fn doubts(&self) -> impl Iterator<Item = &str> {
-        (self.kinds.iter().zip(&self.messages))
-            .filter(|(kind, _)| **kind != WarningKind::Note)
-            .map(|(_, message)| message.as_str())
     }
 }

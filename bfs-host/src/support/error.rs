@@ -27,9 +27,10 @@ pub enum Error {
 
     /// A file's content is not what its format requires.
     #[error(
-        "{}{}: {reason}",
+        "{}{}: {reason}{}",
         path.display(),
-        line.map(|line| format!(", line {line}")).unwrap_or_default()
+        line.map(|line| format!(", line {line}")).unwrap_or_default(),
+        self.advice_in_rust()
     )]
     #[non_exhaustive]
     BadFile {
@@ -39,6 +40,9 @@ pub enum Error {
         line: Option<u64>,
         /// What was expected and what was found.
         reason: String,
+        /// The options of the reader that bear on it.
+        #[cfg(feature = "formats")]
+        advice: Vec<crate::io::Advice>,
     },
 
     /// The system failed to read or write a file.
@@ -247,6 +251,11 @@ pub enum Error {
 }
 
 impl Error {
+    #[cfg(not(feature = "formats"))]
+    fn advice_in_rust(&self) -> &'static str {
+        ""
+    }
+
     pub(crate) fn invalid_graph(reason: impl Into<String>) -> Self {
         Self::InvalidGraph {
             reason: reason.into(),

@@ -42,7 +42,7 @@ impl Outline<'_> {
             Some(choice) => choice.resolve(self.names, self.width)?,
             None => self.ends_by_default(warnings),
         };
-        warnings.add(WarningKind::Ids, self.id_spaces(ends));
+        warnings.maybe(WarningKind::Ids, self.id_spaces(ends));
         Ok(ends)
     }
 
@@ -64,15 +64,19 @@ impl Outline<'_> {
         };
         let [from, to] = ends.map(|column| self.describe(column));
         match doubt {
-            Some(doubt) => warnings.add(
-                WarningKind::Columns,
-                format!("edges go from {from} to {to}, but {doubt}; --columns settles it"),
-            ),
+            Some(doubt) => {
+                _ = warnings.add(
+                    WarningKind::Columns,
+                    format!("edges go from {from} to {to}, but {doubt}; --columns settles it"),
+                )
+            }
             None if ends == [0, 1] => {}
-            None => warnings.add(
-                WarningKind::Note,
-                format!("edges go from {from} to {to}; --columns chooses others"),
-            ),
+            None => {
+                _ = warnings.add(
+                    WarningKind::Note,
+                    format!("edges go from {from} to {to}; --columns chooses others"),
+                )
+            }
         }
         ends
     }

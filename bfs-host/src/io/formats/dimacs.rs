@@ -73,7 +73,7 @@ fn parse_problem(line: &[u8]) -> Parsed<(u64, u64)> {
             count(words.next(), "the number of arcs")?,
         )),
         (Some(b"a"), _) => Err(Fault::expected(PROBLEM_LINE, Some(line))
-            .advise("--format snap --columns 2,3 reads the arcs alone, with their ids as written")),
+            .hint("--format snap --columns 2,3 reads the arcs alone, with their ids as written")),
         _ => Err(Fault::expected(PROBLEM_LINE, Some(line))),
     }
 }

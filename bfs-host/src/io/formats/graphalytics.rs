@@ -10,11 +10,11 @@ use super::super::ids::{BlockEdges, Id, Numbering, PendingEdges};
 use super::super::load::Load;
 use super::super::options::Options;
 use super::super::text::{Blocks, count, trim, words};
-use super::super::{Dataset, table};
+use super::super::{Dataset, Format, Remedy, table};
 use super::declared::is_percent_comment;
 use crate::Direction;
 
-const BARE_EDGES: &str = "--format snap reads the edges alone, as directed";
+const BARE_EDGES: &str = "reads the edges alone, as directed";
 
 /// The file of the same graph as `path` that has this extension, compressed or not.
 fn sibling(path: &Path, extension: &str) -> Option<PathBuf> {
@@ -47,7 +47,9 @@ fn with_blocks<T>(
 ) -> Parsed<T> {
     let open = || {
         parse(Blocks::new(
-            options.source_of(&File::open(path)?)?.into_text()?,
+            options
+                .source_of(&File::open(path)?)?
+                .into_text(options.encoding)?,
         ))
     };
     open().map_err(|fault| Fault::Other(fault.in_file(path)))
@@ -57,7 +59,7 @@ pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
     let options = load.options;
     let path = (load.origin.map(|origin| origin.path)).ok_or_else(|| {
         Fault::new("a Graphalytics graph is three files, so it cannot come from a stream")
-            .advise(BARE_EDGES)
+            .advise(Remedy::Format(Some(Format::Snap)), BARE_EDGES)
     })?;
     let find = |extension: &str, holds: &str| {
         sibling(path, extension).ok_or_else(|| {
@@ -66,17 +68,17 @@ pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
                 "expected {} beside it, with {holds}",
                 name.display()
             ))
-            .advise(BARE_EDGES)
+            .advise(Remedy::Format(Some(Format::Snap)), BARE_EDGES)
         })
     };
     let properties = match find("properties", "the direction") {
         Ok(path) => with_blocks(options, &path, read_properties)?,
-        Err(_) if options.undirected => Properties {
+        Err(_) if options.direction == Some(Direction::Undirected) => Properties {
             direction: Direction::Undirected,
             vertices: None,
             edges: None,
         },
-        Err(fault) => return Err(fault.advise("--undirected needs no properties")),
+        Err(fault) => return Err(fault.advise(Remedy::Undirected, "needs no properties")),
     };
     let (vertex_file, edge_file) = (find("v", "the vertices")?, find("e", "the edges")?);
 

@@ -61,7 +61,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     if edges.count() == 0 {
         return Err(Fault::new("the GraphML file holds no nodes"));
     }
-    if document.lacks_default && !load.options.undirected {
+    if document.lacks_default && load.options.direction.is_none() {
         let message =
             "the graph has no edgedefault, and is read as directed; --undirected settles it";
         load.warnings

@@ -9,7 +9,7 @@ use super::super::ids::{Gatherer, Id, Numbering, PendingEdges};
 use super::super::load::Load;
 use super::super::source::Source;
 use super::super::text::{Blocks, Lines, count, is_space, trim, unsigned, words};
-use super::super::{Dataset, WarningKind, table};
+use super::super::{Dataset, Format, Remedy, WarningKind, table};
 use super::declared::{Declared, check_isolated, header_line, is_percent_comment};
 use crate::Direction;
 use crate::support::host_memory;
@@ -71,7 +71,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let (number, line) = header_line(&mut blocks, is_title, FIRST_LINE)?;
     let structure = structure(&line).ok_or_else(|| {
         (Fault::expected(FIRST_LINE, Some(&line)).on_line(number))
-            .advise("--format snap reads a bare edge list")
+            .advise(Remedy::Format(Some(Format::Snap)), "reads a bare edge list")
     })?;
     let is_dynamic = words(&line).any(|word| word.eq_ignore_ascii_case(b"dynamic"));
     let next_line = Lines::new(blocks.look_ahead(|text| !text.is_empty())?).next();

@@ -6,6 +6,7 @@ use super::super::source::Source;
 use super::super::text::{Blocks, Lines, count, index, is_value, trim, unsigned, words};
 use super::super::{Dataset, Format, Ids};
 use super::declared::{Declared, header_line, is_percent_comment};
+use crate::io::Remedy;
 use crate::support::host_memory;
 use crate::{Direction, Graph};
 use rayon::prelude::*;
@@ -177,14 +178,20 @@ pub(in crate::io) fn read(source: Source) -> Parsed<Dataset> {
                 let line = lines_before + u64::from(line);
                 let is_surplus = lists_found >= header.vertices;
                 if is_surplus && !is_empty {
-                    return Err(Fault::at(line, format!(
-                        "expected the end of the file after the {} vertices that line {number} \
-                         declares; an empty line is an isolated vertex, and --format snap reads an edge list",
-                        header.vertices
-                    )));
+                    return Err(Fault::at(
+                        line,
+                        format!(
+                            "expected the end of the file after the {} vertices that line {number} \
+                         declares; an empty line is an isolated vertex",
+                            header.vertices
+                        ),
+                    )
+                    .advise(Remedy::Format(Some(Format::Snap)), "reads an edge list"));
                 }
                 if !is_surplus && is_empty {
-                    header.parse_list(b"", drop).map_err(|fault| fault.on_line(line))?;
+                    header
+                        .parse_list(b"", drop)
+                        .map_err(|fault| fault.on_line(line))?;
                 }
                 lists_found += 1;
             }

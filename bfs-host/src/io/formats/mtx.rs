@@ -46,7 +46,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let (vertices, entries) = parse_size(&line).map_err(|fault| {
         let advice = "if this is an entry and the size line is missing, --format snap reads the \
                       entries alone";
-        fault.on_line(number).advise(advice)
+        fault.on_line(number).hint(advice)
     })?;
     let declared = Declared::new(vertices, entries, number)?;
 
@@ -84,7 +84,7 @@ fn read_banner(blocks: &mut Blocks) -> Parsed<(usize, Direction)> {
         }
         if words(line).take(2).filter_map(unsigned).count() == 2 {
             let fault = Fault::expected(BANNER, Some(line)).on_line(number);
-            return Err(fault.advise("--format snap reads a bare edge list"));
+            return Err(fault.hint("--format snap reads a bare edge list"));
         }
     }
     Err(Fault::at(1, format!("expected {BANNER}, found none")))

@@ -6,6 +6,7 @@ mod numbering;
 pub(super) use gatherer::Gatherer;
 pub(super) use numbering::{BlockEdges, Chunks, Numbering, PendingEdges};
 
+use super::Remedy;
 use super::fault::{Fault, Parsed, Quoted};
 use crate::Ids;
 pub(super) use crate::ids::{Id, IdTable, Scheme};
@@ -13,9 +14,13 @@ pub(super) use crate::ids::{Id, IdTable, Scheme};
 impl Id<'_> {
     /// The id of a caller who said that all are numbers.
     pub(super) fn numeric(text: &[u8]) -> Parsed<Id<'static>> {
-        let wanted = "a whole number of up to 64 bits, for --numeric-ids";
-        Self::whole_number(text).ok_or_else(|| Fault::expected(wanted, Some(text)))
+        Self::whole_number(text).ok_or_else(|| not_numeric(text))
     }
+}
+
+fn not_numeric(id: &[u8]) -> Fault {
+    Fault::expected("a whole number of up to 64 bits", Some(id))
+        .advise(Remedy::NumericIds, "allows no other id")
 }
 
 impl Ids {
@@ -24,10 +29,7 @@ impl Ids {
         let last = self.len().checked_sub(1);
         let last = last.map_or("0".into(), |last| self.name(last).to_string());
         if let Id::Text(text) = Id::spelt(last.as_bytes()) {
-            return Err(Fault::expected(
-                "only integers for --numeric-ids",
-                Some(text),
-            ));
+            return Err(not_numeric(text));
         }
         self.numeric = true;
         Ok(self)

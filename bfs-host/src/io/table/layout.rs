@@ -114,16 +114,16 @@ impl TableLayout {
         // In a table of pairs, a header of text shows itself by its absent ids.
         let may_be_header = options.pairs_of.is_none() || numeric_ids;
         if preamble.header.is_none() && options.header.is_none() && may_be_header {
-            warnings.add(
+            warnings.maybe(
                 WarningKind::Header,
                 shapes::header(data, columns, separator),
             );
         }
         if separator == Separator::Spaces && options.format.is_none() {
-            warnings.add(WarningKind::Format, shapes::spaced_ids_between_tabs(data));
+            warnings.maybe(WarningKind::Format, shapes::spaced_ids_between_tabs(data));
         }
         if options.columns.is_none() {
-            warnings.add(
+            warnings.maybe(
                 WarningKind::Format,
                 shapes::other_form(data, preamble.header.is_some()),
             );

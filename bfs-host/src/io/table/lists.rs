@@ -23,12 +23,12 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     shapes::refuse_multiline_lists(&rows)?;
     if let Some(row) = rows.iter().find(|row| row.has_dictionary()) {
         let fault = Fault::expected("a vertex and its neighbours", Some(row.text));
-        return Err((fault.on_line(row.line)).advise("--format snap reads it as an edge list"));
+        return Err((fault.on_line(row.line)).hint("--format snap reads it as an edge list"));
     }
     let first_line = rows.first().map_or(0, |row| row.line);
     load.doubt_direction(shapes::undirected_remark(text, first_line));
     if load.format == Format::Adjlist && !options.numeric_ids {
-        (load.warnings).add(WarningKind::Format, shapes::lists_within_fields(&rows));
+        (load.warnings).maybe(WarningKind::Format, shapes::lists_within_fields(&rows));
     }
     let may_be_header = rows.first().is_some_and(|row| row.has_usual_names());
     if may_be_header && options.header.is_none() {
@@ -104,7 +104,7 @@ impl Lists<'_> {
         }
         if self.has_relation && fields.next().is_some() && fields.peek().is_none() {
             return Err(Fault::expected("a target after the relation", None)
-                .advise("--format snap reads rows of two ids"));
+                .hint("--format snap reads rows of two ids"));
         }
         // A self-loop gives the vertex a number, and no edge.
         let targets = [vertex].into_iter().chain(fields);

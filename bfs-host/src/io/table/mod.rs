@@ -48,7 +48,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let layout = TableLayout::infer(&sample, &preamble, &data, load)?;
     let first_row = data.first().map_or(0, |row| row.line);
     load.doubt_direction(shapes::undirected_remark(text, first_row));
-    load.refuse_doubts()?;
+    load.refuse_warnings()?;
     load.format = match layout.separator {
         Separator::TAB | Separator::Spaces if matches!(load.format, Format::El | Format::Wel) => {
             load.format

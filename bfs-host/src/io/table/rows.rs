@@ -98,7 +98,7 @@ impl Doubts {
                 .for_each(|&at| self.seen[at] = Sightings::default());
         }
         for (seen, (kind, what)) in self.seen.iter().zip(WARNINGS) {
-            warnings.add(kind, seen.warning(what));
+            warnings.maybe(kind, seen.warning(what));
         }
         warnings.count_skipped_rows(self.incomplete_rows);
     }

@@ -47,7 +47,7 @@ pub(super) fn ends(table: &Table, partition: Option<&str>, load: &mut Load) -> P
     };
     let ends = outline.ends(load.options.columns.as_ref(), &mut load.warnings)?;
     load.doubt_direction(outline.undirected_column(ends));
-    load.refuse_doubts()?;
+    load.refuse_warnings()?;
     Ok(ends)
 }
 
