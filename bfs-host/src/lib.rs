@@ -35,10 +35,13 @@ mod validate;
 
 pub use api::batch::{Batch, Summary};
 pub use api::components::Components;
+pub use api::device_array::DeviceArray;
 pub use api::diameter::Diameter;
 pub use api::engine::{Backend, DeviceGraph, Engine};
+pub use api::job::{Job, Size};
 pub use api::pair::{Pair, Route};
 pub use api::pairs::{Distance, Pairs};
+pub use api::pool::SearcherPool;
 pub use api::query::Query;
 pub use api::search::Search;
 pub use api::searcher::Searcher;
@@ -57,7 +60,10 @@ pub use ids::{Column, IdType, Ids};
 pub use support::error::{Error, Result};
 pub use support::error_kind::ErrorKind;
 pub use support::limits::{MAX_ARCS, MAX_VERTICES, UNREACHED};
-pub use validate::{reference_depths, validate};
+pub use validate::{
+    reference_depths, validate, validate_components, validate_path_count, validate_route,
+    validate_search, validate_summary,
+};
 
 /// Runs the manual's examples as tests.
 #[cfg(all(doctest, feature = "internals"))]

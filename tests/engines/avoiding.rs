@@ -17,6 +17,8 @@ on_every_engine!(
     an_edge_is_avoided_in_the_graphs_own_direction,
     a_diagonal_wall_of_avoided_cells_cannot_be_slipped_through,
     an_avoided_source_or_target_is_named,
+    closeness_counts_neither_blocked_nor_avoided_vertices,
+    absent_edges_are_found,
 );
 
 /// Up to a fifth of the vertices, but none of `spared`, and some edges, a few of them absent.
@@ -169,5 +171,36 @@ fn an_avoided_source_or_target_is_named(rig: &Rig) {
     ] {
         let error = searcher.search(&query).unwrap_err();
         assert!(matches!(error, Error::VertexOutOfRange { vertex: 40, .. }));
+    }
+}
+
+fn closeness_counts_neither_blocked_nor_avoided_vertices(rig: &Rig) {
+    let corridor = Grid::new([4, 2, 1], Connectivity::Faces, |[_, y, _]| y == 0).unwrap();
+    let cases: [(_, &[u32]); 2] = [
+        (rig.load("corridor", Graph::from_grid(corridor)), &[3, 5, 3]),
+        (rig.generate("chain:5"), &[4, 3, 4]),
+    ];
+    for (mut subject, avoided) in cases {
+        let (batch, mut found) = (Batch::new(&[1, 0]).avoid(avoided), Vec::new());
+        let outcome = subject.searcher.batch(&batch, |summary| {
+            found.push(summary.closeness());
+            ControlFlow::Continue(())
+        });
+        outcome.unwrap();
+        assert_eq!(found, [1.0, 2.0 / 3.0], "{}", subject.name);
+    }
+}
+
+fn absent_edges_are_found(rig: &Rig) {
+    let asked = [[0, 1], [1, 0], [0, 2], [2, 2], [1, 2], [3, 0]];
+    for (direction, absent) in [
+        (Direction::Directed, &[1, 2, 5][..]),
+        (Direction::Undirected, &[2, 5]),
+    ] {
+        let graph = Graph::from_edges(4, [(0, 1), (1, 2)], direction).unwrap();
+        let mut searcher = rig.load("line", graph).searcher;
+        // What the last question avoided is still in the graph.
+        searcher.pair(&Pair::new(0, 2).avoid_edges(&asked)).unwrap();
+        assert_eq!(searcher.absent_edges(&asked).unwrap(), absent);
     }
 }

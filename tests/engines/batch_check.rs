@@ -21,7 +21,7 @@ pub fn batch_of(question: &Question, depths: bool) -> Batch<'_> {
 impl Subject<'_> {
     /// Checks `question` as a batch, with and without streamed depths.
     pub fn check_batch(&mut self, question: &Question) {
-        let mut answers = HashMap::new();
+        let (mut answers, open) = (HashMap::new(), self.graph.vertices().count());
         for depths in [false, true] {
             let case = format!("{}, batch of {}", self.name, question.describe());
             let mut sources = question.sources.iter();
@@ -37,7 +37,8 @@ impl Subject<'_> {
                     };
                     Answer::to(&alone, &self.graph)
                 });
-                check_summary(summary, answer, &format!("source {source} of {case}"));
+                let case = format!("source {source} of {case}");
+                check_summary(summary, answer, open, &case);
                 ControlFlow::Continue(())
             });
             result.unwrap_or_else(|error| panic!("{case}: {error}"));
@@ -46,7 +47,7 @@ impl Subject<'_> {
     }
 }
 
-fn check_summary(summary: &Summary, answer: &Answer, case: &str) {
+fn check_summary(summary: &Summary, answer: &Answer, open: usize, case: &str) {
     if let Some(depths) = summary.depths() {
         assert_same(depths, &answer.depths, "depth", case);
     }
@@ -60,7 +61,7 @@ fn check_summary(summary: &Summary, answer: &Answer, case: &str) {
     let others = f64::from(answer.reached() - 1);
     let closeness = match answer.depth_sum() {
         0 => 0.0,
-        sum => others / sum as f64 * others / (answer.depths.len() - 1) as f64,
+        sum => others / sum as f64 * others / (open - 1) as f64,
     };
     let levels = answer.level_sizes.iter().zip(0u32..).skip(1);
     let harmonic = levels

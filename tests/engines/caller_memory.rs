@@ -91,3 +91,37 @@ fn an_index_that_is_given_up_takes_its_copy_of_the_lists_with_it() {
     let (plan, held) = load(unpacked.peak_bytes());
     assert_eq!((plan.index_bytes(), held), (0, 0));
 }
+
+#[test]
+fn device_arrays_are_reused_and_may_outlive_their_searcher() {
+    let emulator = Arc::new(Emulator::new(EmulatorSettings::default()));
+    let uploaded = borrow(&emulator, &generated("chain:4")).unwrap();
+    let mut searcher = bfs_host::Searcher::new(&uploaded).unwrap();
+    let query = bfs_host::Query::new(&[1]).parents();
+    let held = Vec::from_iter((0..3).map(|_| searcher.search_to_device(&query).unwrap()));
+    let before = emulator.usage();
+    drop(held);
+    assert_eq!(emulator.usage().live_resources, before.live_resources - 2);
+    let (depths, parents) = searcher.search_to_device(&query).unwrap();
+    assert_eq!(emulator.usage().allocations, before.allocations);
+
+    drop((searcher, uploaded));
+    assert_eq!(emulator.usage().live_resources, 2);
+    assert_eq!(emulator.fetch(depths.address(), 4), [1, 0, 1, 2]);
+    assert_eq!(emulator.fetch(parents.unwrap().address(), 4), [1, 1, 1, 2]);
+    drop(depths);
+    assert_eq!(emulator.usage().live_resources, 0);
+}
+
+#[test]
+fn a_pool_makes_a_searcher_only_when_all_are_in_use() {
+    let emulator = Arc::new(Emulator::new(EmulatorSettings::default()));
+    let pool = bfs_host::SearcherPool::new(&borrow(&emulator, &generated("chain:3")).unwrap());
+    let nested =
+        || pool.with(|outer| Result::Ok([pool.with(|inner| inner.run(2))?, outer.run(0)?]));
+    assert_eq!(nested().unwrap(), [[2, 1, 0], [0, 1, 2]]);
+    let before = emulator.usage().allocations;
+    assert!(pool.with(|searcher| searcher.run(3)).is_err());
+    assert_eq!(nested().unwrap(), [[2, 1, 0], [0, 1, 2]]);
+    assert_eq!(emulator.usage().allocations, before);
+}

@@ -81,24 +81,12 @@ fn depths_from(graph: &Graph, source: u32) -> Vec<u32> {
     reference_depths(graph, &Query::new(&[source])).unwrap()
 }
 
-/// The diameter of the first of the largest components, if there is one.
+/// `None` if the graph has no open vertex.
 fn diameter_by_every_search(graph: &Graph) -> Option<u32> {
-    let is_open = |&vertex: &u32| {
-        graph
-            .grid()
-            .is_none_or(|grid| grid.is_open(grid.cell(vertex).unwrap()))
-    };
-    let each = (0..graph.vertex_count()).filter(is_open).map(|source| {
-        let depths = depths_from(graph, source);
-        let lowest = depths.iter().position(|&depth| depth != UNREACHED);
-        let reached = depths.into_iter().filter(|&depth| depth != UNREACHED);
-        (
-            reached.clone().count(),
-            std::cmp::Reverse(lowest),
-            reached.max().unwrap(),
-        )
-    });
-    each.max().map(|(.., eccentricity)| eccentricity)
+    let depths = graph
+        .vertices()
+        .flat_map(|source| depths_from(graph, source));
+    depths.filter(|&depth| depth != UNREACHED).max()
 }
 
 fn the_diameter_is_the_greatest_eccentricity(rig: &Rig) {
@@ -109,6 +97,7 @@ fn the_diameter_is_the_greatest_eccentricity(rig: &Rig) {
         Shape::ring(size / 2 + 1),
         Shape::ring(size / 2),
         Shape::clique(size / 7),
+        Shape::clique(size / 7).beside(&Shape::ring(5)),
         Shape::isolated(3),
         Shape::isolated(0),
     ];
@@ -162,4 +151,22 @@ fn a_diameter_takes_few_searches_and_can_be_stopped() {
         .searcher
         .diameter(|_| panic!("progress"));
     assert!(error.unwrap_err().to_string().contains("undirected"));
+}
+
+#[test]
+fn small_components_share_their_searches_however_many_they_are() {
+    // A large star, a hundred thousand small ones, and last a line that is longer than any.
+    let star = (1..100).map(|leaf| (0, leaf));
+    let small = (100..600_100).map(|vertex| (vertex - (vertex - 100) % 6, vertex));
+    let line = (600_100..600_103).map(|vertex| (vertex, vertex + 1));
+    let graph = Graph::from_edges(
+        600_104,
+        star.chain(small).chain(line),
+        Direction::Undirected,
+    );
+    let mut searcher = Rig::cpu().load("stars", graph.unwrap()).searcher;
+    let found = searcher.diameter(|_| ControlFlow::Continue(())).unwrap();
+    assert_eq!((found.lower_bound(), found.upper_bound()), (3, 3));
+    assert_eq!(found.ends(), Some([600_100, 600_103]));
+    assert!(found.searches() <= 3, "{found:?}");
 }

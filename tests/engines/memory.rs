@@ -72,13 +72,11 @@ fn limits_drop_indexes_and_then_in_edges(rig: &Rig) {
     for query in [
         Query::new(&[0]).reverse(),
         Query::new(&[0]).strategy(bfs_host::Strategy::BottomUp),
+        (Query::new(&[0, 1]).nearest_sources()).strategy(bfs_host::Strategy::BottomUp),
     ] {
         let result = subject.searcher.search(&query);
         assert!(matches!(result, Err(Error::InEdgesDropped)), "{result:?}");
     }
-    // Without in-edges, nearest sources are found top-down whatever the strategy.
-    let nearest = Question::from(&[0, 1]).nearest_sources();
-    subject.check(&nearest.strategy(bfs_host::Strategy::BottomUp));
 
     let result = rig.with_memory_limit(least - 1).engine.upload(&graph);
     let Err(Error::OutOfDeviceMemory { needed, free, .. }) = result else {

@@ -1,8 +1,7 @@
 //! An independent search for each of many sources.
 
 use super::levels;
-use crate::CancelToken;
-use crate::engine::avoided::Avoided;
+use super::options::{Options, option_methods};
 
 /// One search for each source, for [`Searcher::batch`](crate::Searcher::batch).
 ///
@@ -26,10 +25,7 @@ pub struct Batch<'a> {
     pub(crate) sources: &'a [u32],
     pub(crate) depths: bool,
     pub(crate) levels: bool,
-    pub(crate) avoided: Avoided<'a>,
-    pub(crate) max_depth: u32,
-    pub(crate) reverse: bool,
-    pub(crate) cancel: Option<CancelToken>,
+    pub(crate) options: Options<'a>,
 }
 
 impl<'a> Batch<'a> {
@@ -39,10 +35,7 @@ impl<'a> Batch<'a> {
             sources,
             depths: false,
             levels: false,
-            avoided: Avoided::NOTHING,
-            max_depth: u32::MAX,
-            reverse: false,
-            cancel: None,
+            options: Options::NONE,
         }
     }
 
@@ -60,35 +53,7 @@ impl<'a> Batch<'a> {
         self
     }
 
-    /// As [`Query::avoid`](crate::Query::avoid).
-    pub fn avoid(mut self, vertices: &'a [u32]) -> Self {
-        self.avoided.vertices = vertices;
-        self
-    }
-
-    /// As [`Query::avoid_edges`](crate::Query::avoid_edges).
-    pub fn avoid_edges(mut self, edges: &'a [[u32; 2]]) -> Self {
-        self.avoided.edges = edges;
-        self
-    }
-
-    /// Leaves vertices deeper than `depth` unreached.
-    pub fn max_depth(mut self, depth: u32) -> Self {
-        self.max_depth = depth;
-        self
-    }
-
-    /// Follows edges backwards, so that depths are distances to each source.
-    pub fn reverse(mut self) -> Self {
-        self.reverse = true;
-        self
-    }
-
-    /// Ends the batch with [`Error::Cancelled`](crate::Error::Cancelled) once `token` is cancelled.
-    pub fn cancel_with(mut self, token: &CancelToken) -> Self {
-        self.cancel = Some(token.clone());
-        self
-    }
+    option_methods!('a);
 }
 
 /// The result of one search of a [`Batch`]. Every engine gives the same values, to the bit.
@@ -112,7 +77,8 @@ impl<'a> Batch<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Summary<'a> {
     pub(crate) source: u32,
-    pub(crate) vertex_count: u32,
+    /// The vertices that are neither blocked nor avoided.
+    pub(crate) usable_count: u32,
     pub(crate) level_sizes: &'a [u32],
     pub(crate) depths: Option<&'a [u32]>,
     /// Level after level.
@@ -141,13 +107,13 @@ impl<'a> Summary<'a> {
     }
 
     /// Closeness centrality, scaled by the share of the graph that was reached (Wasserman and
-    /// Faust): `(r / depth_sum) * (r / (n - 1))` for `r` other vertices reached in a graph of `n`.
-    /// It is 0 if there are none.
+    /// Faust): `(r / depth_sum) * (r / (n - 1))` for `r` other vertices reached, out of `n` that
+    /// are neither blocked nor avoided. It is 0 if none is reached.
     pub fn closeness(&self) -> f64 {
         let others = f64::from(self.reached()) - 1.0;
         match self.depth_sum() {
             0 => 0.0,
-            sum => (others / sum as f64) * (others / f64::from(self.vertex_count - 1)),
+            sum => (others / sum as f64) * (others / f64::from(self.usable_count - 1)),
         }
     }
 

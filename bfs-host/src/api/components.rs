@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Components {
-    pub(super) found: Labelling,
+    found: Labelling,
     elapsed: Duration,
 }
 

@@ -5,9 +5,12 @@
 //! longer than `v`'s depth plus the deepest candidate's. Searches from the edge of the graph raise
 //! the lower bound, and those from its centre lower these upper ones, until no candidate is left.
 //! This joins the rules of Takes and Kosters (2011) and of iFUB (Crescenzi et al., 2013).
+//!
+//! All components share the lower bound, and one search from a vertex of each serves them all.
 
 use crate::support::host_memory;
-use crate::{Batch, Components, Direction, Error, Result, Searcher, Summary};
+use crate::{Batch, Components, Direction, Error, Query, Result, Searcher, UNREACHED};
+use bytemuck::Zeroable;
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
@@ -16,7 +19,7 @@ const SEARCHES_PER_SOURCE: u32 = 8;
 /// ... and at most this many.
 const ROUND_SOURCES: u32 = 256;
 
-/// What is known of a diameter: the most edges on any shortest path of the largest component.
+/// What is known of a diameter: the greatest distance between two vertices that are connected.
 ///
 /// ```
 /// use bfs_host::{Engine, Graph, Searcher};
@@ -60,8 +63,7 @@ impl Diameter {
 }
 
 impl Searcher {
-    /// Finds the exact diameter of an undirected graph's largest component, or of the first if
-    /// several are as large.
+    /// Finds the exact diameter of an undirected graph, over all of its components.
     ///
     /// `progress` sees the bounds after each round of searches, and gets them back at once if it
     /// breaks. Most real graphs take tens of searches. One whose vertices are all alike, such as a
@@ -79,35 +81,77 @@ impl Searcher {
                 "a diameter needs an undirected graph, and this one is directed",
             ));
         }
-        let mut bounds = Bounds::of_largest(self.components()?)?;
-        let mut from_centre = false;
-        while bounds.known.lower_bound < bounds.known.upper_bound {
-            let count = (bounds.known.searches / SEARCHES_PER_SOURCE).clamp(1, ROUND_SOURCES);
-            let sources = match from_centre {
-                true => bounds.most_central(count as usize),
-                false => bounds.most_remote(count as usize),
-            };
-            self.batch(&Batch::new(&sources).depths(), |search| {
-                bounds.learn(search);
-                ControlFlow::Continue(())
-            })?;
+        let components = self.components()?;
+        let labels = components.labels();
+        let first = (0..).zip(labels).find(|&(_, &label)| label != UNREACHED);
+        let mut known = Diameter {
+            lower_bound: 0,
+            upper_bound: components.largest().saturating_sub(1),
+            searches: 0,
+            ends: first.map(|(vertex, _)| [vertex; 2]),
+        };
+        let (mut candidates, mut unsearched) = (Vec::new(), Vec::new());
+        let mut open = Component::all(components, &mut candidates, &mut unsearched)?;
+        let (mut from_centre, mut depths) = (false, Vec::new());
+        while known.lower_bound < known.upper_bound {
+            if let [only] = &mut open[..] {
+                let count = (known.searches / SEARCHES_PER_SOURCE).clamp(1, ROUND_SOURCES);
+                let sources = only.next_sources(count as usize, from_centre);
+                self.batch(&Batch::new(&sources).depths(), |search| {
+                    let depths = search.depths().unwrap_or_default();
+                    known.learn(std::slice::from_mut(only), &[search.source()], depths);
+                    ControlFlow::Continue(())
+                })?;
+            } else {
+                let mut sources = host_memory::with_capacity(open.len())?;
+                sources.extend(
+                    open.iter()
+                        .flat_map(|each| each.next_sources(1, from_centre)),
+                );
+                if depths.is_empty() {
+                    depths = host_memory::paged_in(self.graph.vertex_count() as usize)?;
+                }
+                self.search(&Query::new(&sources))?
+                    .depths_into(&mut depths)?;
+                known.learn(&mut open, &sources, &depths);
+            }
+            open.retain(|component| !component.candidates.is_empty());
             // The first search is from anywhere, so it takes a second to find the edge.
-            from_centre = !from_centre && bounds.known.searches > 1;
-            if progress(&bounds.known).is_break() {
+            from_centre = !from_centre && known.searches > 1;
+            if progress(&known).is_break() {
                 break;
             }
         }
-        Ok(bounds.known)
+        Ok(known)
     }
 }
 
-struct Bounds {
-    known: Diameter,
-    candidates: Vec<Candidate>,
-    /// The component's vertices that no search has started from.
-    unsearched: Vec<Unsearched>,
+impl Diameter {
+    /// Takes in a search from `sources`, which has one in each of the `open` components.
+    fn learn(&mut self, open: &mut [Component<'_>], sources: &[u32], depths: &[u32]) {
+        self.searches += 1;
+        for (component, &source) in open.iter_mut().zip(sources) {
+            let (eccentricity, end) = component.place_vertices(depths);
+            if eccentricity > self.lower_bound {
+                self.ends = Some([source.min(end), source.max(end)]);
+                self.lower_bound = eccentricity;
+            }
+        }
+        let reaches = open
+            .iter_mut()
+            .map(|each| each.rule_out(depths, self.lower_bound));
+        self.upper_bound = reaches.fold(self.lower_bound, u32::max);
+    }
 }
 
+/// What is left to do in one component. Both lists are ascending.
+struct Component<'a> {
+    candidates: &'a mut [Candidate],
+    /// The vertices that no search has started from.
+    unsearched: &'a mut [Unsearched],
+}
+
+#[derive(Clone, Copy, Zeroable)]
 struct Candidate {
     vertex: u32,
     /// No other candidate is farther from it.
@@ -116,6 +160,7 @@ struct Candidate {
     from_centre: u32,
 }
 
+#[derive(Clone, Copy, Zeroable)]
 struct Unsearched {
     vertex: u32,
     /// Some vertex is at least this far from it.
@@ -124,87 +169,112 @@ struct Unsearched {
     depth_sum: u32,
 }
 
-impl Bounds {
-    fn of_largest(components: Components) -> Result<Self> {
-        let (size, label) = (components.largest(), components.found.largest_label);
-        let labelled = (0..).zip(components.labels());
-        let members = labelled.filter_map(|(vertex, &of)| (Some(of) == label).then_some(vertex));
-        let reach = size.saturating_sub(1);
-        let mut bounds = Self {
-            known: Diameter {
-                lower_bound: 0,
-                upper_bound: reach,
-                searches: 0,
-                ends: members.clone().next().map(|first| [first; 2]),
-            },
-            candidates: host_memory::with_capacity(size as usize)?,
-            unsearched: host_memory::with_capacity(size as usize)?,
+impl<'a> Component<'a> {
+    /// Those that have an edge. Their lists lie end to end in the two vectors.
+    fn all(
+        components: Components,
+        candidates: &'a mut Vec<Candidate>,
+        unsearched: &'a mut Vec<Unsearched>,
+    ) -> Result<Vec<Self>> {
+        let labelled = || {
+            (0..)
+                .zip(components.labels())
+                .filter(|&(_, &of)| of != UNREACHED)
         };
-        for vertex in members {
-            bounds.candidates.push(Candidate {
+        let mut sizes: Vec<u32> = host_memory::zeroed(components.count() as usize)?;
+        labelled().for_each(|(_, &label)| sizes[label as usize] += 1);
+        let (mut places, mut len) = (host_memory::with_capacity(sizes.len())?, 0);
+        for &size in &sizes {
+            places.push(len as u32);
+            len += if size > 1 { size as usize } else { 0 };
+        }
+        *candidates = host_memory::zeroed(len)?;
+        *unsearched = host_memory::zeroed(len)?;
+        for (vertex, &label) in labelled().filter(|&(_, &of)| sizes[of as usize] > 1) {
+            let (place, reach) = (&mut places[label as usize], sizes[label as usize] - 1);
+            candidates[*place as usize] = Candidate {
                 vertex,
                 reach,
                 from_centre: reach,
-            });
-            bounds.unsearched.push(Unsearched {
-                vertex,
-                eccentricity: 0,
-                depth_sum: 0,
-            });
+            };
+            unsearched[*place as usize].vertex = vertex;
+            *place += 1;
         }
-        Ok(bounds)
+        sizes.retain(|&size| size > 1);
+        let (mut candidates, mut unsearched) = (&mut candidates[..], &mut unsearched[..]);
+        let mut all = host_memory::with_capacity(sizes.len())?;
+        all.extend(sizes.iter().map_while(|&size| {
+            Some(Self {
+                candidates: candidates.split_off_mut(..size as usize)?,
+                unsearched: unsearched.split_off_mut(..size as usize)?,
+            })
+        }));
+        Ok(all)
     }
 
-    fn most_remote(&self, count: usize) -> Vec<u32> {
-        let ranked = self.candidates.iter();
-        lowest(
-            count,
-            ranked.map(|at| (Reverse([at.reach, at.from_centre]), at.vertex)),
-        )
-    }
-
-    fn most_central(&self, count: usize) -> Vec<u32> {
-        let ranked = self.unsearched.iter();
-        lowest(
-            count,
-            ranked.map(|at| ([at.eccentricity, at.depth_sum], at.vertex)),
-        )
-    }
-
-    fn learn(&mut self, search: &Summary<'_>) {
-        let (source, eccentricity) = (search.source(), search.max_depth());
-        let depths = search.depths().unwrap_or_default();
-        let known = &mut self.known;
-        known.searches += 1;
-        if eccentricity > known.lower_bound {
-            let deepest = depths.iter().position(|&depth| depth == eccentricity);
-            known.ends = deepest.map(|end| [source.min(end as u32), source.max(end as u32)]);
-            known.lower_bound = eccentricity;
+    /// The most central of the unsearched vertices, or the most remote candidates.
+    fn next_sources(&self, count: usize, from_centre: bool) -> Vec<u32> {
+        let central = |at: &Unsearched| ([at.eccentricity, at.depth_sum], at.vertex);
+        let remote = |at: &Candidate| (Reverse([at.reach, at.from_centre]), at.vertex);
+        match from_centre {
+            true => lowest(count, self.unsearched.iter().map(central)),
+            false => lowest(count, self.candidates.iter().map(remote)),
         }
-        self.unsearched.retain_mut(|at| {
+    }
+
+    /// Updates how central each vertex is. Gives the greatest depth, and the first vertex there.
+    /// Earlier sources are left out, as no distance from them exceeds the lower bound.
+    fn place_vertices(&mut self, depths: &[u32]) -> (u32, u32) {
+        let ranked = self
+            .unsearched
+            .iter()
+            .map(|at| (depths[at.vertex as usize], !at.vertex));
+        let (eccentricity, end) = ranked.max().unwrap_or_default();
+        retain(&mut self.unsearched, |at| {
             let depth = depths[at.vertex as usize];
             at.eccentricity = at.eccentricity.max(depth).max(eccentricity - depth);
             at.depth_sum = at.depth_sum.saturating_add(depth);
-            at.vertex != source
+            depth != 0
         });
+        (eccentricity, !end)
+    }
 
-        let (mut deepest, mut radius) = (0, 0);
-        for at in self.candidates.iter().filter(|at| at.vertex != source) {
+    /// Drops the candidates that reach no farther than `lower_bound`. Gives the greatest reach.
+    fn rule_out(&mut self, depths: &[u32], lower_bound: u32) -> u32 {
+        let (mut deepest, mut radius, mut greatest) = (0, 0, 0);
+        for at in self
+            .candidates
+            .iter()
+            .filter(|at| depths[at.vertex as usize] != 0)
+        {
             deepest = depths[at.vertex as usize].max(deepest);
             radius = at.from_centre.max(radius);
         }
-        known.upper_bound = known.lower_bound;
-        self.candidates.retain_mut(|at| {
+        retain(&mut self.candidates, |at| {
             let depth = depths[at.vertex as usize];
             at.reach = at.reach.min(depth.saturating_add(deepest));
             at.reach = at.reach.min(at.from_centre.saturating_add(radius));
             if deepest <= radius {
                 at.from_centre = depth;
             }
-            known.upper_bound = known.upper_bound.max(at.reach);
-            at.reach > known.lower_bound
+            greatest = greatest.max(at.reach);
+            at.reach > lower_bound
         });
+        greatest
     }
+}
+
+/// `Vec::retain_mut` for a slice.
+fn retain<T: Copy>(items: &mut &mut [T], mut keeps: impl FnMut(&mut T) -> bool) {
+    let mut len = 0;
+    for place in 0..items.len() {
+        let mut item = items[place];
+        if keeps(&mut item) {
+            items[len] = item;
+            len += 1;
+        }
+    }
+    *items = &mut std::mem::take(items)[..len];
 }
 
 /// The `count` vertices of the lowest ranks.

@@ -172,6 +172,16 @@ impl Engine {
         }
     }
 
+    /// Waits for all work in the GPU's primary context, on any stream. Call it before
+    /// [`borrow_csr`](Self::borrow_csr) if other code may still be writing the arrays.
+    ///
+    /// # Errors
+    ///
+    /// If the driver fails.
+    pub fn wait_until_idle(&self) -> Result<()> {
+        (self.accelerator.as_deref()).map_or(Ok(()), Accelerator::wait_until_idle)
+    }
+
     /// Prepares `graph` for searching. The result does not borrow it: the CPU engine shares arrays
     /// that the graph owns, and copies borrowed ones.
     ///

@@ -2,11 +2,15 @@
 
 pub mod batch;
 pub mod components;
+pub mod device_array;
 pub mod diameter;
 pub mod engine;
+pub mod job;
 pub mod levels;
+pub mod options;
 pub mod pair;
 pub mod pairs;
+pub mod pool;
 pub mod query;
 pub mod search;
 pub mod searcher;

@@ -1,8 +1,8 @@
 //! One pair of vertices: how far apart they are, and by which way.
 
-use crate::engine::avoided::Avoided;
+use super::options::{Options, option_methods};
 use crate::engine::pairs::PairRequest;
-use crate::{CancelToken, DeviceGraph, Result, Searcher, UNREACHED};
+use crate::{CancelToken, DeviceGraph, Query, Result, Searcher, UNREACHED};
 use std::time::{Duration, Instant};
 
 /// A source and a target, for [`Searcher::pair`] and [`Searcher::shortest_paths`].
@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 #[must_use]
 pub struct Pair<'a> {
     pub(crate) ends: [u32; 2],
-    pub(crate) options: PairOptions<'a>,
+    pub(crate) options: Options<'a>,
 }
 
 impl<'a> Pair<'a> {
@@ -29,50 +29,22 @@ impl<'a> Pair<'a> {
     pub fn new(source: u32, target: u32) -> Self {
         Self {
             ends: [source, target],
-            options: PairOptions::NONE,
+            options: Options::NONE,
         }
     }
 
-    /// Ignores paths of more than `depth` edges.
-    pub fn max_depth(mut self, depth: u32) -> Self {
-        self.options.max_depth = depth;
-        self
-    }
+    option_methods!('a);
 
-    /// As [`Query::avoid`](crate::Query::avoid).
-    pub fn avoid(mut self, vertices: &'a [u32]) -> Self {
-        self.options.avoided.vertices = vertices;
-        self
-    }
-
-    /// As [`Query::avoid_edges`](crate::Query::avoid_edges).
-    pub fn avoid_edges(mut self, edges: &'a [[u32; 2]]) -> Self {
-        self.options.avoided.edges = edges;
-        self
-    }
-
-    /// Ends the search with [`Error::Cancelled`](crate::Error::Cancelled) once `token` is cancelled.
-    pub fn cancel_with(mut self, token: &CancelToken) -> Self {
-        self.options.cancel = Some(token.clone());
-        self
+    /// The search from the source that stops at the target.
+    pub(crate) fn query(&self) -> Query<'_> {
+        Query {
+            options: self.options.clone(),
+            ..Query::new(&self.ends[..1]).targets(&self.ends[1..])
+        }
     }
 }
 
-/// What one pair and many have in common.
-#[derive(Clone, Debug)]
-pub(crate) struct PairOptions<'a> {
-    pub max_depth: u32,
-    pub avoided: Avoided<'a>,
-    pub cancel: Option<CancelToken>,
-}
-
-impl PairOptions<'_> {
-    pub const NONE: Self = Self {
-        max_depth: u32::MAX,
-        avoided: Avoided::NOTHING,
-        cancel: None,
-    };
-
+impl Options<'_> {
     pub(super) fn request<'a>(
         &'a self,
         graph: &'a DeviceGraph,
@@ -82,7 +54,7 @@ impl PairOptions<'_> {
         Ok(PairRequest {
             paths,
             max_depth: self.max_depth,
-            reverse: false,
+            reverse: graph.follows_in_edges(self.reverse)?,
             has_in_edges: graph.has_in_edges(),
             diagonal_grid: graph.diagonal_grid().filter(|_| paths),
             cancel: self.cancel.as_ref(),

@@ -1,10 +1,10 @@
 //! Many pairs of vertices: a list, or every source with every target.
 
-use super::pair::PairOptions;
+use super::options::{Options, option_methods};
 use crate::engine::backend::Workspace;
 use crate::engine::pairs::{PairRequest, PairSink};
 use crate::support::host_memory;
-use crate::{CancelToken, Direction, Result, Searcher, UNREACHED};
+use crate::{CancelToken, Result, Searcher, UNREACHED};
 use std::ops::ControlFlow;
 
 /// The depths that are held at a time, when a matrix is searched from its targets.
@@ -29,15 +29,25 @@ const HELD_DEPTHS: usize = 1 << 24;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Pairs<'a> {
-    ends: Ends<'a>,
+    pub(super) ends: Ends<'a>,
     paths: bool,
-    options: PairOptions<'a>,
+    options: Options<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Ends<'a> {
+pub(super) enum Ends<'a> {
     List(&'a [[u32; 2]]),
     Matrix(&'a [u32], &'a [u32]),
+}
+
+impl Ends<'_> {
+    /// The most whole searches that they take.
+    pub fn searches(self) -> usize {
+        match self {
+            Self::List(list) => list.len(),
+            Self::Matrix(sources, targets) => sources.len().min(targets.len()),
+        }
+    }
 }
 
 impl<'a> Pairs<'a> {
@@ -56,7 +66,7 @@ impl<'a> Pairs<'a> {
         Self {
             ends,
             paths: false,
-            options: PairOptions::NONE,
+            options: Options::NONE,
         }
     }
 
@@ -66,28 +76,31 @@ impl<'a> Pairs<'a> {
         self
     }
 
-    /// Ignores paths of more than `depth` edges.
-    pub fn max_depth(mut self, depth: u32) -> Self {
-        self.options.max_depth = depth;
-        self
-    }
+    option_methods!('a);
 
-    /// As [`Query::avoid`](crate::Query::avoid).
-    pub fn avoid(mut self, vertices: &'a [u32]) -> Self {
-        self.options.avoided.vertices = vertices;
-        self
-    }
-
-    /// As [`Query::avoid_edges`](crate::Query::avoid_edges).
-    pub fn avoid_edges(mut self, edges: &'a [[u32; 2]]) -> Self {
-        self.options.avoided.edges = edges;
-        self
-    }
-
-    /// Ends the work with [`Error::Cancelled`](crate::Error::Cancelled) once `token` is cancelled.
-    pub fn cancel_with(mut self, token: &CancelToken) -> Self {
-        self.options.cancel = Some(token.clone());
-        self
+    /// Lends the same question for only those `places` among its [`Ends::searches`].
+    pub(super) fn with_sample<T>(
+        &self,
+        places: impl Iterator<Item = usize>,
+        ask: impl FnOnce(Pairs<'_>) -> T,
+    ) -> T {
+        let ask = |ends: Ends<'_>| {
+            ask(Pairs {
+                ends,
+                ..self.clone()
+            })
+        };
+        match self.ends {
+            Ends::List(list) => ask(Ends::List(&Vec::from_iter(places.map(|at| list[at])))),
+            Ends::Matrix(sources, targets) if sources.len() <= targets.len() => ask(Ends::Matrix(
+                &Vec::from_iter(places.map(|at| sources[at])),
+                targets,
+            )),
+            Ends::Matrix(sources, targets) => ask(Ends::Matrix(
+                sources,
+                &Vec::from_iter(places.map(|at| targets[at])),
+            )),
+        }
     }
 }
 
@@ -162,7 +175,7 @@ impl Searcher {
             Ends::List(list) => self.workspace.pairs(&request, list, sink)?,
             Ends::Matrix([], _) | Ends::Matrix(_, []) => {}
             Ends::Matrix(sources, targets) if is_quicker_backwards(&request, sources, targets) => {
-                let reverse = self.graph.direction() == Direction::Directed;
+                let reverse = self.graph.follows_in_edges(!request.reverse)?;
                 let request = PairRequest { reverse, ..request };
                 from_targets(&mut *self.workspace, &request, sources, targets, sink)?;
             }
@@ -171,6 +184,22 @@ impl Searcher {
             }
         }
         cancelled
+    }
+
+    /// The places in `edges` of those that the graph lacks, such as a mistyped one among edges to
+    /// avoid. Each is `[from, to]`. A self-loop is never absent, as graphs are built without them.
+    ///
+    /// # Errors
+    ///
+    /// If an end is not a vertex, memory runs out, or the driver fails.
+    pub fn absent_edges(&mut self, edges: &[[u32; 2]]) -> Result<Vec<usize>> {
+        let (mut absent, mut place) = (host_memory::with_capacity(edges.len())?, 0);
+        self.pairs(&Pairs::new(edges).max_depth(1), |pair| {
+            absent.extend(pair.depth().is_none().then_some(place));
+            place += 1;
+            ControlFlow::Continue(())
+        })?;
+        Ok(absent)
     }
 }
 

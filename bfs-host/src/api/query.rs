@@ -1,7 +1,7 @@
 //! What to search for.
 
-use crate::engine::avoided::Avoided;
-use crate::{CancelToken, Error, Result, Strategy};
+use super::options::{Options, option_methods};
+use crate::{Error, Result, Strategy};
 
 /// One search, from all of its sources at once. A depth counts the edges from the nearest source.
 ///
@@ -22,11 +22,8 @@ pub struct Query<'a> {
     pub(crate) targets: Option<&'a [u32]>,
     pub(crate) parents: bool,
     pub(crate) nearest_sources: bool,
-    pub(crate) max_depth: u32,
-    pub(crate) reverse: bool,
-    pub(crate) avoided: Avoided<'a>,
     pub(crate) strategy: Strategy,
-    pub(crate) cancel: Option<CancelToken>,
+    pub(crate) options: Options<'a>,
 }
 
 impl<'a> Query<'a> {
@@ -37,11 +34,8 @@ impl<'a> Query<'a> {
             targets: None,
             parents: false,
             nearest_sources: false,
-            max_depth: u32::MAX,
-            reverse: false,
-            avoided: Avoided::NOTHING,
             strategy: Strategy::Auto,
-            cancel: None,
+            options: Options::NONE,
         }
     }
 
@@ -59,37 +53,11 @@ impl<'a> Query<'a> {
         self
     }
 
-    /// Leaves vertices deeper than `depth` unreached. The cost follows what is reached.
-    pub fn max_depth(mut self, depth: u32) -> Self {
-        self.max_depth = depth;
-        self
-    }
-
     /// Stops once the first level that holds one of `targets` is complete. Implies
     /// [`parents`](Self::parents).
     pub fn targets(mut self, targets: &'a [u32]) -> Self {
         self.targets = Some(targets);
         self.parents()
-    }
-
-    /// Follows edges backwards, to find who can reach the sources.
-    pub fn reverse(mut self) -> Self {
-        self.reverse = true;
-        self
-    }
-
-    /// Searches as if `vertices` had no edges. On a grid they act as blocked cells, whose corners
-    /// are not cut. None may be a source or a target.
-    pub fn avoid(mut self, vertices: &'a [u32]) -> Self {
-        self.avoided.vertices = vertices;
-        self
-    }
-
-    /// Searches as if the graph lacked `edges`, each given as `[from, to]` in the graph's own
-    /// direction. One that it does lack has no effect.
-    pub fn avoid_edges(mut self, edges: &'a [[u32; 2]]) -> Self {
-        self.avoided.edges = edges;
-        self
     }
 
     /// Forces a strategy.
@@ -98,18 +66,14 @@ impl<'a> Query<'a> {
         self
     }
 
-    /// Ends the search with [`Error::Cancelled`] once `token` is cancelled.
-    pub fn cancel_with(mut self, token: &CancelToken) -> Self {
-        self.cancel = Some(token.clone());
-        self
-    }
+    option_methods!('a);
 
     /// Checks the vertices that it names against a graph's size, and against each other.
     pub(crate) fn check(&self, vertex_count: u32) -> Result<()> {
         if self.sources.is_empty() {
             return Err(Error::NoSources);
         }
-        self.avoided.check(
+        self.options.avoided.check(
             [self.sources, self.targets.unwrap_or_default()],
             vertex_count,
         )

@@ -1,5 +1,6 @@
 //! Runs queries on an uploaded graph.
 
+use super::device_array::Spares;
 use super::levels;
 use crate::engine::avoided::Avoided;
 use crate::engine::backend::{BatchRequest, Request, Workspace};
@@ -31,6 +32,7 @@ use std::ops::ControlFlow;
 pub struct Searcher {
     pub(super) workspace: Box<dyn Workspace>,
     pub(super) graph: DeviceGraph,
+    pub(super) spares: Spares,
 }
 
 impl Searcher {
@@ -62,6 +64,7 @@ impl Searcher {
         Ok(Self {
             workspace: graph.resident.clone().workspace(stream)?,
             graph: graph.clone(),
+            spares: Spares::new(),
         })
     }
 
@@ -111,10 +114,9 @@ impl Searcher {
     ) -> Result<Search<'_>> {
         let vertex_count = self.graph.vertex_count();
         query.check(vertex_count)?;
-        self.avoid(query.avoided)?;
+        self.avoid(query.options.avoided)?;
         let has_in_edges = self.graph.has_in_edges();
         let strategy = match query.strategy {
-            _ if query.nearest_sources && !has_in_edges => Strategy::TopDown,
             Strategy::BottomUp if !has_in_edges => return Err(Error::InEdgesDropped),
             _ if !has_in_edges => Strategy::TopDown,
             strategy => strategy,
@@ -124,10 +126,10 @@ impl Searcher {
             targets: &sorted_set(query.targets.unwrap_or_default())?,
             parents: query.parents || buffers.is_some_and(|buffers| buffers.parents.is_some()),
             nearest_sources: query.nearest_sources,
-            max_depth: query.max_depth,
-            reverse: self.graph.follows_in_edges(query.reverse)?,
+            max_depth: query.options.max_depth,
+            reverse: self.graph.follows_in_edges(query.options.reverse)?,
             strategy,
-            cancel: query.cancel.as_ref(),
+            cancel: query.options.cancel.as_ref(),
             buffers,
         };
         CancelToken::check(request.cancel)?;
@@ -155,19 +157,20 @@ impl Searcher {
         mut each: impl FnMut(&Summary<'_>) -> ControlFlow<()>,
     ) -> Result<()> {
         let vertex_count = self.graph.vertex_count();
-        self.prepare([batch.sources, &[]], batch.avoided)?;
+        self.prepare([batch.sources, &[]], batch.options.avoided)?;
         let request = BatchRequest {
             memory_limit: self.graph.memory_limit,
             sources: batch.sources,
             depths: batch.depths,
-            max_depth: batch.max_depth,
-            reverse: self.graph.follows_in_edges(batch.reverse)?,
-            cancel: batch.cancel.as_ref(),
+            max_depth: batch.options.max_depth,
+            reverse: self.graph.follows_in_edges(batch.options.reverse)?,
+            cancel: batch.options.cancel.as_ref(),
         };
         CancelToken::check(request.cancel)?;
         if batch.sources.is_empty() {
             return Ok(());
         }
+        let usable_count = self.usable_count(batch.options.avoided.vertices)?;
         // Engines finish many searches at once; a cancelled batch reports no more of them.
         let (mut sources, mut cancelled) = (batch.sources.iter(), Ok(()));
         let mut report = |level_sizes: &[u32], depths: Option<&[u32]>, vertices: Option<&[u32]>| {
@@ -175,7 +178,7 @@ impl Searcher {
             match sources.next() {
                 Some(&source) if cancelled.is_ok() => each(&Summary {
                     source,
-                    vertex_count,
+                    usable_count,
                     level_sizes,
                     depths,
                     vertices,
@@ -208,6 +211,16 @@ impl Searcher {
                 flow
             })?;
         cancelled
+    }
+
+    /// The number of vertices that are neither a grid's blocked cells nor among `avoided`.
+    pub(super) fn usable_count(&self, avoided: &[u32]) -> Result<u32> {
+        let avoided = sorted_set(avoided)?;
+        let Some(grid) = &self.graph.grid else {
+            return Ok(self.graph.vertex_count() - avoided.len() as u32);
+        };
+        let open: u32 = grid.words().iter().map(|word| word.count_ones()).sum();
+        Ok(open - avoided.iter().filter(|&&cell| grid.bit(cell)).count() as u32)
     }
 
     /// Checks a question's sources and targets, and has the workspace avoid what it does.

@@ -87,6 +87,11 @@ impl Searcher {
         if !request.has_in_edges {
             return Err(Error::InEdgesDropped);
         }
+        if request.reverse {
+            return Err(Error::invalid_argument(
+                "all shortest paths need the edges' own direction",
+            ));
+        }
         let layers = self.workspace.shortest_paths(&request, pair.ends)?;
         Ok(ShortestPaths(Arc::new(layers)))
     }

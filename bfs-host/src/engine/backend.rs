@@ -4,7 +4,8 @@ use super::allowance::Allowance;
 use super::avoided::Avoided;
 use super::pairs::{Found, PairRequest, PairSink, PathLayers};
 use crate::{
-    CancelToken, DeviceBuffers, DeviceCsr, Direction, Graph, Grid, MemoryPlan, Result, Strategy,
+    CancelToken, DeviceBuffers, DeviceCsr, Direction, Error, Graph, Grid, MemoryPlan, Result,
+    Strategy,
 };
 use std::fmt::Debug;
 use std::ops::ControlFlow;
@@ -15,6 +16,8 @@ use std::time::Duration;
 /// the memory that is free.
 pub(crate) trait Accelerator: std::any::Any + Debug + Send + Sync {
     fn warm_up(&self) -> Result<()>;
+
+    fn wait_until_idle(&self) -> Result<()>;
 
     fn upload(&self, graph: &Graph<'_>, allowance: Allowance) -> Result<Arc<dyn Resident>>;
 
@@ -45,6 +48,18 @@ pub(crate) trait Resident: Debug + Send + Sync {
     }
     /// `stream` is a caller's `CUstream`.
     fn workspace(self: Arc<Self>, stream: Option<usize>) -> Result<Box<dyn Workspace>>;
+    /// Device memory for a `u32` a vertex.
+    fn allocate_labels(&self) -> Result<Box<dyn Allocation>> {
+        Err(Error::NeedsGpu {
+            what: "device memory",
+        })
+    }
+}
+
+/// Device memory, which is freed once no work uses it.
+pub(crate) trait Allocation: Debug + Send + Sync {
+    fn address(&self) -> u64;
+    fn wait_until_unused(&self) -> Result<()>;
 }
 
 /// The state of one search at a time.
@@ -103,9 +118,8 @@ pub(crate) struct Labelling {
     /// `UNREACHED` for a grid's blocked cell.
     pub labels: Vec<u32>,
     pub count: u32,
-    /// The greatest size, and the first component that has it.
+    /// The greatest size.
     pub largest: u32,
-    pub largest_label: Option<u32>,
 }
 
 /// Takes one search's level sizes, and its depths if they were asked for.
@@ -140,7 +154,7 @@ pub(crate) struct Request<'a> {
     pub max_depth: u32,
     /// Only true on a directed graph that has its in-edges.
     pub reverse: bool,
-    /// Always `TopDown` with nearest sources, and on a graph without its in-edges.
+    /// Always `TopDown` on a graph without its in-edges.
     pub strategy: Strategy,
     pub cancel: Option<&'a CancelToken>,
     /// Aligned and not null. If `parents` is true and this has no buffer for them, the workspace's

@@ -37,7 +37,7 @@ pub fn validate(
     query.check(vertex_count)?;
     check_length("depths", depths, vertex_count)?;
     check_length("parents", parents.unwrap_or(depths), vertex_count)?;
-    let graph = without(graph, query.avoided)?;
+    let graph = without(graph, query.options.avoided)?;
     let sources = Bitmap::new(vertex_count)?;
     for &source in query.sources {
         let depth = depths[source as usize];
@@ -54,9 +54,11 @@ pub fn validate(
             graph,
             depths,
             parents,
-            last_depth: targets.fold(query.max_depth, |last, &at| last.min(depths[at as usize])),
-            lists_lead_out: undirected || !query.reverse,
-            lists_lead_in: undirected || query.reverse,
+            last_depth: targets.fold(query.options.max_depth, |last, &at| {
+                last.min(depths[at as usize])
+            }),
+            lists_lead_out: undirected || !query.options.reverse,
+            lists_lead_in: undirected || query.options.reverse,
             skipped_level: undirected.then(|| heaviest_pair_of_levels(graph, depths)),
             supported: Bitmap::new(vertex_count)?,
         };

@@ -1,52 +1,14 @@
-//! Checks all that a search reports, and checks many searches cheaply.
+//! Checks many searches cheaply.
 
-use super::answers::check_path;
-use super::oracle::validate_nearest_sources;
-use super::without::without;
+use super::answers::{check_level_sizes, mark, sum_over_reached};
+pub use super::answers::{validate_search, validate_summary};
 use super::wrong;
 use crate::engine::backend::Label;
 use crate::graph::inspect::edges_among_reached;
-use crate::support::hash::mix;
 use crate::support::host_memory;
-use crate::{Direction, Graph, Query, Result, Search, Summary, UNREACHED, Visit, validate};
-use rayon::prelude::*;
+use crate::{Direction, Graph, Query, Result, Search, Visit, validate};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-
-/// [`validate`], and also the level sizes, the nearest sources, the target and the path.
-pub fn validate_search(graph: &Graph<'_>, query: &Query<'_>, search: &Search<'_>) -> Result<()> {
-    let depths = search.depths()?;
-    let parents = query.parents.then(|| search.parents()).transpose()?;
-    validate(graph, query, &depths, parents.as_deref())?;
-    check_level_sizes(search.level_sizes(), &depths)?;
-    if query.nearest_sources {
-        validate_nearest_sources(graph, query, &search.nearest_sources()?, parents.as_deref())?;
-    }
-    let Some(targets) = query.targets else {
-        return Ok(());
-    };
-    let reached = targets
-        .iter()
-        .filter(|&&target| depths[target as usize] != UNREACHED);
-    match (reached.min(), search.path()?) {
-        (Some(&target), Some(path)) => check_path(
-            &without(graph, query.avoided)?,
-            query.reverse,
-            &depths,
-            target,
-            &path,
-        ),
-        (None, None) => Ok(()),
-        _ => wrong("the path and the depths disagree on whether a target was reached"),
-    }
-}
-
-/// [`validate`] for one search of a batch that has depths, and also its level sizes.
-pub fn validate_summary(graph: &Graph<'_>, query: &Query<'_>, summary: &Summary<'_>) -> Result<()> {
-    let depths = summary.depths().unwrap_or_default();
-    validate(graph, query, depths, None)?;
-    check_level_sizes(summary.level_sizes, depths)
-}
 
 /// Checks the searches of a benchmark, which have no targets and no nearest sources.
 ///
@@ -104,7 +66,7 @@ impl<'g> Certifier<'g> {
                 visits
                     .binary_search_by_key(&above, |other| (other.depth, other.vertex))
                     .is_ok()
-                    && leads_to(self.graph, query.reverse, parent, visit.vertex)
+                    && leads_to(self.graph, query.options.reverse, parent, visit.vertex)
             }
             None => !query.parents,
         };
@@ -143,42 +105,13 @@ impl<'g> Certifier<'g> {
 
 fn question(query: &Query<'_>) -> Question {
     let mut avoided = DefaultHasher::new();
-    (query.avoided.vertices, query.avoided.edges).hash(&mut avoided);
+    (query.options.avoided.vertices, query.options.avoided.edges).hash(&mut avoided);
     (
         query.sources.to_vec(),
-        query.max_depth,
-        query.reverse,
+        query.options.max_depth,
+        query.options.reverse,
         avoided.finish(),
     )
-}
-
-/// A vertex's share of a fingerprint. Shares are added, so their order does not matter.
-fn mark(vertex: u32, depth: u32) -> u64 {
-    mix(!(u64::from(vertex) << 32 | u64::from(depth)))
-}
-
-/// The wrapping sum of `term(vertex, depth)`.
-fn sum_over_reached(depths: &[u32], term: impl Fn(u32, u32) -> u64 + Sync) -> u64 {
-    let terms = depths
-        .par_iter()
-        .enumerate()
-        .map(|(vertex, &depth)| match depth {
-            UNREACHED => 0,
-            depth => term(vertex as u32, depth),
-        });
-    terms.reduce(|| 0, u64::wrapping_add)
-}
-
-/// Compares hashes of the two multisets of depths, which spares a histogram for each thread.
-fn check_level_sizes(level_sizes: &[u32], depths: &[u32]) -> Result<()> {
-    let claimed = (0..)
-        .zip(level_sizes)
-        .map(|(depth, &size)| mark(0, depth).wrapping_mul(size.into()));
-    let counted = sum_over_reached(depths, |_, depth| mark(0, depth));
-    if level_sizes.contains(&0) || claimed.fold(0, u64::wrapping_add) != counted {
-        return wrong("the level sizes are not those of the depths");
-    }
-    Ok(())
 }
 
 /// Whether a search may go from `from` to `to`.
@@ -194,6 +127,7 @@ fn leads_to(graph: &Graph<'_>, reverse: bool, from: u32, to: u32) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::UNREACHED;
 
     const X: u32 = UNREACHED;
 
@@ -275,14 +209,5 @@ mod tests {
             ),
             2
         );
-    }
-
-    #[test]
-    fn wrong_level_sizes_fail() {
-        let depths = [0, 1, 1, 2, X];
-        check_level_sizes(&[1, 2, 1], &depths).unwrap();
-        for sizes in [&[1, 1, 2][..], &[1, 2], &[1, 2, 1, 0], &[0, 2, 1]] {
-            assert!(check_level_sizes(sizes, &depths).is_err(), "{sizes:?}");
-        }
     }
 }

@@ -1,6 +1,5 @@
 //! Two ways to know that a result is right, which share no logic with the engines.
 
-#[cfg(feature = "internals")]
 pub(crate) mod answers;
 mod certificate;
 #[cfg(feature = "internals")]
@@ -11,6 +10,9 @@ pub(crate) mod oracle;
 mod tests;
 mod without;
 
+pub use answers::{
+    validate_components, validate_path_count, validate_route, validate_search, validate_summary,
+};
 pub use certificate::validate;
 pub use oracle::reference_depths;
 

@@ -1,9 +1,12 @@
 //! The plain serial search that the engines are tested against.
 
 use super::without::without;
+use super::{check_length, describe, wrong};
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::host_memory;
-use crate::{CancelToken, Graph, Query, Result, UNREACHED};
+use crate::{CancelToken, Graph, Pair, Query, Result, UNREACHED};
+use num_bigint::BigUint;
+use std::mem::{replace, take};
 
 /// The depths that `query` must give, from a textbook search on one thread.
 ///
@@ -33,8 +36,8 @@ fn search(
     mut on_arc: impl FnMut(usize, usize),
 ) -> Result<Vec<u32>> {
     query.check(graph.vertex_count())?;
-    let mut graph = without(graph, query.avoided)?;
-    if query.reverse {
+    let mut graph = without(graph, query.options.avoided)?;
+    if query.options.reverse {
         graph = graph.transposed()?;
     }
     let vertex_count = graph.vertex_count() as usize;
@@ -45,7 +48,7 @@ fn search(
     }
     let mut queue = Vec::new();
     host_memory::reserve(&mut queue, vertex_count)?;
-    let mut last_depth = query.max_depth;
+    let mut last_depth = query.options.max_depth;
     let mut reach = |vertex: u32, depth: u32, depths: &mut [u32], queue: &mut Vec<u32>| {
         if depths[vertex as usize] == UNREACHED && depth <= last_depth {
             depths[vertex as usize] = depth;
@@ -61,7 +64,7 @@ fn search(
     }
     let mut head = 0;
     while let Some(&from) = queue.get(head) {
-        CancelToken::check(query.cancel.as_ref())?;
+        CancelToken::check(query.options.cancel.as_ref())?;
         let depth = depths[from as usize] + 1;
         with_adjacency!(graph, |graph| for to in graph.neighbors(from) {
             reach(to, depth, &mut depths, &mut queue);
@@ -74,17 +77,34 @@ fn search(
     Ok(depths)
 }
 
+/// The number of the pair's shortest paths.
+pub(super) fn count_paths(graph: &Graph<'_>, pair: &Pair<'_>) -> Result<BigUint> {
+    let (query, [source, target]) = (pair.query(), pair.ends.map(|end| end as usize));
+    query.check(graph.vertex_count())?;
+    // The paths to each vertex, and the last vertex that added to them: a list may have repeats.
+    let mut counts = host_memory::with_capacity(graph.vertex_count() as usize)?;
+    counts.resize(graph.vertex_count() as usize, (BigUint::ZERO, usize::MAX));
+    counts[source].0 += 1u32;
+    let (mut tail, mut to_tail) = (usize::MAX, BigUint::ZERO);
+    search(graph, &query, |from, to| {
+        if from != tail {
+            (tail, to_tail) = (from, take(&mut counts[from].0));
+        }
+        if replace(&mut counts[to].1, from) != from {
+            counts[to].0 += &to_tail;
+        }
+    })?;
+    Ok(take(&mut counts[target].0))
+}
+
 /// Checks that each vertex belongs to the lowest-numbered of its nearest sources, and to the same
 /// one as its parent. It runs a serial search.
-#[cfg(any(test, feature = "internals"))]
 pub fn validate_nearest_sources(
     graph: &Graph<'_>,
     query: &Query<'_>,
     nearest_sources: &[u32],
     parents: Option<&[u32]>,
 ) -> Result<()> {
-    use super::{check_length, describe, wrong};
-
     query.check(graph.vertex_count())?;
     check_length("nearest sources", nearest_sources, graph.vertex_count())?;
     check_length(

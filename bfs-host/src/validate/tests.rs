@@ -110,7 +110,7 @@ fn check_every_change(graph: &Graph<'_>, query: &Query<'_>) {
         0 => parent == vertex,
         NO => parent == NO,
         depth => {
-            let arc = if query.reverse {
+            let arc = if query.options.reverse {
                 (vertex, parent)
             } else {
                 (parent, vertex)

@@ -20,13 +20,10 @@ const RUN: usize = 1024;
 pub(super) fn find(graph: &CpuGraph) -> Result<Labelling> {
     let mut labels = link(graph)?;
     let sizes = number(&mut labels, graph.forward.lists.grid())?;
-    let largest = sizes.iter().copied().max().unwrap_or(0);
-    let first_largest = sizes.iter().position(|&size| size == largest);
     Ok(Labelling {
         labels,
         count: sizes.len() as u32,
-        largest,
-        largest_label: first_largest.map(|label| label as u32),
+        largest: sizes.into_iter().max().unwrap_or(0),
     })
 }
 

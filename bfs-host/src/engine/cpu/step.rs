@@ -2,10 +2,10 @@
 
 use super::closures::Gate;
 use super::state::State;
-use crate::Graph;
 use crate::engine::backend::Label;
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::bitmap::{Bitmap, ones};
+use crate::{Graph, UNREACHED};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -181,6 +181,31 @@ impl Step<'_> {
         self.find_parents(in_edges, words, findings, reachable, |from, to| {
             self.gate.allows(from, to)
         });
+    }
+
+    /// As [`Self::bottom_up`] for nearest sources, which every in-neighbour in the frontier offers.
+    pub fn pull_origins(
+        self,
+        in_edges: &Graph<'_>,
+        with_in_arcs: &Bitmap,
+        words: Range<usize>,
+        findings: &mut Findings,
+    ) {
+        let vertices = words.flat_map(|word| ones(word, with_in_arcs.word(word)));
+        for to in vertices.filter(|&to| self.state.depth(to) == UNREACHED) {
+            with_adjacency!(in_edges, |in_edges| for from in in_edges.neighbors(to) {
+                if self.state.depth(from) == self.depth - 1
+                    && self.gate.allows(from, to)
+                    && (self.state).offer_origin(
+                        to,
+                        self.state.label(Label::NearestSource, from),
+                        from,
+                    )
+                {
+                    self.add(findings, to, from);
+                }
+            });
+        }
     }
 
     /// `reachable` gives the vertices that an arc may lead to, a bitmap word at a time.

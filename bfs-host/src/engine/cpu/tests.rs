@@ -77,6 +77,10 @@ fn one_searcher_answers_every_kind_of_query_on_any_pool() {
             Query::new(&hub).parents().strategy(Strategy::TopDown),
             Query::new(&hub).nearest_sources(),
             Query::new(&many)
+                .nearest_sources()
+                .parents()
+                .strategy(Strategy::BottomUp),
+            Query::new(&many)
                 .parents()
                 .reverse()
                 .strategy(Strategy::BottomUp),
@@ -187,5 +191,26 @@ mod teams {
         }));
         assert!(outcome.is_err());
         assert_eq!(parts.iter().filter(|&&done| done).count(), 8);
+    }
+}
+
+/// Only a bottom-up step can find anything in a graph that has nothing but its in-edges.
+#[test]
+fn a_forced_strategy_holds_with_nearest_sources() {
+    let lists = |edges: &[(u32, u32)]| {
+        let graph = Graph::from_edges(3, edges.iter().copied(), Direction::Directed);
+        super::CpuLists::new(graph.unwrap()).unwrap()
+    };
+    let mut uploaded = Engine::cpu().upload(&generate("chain:3")).unwrap();
+    uploaded.resident = std::sync::Arc::new(super::CpuGraph {
+        forward: lists(&[]),
+        backward: Some(lists(&[(1, 2), (1, 0)])),
+        closures: Default::default(),
+    });
+    let mut searcher = Searcher::new(&uploaded).unwrap();
+    for (strategy, middle) in [(Strategy::BottomUp, 0), (Strategy::TopDown, UNREACHED)] {
+        let query = Query::new(&[0, 2]).nearest_sources().strategy(strategy);
+        let nearest = searcher.search(&query).unwrap().nearest_sources();
+        assert_eq!(nearest.unwrap(), [0, middle, 2]);
     }
 }

@@ -10,7 +10,7 @@ use crate::engine::backend::{Outcome, Request};
 use crate::engine::direction::DirectionRule;
 use crate::graph::diagonals::straighten;
 use crate::support::host_memory;
-use crate::{CancelToken, Grid, Result};
+use crate::{CancelToken, Grid, Result, Strategy};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
@@ -108,8 +108,9 @@ impl Traversal {
     #[inline]
     pub fn advance(&mut self, course: &mut Course<'_>) {
         course.depth += 1;
-        let bottom_up =
-            !course.request.nearest_sources && course.rule.next_is_bottom_up(self.frontier.arcs);
+        // For nearest sources a bottom-up step reads whole lists, so it is only taken if forced.
+        let bottom_up = course.rule.next_is_bottom_up(self.frontier.arcs)
+            && (!course.request.nearest_sources || course.request.strategy == Strategy::BottomUp);
         match course.behind.filter(|_| bottom_up) {
             Some(behind) => self.bottom_up(course, behind),
             None => self.top_down(course),
@@ -171,6 +172,12 @@ impl Traversal {
         let parts = self
             .part_count(course.rule.unexplored_arcs() + words as u64)
             .min(words);
+        if course.request.nearest_sources {
+            return self.find_level(course, parts, |step, _, part, findings| {
+                let words = equal_share(words, part, parts);
+                step.pull_origins(&behind.lists, &behind.has_list, words, findings);
+            });
+        }
         self.find_level(course, parts, |step, _, part, findings| {
             let words = equal_share(words, part, parts);
             step.bottom_up(&behind.lists, &behind.has_list, words, findings);

@@ -5,13 +5,13 @@ use super::plan::indexes::Indexes;
 use super::plan::layout::DeviceLayout;
 use super::plan::tuning::Tuning;
 use super::runtime::device::Device;
-use super::runtime::stream::Stream;
+use super::runtime::stream::{Buffer, Stream};
 use super::search::searcher::GpuSearcher;
 use super::upload::build;
 use super::upload::graph::GpuGraph;
 use super::upload::lists::Lists;
 use crate::engine::allowance::Allowance;
-use crate::engine::backend::{Accelerator, Resident, Workspace};
+use crate::engine::backend::{Accelerator, Allocation, Resident, Workspace};
 use crate::graph::Form;
 use crate::{DeviceCsr, Direction, Error, Graph, MemoryPlan, Result};
 use std::sync::Arc;
@@ -53,6 +53,10 @@ fn least_bytes(layout: &DeviceLayout) -> u64 {
 impl Accelerator for Gpu {
     fn warm_up(&self) -> Result<()> {
         self.device.compile_all()
+    }
+
+    fn wait_until_idle(&self) -> Result<()> {
+        self.device.wait_until_idle()
     }
 
     fn upload(&self, graph: &Graph<'_>, allowance: Allowance) -> Result<Arc<dyn Resident>> {
@@ -158,5 +162,12 @@ impl Resident for GpuGraph {
 
     fn workspace(self: Arc<Self>, stream: Option<usize>) -> Result<Box<dyn Workspace>> {
         Ok(Box::new(GpuSearcher::new(self, stream)?))
+    }
+
+    fn allocate_labels(&self) -> Result<Box<dyn Allocation>> {
+        Ok(Box::new(Buffer::<u32>::new(
+            &self.device,
+            self.layout.vertices,
+        )?))
     }
 }

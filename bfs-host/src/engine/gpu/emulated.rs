@@ -195,6 +195,10 @@ impl Device for Emulator {
         }
     }
 
+    fn wait_until_idle(&self) -> Result<()> {
+        Ok(())
+    }
+
     fn free_bytes(&self) -> Result<u64> {
         Ok(self.settings.memory_bytes - self.usage().live_bytes)
     }

@@ -81,6 +81,13 @@ impl Device for Card {
         self.context.free_bytes()
     }
 
+    fn wait_until_idle(&self) -> Result<()> {
+        // SAFETY: the context is current.
+        self.call("wait for the device", || unsafe {
+            calls::cuCtxSynchronize()
+        })
+    }
+
     /// Not `cust`'s `DeviceBuffer`, which frees itself in whatever context is current.
     fn allocate(&self, bytes: u64) -> Result<u64> {
         let _entered = self.context.enter()?;

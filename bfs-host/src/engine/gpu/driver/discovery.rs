@@ -30,6 +30,12 @@ pub fn open(device: u32) -> Result<Arc<dyn Device>> {
     Ok(card)
 }
 
+/// Whether a card is open, so that opening it again costs nothing.
+pub fn is_running() -> bool {
+    let cards = OPEN_CARDS.lock().unwrap_or_else(PoisonError::into_inner);
+    cards.values().any(|card| card.strong_count() != 0)
+}
+
 /// Every visible card, also those that are too old to open.
 pub fn devices() -> Result<Vec<DeviceInfo>> {
     let driver = start_driver()?;

@@ -21,4 +21,4 @@ mod status;
 
 #[cfg(feature = "internals")]
 pub use discovery::device_count;
-pub use discovery::{devices, open};
+pub use discovery::{devices, is_running, open};

@@ -97,7 +97,6 @@ fn label(searcher: &mut GpuSearcher) -> Result<(Array<u32>, Labelling)> {
             labels: Vec::new(),
             count: read_one(stream, ranks, words)? as u32,
             largest: (largest >> 32) as u32,
-            largest_label: (largest != 0).then_some(!largest as u32),
         };
         Ok((roots, found))
     }

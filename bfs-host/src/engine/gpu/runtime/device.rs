@@ -59,6 +59,8 @@ impl Split {
 pub trait Device: Debug + Send + Sync {
     fn limits(&self) -> Limits;
     fn free_bytes(&self) -> Result<u64>;
+    /// Waits for the work on every stream, the application's own included.
+    fn wait_until_idle(&self) -> Result<()>;
 
     /// Uninitialised memory, aligned to 256 bytes. `bytes` is not zero.
     fn allocate(&self, bytes: u64) -> Result<u64>;

@@ -2,6 +2,7 @@
 
 use super::device::{Device, Handle, Launch, Mapping};
 use crate::Result;
+use crate::engine::backend::Allocation;
 use bfs_kernels::{Array, Kernel};
 use bytemuck::Pod;
 use std::marker::PhantomData;
@@ -27,6 +28,16 @@ impl<T: Copy> Buffer<T> {
 
     pub fn array(&self) -> Array<T> {
         self.array
+    }
+}
+
+impl Allocation for Buffer<u32> {
+    fn address(&self) -> u64 {
+        self.array.address
+    }
+
+    fn wait_until_unused(&self) -> Result<()> {
+        self.device.wait_until_idle()
     }
 }
 
