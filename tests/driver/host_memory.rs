@@ -47,6 +47,15 @@ fn a_system_that_cannot_join_the_two_memories_keeps_whole_lists_on_the_host() {
 }
 
 #[test]
+fn lists_that_the_nearest_node_refuses_go_whole_into_plain_page_locked_memory() {
+    with_mock(|mock| {
+        let graph = too_large(mock);
+        mock.set("node_bytes", GRANULE as i64);
+        assert_eq!(host_bytes(on_request(&graph)), 4 * graph.arc_count());
+    });
+}
+
+#[test]
 fn too_little_to_lock_is_an_error_and_auto_takes_the_cpu() {
     with_mock(|mock| {
         let graph = too_large(mock);
@@ -54,6 +63,13 @@ fn too_little_to_lock_is_an_error_and_auto_takes_the_cpu() {
             mock.set("lockable_bytes", lockable as i64);
             let error = on_request(&graph).unwrap_err();
             assert!(matches!(error, Error::OutOfHostMemory { needed, .. } if needed > GRANULE));
+            let bytes = 4 * graph.arc_count();
+            assert!(
+                error
+                    .to_string()
+                    .contains(&format!("would not lock {bytes} bytes")),
+                "{error}"
+            );
             let fallen_back = Engine::auto(0).upload(&graph).unwrap();
             assert_eq!(fallen_back.backend(), Backend::Cpu);
             let reason = fallen_back.fallback_reason();

@@ -213,8 +213,18 @@ pub enum Error {
 
     /// The host has too little free memory.
     #[error(
-        "out of host memory: {needed} bytes are needed and {free} are free; \
-         free some, or use a smaller graph or a larger machine"
+        "out of host memory: {}",
+        if *.page_locked {
+            format!(
+                "the driver would not lock {needed} bytes in memory, of {free} that are free; \
+                 WSL2 and some containers limit that, so use a larger card or the CPU"
+            )
+        } else {
+            format!(
+                "{needed} bytes are needed and {free} are free; \
+                 free some, or use a smaller graph or a larger machine"
+            )
+        }
     )]
     #[non_exhaustive]
     OutOfHostMemory {
@@ -222,6 +232,8 @@ pub enum Error {
         needed: u64,
         /// Bytes that were free, or 0 if the system does not say.
         free: u64,
+        /// Whether it was the CUDA driver that would not page-lock them.
+        page_locked: bool,
     },
 
     /// The GPU has too little free memory.

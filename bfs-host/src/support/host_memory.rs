@@ -19,7 +19,7 @@ pub(crate) fn ensure_free(needed: u64) -> Result<()> {
         return Ok(());
     }
     match free_bytes() {
-        Some(free) if free < needed => Err(Error::OutOfHostMemory { needed, free }),
+        Some(free) if free < needed => Err(shortage(needed, free)),
         _ => Ok(()),
     }
 }
@@ -29,7 +29,7 @@ pub(crate) fn ensure_free(needed: u64) -> Result<()> {
 pub(crate) fn ensure_lockable(needed: u64) -> Result<()> {
     let table = read_to_string("/proc/meminfo").unwrap_or_default();
     match field(&table, "MemAvailable:").map(|kibibytes| kibibytes << 10) {
-        Some(free) if free < needed => Err(Error::OutOfHostMemory { needed, free }),
+        Some(free) if free < needed => Err(shortage(needed, free)),
         _ => ensure_free(needed),
     }
 }
@@ -43,7 +43,7 @@ pub fn ensure_room(own: u64, control_group: u64, machine: u64) -> Result<()> {
         (control_group, free_in_control_group()),
     ] {
         if let Some(free) = free.filter(|&free| free < needed) {
-            return Err(Error::OutOfHostMemory { needed, free });
+            return Err(shortage(needed, free));
         }
     }
     ensure_free(own)
@@ -139,11 +139,26 @@ fn bytes_of<T>(len: usize) -> u64 {
     (len as u64).saturating_mul(size_of::<T>() as u64)
 }
 
+fn shortage(needed: u64, free: u64) -> Error {
+    Error::OutOfHostMemory {
+        needed,
+        free,
+        page_locked: false,
+    }
+}
+
 /// The error for an allocation that the system refused.
 pub(crate) fn refused(needed: u64) -> Error {
+    shortage(needed, free_bytes().unwrap_or(0))
+}
+
+/// The error for memory that the driver would not page-lock.
+#[cfg(feature = "gpu")]
+pub(crate) fn not_locked(needed: u64) -> Error {
     Error::OutOfHostMemory {
         needed,
         free: free_bytes().unwrap_or(0),
+        page_locked: true,
     }
 }
 
@@ -230,7 +245,7 @@ mod tests {
             reserve(&mut Vec::<u64>::new(), 1 << 50).err(),
         ];
         for error in errors {
-            let Some(Error::OutOfHostMemory { needed, free }) = error else {
+            let Some(Error::OutOfHostMemory { needed, free, .. }) = error else {
                 panic!("{error:?}");
             };
             assert_eq!(needed, 1 << 53);

@@ -123,7 +123,7 @@ impl Device for Card {
             status.check("allocate page-locked memory")?;
         }
         let start = NonNull::new(host.cast()).filter(|_| status == Status::SUCCESS);
-        let start = start.ok_or_else(|| host_memory::refused(bytes as u64))?;
+        let start = start.ok_or_else(|| host_memory::not_locked(bytes as u64))?;
         // SAFETY: `host` is a new mapped allocation, which nobody else has.
         unsafe {
             calls::cuMemHostGetDevicePointer_v2(&mut device_address, host, 0)
@@ -148,15 +148,15 @@ impl Device for Card {
 
     fn allocate_split(&self, near_bytes: u64, far_bytes: u64) -> Result<Split> {
         let entered = self.context.enter()?;
-        let places = Places::of(self.context.device()).map_err(Refusal::Far);
+        let places = Places::of(self.context.device()).map_err(|_| Refusal::Far);
         match places.and_then(|places| places.allocate(&entered, near_bytes, far_bytes)) {
             Ok(split) => Ok(split),
             Err(Refusal::Near(Status::OUT_OF_MEMORY)) => Err(Error::OutOfDeviceMemory {
                 needed: near_bytes,
                 free: self.free_bytes()?,
             }),
-            Err(Refusal::Far(Status::OUT_OF_MEMORY)) => Err(host_memory::refused(far_bytes)),
-            Err(Refusal::Near(status) | Refusal::Far(status)) => {
+            Err(Refusal::Far) => Err(host_memory::not_locked(far_bytes)),
+            Err(Refusal::Near(status)) => {
                 Err(status.error("join device memory to page-locked memory", ""))
             }
         }

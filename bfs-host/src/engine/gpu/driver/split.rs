@@ -12,10 +12,11 @@ use std::ptr::NonNull;
 /// `CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID`.
 const NEAREST_HOST_NODE: i32 = 134;
 
-/// The step that failed, and why.
+/// The part that failed.
 pub enum Refusal {
     Near(Status),
-    Far(Status),
+    /// Whatever the cause, plain page-locked memory may still be had.
+    Far,
 }
 
 /// Where the two parts of a card's ranges lie.
@@ -69,14 +70,14 @@ impl Places {
         unsafe {
             calls::cuMemAddressReserve(&mut address, bytes, 0, 0, 0)
                 .ok()
-                .map_err(Refusal::Far)?;
+                .map_err(|_| Refusal::Far)?;
             let far_address = address + near_bytes;
             map(address, near_bytes, self.near, &[self.near])
                 .map_err(Refusal::Near)
                 .and_then(|()| {
                     map(far_address, far_bytes, self.far, &[self.near, self.far])
                         .inspect_err(|_| _ = calls::cuMemUnmap(address, near_bytes as usize))
-                        .map_err(Refusal::Far)
+                        .map_err(|_| Refusal::Far)
                 })
                 .inspect_err(|_| _ = calls::cuMemAddressFree(address, bytes))?;
             Ok(Split {

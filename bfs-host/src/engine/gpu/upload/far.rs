@@ -58,8 +58,7 @@ impl GpuGraph {
         }
         // Scattered writes across the bus are slow, so the host finds the in-edges. It drops repeats
         // and loops from them, and the two sides must agree.
-        let is_directed = layout.direction == Direction::Directed;
-        let forward = match is_directed {
+        let forward = match layout.direction == Direction::Directed {
             true => graph.to_canonical_csr()?,
             false => graph.clone(),
         };
@@ -72,7 +71,28 @@ impl GpuGraph {
             .device()
             .split_granule()
             .filter(|_| layout.tuning.partly_far != 0);
-        let (layout, indexes) = layout.share_out(layout.indexes_for(&forward), budget, granule);
+        let place = |granule| Self::shared_out(stream, layout, &forward, budget, granule);
+        let placed = match place(granule) {
+            // The far part of a split list is bound to one NUMA node, and a whole list to none.
+            Err(Error::OutOfHostMemory {
+                page_locked: true, ..
+            }) if granule.is_some() => place(None),
+            other => other,
+        };
+        Ok(Self {
+            arc_count: graph.arc_count(),
+            ..placed?
+        })
+    }
+
+    fn shared_out(
+        stream: &Stream,
+        layout: DeviceLayout,
+        forward: &Graph<'_>,
+        budget: u64,
+        granule: Option<u64>,
+    ) -> Result<Self> {
+        let (layout, indexes) = layout.share_out(layout.indexes_for(forward), budget, granule);
 
         let upload = |graph: &Graph<'_>, far_arcs| {
             let Form::Csr(csr) = graph.form() else {
@@ -81,10 +101,10 @@ impl GpuGraph {
             let lists = Lists::upload_split(stream, csr, layout.wide_offsets, far_arcs, granule)?;
             MeasuredLists::new(stream, &layout, lists)
         };
-        let mut sides = vec![upload(&forward, layout.far_arcs[0])?];
-        if is_directed {
+        let mut sides = vec![upload(forward, layout.far_arcs[0])?];
+        if layout.direction == Direction::Directed {
             sides.push(upload(&forward.transposed()?, layout.far_arcs[1])?);
         }
-        Self::of_sides(stream, layout, sides, indexes, graph.arc_count())
+        Self::of_sides(stream, layout, sides, indexes, layout.arcs)
     }
 }
