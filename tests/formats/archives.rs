@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read, Write};
 
-use bfs_host::io::{Reader, WarningKind};
+use bfs_host::io::{Format, Reader};
 use zip::write::SimpleFileOptions;
 
 use crate::common::*;
@@ -23,7 +23,7 @@ fn xz(content: &[u8]) -> Vec<u8> {
     liblzma::encode_all(content, 0).unwrap()
 }
 
-fn tar(members: Members) -> Vec<u8> {
+pub fn tar(members: Members) -> Vec<u8> {
     let mut archive = tar::Builder::new(Vec::new());
     for (name, content) in members {
         let mut header = tar::Header::new_gnu();
@@ -33,7 +33,7 @@ fn tar(members: Members) -> Vec<u8> {
     archive.into_inner().unwrap()
 }
 
-fn zip(members: Members) -> Vec<u8> {
+pub fn zip(members: Members) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in members {
         archive
@@ -126,10 +126,47 @@ fn several_graphs_are_listed_and_one_can_be_named() {
 }
 
 #[test]
-fn a_member_that_may_be_the_graph_is_a_warning() {
-    for archive in archives(&[("nodes.txt", OTHER), ("links.dat", b"1 2\n")]) {
-        let parts = ["links.dat", "--member"];
-        assert_doubted(&Reader::new(), archive, WarningKind::Format, &parts);
+fn a_member_that_may_be_the_graph_must_be_settled() {
+    for [first, graph] in [
+        ["nodes.txt", "links.dat"],
+        ["data.csv", "data_links.dat"],
+        ["nodes.csv", "citations.csv"],
+        ["nodes.csv", "rel.csv"],
+        ["features.npy", "edges.txt"],
+    ] {
+        for archive in archives(&[(first, OTHER), (graph, b"1 2\n")]) {
+            assert_refused(&Reader::new(), &archive, &[first, graph, "--member"]);
+            assert_surely(&Reader::new().member(graph), archive, "1>2");
+        }
+    }
+}
+
+#[test]
+fn paths_may_have_backslashes() {
+    let members = [
+        ("a\\README.txt", OTHER),
+        ("a\\a_b.mtx", OTHER),
+        ("a\\a.mtx", MATRIX),
+    ];
+    let archive = zip(&members);
+    assert_surely(&Reader::new(), &archive, "1>2");
+    for name in ["a.mtx", "a/a.mtx", "a\\a.mtx"] {
+        assert_surely(&Reader::new().member(name), &archive, "1>2");
+    }
+}
+
+#[test]
+fn a_graphalytics_graph_is_not_read_in_part() {
+    let members: Members = &[("g.e", b"1 2\n"), ("g.v", b"1\n2\n3\n")];
+    for archive in archives(members) {
+        for reader in [Reader::new(), Reader::new().member("g.e")] {
+            assert_refused(&reader, &archive, &["Graphalytics", "unpack"]);
+        }
+        assert_surely(
+            &Reader::new().member("g.e").format(Format::Snap),
+            archive,
+            "1>2",
+        );
     }
 }
 

@@ -81,6 +81,48 @@ fn dimacs_is_directed_and_keeps_isolated_vertices() {
 }
 
 #[test]
+fn dimacs_edges_and_pace_are_undirected() {
+    for text in [
+        "c colours\np edge 4 2\nn 1 7\ne 1 2\ne 3 2\n",
+        "p col 4 4\ne 1 2\ne 2 1\ne 2 3 5\ne 3 2 5\n",
+        "c by hand\np tw 4 2\n1 2\nc more\n3 2\n",
+        "p ds 4 2\n1 2\n3 2\n",
+        "p ocr 1 3 2\n1 2\n3 2\n",
+    ] {
+        assert_read_as(text, Format::Gr, 4, PATH);
+    }
+    for (text, cause) in [
+        ("p tw 3 2\n1 2\n", "2 edges"),
+        ("p edge 3 1\na 1 2 1\n", "line 2"),
+        ("p hs 3 1\n1 2\n", "\"hs\""),
+        ("p cnf 3 1\n1 2 0\n", "\"cnf\""),
+        ("p novel 3 1\n1 2\n", "\"novel\""),
+        ("e 1 2\ne 2 3\n", "problem line"),
+    ] {
+        assert_refused(&named("g.gr"), text, &[cause]);
+    }
+}
+
+#[test]
+fn a_matrix_without_its_banner_is_no_edge_list() {
+    for text in ["3 3 2\n1 2\n2 3\n", "3 5 2\n1 4 0.5\n2 3 1\n"] {
+        assert_refused(&named("g.mtx"), text, &["banner"]);
+    }
+}
+
+#[test]
+fn a_format_has_one_name_and_several_extensions() {
+    for format in Format::ALL {
+        assert_eq!(format.to_string().parse::<Format>().unwrap(), *format);
+    }
+    for alias in ["mm", "matrix-market", "txt", "dimacs", "graph", "e", "pq"] {
+        assert!(alias.parse::<Format>().is_err(), "{alias}");
+    }
+    let dataset = read(&named("g.TAB.gz").strict(), "1\t2\n");
+    assert_eq!(dataset.format(), Some(Format::Tsv));
+}
+
+#[test]
 fn metis_in_every_format_code() {
     for (code, vertex, edge) in [
         ("", "", ""),

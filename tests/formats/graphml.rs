@@ -1,7 +1,7 @@
 //! GraphML.
 
 use bfs_host::Direction;
-use bfs_host::io::{Reader, WarningKind};
+use bfs_host::io::Reader;
 
 use crate::common::*;
 
@@ -34,12 +34,38 @@ fn an_edge_or_a_nested_graph_may_have_its_own_direction() {
          <edge source='1' target='2'/>"
     );
     assert_surely(&reader, document(DIRECTED, &nested), "1>2 2>3 3>2");
-    assert_doubted(
-        &reader,
-        document("", mixed),
-        WarningKind::Direction,
-        &["edgedefault"],
-    );
+
+    let unsaid = document("", mixed);
+    assert_refused(&reader, &unsaid, &["line 4", "edgedefault", "--directed"]);
+    assert_surely(&Reader::new().directed(), &unsaid, "1>2 2>3");
+    let said = "<edge source='2' target='3' directed='true'/>";
+    assert_surely(&reader, document("", said), "2>3");
+}
+
+#[test]
+fn the_declared_encoding_is_obeyed_and_a_document_type_is_passed_over() {
+    let body = b"<graphml><graph edgedefault='directed'><edge source='\xe9' target='b'/></graph></graphml>";
+    for (start, source) in [
+        ("<?xml version='1.0' encoding='ISO-8859-1'?>", "é"),
+        (
+            "<?xml version=\"1.0\" encoding = \"windows-1251\"?>\n<!DOCTYPE graphml>",
+            "й",
+        ),
+    ] {
+        let dataset = read(&Reader::new().strict(), [start.as_bytes(), body].concat());
+        assert_eq!(outline(&dataset), format!("{source}>b"));
+    }
+    assert_refused(&Reader::new(), body, &["UTF-8", "--encoding"]);
+
+    let body =
+        "<graphml><graph edgedefault='directed'><edge source='é' target='b'/></graph></graphml>";
+    for start in [
+        "<!DOCTYPE graphml SYSTEM \"graphml.dtd\">\n",
+        "<!-- first --><!DOCTYPE graphml [ <!ELEMENT graphml ANY> ]>",
+        "<?xml version='1.0' encoding='utf-16'?>",
+    ] {
+        assert_surely(&Reader::new(), format!("{start}{body}"), "é>b");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Moving AI maps and PNG images.
 
-use bfs_host::io::{Dataset, Format, Reader};
+use bfs_host::io::{Dataset, Format, Grey, Reader};
 use bfs_host::{Connectivity, Graph, Grid};
 use png::{BitDepth, ColorType};
 
@@ -121,7 +121,7 @@ fn light_and_transparent_pixels_are_open() {
             &[0, 0, 0, 0, 255, 0, 0, 255, 255, 255, 255, 255, 9, 9, 9, 9],
         ),
     ] {
-        let dataset = read(&Reader::new(), image(color, depth, data));
+        let dataset = read(&Reader::new().grey(Grey::Open), image(color, depth, data));
         assert_eq!(
             open_cells(&dataset),
             ["0,0", "0,1", "1,1"],
@@ -143,14 +143,18 @@ fn a_cut_or_inflated_image_is_an_error() {
 }
 
 #[test]
-fn light_grey_beside_white_is_in_doubt() {
+fn light_grey_beside_white_must_be_settled() {
     let grey = |data| image(ColorType::Grayscale, BitDepth::Eight, data);
-    let kind = bfs_host::io::WarningKind::Format;
-    assert_doubted(
-        &Reader::new(),
+    let tinted = [255, 255, 255, 203, 205, 206, 0, 0, 0, 0, 0, 0];
+    for map in [
         grey(&[254, 205, 0, 0]),
-        kind,
-        &["grey", "1 of 4"],
-    );
-    assert_surely(&Reader::new(), grey(&[254, 254, 0, 60]), "0,0>1,0 1,0>0,0");
+        image(ColorType::Rgb, BitDepth::Eight, &tinted),
+    ] {
+        assert_refused(&Reader::new(), &map, &["grey", "1 of 4", "--grey"]);
+        assert_surely(&Reader::new().grey(Grey::Blocked), &map, "");
+        assert_surely(&Reader::new().grey(Grey::Open), &map, "0,0>1,0 1,0>0,0");
+    }
+    for data in [&[254, 254, 0, 60], &[205, 205, 0, 0]] {
+        assert_surely(&Reader::new(), grey(data), "0,0>1,0 1,0>0,0");
+    }
 }

@@ -1,4 +1,4 @@
-//! SciPy's sparse matrices. The fixtures are one matrix, as `save_npz` wrote it in each layout.
+//! SciPy's sparse matrices. The fixtures are one matrix, in each layout and type of index.
 
 use bfs_host::io::Reader;
 
@@ -6,7 +6,15 @@ use crate::common::*;
 
 #[test]
 fn each_layout_gives_the_same_graph() {
-    for layout in ["csr", "csc", "coo", "csr-64-uncompressed"] {
+    for layout in [
+        "csr",
+        "csc",
+        "coo",
+        "csr-64-uncompressed",
+        "csr-unsigned",
+        "coords",
+        "coords-by-column",
+    ] {
         let dataset = read(&Reader::new(), fixture(&format!("npz/{layout}.npz")));
         assert_eq!(outline(&dataset), "0>1 0>2 3>1", "{layout}");
         assert_eq!(names(&dataset).len(), 5, "{layout}");

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use positioned_io::{ReadAt, Size};
 use rayon::prelude::*;
 
+use super::expansion::Expansion;
+
 /// How much one thread reads at a time.
 const CHUNK_BYTES: usize = 4 << 20;
 
@@ -16,18 +18,24 @@ const CHUNK_BYTES: usize = 4 << 20;
 pub(super) struct Content {
     bytes: Arc<dyn ReadAt + Send + Sync>,
     length: u64,
+    #[cfg_attr(not(any(feature = "parquet", feature = "zip")), allow(dead_code))]
+    pub expansion: Expansion,
 }
 
 impl Content {
-    pub fn of_file(file: File) -> io::Result<Self> {
+    pub fn of_file(file: File, expansion: Expansion) -> io::Result<Self> {
+        let length = file.metadata()?.len();
+        expansion.add_stored(length);
         Ok(Self {
-            length: file.metadata()?.len(),
+            length,
+            expansion,
             bytes: Arc::new(file),
         })
     }
 
-    pub fn of_bytes(bytes: Vec<u8>) -> Self {
+    pub fn of_bytes(bytes: Vec<u8>, expansion: Expansion) -> Self {
         Self {
+            expansion,
             length: bytes.len() as u64,
             bytes: Arc::new(bytes),
         }

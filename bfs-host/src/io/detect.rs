@@ -1,6 +1,7 @@
 //! Decides the format: by the content where it tells, and by the name where it does not.
 
 use encoding_rs::Encoding;
+use regex_lite::Regex;
 
 use super::archive::{self, Archive};
 use super::fault::{Fault, Parsed};
@@ -25,7 +26,7 @@ pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'
         load.format = format;
         return Ok(source);
     }
-    if Archive::of(source.head()).is_some() {
+    if Archive::of(source.head(), false).is_some() {
         return Err(Fault::new(
             "this is an archive within an archive; unpack the outer one",
         ));
@@ -33,7 +34,8 @@ pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'
     foreign::refuse_binary(source.head())?;
 
     let head = source.head();
-    let is_declared = load.options.encoding.is_some() || Encoding::for_bom(head).is_some();
+    let encoding = load.options.encoding.or_else(|| xml_encoding(head));
+    let is_declared = encoding.is_some() || Encoding::for_bom(head).is_some();
     // No edge list goes by a binary format's name: such a file is damaged, as its parser will say.
     if let (None, Some(format)) = (stated, load.suggested.filter(is_binary))
         && !is_declared
@@ -45,16 +47,19 @@ pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'
     if !is_declared && looks_binary(head) {
         return Err(not_text());
     }
-    let source = source.into_text(load.options.encoding)?;
+    let source = source.into_text(encoding)?;
     if looks_binary(source.head()) {
         return Err(not_text());
     }
     if stated.is_none() {
-        if is_graphml(source.head()) {
+        if is_graphml(source.head(), load.suggested) {
             load.format = Format::Graphml;
             return Ok(source);
         }
         foreign::refuse_text(source.head())?;
+        if !load.is_list() {
+            foreign::refuse_rows(source.whole_lines(), load.name)?;
+        }
     }
     load.format = match stated {
         Some(format) => format,
@@ -75,13 +80,23 @@ fn by_signature(head: &[u8]) -> Option<Format> {
     }
 }
 
-fn is_graphml(head: &[u8]) -> bool {
+/// What an XML declaration names. One that can be read as ASCII is not in UTF-16, whatever it says.
+fn xml_encoding(head: &[u8]) -> Option<super::Encoding> {
+    let rest = head.strip_prefix(b"<?xml")?;
+    let declaration = str::from_utf8(&rest[..memchr::memchr(b'>', rest)?]).ok()?;
+    let pattern = Regex::new(r#"encoding\s*=\s*["']([^"']*)"#).expect("the pattern is valid");
+    let named = Encoding::for_label(pattern.captures(declaration)?[1].as_bytes())?;
+    Some(super::Encoding(named.output_encoding()))
+}
+
+fn is_graphml(head: &[u8], suggested: Option<Format>) -> bool {
     let has = |text: &str| memchr::memmem::find(head, text.as_bytes()).is_some();
     let start = head.trim_ascii_start();
-    let is_xml = ["<?xml", "<!--", "<graphml"]
+    let is_xml = ["<?xml", "<!--", "<!DOCTYPE", "<graphml"]
         .iter()
         .any(|tag| start.starts_with(tag.as_bytes()));
-    is_xml && (has("<graphml") || has(":graphml"))
+    let is_named = suggested == Some(Format::Graphml) && start.starts_with(b"<");
+    (is_xml || is_named) && (has("<graphml") || has(":graphml"))
 }
 
 /// An id may hold a control character, but text has few, or else is at least valid UTF-8.

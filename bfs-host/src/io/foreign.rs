@@ -1,10 +1,15 @@
 //! Files that people take for graphs, and that no parser here reads. Each has a name and a remedy.
 
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::Remedy;
 use super::fault::{Fault, Parsed};
+use super::format::has_extension;
+use super::text::{Lines, is_value, trim, words};
 
 const UNPACK: &str = "unpack it first";
 const TO_CSV: &str = "save its edges as CSV";
@@ -12,8 +17,32 @@ const TO_TABLE: &str = "save its edges as CSV or Parquet";
 const TO_PNG: &str = "save it as PNG, with every cell that is not free in black";
 const TO_GRAPHML: &str = "open it in Gephi, and export it as GraphML";
 
+/// What a file is, and what to do about it.
+type Foreign = (&'static str, &'static str);
+const LGL: Foreign = ("LGL", "read it with igraph's Read_Lgl, and write GraphML");
+const HMETIS: Foreign = (
+    "hMETIS, a hypergraph with a net on each line",
+    "write a row for each net and pin, with ids that keep the two apart",
+);
+const GFA: Foreign = (
+    "GFA, an assembly graph",
+    "save the two segments of each L line as a row of CSV",
+);
+const TNTP: Foreign = (
+    "TNTP, a network for traffic assignment",
+    "save the columns init_node and term_node as CSV",
+);
+
+/// By their extensions. Their lines can pass for the rows of another graph.
+const NAMED: [(&[&str], Foreign); 4] = [
+    (&["lgl"], LGL),
+    (&["hgr", "hmetis"], HMETIS),
+    (&["gfa", "gfa1", "gfa2", "rgfa"], GFA),
+    (&["tntp"], TNTP),
+];
+
 /// By the bytes that they start with.
-const BINARY: [(&[u8], &str, &str); 19] = [
+const BINARY: [(&[u8], &str, &str); 21] = [
     (b"7z\xbc\xaf\x27\x1c", "a 7z archive", UNPACK),
     (b"Rar!\x1a\x07", "a RAR archive", UNPACK),
     (b"\x04\x22\x4d\x18", "compressed with LZ4", UNPACK),
@@ -43,6 +72,8 @@ const BINARY: [(&[u8], &str, &str); 19] = [
         "take the Matrix Market form",
     ),
     (b"\xff\xd8\xff", "a JPEG image", TO_PNG),
+    (b"\xff\xfe\0\0", "text in UTF-32", "save it as UTF-8"),
+    (b"\0\0\xfe\xff", "text in UTF-32", "save it as UTF-8"),
     (b"GIF89a", "a GIF image", TO_PNG),
     (
         b"version https://git-lfs",
@@ -52,7 +83,7 @@ const BINARY: [(&[u8], &str, &str); 19] = [
 ];
 
 /// By what follows their opening comments, in any letter case.
-const TEXT: [(&str, &str, &str); 11] = [
+const TEXT: [(&str, &str, &str); 13] = [
     (r"(<\?xml[^>]*>\s*)?<gexf", "GEXF", TO_GRAPHML),
     (
         r"(<\?xml[^>]*>\s*)?<(!doctype|html)",
@@ -94,6 +125,16 @@ const TEXT: [(&str, &str, &str); 11] = [
         "a PGM, PBM or PPM image",
         TO_PNG,
     ),
+    (
+        r"h\t\w\w:[aifz]:|s\t\S+\t([acgtn]{50}|(\*|[acgtn]+)\t\w\w:[aifz]:)|([hs]\b.*\s+)*l(\t\S+\t[+-]){2}\t",
+        GFA.0,
+        GFA.1,
+    ),
+    (
+        r"(~.*\s+)*<(number of (zones|nodes|links)|first thru node|end of metadata)>",
+        TNTP.0,
+        TNTP.1,
+    ),
 ];
 const COMMENTS: &str = r"(\s|(#|%|//)[^\r\n]*[\r\n]|/\*(?s:.*?)\*/)*";
 /// How far a signature is looked for.
@@ -112,11 +153,41 @@ pub(super) fn refuse_text(head: &[u8]) -> Parsed<()> {
         TEXT.map(|(pattern, ..)| compiled(pattern).expect("the patterns are valid"))
     });
     let start = String::from_utf8_lossy(&head[..head.len().min(SEARCHED_BYTES)]);
-    match (SIGNATURES.iter().zip(TEXT)).find(|(signature, _)| signature.is_match(&start)) {
-        Some((_, (_, what, remedy))) => Err(Fault::new(format!(
-            "the file looks like {what}, which is not supported; {remedy}, or if it is not, name \
-             its format with --format"
-        ))),
+    let found = (SIGNATURES.iter().zip(TEXT)).find(|(signature, _)| signature.is_match(&start));
+    refuse(found.map(|(_, (_, what, remedy))| (what, remedy)))
+}
+
+/// Refuses what could be read as the rows of another graph.
+pub(super) fn refuse_rows(text: &[u8], name: &Path) -> Parsed<()> {
+    let named = (NAMED.iter()).find(|(extensions, _)| has_extension(name, extensions));
+    refuse((named.map(|&(_, foreign)| foreign)).or_else(|| is_lgl(text).then_some(LGL)))
+}
+
+fn refuse(found: Option<Foreign>) -> Parsed<()> {
+    match found {
+        Some((what, remedy)) => Err(Fault::new(format!(
+            "the file looks like {what}, which is not supported; {remedy}"
+        ))
+        .advise(Remedy::Format(None), "names its format, if it is another")),
         None => Ok(()),
     }
+}
+
+/// LGL has `# VERTEX`, and then a neighbour and perhaps a weight on each line. In an edge list with
+/// such comments, a comment's word starts either no row or the very rows below it.
+fn is_lgl(text: &[u8]) -> bool {
+    let (mut vertices, mut neighbours, mut vertex) = (HashSet::new(), HashSet::new(), None);
+    let lines = Lines::new(text).map(trim).filter(|line| !line.is_empty());
+    for line in lines.take(2000) {
+        match words(line).take(3).collect::<Vec<_>>()[..] {
+            [b"#", name] => _ = vertices.insert(*vertex.insert(name)),
+            [neighbour, ref weight @ ..]
+                if vertex.is_some() && weight.len() < 2 && weight.iter().all(|w| is_value(w)) =>
+            {
+                neighbours.extend(Some(neighbour).filter(|_| vertex != Some(neighbour)));
+            }
+            _ => return false,
+        }
+    }
+    vertices.len() > 1 && !vertices.is_disjoint(&neighbours)
 }

@@ -23,7 +23,7 @@ pub enum Format {
     Parquet,
     /// A KONECT edge list.
     Konect,
-    /// DIMACS shortest-path format.
+    /// DIMACS shortest paths, cliques and colourings, and the graphs of the PACE challenges.
     Gr,
     /// METIS adjacency lists.
     Metis,
@@ -75,16 +75,16 @@ impl Format {
         Self::Npz,
     ];
 
-    /// The format's name, then the other names and extensions that it goes by.
-    fn names(self) -> &'static [&'static str] {
+    /// The format's name, which is also its usual extension, and then its other extensions.
+    fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Mtx => &["mtx", "mm", "matrix-market"],
+            Self::Mtx => &["mtx", "mm"],
             Self::Snap => &["snap", "txt", "edges", "edgelist"],
             Self::Csv => &["csv"],
             Self::Tsv => &["tsv", "tab"],
             Self::Parquet => &["parquet", "pq"],
             Self::Konect => &["konect"],
-            Self::Gr => &["gr", "dimacs"],
+            Self::Gr => &["gr", "dimacs", "col", "clq"],
             Self::Metis => &["metis", "graph", "mgraph"],
             Self::El => &["el"],
             Self::Wel => &["wel"],
@@ -102,10 +102,14 @@ impl Format {
 
     /// What a file's name suggests, looking past `.gz` and the like.
     pub(super) fn suggested_by(path: &Path) -> Option<Self> {
-        let path = without_compression(path);
-        let by_extension = path.extension()?.to_str()?.parse().ok();
-        by_extension
-            .or_else(|| (path.file_name()?.to_str()?.starts_with("out.")).then_some(Self::Konect))
+        let by_extension = |format: &Self| has_extension(path, format.extensions());
+        let is_konect = || {
+            without_compression(path)
+                .to_string_lossy()
+                .starts_with("out.")
+        };
+        (Self::ALL.iter().copied().find(by_extension))
+            .or_else(|| is_konect().then_some(Self::Konect))
     }
 
     pub(super) fn is_binary(self) -> bool {
@@ -118,6 +122,14 @@ impl Format {
         use Format::*;
         matches!(self, Snap | Csv | Tsv | El | Wel | Parquet)
     }
+}
+
+/// Whether the extension before any `.gz` or the like is among `extensions`, in any letter case.
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let own = without_compression(path).extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|known| own.eq_ignore_ascii_case(known))
 }
 
 /// The file's name without a final `.gz` or the like.
@@ -135,7 +147,7 @@ pub(super) fn without_compression(path: &Path) -> &Path {
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.names()[0])
+        f.pad(self.extensions()[0])
     }
 }
 
@@ -143,7 +155,7 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let answers = |format: &&Self| format.names().iter().any(|n| n.eq_ignore_ascii_case(name));
+        let answers = |format: &&Self| format.extensions()[0].eq_ignore_ascii_case(name);
         Self::ALL.iter().find(answers).copied().ok_or_else(|| {
             let known: Vec<_> = Self::ALL.iter().map(Self::to_string).collect();
             Error::invalid_argument(format!(

@@ -52,9 +52,10 @@ impl<'a> Load<'a> {
 
     /// The whole content, left in its file where it has one.
     pub fn content(&self, source: Source) -> Parsed<Content> {
+        let expansion = source.expansion();
         Ok(match self.origin.and_then(|origin| origin.file) {
-            Some(file) => Content::of_file(file.try_clone()?)?,
-            None => Content::of_bytes(source.into_bytes()?),
+            Some(file) => Content::of_file(file.try_clone()?, expansion)?,
+            None => Content::of_bytes(source.into_bytes()?, expansion),
         })
     }
 

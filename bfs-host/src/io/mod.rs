@@ -22,6 +22,7 @@ mod compression;
 mod content;
 mod dataset;
 mod detect;
+mod expansion;
 mod fault;
 mod foreign;
 mod format;

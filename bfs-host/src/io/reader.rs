@@ -237,13 +237,13 @@ impl Reader {
 
     fn load(&self, source: Source, name: &Path, origin: Option<Origin>) -> Parsed<Dataset> {
         let mut load = Load::new(&self.options, name, origin);
-        let Some(archive) = Archive::of(source.head()) else {
+        let Some(archive) = Archive::of(source.head(), self.options.member.is_some()) else {
             self.refuse_member()?;
             return self.load_graph(source, load);
         };
-        let dataset = archive.read(source, &mut load, &|member, bytes| {
+        let dataset = archive.read(source, &mut load, &|member, source| {
             let load = Load::new(&self.options, Path::new(member), None);
-            let outcome = Source::new(bytes).and_then(|source| self.load_graph(source, load));
+            let outcome = source.and_then(|source| self.load_graph(source, load));
             outcome.map_err(|fault| {
                 let place = format!("{}:{}", name.display(), member.escape_debug());
                 Fault::Other(fault.in_file(Path::new(&place)))
@@ -335,7 +335,7 @@ fn parse(source: Source, load: &mut Load) -> Parsed<Dataset> {
         Format::Mtx => formats::mtx::read(source, load),
         Format::Konect => formats::konect::read(source, load),
         Format::Gr => formats::dimacs::read(source, load),
-        Format::Metis => formats::metis::read(source),
+        Format::Metis => formats::metis::read(source, load),
         Format::Graphalytics => formats::graphalytics::read(load),
         Format::Map => formats::map::read(source, load),
         Format::Sg => formats::sg::read(&load.content(source)?),
@@ -353,7 +353,7 @@ fn parse(source: Source, load: &mut Load) -> Parsed<Dataset> {
         #[cfg(not(feature = "npz"))]
         Format::Npz => Err(Fault::missing_feature("npz")),
         #[cfg(feature = "png")]
-        Format::Png => formats::png::read(&source.into_bytes()?, load),
+        Format::Png => formats::png::read(source, load),
         #[cfg(not(feature = "png"))]
         Format::Png => Err(Fault::missing_feature("png")),
     }

@@ -6,6 +6,7 @@ use encoding_rs_rw::DecodingReader;
 
 use super::Encoding;
 use super::compression::Codec;
+use super::expansion::{Expansion, PastLimit, UNPACK};
 use super::fault::{Fault, Parsed};
 use super::lines::last_line_end;
 
@@ -18,46 +19,62 @@ const MAX_COMPRESSION_LAYERS: usize = 2;
 pub(super) struct Source<'a> {
     head: Vec<u8>,
     rest: Box<dyn Read + 'a>,
-    decoded: bool,
+    /// Whether these are the very bytes that the caller gave.
+    is_stored: bool,
+    expansion: Expansion,
 }
 
 impl<'a> Source<'a> {
     /// Sees through compression, whatever the file is called.
     pub fn new(input: impl Read + 'a) -> Parsed<Self> {
-        let mut source = Self::peek(Box::new(input), false)?;
+        let mut source = Self::peek(input, Expansion::default())?;
+        source.is_stored = true;
+        source.unpacked()
+    }
+
+    /// As [`Self::new`], for a member of an archive.
+    pub fn within(member: impl Read + 'a, expansion: &Expansion) -> Parsed<Self> {
+        Self::peek(member, expansion.clone())?.unpacked()
+    }
+
+    fn unpacked(mut self) -> Parsed<Self> {
         for _ in 0..MAX_COMPRESSION_LAYERS {
-            if let Some(codec) = Codec::of(&source.head) {
-                source = Self::decoded(codec.name(), codec.decoder(source.into_reader())?)?;
+            if let Some(codec) = Codec::of(&self.head) {
+                let expansion = self.expansion();
+                let decoder = Decoded::new(codec.name(), codec.decoder(self.into_reader())?);
+                self = Self::peek(expansion.meter(decoder, Some(UNPACK)), expansion)?;
             }
         }
-        Ok(source)
+        Ok(self)
     }
 
-    fn peek(mut rest: Box<dyn Read + 'a>, decoded: bool) -> Parsed<Self> {
+    fn peek(mut input: impl Read + 'a, expansion: Expansion) -> Parsed<Self> {
         let mut head = Vec::new();
-        let outcome = (&mut rest).take(HEAD_BYTES as u64).read_to_end(&mut head);
+        let outcome = (&mut input).take(HEAD_BYTES as u64).read_to_end(&mut head);
         outcome.map_err(|error| Fault::after_reading(&head, error))?;
-        if head.len() < HEAD_BYTES {
-            // A terminal would wait for more input if it were read again.
-            rest = Box::new(io::empty());
-        }
         Ok(Self {
+            // A terminal would wait for more input if it were read again.
+            rest: match head.len() < HEAD_BYTES {
+                true => Box::new(io::empty()),
+                false => Box::new(input),
+            },
             head,
-            rest,
-            decoded,
+            is_stored: false,
+            expansion,
         })
-    }
-
-    fn decoded(coding: &'static str, decoder: impl Read + 'a) -> Parsed<Self> {
-        Self::peek(Box::new(Decoded::new(coding, decoder)), true)
     }
 
     /// The content in UTF-8. A byte-order mark names its encoding, or else `encoding` does.
     pub fn into_text(self, encoding: Option<Encoding>) -> Parsed<Self> {
         // This reader refuses broken text, where a replacement could merge two ids.
         let decoder = encoding.unwrap_or_default().0.new_decoder();
+        let expansion = self.expansion();
         let input = BufReader::with_capacity(HEAD_BYTES, self.into_reader());
-        Self::peek(Box::new(DecodingReader::new(input, decoder)), true)
+        Self::peek(DecodingReader::new(input, decoder), expansion)
+    }
+
+    pub fn expansion(&self) -> Expansion {
+        self.expansion.clone()
     }
 
     /// The first bytes of the content.
@@ -80,11 +97,15 @@ impl<'a> Source<'a> {
 
     /// Whether the content differs from the file's own bytes.
     pub fn is_decoded(&self) -> bool {
-        self.decoded
+        !self.is_stored
     }
 
     pub fn into_reader(self) -> impl Read + 'a {
-        Cursor::new(self.head).chain(self.rest)
+        // Only stored bytes add to what may be unpacked.
+        let account = Some(self.expansion)
+            .filter(|_| self.is_stored)
+            .unwrap_or_default();
+        account.meter(Cursor::new(self.head).chain(self.rest), None)
     }
 
     pub fn into_bytes(self) -> Parsed<Vec<u8>> {
@@ -96,7 +117,8 @@ impl<'a> Source<'a> {
 
 /// Words the error of a decoder, unless it only passes on one of its input.
 pub(super) fn explain(coding: &str, error: io::Error) -> io::Error {
-    let is_worded = error.get_ref().is_some_and(|cause| cause.is::<BadStream>());
+    let is_worded =
+        error.get_ref().is_some_and(|cause| cause.is::<BadStream>()) || PastLimit::is_in(&error);
     let reason = match error.kind() {
         _ if is_worded || error.raw_os_error().is_some() => return error,
         io::ErrorKind::Interrupted => return error,

@@ -3,24 +3,29 @@
 use std::path::Path;
 
 use super::super::fault::{Fault, Parsed, Quoted, listed};
-use super::super::{Format, WarningKind, warning::Warnings};
+use super::super::format::{has_extension, without_compression};
+use super::super::load::Load;
+use super::super::{Format, Remedy, WarningKind};
 
-/// How a name starts if it is a description, one of KONECT's attributes, or a system's own.
-const PAPERWORK: [&str; 12] = [
-    ".",
-    "_success",
-    "readme",
+/// What stands before the first dot in the name of a description, a checksum or a mark.
+const PAPERWORK: [&str; 9] = [
     "license",
     "licence",
     "copying",
     "citation",
     "changelog",
     "md5sum",
-    "meta.",
-    "ent.",
-    "rel.",
+    "md5sums",
+    "sha256sums",
+    "_success",
 ];
-const PAPERWORK_EXTENSIONS: [&str; 7] = ["bib", "crc", "htm", "html", "md", "pdf", "rst"];
+/// Likewise for KONECT's attributes.
+const ATTRIBUTES: [&str; 3] = ["meta", "ent", "rel"];
+const PAPERWORK_EXTENSIONS: [&str; 9] = [
+    "bib", "crc", "htm", "html", "md", "md5", "pdf", "rst", "sha256",
+];
+/// Tables by these extensions hold vertices as often as edges.
+const ANY_TABLE: [&str; 6] = ["txt", "csv", "tsv", "tab", "parquet", "pq"];
 
 pub(super) struct Selection<'a> {
     /// The member that the caller named.
@@ -80,48 +85,86 @@ impl<'a> Selection<'a> {
     }
 
     /// Fails unless one member is the graph.
-    pub fn settle(&self, warnings: &mut Warnings) -> Parsed<()> {
+    pub fn settle(&self, load: &mut Load) -> Parsed<()> {
         let list = |names: &[String]| listed(names.iter().map(String::as_bytes));
+        let refuse = |cause: String, effect| Err(Fault::new(cause).advise(Remedy::Member, effect));
+        if load
+            .options
+            .format
+            .is_none_or(|format| format == Format::Graphalytics)
+        {
+            self.refuse_graphalytics()?;
+        }
         match (&self.best[..], self.wanted) {
             ([_], Some(_)) => Ok(()),
             ([_], None) if self.others.is_empty() => Ok(()),
             ([name], None) => {
                 // `a.node_labels` describes `a.edges`, but `links.dat` may be the graph itself.
                 let stem = name.rsplit_once('.').map_or(&name[..], |(stem, _)| stem);
-                let kind = match self.others.iter().all(|other| other.starts_with(stem)) {
-                    true => WarningKind::Note,
-                    false => WarningKind::Format,
-                };
+                let is_described = !has_extension(Path::new(name), &ANY_TABLE)
+                    && self.others.iter().all(|other| other.starts_with(stem));
                 let (name, others) = (Quoted(name.as_bytes()), list(&self.others));
-                let message = format!("reading {name}, and not {others}; --member settles it");
-                warnings.add(kind, message);
+                if !is_described {
+                    let cause = format!("the archive holds {name}, and also {others}");
+                    return refuse(cause, "says which is the graph");
+                }
+                (load.warnings.add(
+                    WarningKind::Note,
+                    format!("reading {name}, and not {others}"),
+                ))
+                .advise(Remedy::Member, "chooses another");
                 Ok(())
             }
-            ([], Some(wanted)) => Err(Fault::new(format!(
-                "--member asks for {}, but the archive holds {}",
-                Quoted(wanted.as_bytes()),
-                list(&self.others)
-            ))),
-            ([], None) => Err(Fault::new(
-                "the archive holds nothing that is named like a graph; --member chooses any file",
-            )),
-            (several, _) => Err(Fault::new(format!(
-                "the archive holds several graphs: {}; --member chooses one",
-                list(several)
-            ))),
+            ([], Some(wanted)) => {
+                let (wanted, others) = (Quoted(wanted.as_bytes()), list(&self.others));
+                let cause = format!("the archive has no member {wanted}, but {others}");
+                refuse(cause, "takes a path in the archive, or its end")
+            }
+            ([], None) => refuse(
+                "the archive holds nothing that is named like a graph".into(),
+                "chooses any file",
+            ),
+            (several, _) => refuse(
+                format!("the archive holds several graphs: {}", list(several)),
+                "chooses one",
+            ),
         }
+    }
+
+    /// One of its files alone would lack the direction and the isolated vertices.
+    fn refuse_graphalytics(&self) -> Parsed<()> {
+        let stem = |name: &String| {
+            let path = Path::new(name);
+            (Format::suggested_by(path) == Some(Format::Graphalytics)).then(|| {
+                path.with_file_name(without_compression(path))
+                    .with_extension("")
+            })
+        };
+        let chosen = self.best.first().and_then(stem);
+        let mut rest = self.best.iter().skip(1).chain(&self.others);
+        if chosen.is_some() && rest.any(|other| stem(other) == chosen) {
+            return Err(Fault::new(
+                "the archive holds the files of a Graphalytics graph, which are read together; unpack it first",
+            ));
+        }
+        Ok(())
     }
 }
 
 fn is_paperwork(path: &Path) -> bool {
-    let name = path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    PAPERWORK.iter().any(|start| name.starts_with(start))
-        || PAPERWORK_EXTENSIONS.contains(&extension) && !name.starts_with("out.")
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = name.to_lowercase();
+    let stem = name.split('.').next().unwrap_or_default();
+    let is_about =
+        PAPERWORK.contains(&stem) || name.starts_with("readme") || name.starts_with("license-");
+    match Format::suggested_by(path) {
+        _ if name.starts_with('.') => true,
+        // `citation.csv` and `rel.txt` are data.
+        Some(_) => is_about && has_extension(path, &["txt"]),
+        None => {
+            is_about || ATTRIBUTES.contains(&stem) || has_extension(path, &PAPERWORK_EXTENSIONS)
+        }
+    }
 }
 
 /// SuiteSparse puts `NAME/NAME_coord.mtx`, `NAME/NAME_nodename.txt` and so on beside `NAME/NAME.mtx`.

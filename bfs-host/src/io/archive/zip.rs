@@ -6,17 +6,20 @@ use positioned_io::SizeCursor;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::super::Dataset;
 use super::super::content::Content;
+use super::super::expansion::{Expansion, UNPACK};
 use super::super::fault::{Fault, Parsed};
 use super::super::load::Load;
 use super::super::source::{Counted, Decoded, Source, explain};
-use super::{ReadMember, Selection};
+use super::{ReadMember, Selection, with_slashes};
 
 /// Members of the formats of Microsoft Office and of OpenDocument.
 const OFFICE_MEMBERS: [&str; 2] = ["[Content_Types].xml", "content.xml"];
 
-pub(in crate::io) type Zip = ZipArchive<BufReader<SizeCursor<Content>>>;
+pub(in crate::io) struct Zip {
+    archive: ZipArchive<BufReader<SizeCursor<Content>>>,
+    expansion: Expansion,
+}
 
 impl From<ZipError> for Fault {
     fn from(error: ZipError) -> Self {
@@ -34,40 +37,70 @@ impl From<ZipError> for Fault {
     }
 }
 
-pub(in crate::io) fn open(source: Source, load: &Load) -> Parsed<Zip> {
-    Ok(ZipArchive::new(load.content(source)?.reader(0))?)
+impl Zip {
+    pub fn open(source: Source, load: &Load) -> Parsed<Self> {
+        let content = load.content(source)?;
+        Ok(Self {
+            archive: ZipArchive::new(content.reader(0))?,
+            expansion: content.expansion,
+        })
+    }
+
+    pub fn names(&self) -> Parsed<Vec<String>> {
+        let names = self.archive.file_names();
+        names.map(|name| Ok(with_slashes(&name?))).collect()
+    }
+
+    #[cfg(feature = "npz")]
+    pub fn holds(&self, name: &str) -> bool {
+        self.archive.index_for_name(name).is_some()
+    }
+
+    /// One of the arrays of an `.npz` file.
+    #[cfg(feature = "npz")]
+    pub fn by_name(&mut self, name: &str) -> Parsed<impl io::Read + use<'_>> {
+        let member = Decoded::new("zip", self.archive.by_name(name)?);
+        Ok(self
+            .expansion
+            .meter(member, Some("save it with compressed=False")))
+    }
 }
 
-pub(super) fn read(
+pub(super) fn read<T>(
     source: Source,
     load: &Load,
     selection: &mut Selection,
-    read_member: ReadMember,
-) -> Parsed<Option<Parsed<Dataset>>> {
-    let (mut archive, mut chosen) = (open(source, load)?, None);
-    for (index, name) in archive.file_names().enumerate() {
-        let name = name?;
+    read_member: ReadMember<T>,
+) -> Parsed<Option<Parsed<T>>> {
+    let (mut zip, mut chosen) = (Zip::open(source, load)?, None);
+    for (index, name) in zip.names()?.into_iter().enumerate() {
         if OFFICE_MEMBERS.contains(&&*name) {
             return Err(Fault::new(
                 "the file is a spreadsheet; save its edges as CSV",
             ));
         }
-        if !name.ends_with(['/', '\\']) && selection.offer(&name) {
-            chosen = Some((index, name.into_owned()));
+        if !name.ends_with('/') && selection.offer(&name) {
+            chosen = Some((index, name));
         }
     }
     let Some((index, name)) = chosen.filter(|_| selection.is_settled()) else {
         return Ok(None);
     };
-    let member = archive.by_index(index)?;
+    let member = zip.archive.by_index(index)?;
     let (packed, unpacked) = (member.compressed_size(), member.size().max(1));
+    zip.expansion.allow(unpacked, UNPACK)?;
     let report = |done: u64| {
         let done = u128::from(done.min(unpacked)) * u128::from(packed) / u128::from(unpacked);
         load.options.report(done as u64, Some(packed));
     };
-    let mut member = Counted::new(Decoded::new("zip", member), report);
-    let dataset = read_member(&name, &mut member)?;
-    // The checksum is tested at the member's end.
-    io::copy(&mut member, &mut io::sink())?;
-    Ok(Some(Ok(dataset)))
+    let member = zip
+        .expansion
+        .meter(Decoded::new("zip", member), Some(UNPACK));
+    let mut member = Counted::new(member, report);
+    let outcome = read_member(&name, Source::within(&mut member, &zip.expansion));
+    if outcome.is_ok() {
+        // The checksum is tested at the member's end.
+        io::copy(&mut member, &mut io::sink())?;
+    }
+    Ok(Some(outcome))
 }

@@ -1,5 +1,7 @@
 //! Formats whose header declares how many vertices and entries follow.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::super::fault::{Fault, Parsed};
 use super::super::ids::Chunks;
 use super::super::text::{Blocks, trim};
@@ -119,4 +121,12 @@ pub(super) fn header_line(
 
 pub(super) fn is_percent_comment(line: &[u8]) -> bool {
     matches!(line, [b'%' | b'#', ..])
+}
+
+/// Sets a flag that all cores share. Writing it at every line would slow them down.
+#[inline]
+pub(super) fn raise(flag: &AtomicBool) {
+    if !flag.load(Ordering::Relaxed) {
+        flag.store(true, Ordering::Relaxed);
+    }
 }

@@ -75,11 +75,13 @@ pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
         Ok(path) => with_blocks(options, &path, read_properties)?,
         Err(_) if options.direction == Some(Direction::Undirected) => Properties {
             direction: Direction::Undirected,
+            has_weights: false,
             vertices: None,
             edges: None,
         },
         Err(fault) => return Err(fault.advise(Remedy::Undirected, "needs no properties")),
     };
+    load.has_weights = properties.has_weights;
     let (vertex_file, edge_file) = (find("v", "the vertices")?, find("e", "the edges")?);
 
     let numbering = Numbering::default();
@@ -163,12 +165,14 @@ fn check_count(declared: Option<u64>, found: u64, what: &str) -> Parsed<()> {
 
 struct Properties {
     direction: Direction,
+    has_weights: bool,
     vertices: Option<u64>,
     edges: Option<u64>,
 }
 
 fn read_properties(mut blocks: Blocks) -> Parsed<Properties> {
     let (mut direction, mut vertices, mut edges) = (None, None, None);
+    let mut has_weights = false;
     while let Some((number, line)) = blocks.next_line()? {
         let line = trim(line).to_ascii_lowercase();
         let Some(equals) = line
@@ -184,6 +188,8 @@ fn read_properties(mut blocks: Blocks) -> Parsed<Properties> {
             vertices = Some(as_count()?);
         } else if key.ends_with(b".meta.edges") {
             edges = Some(as_count()?);
+        } else if key.ends_with(b".edge-properties.names") {
+            has_weights = !value.is_empty();
         } else if key.ends_with(b".directed") {
             direction = Some(match value {
                 b"true" => Direction::Directed,
@@ -197,6 +203,7 @@ fn read_properties(mut blocks: Blocks) -> Parsed<Properties> {
     })?;
     Ok(Properties {
         direction,
+        has_weights,
         vertices,
         edges,
     })

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::error::Error;
 use std::io::{self, BufRead, BufReader, Read};
+use std::sync::Arc;
 
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
@@ -13,7 +14,7 @@ use super::super::load::Load;
 use super::super::options::Options;
 use super::super::source::Source;
 use super::super::text::MAX_LINE_BYTES;
-use super::super::{Dataset, WarningKind};
+use super::super::{Dataset, Remedy};
 use crate::Direction;
 
 /// The deepest nesting of elements.
@@ -24,7 +25,7 @@ const MAX_DEPTH: usize = 1000;
 enum Element {
     Root,
     Graph {
-        directed: bool,
+        directed: Option<bool>,
     },
     /// A node or an edge, which may hold a graph.
     Part,
@@ -37,7 +38,7 @@ struct Document<'a> {
     open: Vec<Element>,
     /// Whether the outermost graph is directed, once it has begun.
     directed: Option<bool>,
-    lacks_default: bool,
+    has_weights: bool,
 }
 
 pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
@@ -47,7 +48,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         edges: Gatherer::new(&numbering),
         open: Vec::new(),
         directed: None,
-        lacks_default: false,
+        has_weights: false,
     };
     let mut xml = quick_xml::Reader::from_reader(Tracked {
         input: BufReader::new(source.into_reader()),
@@ -61,12 +62,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     if edges.count() == 0 {
         return Err(Fault::new("the GraphML file holds no nodes"));
     }
-    if document.lacks_default && load.options.direction.is_none() {
-        let message =
-            "the graph has no edgedefault, and is read as directed; --undirected settles it";
-        load.warnings
-            .add(WarningKind::Direction, message.to_owned());
-    }
+    load.has_weights = document.has_weights;
     let direction = match document.directed {
         Some(false) => Direction::Undirected,
         _ => Direction::Directed,
@@ -114,16 +110,30 @@ impl Document<'_> {
             }
             (Some(Element::Root | Element::Part), "graph") => {
                 let stated = choice(tag, "edgedefault", &["directed"], &["undirected"])?;
-                self.lacks_default |= stated.is_none();
-                let directed = stated.unwrap_or(true);
-                self.directed.get_or_insert(directed);
+                let asked = self
+                    .options
+                    .direction
+                    .map(|asked| asked == Direction::Directed);
+                let directed = stated.or(asked);
+                self.directed.get_or_insert(directed == Some(true));
                 Element::Graph { directed }
+            }
+            (Some(Element::Root), "key") => {
+                let name = attribute(tag, "attr.name")?.unwrap_or_default();
+                self.has_weights |= name.eq_ignore_ascii_case("weight")
+                    && attribute(tag, "for")?.is_none_or(|part| part != "node" && part != "graph");
+                Element::Other
             }
             // A self-loop gives the node a number, and no edge.
             (Some(Element::Graph { .. }), "node") => self.add(tag, ["id", "id"], None)?,
             (Some(Element::Graph { directed }), "edge") => {
                 let own = choice(tag, "directed", &["true", "1"], &["false", "0"])?;
-                self.add(tag, ["source", "target"], own.or(Some(directed)))?
+                let directed = own.or(directed).ok_or_else(|| {
+                    Fault::new("the edge has no direction, and its graph has no edgedefault")
+                        .advise(Remedy::Directed, "reads such edges as they point")
+                        .advise(Remedy::Undirected, "follows them both ways")
+                })?;
+                self.add(tag, ["source", "target"], Some(directed))?
             }
             (Some(Element::Graph { .. }), "hyperedge" | "locator") => {
                 return Err(Fault::new(format!(
@@ -151,8 +161,8 @@ impl Document<'_> {
         self.edges.push(from, to)?;
         match directed {
             Some(true) => self.directed = Some(true),
-            Some(false) => self.edges.push(to, from)?,
-            None => {}
+            Some(false) if self.options.direction.is_none() => self.edges.push(to, from)?,
+            _ => {}
         }
         Ok(Element::Part)
     }
@@ -182,8 +192,9 @@ fn choice(tag: &BytesStart, name: &str, yes: &[&str], no: &[&str]) -> Parsed<Opt
 impl From<quick_xml::Error> for Fault {
     fn from(error: quick_xml::Error) -> Self {
         match error {
-            quick_xml::Error::Io(error) => io::Error::new(error.kind(), error.to_string()).into(),
-            quick_xml::Error::Encoding(_) => Self::new("the XML is not UTF-8; save it as UTF-8"),
+            quick_xml::Error::Io(error) => Arc::try_unwrap(error)
+                .unwrap_or_else(|error| io::Error::new(error.kind(), error.to_string()))
+                .into(),
             _ => {
                 let cause = error.source().unwrap_or(&error).to_string();
                 let cause: String = cause.chars().take(200).collect();

@@ -1,6 +1,6 @@
 //! KONECT: `% sym|asym|bip WEIGHTS`, perhaps `% EDGES LEFT RIGHT`, then one edge a line.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
@@ -10,7 +10,7 @@ use super::super::load::Load;
 use super::super::source::Source;
 use super::super::text::{Blocks, Lines, count, is_space, trim, unsigned, words};
 use super::super::{Dataset, Format, Remedy, WarningKind, table};
-use super::declared::{Declared, check_isolated, header_line, is_percent_comment};
+use super::declared::{Declared, check_isolated, header_line, is_percent_comment, raise};
 use crate::Direction;
 use crate::support::host_memory;
 
@@ -74,6 +74,20 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
             .advise(Remedy::Format(Some(Format::Snap)), "reads a bare edge list")
     })?;
     let is_dynamic = words(&line).any(|word| word.eq_ignore_ascii_case(b"dynamic"));
+    let is_weighted = |kind: &[u8]| {
+        let kinds = [
+            "posweighted",
+            "weighted",
+            "signed",
+            "multiposweighted",
+            "multiweighted",
+            "multisigned",
+        ];
+        kinds
+            .iter()
+            .any(|known| known.as_bytes().eq_ignore_ascii_case(kind))
+    };
+    load.has_weights = words(&line).any(is_weighted);
     let next_line = Lines::new(blocks.look_ahead(|text| !text.is_empty())?).next();
     let counts = next_line.and_then(counts).unwrap_or_default();
     let sides = match counts[..] {
@@ -91,8 +105,8 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         }
         let is_counted =
             |side: usize| (Id::Unsigned(1)..=Id::Unsigned(sides[side])).contains(&ends[side]);
-        if !(is_counted(0) && is_counted(1) || has_other_ids.load(Ordering::Relaxed)) {
-            has_other_ids.store(true, Ordering::Relaxed);
+        if !(is_counted(0) && is_counted(1)) {
+            raise(&has_other_ids);
         }
         Ok(())
     };

@@ -2,11 +2,11 @@
 
 use super::super::fault::{Fault, Parsed};
 use super::super::ids::Chunks;
+use super::super::load::Load;
 use super::super::source::Source;
 use super::super::text::{Blocks, Lines, count, index, is_value, trim, unsigned, words};
-use super::super::{Dataset, Format, Ids};
+use super::super::{Dataset, Format, Ids, Remedy};
 use super::declared::{Declared, header_line, is_percent_comment};
-use crate::io::Remedy;
 use crate::support::host_memory;
 use crate::{Direction, Graph};
 use rayon::prelude::*;
@@ -160,7 +160,7 @@ struct Lists {
     lines: Vec<(u32, bool)>,
 }
 
-pub(in crate::io) fn read(source: Source) -> Parsed<Dataset> {
+pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let mut blocks = Blocks::new(source).with_line_limit(MAX_LINE_BYTES);
     let (number, line) = header_line(
         &mut blocks,
@@ -169,6 +169,7 @@ pub(in crate::io) fn read(source: Source) -> Parsed<Dataset> {
     )?;
     let header = Header::parse(&line).map_err(|fault| fault.on_line(number))?;
     let declared = Declared::new(header.vertices, header.edges.saturating_mul(2), number)?;
+    load.has_weights = header.edge_weights;
 
     let (mut arcs, mut lists_found) = (Chunks::new(), 0);
     blocks.parse(

@@ -1,13 +1,13 @@
 //! Matrix Market: every stored entry is an edge from its row to its column.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use super::super::fault::{Fault, Parsed};
 use super::super::load::Load;
 use super::super::source::Source;
 use super::super::text::{Blocks, Lines, count, index, is_value, trim, unsigned, words};
-use super::super::{Dataset, Ids, WarningKind};
-use super::declared::{Declared, check_square, header_line, is_percent_comment};
+use super::super::{Dataset, Format, Ids, Remedy, WarningKind};
+use super::declared::{Declared, check_square, header_line, is_percent_comment, raise};
 use crate::Direction;
 
 const BANNER: &str = "a banner such as \"%%MatrixMarket matrix coordinate pattern general\"";
@@ -24,19 +24,29 @@ fn after_signature(line: &[u8]) -> Option<&[u8]> {
 
 /// By its banner or, if it is `named` so, by its size line.
 pub(in crate::io) fn recognises(text: &[u8], named: bool) -> bool {
-    let mut lines = Lines::new(text).map(trim).filter(|line| !line.is_empty());
-    let is_size_line = |line| match words(line).map(unsigned).collect::<Vec<_>>()[..] {
-        [Some(rows), Some(columns), Some(_)] => rows == columns && rows > 1,
-        _ => false,
-    };
-    lines
+    let lines = Lines::new(text).map(trim).filter(|line| !line.is_empty());
+    if lines
         .clone()
         .take(20)
         .any(|line| after_signature(line).is_some())
-        || named
-            && lines
-                .find(|line| !is_percent_comment(line))
-                .is_some_and(is_size_line)
+    {
+        return true;
+    }
+    let numbers = |line| words(line).take(4).map(unsigned).collect::<Vec<_>>();
+    let mut rows = lines
+        .filter(|line| named && !is_percent_comment(line))
+        .map(numbers);
+    let Some([Some(height @ 2..), Some(width), Some(entries)]) =
+        rows.next().and_then(|row| <[_; 3]>::try_from(row).ok())
+    else {
+        return false;
+    };
+    let mut count = 0;
+    let fits = |row: Vec<Option<u64>>| {
+        count += 1;
+        matches!(row[..], [Some(down), Some(across), ..] if down <= height && across <= width)
+    };
+    height == width || rows.all(fits) && (1..=entries).contains(&count)
 }
 
 pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
@@ -44,9 +54,10 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let (value_count, direction) = read_banner(&mut blocks)?;
     let (number, line) = header_line(&mut blocks, is_percent_comment, "the size line")?;
     let (vertices, entries) = parse_size(&line).map_err(|fault| {
-        let advice = "if this is an entry and the size line is missing, --format snap reads the \
-                      entries alone";
-        fault.on_line(number).hint(advice)
+        let advice = "reads the entries alone, if the size line is missing";
+        fault
+            .on_line(number)
+            .advise(Remedy::Format(Some(Format::Snap)), advice)
     })?;
     let declared = Declared::new(vertices, entries, number)?;
 
@@ -62,14 +73,14 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
             word.filter(|word| is_value(word))
                 .ok_or_else(|| Fault::expected("a value", word))?;
         }
-        if words.next().is_some_and(|word| !is_percent_comment(word))
-            && !has_surplus.load(Ordering::Relaxed)
-        {
-            has_surplus.store(true, Ordering::Relaxed);
+        if words.next().is_some_and(|word| !is_percent_comment(word)) {
+            raise(&has_surplus);
         }
         Ok(Some([row, column]))
     })?;
-    if has_surplus.into_inner() {
+    let has_surplus = has_surplus.into_inner();
+    load.has_weights = value_count > 0 || has_surplus;
+    if has_surplus {
         let message = "entries have more values than the banner declares; values are ignored";
         load.warnings.add(WarningKind::Format, message.to_owned());
     }
@@ -84,7 +95,7 @@ fn read_banner(blocks: &mut Blocks) -> Parsed<(usize, Direction)> {
         }
         if words(line).take(2).filter_map(unsigned).count() == 2 {
             let fault = Fault::expected(BANNER, Some(line)).on_line(number);
-            return Err(fault.hint("--format snap reads a bare edge list"));
+            return Err(fault.advise(Remedy::Format(Some(Format::Snap)), "reads a bare edge list"));
         }
     }
     Err(Fault::at(1, format!("expected {BANNER}, found none")))

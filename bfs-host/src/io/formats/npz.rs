@@ -2,21 +2,27 @@
 
 use std::io::{self, BufReader, Read};
 
-use npyz::{NpyFile, NpyHeader};
+use npyz::{Deserialize, NpyFile, NpyHeader, Order};
 
-use super::super::archive::zip::{self, Zip};
-use super::super::fault::{Fault, Parsed, Quoted};
+use super::super::archive::zip::Zip;
+use super::super::fault::{Fault, Parsed, Quoted, listed};
 use super::super::load::Load;
-use super::super::source::{Decoded, Source, explain};
-use super::super::{Dataset, Ids};
+use super::super::source::{Source, explain};
+use super::super::{Dataset, Ids, Remedy};
 use super::declared::{check_isolated, check_square};
 use crate::Direction;
 use crate::support::host_memory;
 use crate::support::limits::check_vertex_count;
 
 pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
-    let archive = &mut zip::open(source, load)?;
-    if archive.index_for_name("format.npy").is_none() {
+    let archive = &mut Zip::open(source, load)?;
+    if !archive.holds("format.npy") {
+        let names = archive.names()?;
+        if names.iter().any(|name| !name.ends_with(".npy")) {
+            let names = listed(names.iter().map(String::as_bytes));
+            let fault = Fault::new(format!("the archive holds {names}"));
+            return Err(fault.advise(Remedy::Member, "chooses the graph"));
+        }
         return Err(Fault::new(
             "the file holds NumPy arrays, but no sparse matrix; write one with SciPy's save_npz",
         ));
@@ -34,6 +40,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     };
     check_square(rows, columns)?;
     let vertex_count = check_vertex_count(rows)?;
+    load.has_weights = has_weights(archive)?;
     let mut matrix = Matrix {
         archive,
         vertex_count,
@@ -56,6 +63,20 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         vec![edges],
         Direction::Directed,
     )
+}
+
+/// Whether the first of the values differ, whatever their type.
+fn has_weights(archive: &mut Zip) -> Parsed<bool> {
+    const SAMPLE_BYTES: u64 = 1 << 20;
+    if !archive.holds("data.npy") {
+        return Ok(false);
+    }
+    let (header, data) = array(archive, "data.npy")?;
+    let mut sample = Vec::new();
+    data.take(SAMPLE_BYTES).read_to_end(&mut sample)?;
+    let mut values = sample.chunks_exact(header.dtype().num_bytes().unwrap_or(1).max(1));
+    let first = values.next();
+    Ok(values.any(|value| Some(value) != first))
 }
 
 struct Matrix<'a> {
@@ -102,14 +123,23 @@ impl Matrix<'_> {
     }
 
     fn coordinates(&mut self) -> Parsed<Vec<[u32; 2]>> {
-        let count = self.read_ends("row.npy")?;
-        if self.read_ends("col.npy")? != 2 * count {
+        let mut is_interleaved = false;
+        if self.archive.holds("coords.npy") {
+            let (header, _) = array(self.archive, "coords.npy")?;
+            if !matches!(header.shape(), [2, _]) {
+                return Err(damaged("coords.npy", "does not have two rows"));
+            }
+            is_interleaved = header.order() == Order::Fortran;
+            self.read_ends("coords.npy")?;
+        } else if 2 * self.read_ends("row.npy")? != self.read_ends("col.npy")? {
             return Err(damaged("col.npy", "is not as long as row.npy"));
         }
         let ends = std::mem::take(&mut self.ends);
+        let count = ends.len() / 2;
+        let (step, gap) = if is_interleaved { (2, 1) } else { (1, count) };
         let mut edges = host_memory::zeroed(count)?;
         for (at, edge) in edges.iter_mut().enumerate() {
-            *edge = [ends[at], ends[count + at]];
+            *edge = [ends[step * at], ends[step * at + gap]];
         }
         Ok(edges)
     }
@@ -128,10 +158,10 @@ fn push<T>(values: &mut Vec<T>, value: T) -> Parsed<()> {
 fn array<'a>(archive: &'a mut Zip, name: &str) -> Parsed<(NpyHeader, impl Read + use<'a>)> {
     /// NumPy pads the header of a plain array to this.
     const HEADER_BYTES: u64 = 128;
-    if archive.index_for_name(name).is_none() {
+    if !archive.holds(name) {
         return Err(damaged(name, "is missing"));
     }
-    let mut rest = BufReader::new(Decoded::new("zip", archive.by_name(name)?));
+    let mut rest = BufReader::new(archive.by_name(name)?);
     let mut head = Vec::new();
     (&mut rest).take(HEADER_BYTES).read_to_end(&mut head)?;
     // The header's parser allocates what its length claims, and is slow on nested brackets.
@@ -150,18 +180,33 @@ fn for_each_index(
     name: &str,
     mut each: impl FnMut(u64) -> Parsed<()>,
 ) -> Parsed<()> {
-    let mut take = |index: io::Result<i64>| {
-        let index = index.map_err(|error| explain("npy", error))?;
-        each(u64::try_from(index).map_err(|_| damaged(name, "has a negative number"))?)
-    };
     let (header, mut data) = array(archive, name)?;
-    match NpyFile::with_header(header, &mut data).try_data::<i32>() {
-        Ok(mut narrow) => narrow.try_for_each(|index| take(index.map(i64::from)))?,
-        Err(other) => (other.data::<i64>())
-            .map_err(|_| damaged(name, "does not hold integers"))?
-            .try_for_each(take)?,
-    }
+    read_as::<i32>(&header, &mut data, name, &mut each)
+        .or_else(|| read_as::<i64>(&header, &mut data, name, &mut each))
+        .or_else(|| read_as::<u32>(&header, &mut data, name, &mut each))
+        .or_else(|| read_as::<u64>(&header, &mut data, name, &mut each))
+        .or_else(|| read_as::<i16>(&header, &mut data, name, &mut each))
+        .or_else(|| read_as::<u16>(&header, &mut data, name, &mut each))
+        .or_else(|| read_as::<i8>(&header, &mut data, name, &mut each))
+        .or_else(|| read_as::<u8>(&header, &mut data, name, &mut each))
+        .unwrap_or_else(|| Err(damaged(name, "does not hold integers")))?;
     // The checksum is tested at the member's end.
     io::copy(&mut data, &mut io::sink())?;
     Ok(())
+}
+
+/// `None` if the array holds another type than `T`.
+fn read_as<T: Deserialize + TryInto<u64>>(
+    header: &NpyHeader,
+    data: &mut impl Read,
+    name: &str,
+    each: &mut impl FnMut(u64) -> Parsed<()>,
+) -> Option<Parsed<()>> {
+    let mut indices = NpyFile::with_header(header.clone(), data)
+        .data::<T>()
+        .ok()?;
+    Some(indices.try_for_each(|index| {
+        let index = index.map_err(|error| explain("npy", error))?;
+        each((index.try_into()).map_err(|_| damaged(name, "has a negative number"))?)
+    }))
 }

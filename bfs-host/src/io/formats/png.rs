@@ -6,19 +6,26 @@ use png::{Decoder, DecodingError, Transformations};
 
 use super::super::fault::{Fault, Parsed};
 use super::super::load::Load;
-use super::super::{Dataset, WarningKind};
+use super::super::source::Source;
+use super::super::{Dataset, Grey, Remedy};
 use super::cells::Cells;
 use crate::support::host_memory;
 use crate::support::limits::check_vertex_count;
 
 /// Deflate never shrinks data by more than this.
 const MAX_COMPRESSION: u64 = 1032;
+/// How pixels count towards the limit on expansion.
+const PIXELS_PER_BYTE: u64 = 2;
+/// The most by which the channels of a grey differ, as in a picture that was once a JPEG.
+const GREY_SPREAD: u8 = 8;
 /// Lumas, in thousandths, of an open pixel, and of one that is as good as white.
 const LIGHT: u32 = 128_000;
 const WHITE: u32 = 230_000;
 
-pub(in crate::io) fn read(bytes: &[u8], load: &mut Load) -> Parsed<Dataset> {
-    let mut decoder = Decoder::new(Cursor::new(bytes));
+pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
+    let expansion = source.expansion();
+    let bytes = source.into_bytes()?;
+    let mut decoder = Decoder::new(Cursor::new(&bytes));
     decoder.set_transformations(Transformations::normalize_to_color8());
     let mut image = decoder.read_info().map_err(damaged)?;
     let (width, height) = image.info().size();
@@ -29,17 +36,21 @@ pub(in crate::io) fn read(bytes: &[u8], load: &mut Load) -> Parsed<Dataset> {
             bytes.len()
         )));
     }
+    expansion.unpack(pixels / PIXELS_PER_BYTE, "save it with less compression")?;
 
     let samples = image.output_color_type().0.samples();
     let mut cells = Cells::default();
     let (mut grey, mut white) = (0_u64, 0_u64);
+    let blocks_grey = load.options.grey == Some(Grey::Blocked);
     let mut push = |data: &[u8]| {
         data.chunks_exact(samples).try_for_each(|pixel| {
             let luma = luma_over_white(pixel);
-            let has_no_hue = pixel.len() < 3 || pixel[0] == pixel[1] && pixel[1] == pixel[2];
-            grey += u64::from(has_no_hue && (LIGHT..WHITE).contains(&luma));
+            let has_no_hue =
+                || pixel.len() < 3 || (1..3).all(|at| pixel[at].abs_diff(pixel[0]) <= GREY_SPREAD);
+            let is_grey = (LIGHT..WHITE).contains(&luma) && has_no_hue();
+            grey += u64::from(is_grey);
             white += u64::from(luma >= WHITE);
-            cells.push(luma >= LIGHT)
+            cells.push(luma >= LIGHT && !(is_grey && blocks_grey))
         })
     };
     if image.info().interlaced {
@@ -52,12 +63,13 @@ pub(in crate::io) fn read(bytes: &[u8], load: &mut Load) -> Parsed<Dataset> {
         }
     }
     image.finish().map_err(damaged)?;
-    if grey > 0 && white > 0 {
-        let message = format!(
-            "light grey is read as open, like white ({grey} of {pixels} pixels), but in a robot's \
-             map it means unknown; make it black to block it, or white to open it"
-        );
-        load.warnings.add(WarningKind::Format, message);
+    if grey > 0 && white > 0 && load.options.grey.is_none() {
+        return Err(Fault::new(format!(
+            "{grey} of {pixels} pixels are light grey, which may be free like white, or unknown \
+             as in a robot's map"
+        ))
+        .advise(Remedy::Grey(Grey::Blocked), "keeps out of them")
+        .advise(Remedy::Grey(Grey::Open), "lets paths through"));
     }
     cells.into_dataset(width, height, load.connectivity())
 }

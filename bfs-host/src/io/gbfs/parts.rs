@@ -53,7 +53,7 @@ impl GbfsFile {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let open = || -> Parsed<Self> {
-            let content = Content::of_file(File::open(path)?)?;
+            let content = Content::of_file(File::open(path)?, Default::default())?;
             let mut start = vec![0; HEADER_BYTES.min(content.length()) as usize];
             content.fill(0, &mut start)?;
             let body = HEADER_BYTES

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::{Rows, Table, outline};
 use crate::io::Dataset;
 use crate::io::content::Content;
+use crate::io::expansion::Expansion;
 use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::load::Load;
 
@@ -16,8 +17,11 @@ pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<Datas
     let mut parts = Vec::new();
     find_parts(folder, &mut parts)?;
     parts.sort();
+    let expansion = Expansion::default();
     // The first part with rows decides the columns, which the others may hold in another order.
-    let mut tables = parts.iter().map(|part| Ok((part, within(part, Ok)?)));
+    let mut tables = parts
+        .iter()
+        .map(|part| Ok((part, within(part, &expansion, Ok)?)));
     let has_rows = |table: &Parsed<(_, Table)>| !table.as_ref().is_ok_and(|(_, t)| t.rows == 0);
     let (path, first) = tables.find(has_rows).ok_or_else(|| {
         let reason = "it is a folder, and holds no Parquet file with rows";
@@ -41,7 +45,7 @@ pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<Datas
     };
     let results: Vec<_> = parts
         .par_iter()
-        .map(|part| within(part, read_part))
+        .map(|part| within(part, &expansion, read_part))
         .collect();
     let mut rows = Rows::default();
     results
@@ -51,9 +55,13 @@ pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<Datas
 }
 
 /// Opens one part, and names it in any error.
-fn within<T>(part: &Path, read: impl FnOnce(Table) -> Parsed<T>) -> Parsed<T> {
+fn within<T>(
+    part: &Path,
+    expansion: &Expansion,
+    read: impl FnOnce(Table) -> Parsed<T>,
+) -> Parsed<T> {
     let open = || {
-        let content = Content::of_file(File::open(part)?)?;
+        let content = Content::of_file(File::open(part)?, expansion.clone())?;
         let mut magic = [0; 4];
         if content.fill(0, &mut magic).is_err() || magic != *b"PAR1" {
             return Err(Fault::new(

@@ -5,7 +5,7 @@ mod column;
 mod folder;
 mod outline;
 mod pages;
-pub(crate) mod panics;
+mod panics;
 
 use hashbrown::hash_map::{Entry, HashMap};
 use parquet::errors::ParquetError;
@@ -16,6 +16,7 @@ use rayon::prelude::*;
 
 use super::super::Dataset;
 use super::super::content::Content;
+use super::super::expansion::PastLimit;
 use super::super::fault::{Fault, Parsed, Quoted};
 use super::super::ids::{Gatherer, Numbering, PendingEdges};
 use super::super::load::Load;
@@ -65,6 +66,9 @@ impl From<ParquetError> for Fault {
         match error {
             ParquetError::External(cause) => match cause.downcast::<crate::Error>() {
                 Ok(own) => Self::from(*own),
+                Err(cause) if cause.downcast_ref().is_some_and(PastLimit::is_in) => {
+                    Self::new(cause.to_string())
+                }
                 Err(cause) => damaged(cause.to_string().escape_debug()),
             },
             ParquetError::General(cause) => damaged(cause.escape_debug()),
@@ -134,6 +138,7 @@ impl Table {
             column::check_type(&schema.column(end), options.numeric_ids)?;
         }
         check_arc_count(self.rows)?;
+        self.chunks.count_rows(self.rows)?;
         if !options.skip_incomplete {
             host_memory::ensure_free(self.rows * size_of::<[u32; 2]>() as u64)?;
         }

@@ -33,6 +33,17 @@ fn ensure_free(bytes: u64) -> Result<()> {
 #[derive(Clone)]
 pub(super) struct Chunks(pub Content);
 
+impl Chunks {
+    /// Holds the rows to the limit on expansion, each as the shortest line of an edge list.
+    pub fn count_rows(&self, rows: u64) -> Result<()> {
+        self.unpack(rows * "1 2\n".len() as u64)
+    }
+
+    fn unpack(&self, bytes: u64) -> Result<()> {
+        Ok(self.0.expansion.unpack(bytes, "save it as CSV")?)
+    }
+}
+
 impl Length for Chunks {
     fn len(&self) -> u64 {
         self.0.length()
@@ -83,6 +94,7 @@ impl Headers {
             unpacked <= most,
             "a page claims more bytes than it can hold",
         )?;
+        self.chunks.unpack(unpacked.max(0) as u64)?;
         // Some codecs take as much again.
         ensure_free(2 * unpacked.max(0) as u64)
     }
@@ -123,6 +135,7 @@ impl Dictionary {
 /// The pages of a column that holds no lists.
 pub(super) struct Pages {
     pages: SerializedPageReader<Headers>,
+    chunks: Chunks,
     column: ColumnDescPtr,
     rows_left: u64,
     dictionary: Dictionary,
@@ -147,6 +160,7 @@ impl Pages {
         };
         Ok(Self {
             pages: SerializedPageReader::new(Arc::new(headers), chunk, rows as usize, None)?,
+            chunks: chunks.clone(),
             column: chunk.column_descr_ptr(),
             rows_left: rows,
             dictionary,
@@ -180,9 +194,16 @@ impl Pages {
         };
         // These start with lists of lengths, which have counts of their own and are decoded whole.
         let mut rest = self.values_of(page).unwrap_or_default();
-        let fits = (0..length_lists).all(|_| skip_deltas(&mut rest, count).is_some());
-        require(fits, TOO_MANY)?;
-        ensure_free(length_lists * count * size_of::<i32>() as u64)
+        let list_bytes = length_lists * count * size_of::<i32>() as u64;
+        self.chunks.unpack(list_bytes)?;
+        for list in 1..=length_lists {
+            let sum = sum_lengths(&mut rest, count);
+            require(sum.is_some(), TOO_MANY)?;
+            // The first of two has the prefixes that are copied from one text to the next.
+            self.chunks
+                .unpack(sum.filter(|_| list < length_lists).unwrap_or(0))?;
+        }
+        ensure_free(list_bytes)
     }
 
     /// What follows a data page's levels.
@@ -205,22 +226,33 @@ impl Pages {
     }
 }
 
-/// Steps over a list in the encoding `DELTA_BINARY_PACKED`, unless it is longer than `most`.
-fn skip_deltas(bytes: &mut &[u8], most: u64) -> Option<()> {
-    let [block, miniblocks, count, _first] = [(); 4].map(|()| varint(bytes));
+/// Takes a list in the encoding `DELTA_BINARY_PACKED`, unless it is longer than `most`.
+fn sum_lengths(bytes: &mut &[u8], most: u64) -> Option<u64> {
+    let signed = |zigzag: u64| (zigzag >> 1) as u32 ^ (zigzag as u32 & 1).wrapping_neg();
+    let [block, miniblocks, count, first] = [(); 4].map(|()| varint(bytes));
     let per_miniblock = block?.checked_div(miniblocks?).filter(|&size| size > 0)?;
     let mut left = count.filter(|&count| count <= most)?.saturating_sub(1);
+    let mut length = signed(first?);
+    let mut sum = u64::from(length);
     while left > 0 {
-        let _least_delta = varint(bytes)?;
+        let least_delta = signed(varint(bytes)?);
         for &width in bytes.split_off(..miniblocks? as usize)? {
-            if left > 0 {
-                let bits = per_miniblock.checked_mul(width.into())?;
-                bytes.split_off(..(bits / 8) as usize)?;
-                left = left.saturating_sub(per_miniblock);
+            let (taken, width) = (left.min(per_miniblock), u64::from(width));
+            if taken == 0 {
+                break;
             }
+            let packed = bytes.split_off(..(per_miniblock.checked_mul(width)? / 8) as usize)?;
+            for start in (0..taken).map(|at| at * width) {
+                let window = packed.iter().skip((start / 8) as usize).take(5).rev();
+                let window = window.fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+                let delta = window >> (start % 8) & ((1 << width.min(32)) - 1);
+                length = length.wrapping_add(least_delta).wrapping_add(delta as u32);
+                sum += u64::from(length);
+            }
+            left -= taken;
         }
     }
-    Some(())
+    Some(sum)
 }
 
 fn varint(bytes: &mut &[u8]) -> Option<u64> {

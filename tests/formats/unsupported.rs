@@ -1,0 +1,45 @@
+//! Formats whose lines can pass for the rows of another graph.
+
+use bfs_host::io::{Format, Reader};
+
+use crate::common::*;
+
+#[test]
+fn they_are_refused_by_their_extension() {
+    for (name, format) in [
+        ("g.lgl", "LGL"),
+        ("G.HGR", "hMETIS"),
+        ("g.gfa.gz", "GFA"),
+        ("g_net.tntp", "TNTP"),
+    ] {
+        assert_refused(&named(name).header(true), "2 3\n1 2\n2 3\n", &[format]);
+        assert_surely(&named(name).format(Format::Snap), "1 2\n", "1>2");
+    }
+}
+
+#[test]
+fn they_are_refused_by_their_signs() {
+    for (text, format) in [
+        ("# 1\n2 9\n3 3\n# 3\n4 8\n", "LGL"),
+        ("# ash\nelm\noak\n# elm\noak\n", "LGL"),
+        ("H\tVN:Z:1.0\nS\t1\tACGT\n", "GFA"),
+        ("S\t1\tAC\nS\t2\t*\nL\t1\t+\t2\t-\t0M\n", "GFA"),
+        ("S\tutg1\t*\tLN:i:900\n", "GFA"),
+        (
+            "<NUMBER OF ZONES> 2\n<END OF METADATA>\n\t1\t2\t;\n",
+            "TNTP",
+        ),
+    ] {
+        for form in saved_forms(text).into_iter().take(2) {
+            assert_refused(&named("g.txt"), form, &[format]);
+        }
+    }
+}
+
+#[test]
+fn edge_lists_that_resemble_them_are_read() {
+    let reader = Reader::new().header(false);
+    assert_surely(&reader, "# 1\n1 2\n# 2\n2 3\n", "1>2 2>3");
+    assert_surely(&reader, "# 2019\n1 2\n# 2020\n2 3\n", "1>2 2>3");
+    assert_surely(&reader, "H\tS\nS\tL\n", "H>S S>L");
+}
