@@ -7,7 +7,7 @@ use std::sync::Arc;
 use positioned_io::{ReadAt, Size};
 use rayon::prelude::*;
 
-use super::expansion::Expansion;
+use super::source::expansion::Expansion;
 
 /// How much one thread reads at a time.
 const CHUNK_BYTES: usize = 4 << 20;

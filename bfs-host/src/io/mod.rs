@@ -22,7 +22,6 @@ mod compression;
 mod content;
 mod dataset;
 mod detect;
-mod expansion;
 mod fault;
 mod foreign;
 mod format;

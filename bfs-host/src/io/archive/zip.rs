@@ -7,9 +7,9 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::super::content::Content;
-use super::super::expansion::{Expansion, UNPACK};
 use super::super::fault::{Fault, Parsed};
 use super::super::load::Load;
+use super::super::source::expansion::{Expansion, UNPACK};
 use super::super::source::{Counted, Decoded, Source, explain};
 use super::{ReadMember, Selection, with_slashes};
 

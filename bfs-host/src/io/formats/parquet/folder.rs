@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::{Rows, Table, outline};
 use crate::io::Dataset;
 use crate::io::content::Content;
-use crate::io::expansion::Expansion;
 use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::load::Load;
+use crate::io::source::expansion::Expansion;
 
 pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<Dataset> {
     let mut parts = Vec::new();

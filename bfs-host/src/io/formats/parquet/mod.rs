@@ -16,12 +16,12 @@ use rayon::prelude::*;
 
 use super::super::Dataset;
 use super::super::content::Content;
-use super::super::expansion::PastLimit;
 use super::super::fault::{Fault, Parsed, Quoted};
 use super::super::ids::{Gatherer, Numbering, PendingEdges};
 use super::super::load::Load;
 use super::super::options::Options;
 use super::super::source::Source;
+use super::super::source::expansion::PastLimit;
 use crate::Direction;
 use crate::support::host_memory;
 use crate::support::limits::check_arc_count;

@@ -9,11 +9,11 @@ const MAX_RATIO: u64 = 200;
 /// So much may come from a file of any size, such as an empty map.
 const FREE_BYTES: u64 = 128 << 20;
 
-pub(super) const UNPACK: &str = "unpack it first";
+pub(in crate::io) const UNPACK: &str = "unpack it first";
 
 /// One read's account of bytes. All layers of packing, and all parts of a folder, share it.
 #[derive(Clone, Default)]
-pub(super) struct Expansion(Arc<Account>);
+pub(in crate::io) struct Expansion(Arc<Account>);
 
 #[derive(Default)]
 struct Account {
@@ -27,7 +27,7 @@ struct Account {
      a real graph, {remedy}",
     FREE_BYTES >> 20
 )]
-pub(super) struct PastLimit {
+pub(in crate::io) struct PastLimit {
     remedy: &'static str,
 }
 
@@ -73,7 +73,7 @@ impl Expansion {
     }
 }
 
-pub(super) struct Metered<R> {
+pub(in crate::io) struct Metered<R> {
     input: R,
     expansion: Expansion,
     remedy: Option<&'static str>,

@@ -1,14 +1,16 @@
 //! From a file's bytes to its content: decompression and decoding.
 
+pub(super) mod expansion;
+
 use std::io::{self, BufReader, Cursor, Read};
 
 use encoding_rs_rw::DecodingReader;
 
 use super::Encoding;
 use super::compression::Codec;
-use super::expansion::{Expansion, PastLimit, UNPACK};
 use super::fault::{Fault, Parsed};
 use super::lines::last_line_end;
+use expansion::{Expansion, PastLimit, UNPACK};
 
 /// How much of the content is inspected to decide the format and the layout.
 const HEAD_BYTES: usize = 256 << 10;
