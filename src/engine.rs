@@ -1,17 +1,15 @@
 //! Opens the engine that the user chose, and says when they get less than they might expect.
 
 use crate::args::{BackendChoice, EngineArgs};
-use crate::input::Loaded;
 use crate::progress::Indicator;
 use crate::report::units::{Bytes, timed};
-use crate::report::{Subject, Timings};
 use crate::terminal;
 use anyhow::Result;
 use bfs_host::{Backend, DeviceGraph, Engine, Graph, Searcher};
 
 /// Starts the driver, unless the CPU was chosen.
 pub fn open(args: EngineArgs) -> Result<Engine> {
-    let device = args.device.unwrap_or(0);
+    let device = args.gpu.device.unwrap_or(0);
     Ok(args.limit(match args.backend {
         BackendChoice::Auto => Engine::auto(device),
         BackendChoice::Gpu => Engine::gpu(device)?.with_host_memory(),
@@ -41,9 +39,18 @@ impl Prepared {
     }
 
     pub fn by(upload: impl FnOnce() -> bfs_host::Result<DeviceGraph>) -> Result<Self> {
+        Ok(Self::if_any(|| upload().map(Some))?.expect("there is a graph"))
+    }
+
+    /// As [`Self::by`], for an `upload` that may decline.
+    pub fn if_any(
+        upload: impl FnOnce() -> bfs_host::Result<Option<DeviceGraph>>,
+    ) -> Result<Option<Self>> {
         let progress = Indicator::spinner("preparing the graph");
-        let ((searcher, graph), milliseconds) =
-            timed(|| upload().and_then(|graph| Ok((Searcher::new(&graph)?, graph))))?;
+        let (Some(graph), upload_ms) = timed(upload)? else {
+            return Ok(None);
+        };
+        let (searcher, searcher_ms) = timed(|| Searcher::new(&graph))?;
         drop(progress);
 
         if let Some(reason) = graph.fallback_reason() {
@@ -60,20 +67,10 @@ impl Prepared {
                 "the graph fits the GPU only without its in-edges, so searches run top-down",
             );
         }
-        Ok(Self {
+        Ok(Some(Self {
             graph,
             searcher,
-            milliseconds,
-        })
-    }
-
-    /// The start of a summary, and the timings so far.
-    pub fn describe(&self, loaded: &Loaded) -> (Subject, Timings) {
-        let timings = Timings {
-            load: loaded.milliseconds,
-            prepare: self.milliseconds,
-            ..Timings::default()
-        };
-        (Subject::new(&loaded.name, &self.graph), timings)
+            milliseconds: upload_ms + searcher_ms,
+        }))
     }
 }

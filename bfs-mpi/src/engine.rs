@@ -19,7 +19,7 @@ pub struct RankEngine<'a> {
 impl<'a> RankEngine<'a> {
     /// Starts the driver, unless the CPU was chosen.
     pub fn open(world: &World, args: EngineArgs, equipment: &'a dyn Equipment) -> Result<Self> {
-        let gpu = || match args.device {
+        let gpu = || match args.gpu.device {
             Some(device) => equipment.gpu(device),
             None => equipment.gpu(world.rank_on_machine() % equipment.gpu_count()?.max(1)),
         };

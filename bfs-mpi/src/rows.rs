@@ -8,7 +8,8 @@ use bfs_host::UNREACHED;
 use bfs_host::io::Ids;
 use gpubfs::args::OutputArgs;
 use gpubfs::exit::usage;
-use gpubfs::output::{TableFormat, VisitTable};
+use gpubfs::output::{TableFile, TableFormat};
+use gpubfs::progress::Indicator;
 use gpubfs::report::units::timed;
 
 /// The most rows that the root holds at once.
@@ -21,7 +22,7 @@ type Row = [u32; 3];
 pub struct Rows<'a> {
     args: &'a OutputArgs,
     parents: bool,
-    stream: Option<VisitTable>,
+    stream: Option<TableFile>,
 }
 
 impl<'a> Rows<'a> {
@@ -35,7 +36,7 @@ impl<'a> Rows<'a> {
         }
         let stream = args
             .visit_table(parents, false)?
-            .filter(|table| !table.is_file());
+            .filter(|table| !table.destination.is_file());
         Ok(Self {
             args,
             parents,
@@ -43,7 +44,7 @@ impl<'a> Rows<'a> {
         })
     }
 
-    fn into_table(self) -> Result<Option<VisitTable>> {
+    fn into_table(self) -> Result<Option<TableFile>> {
         match self.stream {
             None => self.args.visit_table(self.parents, false),
             stream => Ok(stream),
@@ -58,15 +59,14 @@ pub fn write(
     tree: &Tree,
     rows: Option<(Rows<'_>, &Ids)>,
 ) -> Result<f64> {
-    let mut table = match rows {
-        Some((rows, ids)) => rows.into_table()?.map(|table| (table, ids)),
-        None => None,
-    };
-    let by_vertex = world.any(
-        table
-            .as_ref()
-            .is_some_and(|(table, _)| table.lists_every_vertex()),
-    )?;
+    let (mut table, mut lists_all) = (None, false);
+    if let Some((rows, ids)) = rows
+        && let Some(file) = rows.into_table()?
+    {
+        lists_all = file.format == TableFormat::Graphalytics;
+        table = Some(file.start(ids)?);
+    }
+    let by_vertex = world.any(lists_all)?;
     let place = |&[vertex, depth, _]: &Row| {
         u64::from(if by_vertex { 0 } else { depth }) << 32 | u64::from(vertex)
     };
@@ -96,15 +96,15 @@ pub fn write(
             anyhow::Ok(batch)
         })?;
         milliseconds += time;
-        if let Some((table, ids)) = &mut table {
+        if let Some(table) = &mut table {
             let has_parents = tree.has_parents();
-            table.rows(ids, batch.len(), |index| {
+            table.visits(batch.len(), |index| {
                 let [vertex, depth, parent] = batch[index];
                 (vertex, depth, has_parents.then_some(parent), None)
             })?;
         }
     }
-    table.map_or(Ok(()), |(table, _)| table.finish())?;
+    table.map_or(Ok(()), |table| table.finish_under(Indicator::hidden()))?;
     Ok(milliseconds)
 }
 

@@ -5,9 +5,9 @@ use crate::machine;
 use crate::search::Effort;
 use crate::world::World;
 use anyhow::Result;
-use gpubfs::output::json;
-use gpubfs::report::RunReport;
+use gpubfs::args::SummaryStyle;
 use gpubfs::report::units::{Bytes, Count, counted};
+use gpubfs::report::{Report, RunAnswer};
 use gpubfs::terminal::{field, line};
 use serde::Serialize;
 
@@ -47,18 +47,18 @@ impl Stats {
         })
     }
 
-    /// Prints `report`, and these figures with it.
-    pub fn print_with(&self, report: &RunReport, as_json: bool) -> Result<()> {
+    /// Prints the summary of a run, and these figures with it.
+    pub fn print_with(&self, answer: &RunAnswer<'_>, report: &Report) -> Result<()> {
         #[derive(Serialize)]
         struct Both<'a> {
             #[serde(flatten)]
-            report: &'a RunReport<'a>,
+            answer: &'a RunAnswer<'a>,
             mpi: &'a Stats,
         }
-        if as_json {
-            return json::print(&Both { report, mpi: self });
+        if report.style != SummaryStyle::Text {
+            return report.print(Both { answer, mpi: self }, &[]);
         }
-        report.print(false)?;
+        answer.print(report)?;
         line("")?;
         let (rows, columns, arcs) = (self.rows, self.columns, Count(self.largest_block_arcs));
         field(

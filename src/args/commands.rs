@@ -1,6 +1,7 @@
 //! The arguments of each command.
 
 use super::groups::*;
+use super::output::{FormulaArgs, OutputArgs};
 use super::reading::ReadArgs;
 use clap::{Arg, ArgGroup, Args, value_parser};
 use std::path::PathBuf;
@@ -8,34 +9,59 @@ use std::path::PathBuf;
 const GRAPH: &str = "A file, `-` for standard input, or a generator such as kron:20 or grid:64x64";
 const STRATEGY: &str = "Force every step of the search to go one way";
 
-// What `run` and `path` share.
+// What the commands that give rows share, and all that `components` takes.
 #[derive(Debug, Args)]
-pub struct SearchArgs {
+#[command(next_help_heading = None)]
+pub struct JobArgs {
     #[arg(help = GRAPH)]
     pub graph: PathBuf,
-    #[command(flatten)]
-    pub sources: SourceArgs,
-    /// Stop at the level of the nearest target; repeat the flag for more
-    #[arg(long, value_name = "ID", allow_negative_numbers = true)]
-    pub target: Vec<String>,
-    #[command(flatten)]
-    pub reach: ReachArgs,
-    /// Find each vertex's parent
-    #[arg(long)]
-    pub parents: bool,
-    #[arg(long, value_enum, default_value_t, help = STRATEGY)]
-    pub strategy: StrategyChoice,
-    /// Check the result on the CPU
+    /// Check the whole result on the CPU
     #[arg(long)]
     pub validate: bool,
-    #[command(flatten)]
-    pub avoid: AvoidArgs,
     #[command(flatten)]
     pub read: ReadArgs,
     #[command(flatten)]
     pub engine: EngineArgs,
     #[command(flatten)]
     pub output: OutputArgs,
+}
+
+// Where searches start, and where they may go.
+#[derive(Debug, Args)]
+pub struct ScopeArgs {
+    #[command(flatten)]
+    pub sources: SourceArgs,
+    #[command(flatten)]
+    pub reach: ReachArgs,
+    #[command(flatten)]
+    pub avoid: AvoidArgs,
+}
+
+impl ScopeArgs {
+    pub fn files(&self) -> [ListFile<'_>; 3] {
+        [
+            ("--sources-file", self.sources.sources_file.as_deref()),
+            ("--avoid-file", self.avoid.avoid_file.as_deref()),
+            ("--avoid-edges-file", self.avoid.avoid_edges_file.as_deref()),
+        ]
+    }
+}
+
+// What `run` and `path` share.
+#[derive(Debug, Args)]
+pub struct SearchArgs {
+    /// Stop at the level of the nearest target; repeat the flag for more
+    #[arg(long, value_name = "ID", allow_negative_numbers = true)]
+    pub target: Vec<String>,
+    /// Find each vertex's parent
+    #[arg(long)]
+    pub parents: bool,
+    #[arg(long, value_enum, default_value_t, help = STRATEGY)]
+    pub strategy: StrategyChoice,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+    #[command(flatten)]
+    pub job: JobArgs,
     /// Draw the distances on an occupancy grid, and the path to a target
     #[arg(long, value_name = "FILE.png", help_heading = "Output")]
     pub image: Option<PathBuf>,
@@ -72,7 +98,6 @@ pub(super) fn for_path(arg: Arg) -> Arg {
             .required(true)
             .help("A target, spelt as in the file; repeat the flag for more"),
         "parents" => arg.help("Add each vertex's parent to the rows of --output"),
-        "validate" => arg.help("Check the search and the path on the CPU"),
         "image" => arg.help("Draw the distances on an occupancy grid, and the path"),
         _ => arg,
     }
@@ -84,50 +109,22 @@ pub(super) fn for_path(arg: Arg) -> Arg {
 #[command(group(ArgGroup::new("starts").args(["pairs_file", "source", "sources_file"]).multiple(true).required(true)))]
 #[command(group(ArgGroup::new("ends").args(["pairs_file", "target", "targets_file"]).multiple(true).required(true)))]
 pub struct PairsArgs {
-    #[arg(help = GRAPH)]
-    pub graph: PathBuf,
     /// A file of sources and their targets, in two columns as an edge list
     #[arg(long, value_name = "FILE", conflicts_with_all = ["source", "sources_file", "target", "targets_file"])]
     pub pairs_file: Option<PathBuf>,
-    #[command(flatten)]
-    pub sources: SourceArgs,
     /// A target for every source; repeat the flag for more
     #[arg(long, value_name = "ID", allow_negative_numbers = true)]
     pub target: Vec<String>,
     /// A file of targets for every source, one id a line
     #[arg(long, value_name = "FILE")]
     pub targets_file: Option<PathBuf>,
-    #[command(flatten)]
-    pub reach: ReachArgs,
     /// Give a shortest path for each pair
     #[arg(long)]
     pub paths: bool,
-    /// Check every pair on the CPU
-    #[arg(long)]
-    pub validate: bool,
     #[command(flatten)]
-    pub avoid: AvoidArgs,
+    pub scope: ScopeArgs,
     #[command(flatten)]
-    pub read: ReadArgs,
-    #[command(flatten)]
-    pub engine: EngineArgs,
-    #[command(flatten)]
-    pub output: OutputArgs,
-}
-
-#[derive(Debug, Args)]
-pub struct ComponentsArgs {
-    #[arg(help = GRAPH)]
-    pub graph: PathBuf,
-    /// Check the result on the CPU
-    #[arg(long)]
-    pub validate: bool,
-    #[command(flatten)]
-    pub read: ReadArgs,
-    #[command(flatten)]
-    pub engine: EngineArgs,
-    #[command(flatten)]
-    pub output: OutputArgs,
+    pub job: JobArgs,
 }
 
 #[derive(Debug, Args)]
@@ -145,26 +142,13 @@ pub struct DiameterArgs {
 
 #[derive(Debug, Args)]
 pub struct BatchArgs {
-    #[arg(help = GRAPH)]
-    pub graph: PathBuf,
-    #[command(flatten)]
-    pub sources: SourceArgs,
     /// Search from every vertex
     #[arg(long, conflicts_with_all = ["source", "sources_file"])]
     pub all: bool,
     #[command(flatten)]
-    pub reach: ReachArgs,
-    /// Check every search on the CPU
-    #[arg(long)]
-    pub validate: bool,
+    pub scope: ScopeArgs,
     #[command(flatten)]
-    pub avoid: AvoidArgs,
-    #[command(flatten)]
-    pub read: ReadArgs,
-    #[command(flatten)]
-    pub engine: EngineArgs,
-    #[command(flatten)]
-    pub output: OutputArgs,
+    pub job: JobArgs,
     /// Make the rows of --output `source,vertex,depth`, for all that each search reaches
     #[arg(long, requires = "output", help_heading = "Output")]
     pub depths: bool,
@@ -177,13 +161,11 @@ pub struct BenchArgs {
     /// How many sources to time [default: 64 seeded ones, or all that are named]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub searches: Option<u32>,
-    #[command(flatten)]
-    pub sources: SourceArgs,
     /// Write the sources to a file that --sources-file reads
     #[arg(long, value_name = "FILE")]
     pub save_sources: Option<PathBuf>,
     #[command(flatten)]
-    pub reach: ReachArgs,
+    pub formulas: FormulaArgs,
     /// Find parents too
     #[arg(long)]
     pub parents: bool,
@@ -212,11 +194,20 @@ pub struct BenchArgs {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub avoid: AvoidArgs,
+    pub scope: ScopeArgs,
     #[command(flatten)]
     pub read: ReadArgs,
+    /// Where to search; gpu,cpu gives rows for both
+    #[arg(
+        long,
+        value_enum,
+        value_delimiter = ',',
+        default_value = "auto",
+        help_heading = "Engine"
+    )]
+    pub backend: Vec<BackendChoice>,
     #[command(flatten)]
-    pub engine: EngineArgs,
+    pub gpu: GpuArgs,
 }
 
 #[derive(Debug, Args)]

@@ -2,10 +2,12 @@
 
 mod commands;
 mod groups;
+mod output;
 mod reading;
 
 pub use commands::*;
 pub use groups::*;
+pub use output::{OutputArgs, SummaryStyle};
 pub use reading::{ReadArgs, flag};
 
 use clap::{Parser, Subcommand};
@@ -37,8 +39,8 @@ pub enum Command {
     /// Make a separate search from each source, and give its centralities
     Batch(BatchArgs),
     /// Find the connected components; weak ones, if the graph is directed
-    Components(ComponentsArgs),
-    /// Find the exact diameter of an undirected graph's largest component
+    Components(JobArgs),
+    /// Find the greatest distance between two connected vertices of an undirected graph
     Diameter(DiameterArgs),
     /// Time searches, and validate each
     Bench(BenchArgs),

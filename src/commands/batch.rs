@@ -1,15 +1,12 @@
 //! `gpubfs batch`: a search for each source. Results are written as they come, and not kept.
 
-use super::relay::Relay;
 use crate::args::BatchArgs;
-use crate::engine::Prepared;
-use crate::input::{GraphSource, IdList, ScopeLists};
+use crate::input::ScopeLists;
+use crate::memory;
 use crate::output::{Column, Table, Value};
 use crate::report::Listing;
-use crate::start;
 use anyhow::Result;
-use bfs_host::io::Ids;
-use bfs_host::{Backend, Summary, UNREACHED, internals};
+use bfs_host::{Job, MAX_VERTICES, Summary, UNREACHED, validate_summary};
 
 /// The summary of one search.
 const COLUMNS: &[Column] = &[
@@ -27,95 +24,82 @@ const DEPTH_COLUMNS: &[Column] = &[
 ];
 
 pub fn execute(args: &BatchArgs) -> Result<()> {
-    GraphSource::new(&args.graph, &args.read)?.refuse_clashes(
-        &args.avoid.files_after(&[args.sources.file()]),
-        &[args.output.output.as_deref()],
-    )?;
-    let table = (args.output).table(if args.depths { DEPTH_COLUMNS } else { COLUMNS })?;
-    let sources = IdList::sources(&args.sources)?;
-    let scope = ScopeLists::read(
-        args.reach,
-        &args.avoid,
-        &args.read,
-        args.sources.skip_absent,
-    )?;
+    let job = &args.job;
+    job.refuse_clashes(&args.scope.files(), None)?;
+    let table = (job.output).table(if args.depths { DEPTH_COLUMNS } else { COLUMNS })?;
+    let lists = ScopeLists::read(&args.scope, &job.read)?;
 
-    let (loaded, engine) = start::load_and_open(&args.graph, &args.read, args.engine)?;
-    let mut table = table.map(|table| table.with_ids(loaded.id_type));
-    let (graph, ids) = (loaded.dataset.graph(), loaded.dataset.ids());
-    let scope = scope.find(&loaded.dataset)?;
+    let count = args.scope.sources.likely_count();
+    let start = job.load(match (args.all, args.scope.reach.max_depth) {
+        (true, None) => Job::EveryVertex,
+        (true, Some(_)) => Job::ShortSearches(MAX_VERTICES.into()),
+        (false, None) => Job::Searches(count),
+        (false, Some(_)) => Job::ShortSearches(count),
+    })?;
+    let dataset = &start.loaded.dataset;
+    let (graph, ids) = (dataset.graph(), dataset.ids());
+    let scope = lists.find(dataset)?;
     let sources = match args.all {
         true => scope.all_sources(graph)?,
-        false => scope.sources_or_hub(&sources, &loaded.dataset)?,
+        false => scope.sources_or_hub(&lists.sources, dataset)?,
     };
-    let mut prepared = Prepared::new(&engine, graph)?;
-    let (subject, mut timings) = prepared.describe(&loaded);
-
     let mut batch = scope.batch(&sources);
+    let (mut searcher, report) = job.prepare(&start, Job::Batch(&batch))?;
+
     // A GPU gives the depths of many whole searches at once, but only the levels of small ones.
-    let prefers_depths = prepared.graph.backend() == Backend::Gpu && args.reach.max_depth.is_none();
-    if args.validate || args.depths && prefers_depths {
+    let prefers_depths = report.backend == "gpu" && scope.reach.max_depth.is_none();
+    if job.validate || args.depths && prefers_depths {
         batch = batch.depths();
     }
     if args.depths && !prefers_depths {
         batch = batch.levels();
     }
 
-    let names = sources.iter().map(|&source| ids.name(source));
-    let mut listing = Listing::new(&args.output, "searches", COLUMNS, sources.len(), names);
-    let mut report = |summary: &Summary<'_>| {
-        if args.validate {
-            internals::validate_summary(graph, &scope.query(&[summary.source()]), summary)?;
-        }
-        let source = ids.name(summary.source());
+    let mut table = table.map(|table| table.start(ids)).transpose()?;
+    let (kind, named) = (("searches", COLUMNS), sources.iter().copied());
+    let mut listing = Listing::start(&job.output, kind, sources.len(), ids, named);
+    searcher.batch(&batch, |summary| {
         let row = [
-            Value::Id(&source),
+            Value::Id(summary.source()),
             Value::Integer(summary.reached().into()),
             Value::Integer(summary.max_depth().into()),
             Value::Integer(summary.depth_sum()),
             Value::Real(summary.closeness()),
             Value::Real(summary.harmonic()),
         ];
-        match &mut table {
-            Some(table) if args.depths => write_depths(table, summary, ids)?,
-            Some(table) => table.row(&row)?,
-            None => {}
-        }
-        listing.row(&row)
-    };
-    let mut relay = Relay::start();
-    (prepared.searcher).batch(&batch, |summary| relay.pass(|| report(summary)))?;
-    timings.search = relay.finish()?;
-
-    table.map(Table::finish).transpose()?;
-    listing.finish(&subject, args.validate, timings)
+        listing.add(&row, || {
+            if job.validate {
+                validate_summary(graph, &scope.query(&[summary.source()]), summary)?;
+            }
+            match &mut table {
+                Some(table) if args.depths => write_depths(table, summary),
+                Some(table) => table.row(&row),
+                None => Ok(()),
+            }
+        })
+    })?;
+    listing.finish(report, || Ok(table))
 }
 
-fn write_depths(table: &mut Table, summary: &Summary<'_>, ids: &Ids) -> Result<()> {
-    let (source, reached) = (summary.source(), reached(summary)?);
-    table.rows(reached.len(), |index, sink| {
-        let (vertex, depth) = reached[index];
-        sink(&[
-            Value::Id(&ids.name(source)),
-            Value::Id(&ids.name(vertex)),
-            Value::Integer(depth.into()),
-        ])
-    })
-}
-
-/// Each reached vertex with its depth, ascending by vertex.
-fn reached(summary: &Summary<'_>) -> Result<Vec<(u32, u32)>> {
-    let mut reached = Vec::new();
-    internals::reserve(&mut reached, summary.reached() as usize)?;
-    if let Some(levels) = summary.levels() {
-        for (depth, level) in (0..).zip(levels) {
-            reached.extend(level.iter().map(|&vertex| (vertex, depth)));
-        }
+/// A row for each reached vertex, ascending by vertex.
+fn write_depths(table: &mut Table, summary: &Summary<'_>) -> Result<()> {
+    let reached = if let Some(levels) = summary.levels() {
+        let visits = (levels.zip(0..))
+            .flat_map(|(level, depth)| level.iter().map(move |&vertex| (vertex, depth)));
+        let mut reached = memory::collect(summary.reached(), visits)?;
         // This sort merges runs that are in order, as each level is.
         reached.sort_by_key(|&(vertex, _)| vertex);
+        reached
     } else {
-        let depths = (0..).zip(summary.depths().unwrap_or_default().iter().copied());
-        reached.extend(depths.filter(|&(_, depth)| depth != UNREACHED));
-    }
-    Ok(reached)
+        let visits = (0..).zip(summary.depths().unwrap_or_default().iter().copied());
+        memory::collect(
+            summary.reached(),
+            visits.filter(|visit| visit.1 != UNREACHED),
+        )?
+    };
+    table.rows(reached.len(), |index, sink| {
+        let (vertex, depth) = reached[index];
+        let [source, vertex] = [summary.source(), vertex].map(Value::Id);
+        sink(&[source, vertex, Value::Integer(depth.into())])
+    })
 }

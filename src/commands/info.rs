@@ -97,7 +97,7 @@ pub fn execute(args: &InfoArgs) -> Result<()> {
 
 impl Info {
     fn of_machine(args: EngineArgs) -> Result<Self> {
-        let chosen = args.device.unwrap_or(0);
+        let chosen = args.gpu.device.unwrap_or(0);
         let devices = match args.backend {
             BackendChoice::Cpu => Err("--backend cpu leaves the driver alone".to_owned()),
             BackendChoice::Gpu => Ok(Engine::gpu(chosen).and_then(|_| Engine::devices())?),
@@ -106,7 +106,7 @@ impl Info {
         let listed = devices.as_deref().unwrap_or_default();
         let shown: Vec<Device> = (0..)
             .zip(listed)
-            .filter(|&(number, _)| args.device.is_none_or(|only| only == number))
+            .filter(|&(number, _)| args.gpu.device.is_none_or(|only| only == number))
             .map(Device::of)
             .collect();
         Ok(Self {

@@ -7,9 +7,9 @@ mod convert;
 mod diameter;
 mod graph500;
 mod info;
+mod job;
 mod pairs;
 mod path;
-mod relay;
 mod run;
 mod search;
 

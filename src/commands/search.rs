@@ -1,15 +1,13 @@
 //! What `run` and `path` share: all from the arguments to a finished search.
 
 use crate::args::SearchArgs;
-use crate::engine::Prepared;
-use crate::input::{GraphSource, IdList, Loaded, Role, Scope, ScopeLists};
+use crate::input::{Loaded, Scope, ScopeLists};
 use crate::output::image::{GridImage, Image};
 use crate::progress::Indicator;
+use crate::report::Report;
 use crate::report::units::milliseconds;
-use crate::report::{Subject, Timings};
-use crate::start;
 use anyhow::Result;
-use bfs_host::{Search, Searcher, internals};
+use bfs_host::{Job, Search, Searcher, validate_search};
 
 /// The graph, and what is asked of it.
 pub struct Question<'a> {
@@ -18,49 +16,40 @@ pub struct Question<'a> {
     pub scope: Scope,
     pub sources: Vec<u32>,
     pub targets: Vec<u32>,
-    pub subject: Subject,
-    pub timings: Timings,
+    pub report: Report,
     pub image: Option<GridImage>,
 }
 
 impl<'a> Question<'a> {
-    /// The outputs are opened before the graph is loaded, so that a wrong name wastes no time.
     pub fn prepare<T>(
         args: &'a SearchArgs,
         open_table: impl FnOnce() -> Result<T>,
     ) -> Result<(Self, Searcher, T)> {
-        GraphSource::new(&args.graph, &args.read)?.refuse_clashes(
-            &args.avoid.files_after(&[args.sources.file()]),
-            &[args.output.output.as_deref(), args.image.as_deref()],
-        )?;
+        let job = &args.job;
+        job.refuse_clashes(&args.scope.files(), args.image.as_deref())?;
         let table = open_table()?;
         let image = args.image.as_deref().map(Image::create).transpose()?;
-        let skips_absent = args.sources.skip_absent;
-        let sources = IdList::sources(&args.sources)?;
-        let targets = IdList::read(Role::Target, &args.target, None, skips_absent)?;
-        let scope = ScopeLists::read(args.reach, &args.avoid, &args.read, skips_absent)?;
+        let lists = ScopeLists::read(&args.scope, &job.read)?;
+        let targets = lists.targets(&args.target, None)?;
 
-        let (loaded, engine) =
-            start::load_and_open_unless_small(&args.graph, &args.read, args.engine)?;
-        let graph = loaded.dataset.graph();
-        let image = image.map(|image| image.of(graph)).transpose()?;
-        let scope = scope.find(&loaded.dataset)?;
-        let sources = scope.sources_or_hub(&sources, &loaded.dataset)?;
-        let targets = scope.ends(&targets, loaded.dataset.ids())?;
+        let start = job.load(Job::Searches(1))?;
+        let dataset = &start.loaded.dataset;
+        let image = image.map(|image| image.of(dataset.graph())).transpose()?;
+        let scope = lists.find(dataset)?;
+        let sources = scope.sources_or_hub(&lists.sources, dataset)?;
+        let targets = scope.ends(&targets, dataset.ids())?;
 
-        let prepared = Prepared::new(&engine, graph)?;
-        let (subject, timings) = prepared.describe(&loaded);
+        let (searcher, report) = job.prepare(&start, Job::Searches(1))?;
         let question = Self {
             args,
-            loaded,
+            loaded: start.loaded,
             scope,
             sources,
             targets,
-            subject,
-            timings,
+            report,
             image,
         };
-        Ok((question, prepared.searcher, table))
+        Ok((question, searcher, table))
     }
 
     /// Searches outwards from the sources, and validates the result if that was asked for.
@@ -83,11 +72,8 @@ impl<'a> Question<'a> {
         let progress = Indicator::spinner("searching");
         let search = searcher.search(&query)?;
         drop(progress);
-        if args.validate {
-            let _progress = Indicator::spinner("validating");
-            internals::validate_search(self.loaded.dataset.graph(), &query, &search)?;
-        }
-        self.timings.search = milliseconds(search.elapsed());
+        (args.job).check(|| validate_search(self.loaded.dataset.graph(), &query, &search))?;
+        self.report.timings_ms.search = milliseconds(search.elapsed());
         Ok(search)
     }
 }

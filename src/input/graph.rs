@@ -3,13 +3,13 @@
 use crate::args::{ListFile, ReadArgs, flag};
 use crate::exit::usage;
 use crate::lease::open;
-use crate::output::{IdType, is_standard_stream, refuse_overwriting};
+use crate::output::{is_standard_stream, refuse_overwriting};
 use crate::progress::Indicator;
 use crate::report::units::timed;
 use crate::terminal;
 use anyhow::{Result, ensure};
 use bfs_host::io::{Dataset, Reader, WarningKind};
-use bfs_host::{Connectivity, Error, Generator, Graph, internals};
+use bfs_host::{Error, Generator};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
@@ -24,7 +24,6 @@ pub enum GraphSource<'a> {
 pub struct Loaded {
     pub name: String,
     pub dataset: Dataset,
-    pub id_type: IdType,
     pub milliseconds: f64,
 }
 
@@ -40,7 +39,7 @@ impl<'a> GraphSource<'a> {
             return Ok(Self::Stdin);
         }
         let text = argument.to_string_lossy();
-        let generator = match text.parse() {
+        let generator: Generator = match text.parse() {
             Ok(generator) => generator,
             Err(error) if looks_like_generator(&text) && !argument.exists() => {
                 return Err(refused_generator(error));
@@ -53,7 +52,7 @@ impl<'a> GraphSource<'a> {
                  write ./{text} for a file of that name"
             )));
         }
-        if flags.numeric_ids && internals::generates_grid(generator) {
+        if flags.numeric_ids && generator.is_grid() {
             return Err(usage(
                 "--numeric-ids does not suit a grid, whose ids are spelt x,y",
             ));
@@ -97,7 +96,7 @@ impl<'a> GraphSource<'a> {
         let (dataset, milliseconds) = timed(|| match self {
             Self::Generator(generator) => {
                 let _progress = Indicator::spinner(&format!("generating {name}"));
-                generate(*generator, flags)
+                flags.graph_reader().generate(*generator, flags.seed)
             }
             Self::Stdin => {
                 let progress = Indicator::bytes("reading standard input", None);
@@ -121,7 +120,6 @@ impl<'a> GraphSource<'a> {
         }
         Ok(Loaded {
             name,
-            id_type: id_type(&dataset, flags),
             dataset,
             milliseconds,
         })
@@ -146,19 +144,9 @@ pub(super) fn pass_on(kind: WarningKind, message: &str) {
     }
 }
 
-fn id_type(dataset: &Dataset, flags: &ReadArgs) -> IdType {
-    let last = dataset.graph().vertex_count().saturating_sub(1);
-    let highest = dataset.ids().name(last).to_string().parse::<u64>();
-    match highest.map(i64::try_from) {
-        _ if !flags.numeric_ids => IdType::Text,
-        Ok(Err(_)) => IdType::Unsigned,
-        _ => IdType::Signed,
-    }
-}
-
 /// Whether `text` has the form `word:123...`, as a mistyped generator would.
 fn looks_like_generator(text: &str) -> bool {
-    internals::names_generator(text)
+    Generator::is_named_by(text)
         || text.split_once(':').is_some_and(|(word, size)| {
             word.len() > 1
                 && size.starts_with(|c: char| c.is_ascii_digit())
@@ -172,17 +160,6 @@ fn refused_generator(error: Error) -> anyhow::Error {
         Error::InvalidGenerator { .. } => usage(error),
         _ => error.into(),
     }
-}
-
-fn generate(generator: Generator, flags: &ReadArgs) -> bfs_host::Result<Dataset> {
-    let mut graph = Graph::generate(generator, flags.seed)?;
-    if let Some(grid) = graph.grid().filter(|_| flags.diagonal) {
-        graph = Graph::from_grid(internals::open_grid(grid.size(), Connectivity::All)?);
-    }
-    if flags.undirected {
-        graph = graph.to_undirected()?;
-    }
-    Ok(graph.into())
 }
 
 /// `reader`, reporting to `progress`.

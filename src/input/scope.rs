@@ -1,34 +1,47 @@
 //! Where searches may go: how far, which way, and around which vertices and edges.
 
 use super::{IdList, PairFile, Role, default_sources};
-use crate::args::{AvoidArgs, ReachArgs, ReadArgs};
+use crate::args::{ReachArgs, ReadArgs, ScopeArgs};
 use crate::memory;
 use anyhow::{Result, bail};
 use bfs_host::io::{Dataset, Ids};
 use bfs_host::{Batch, Graph, Pair, Pairs, Query};
 use std::cmp::Reverse;
+use std::path::Path;
 
-/// A [`Scope`] before the graph is loaded.
+/// A [`Scope`] and its sources, before the graph is loaded.
 pub struct ScopeLists<'a> {
-    reach: ReachArgs,
+    args: &'a ScopeArgs,
+    flags: &'a ReadArgs,
+    pub sources: IdList<'a>,
     vertices: IdList<'a>,
     edges: Option<PairFile<'a>>,
 }
 
 impl<'a> ScopeLists<'a> {
-    pub fn read(
-        reach: ReachArgs,
-        avoid: &'a AvoidArgs,
-        flags: &'a ReadArgs,
-        skips_absent: bool,
-    ) -> Result<Self> {
+    pub fn read(args: &'a ScopeArgs, flags: &'a ReadArgs) -> Result<Self> {
+        let (avoid, skips_absent) = (&args.avoid, args.sources.skip_absent);
         let file = avoid.avoid_file.as_deref();
-        let open = |path| PairFile::new(path, flags, skips_absent);
-        Ok(Self {
-            reach,
+        let mut lists = Self {
+            args,
+            flags,
+            sources: IdList::sources(&args.sources)?,
             vertices: IdList::read(Role::Avoided, &avoid.avoid, file, skips_absent)?,
-            edges: avoid.avoid_edges_file.as_deref().map(open).transpose()?,
-        })
+            edges: None,
+        };
+        lists.edges = lists.pair_file(avoid.avoid_edges_file.as_deref())?;
+        Ok(lists)
+    }
+
+    /// A command's targets, which are read as the other lists are.
+    pub fn targets(&self, ids: &'a [String], file: Option<&'a Path>) -> Result<IdList<'a>> {
+        IdList::read(Role::Target, ids, file, self.args.sources.skip_absent)
+    }
+
+    /// Likewise, a file of pairs.
+    pub fn pair_file(&self, path: Option<&'a Path>) -> Result<Option<PairFile<'a>>> {
+        let open = |path| PairFile::new(path, self.flags, self.args.sources.skip_absent);
+        path.map(open).transpose()
     }
 
     pub fn find(&self, dataset: &Dataset) -> Result<Scope> {
@@ -36,7 +49,7 @@ impl<'a> ScopeLists<'a> {
         avoided.sort_unstable();
         let edges = self.edges.as_ref().map(|file| file.edges(dataset));
         Ok(Scope {
-            reach: self.reach,
+            reach: self.args.reach,
             avoided,
             avoided_edges: edges.transpose()?.unwrap_or_default(),
         })
@@ -49,6 +62,25 @@ pub struct Scope {
     /// Ascending.
     pub avoided: Vec<u32>,
     avoided_edges: Vec<[u32; 2]>,
+}
+
+/// Gives a question of any kind a scope's options, which all kinds set by the same names.
+macro_rules! within {
+    ($scope:expr, $question:expr) => {{
+        let Scope {
+            reach,
+            avoided,
+            avoided_edges,
+        } = $scope;
+        let question = ($question.max_depth(reach.max_depth.unwrap_or(u32::MAX)))
+            .avoid(avoided)
+            .avoid_edges(avoided_edges);
+        if reach.reverse {
+            question.reverse()
+        } else {
+            question
+        }
+    }};
 }
 
 impl Scope {
@@ -101,44 +133,19 @@ impl Scope {
         memory::collect(graph.vertex_count(), sources)
     }
 
-    /// The scope of the same searches on the transposed graph.
-    pub fn transposed(mut self) -> Self {
-        self.reach.reverse ^= true;
-        self.avoided_edges
-            .iter_mut()
-            .for_each(|edge| edge.reverse());
-        self
-    }
-
     pub fn query<'a>(&'a self, sources: &'a [u32]) -> Query<'a> {
-        (self.reach.query(sources).avoid(&self.avoided)).avoid_edges(&self.avoided_edges)
+        within!(self, Query::new(sources))
     }
 
     pub fn batch<'a>(&'a self, sources: &'a [u32]) -> Batch<'a> {
-        let batch = (Batch::new(sources).max_depth(self.max_depth()))
-            .avoid(&self.avoided)
-            .avoid_edges(&self.avoided_edges);
-        match self.reach.reverse {
-            true => batch.reverse(),
-            false => batch,
-        }
+        within!(self, Batch::new(sources))
     }
 
-    /// A pair follows the edges' own direction, whatever `--reverse` says.
     pub fn pair(&self, [source, target]: [u32; 2]) -> Pair<'_> {
-        (Pair::new(source, target).max_depth(self.max_depth()))
-            .avoid(&self.avoided)
-            .avoid_edges(&self.avoided_edges)
+        within!(self, Pair::new(source, target))
     }
 
-    /// As [`Self::pair`].
     pub fn pairs<'a>(&'a self, pairs: Pairs<'a>) -> Pairs<'a> {
-        (pairs.max_depth(self.max_depth()))
-            .avoid(&self.avoided)
-            .avoid_edges(&self.avoided_edges)
-    }
-
-    fn max_depth(&self) -> u32 {
-        self.reach.max_depth.unwrap_or(u32::MAX)
+        within!(self, pairs)
     }
 }

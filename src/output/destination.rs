@@ -1,13 +1,12 @@
 //! Where a result goes: a file that is replaced in one step, or a stream.
 
-use crate::exit::usage;
 use crate::lease::{self, Checked};
 use crate::terminal;
 use anyhow::{Context, Result};
 use bfs_host::io::Replacement;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Whether `path` is `-`, which stands for standard input or output.
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -17,43 +16,6 @@ pub fn is_standard_stream(path: &Path) -> bool {
 /// Whether the output `path` is standard output, under either of its names.
 pub fn is_stdout(path: &Path) -> bool {
     is_standard_stream(path) || path == Path::new("/dev/stdout")
-}
-
-/// Fails if an output would replace an input or another output.
-pub fn refuse_overwriting(inputs: &[Option<&Path>], outputs: &[Option<&Path>]) -> Result<()> {
-    let mut taken: Vec<PathBuf> = inputs.iter().flatten().filter_map(|p| file_of(p)).collect();
-    for output in outputs.iter().flatten() {
-        let Some(file) = file_of(output) else {
-            continue;
-        };
-        let is_part_of = |input: &&Path| {
-            fs::canonicalize(input).is_ok_and(|folder| folder.is_dir() && file.starts_with(folder))
-        };
-        if inputs.iter().flatten().any(is_part_of) {
-            let name = output.display();
-            return Err(usage(format_args!(
-                "{name} would become a part of the graph's folder; choose a place outside it"
-            )));
-        }
-        if taken.contains(&file) {
-            let name = output.display();
-            return Err(usage(format_args!(
-                "{name} is named twice, and would be overwritten; choose another name for the output"
-            )));
-        }
-        taken.push(file);
-    }
-    Ok(())
-}
-
-/// The ordinary file, present or not, that `path` names, whichever way it is spelt.
-fn file_of(path: &Path) -> Option<PathBuf> {
-    if is_standard_stream(path) || path.exists() && !path.is_file() {
-        return None;
-    }
-    fs::canonicalize(path)
-        .or_else(|_| std::path::absolute(path))
-        .ok()
 }
 
 /// An output that is open. A file changes only on [`Destination::commit`].

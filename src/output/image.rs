@@ -1,6 +1,6 @@
 //! Draws the distance field of a search on an occupancy grid, and a path through it, as a PNG.
 
-use super::Destination;
+use super::destination::Destination;
 use crate::exit::usage;
 use anyhow::{Context, Result};
 use bfs_host::{Graph, Grid, UNREACHED};

@@ -1,8 +1,10 @@
 //! JSON that is safe to show on a terminal.
 
-use super::table::{Column, Value};
+use super::row::{Column, Names, Value};
 use crate::terminal::{self, is_control};
 use anyhow::Result;
+use bfs_host::io::Ids;
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use std::io::{self, Write};
 
@@ -17,12 +19,47 @@ pub fn write(writer: &mut impl Write, value: &impl Serialize) -> io::Result<()> 
     Ok(value.serialize(&mut serializer)?)
 }
 
+/// One object with the keys of two.
+#[derive(Serialize)]
+pub struct Merged<A, B> {
+    #[serde(flatten)]
+    pub first: A,
+    #[serde(flatten)]
+    pub second: B,
+}
+
 /// A row of a table, as an object.
-pub struct Row<'a>(pub &'a [Column], pub &'a [Value<'a>]);
+pub struct Row<'a> {
+    pub columns: &'a [Column],
+    pub values: &'a [Value<'a>],
+    pub ids: &'a Ids,
+    /// Whether ids are written as integers, and not as strings.
+    pub integer_ids: bool,
+}
 
 impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|column| column.name()).zip(self.1))
+        let (ids, mut object) = (
+            self.ids,
+            serializer.serialize_map(Some(self.columns.len()))?,
+        );
+        for (column, value) in self.columns.iter().zip(self.values) {
+            object.serialize_key(column.name())?;
+            match *value {
+                Value::Id(vertex) if self.integer_ids => {
+                    object.serialize_value(&ids.integer(vertex))
+                }
+                Value::Id(vertex) => object.serialize_value(&format_args!("{}", ids.name(vertex))),
+                Value::Integer(number) => object.serialize_value(&number),
+                Value::Real(number) => object.serialize_value(&number),
+                Value::Path(path) if self.integer_ids => {
+                    object.serialize_value(&Vec::from_iter(path.iter().map(|&at| ids.integer(at))))
+                }
+                Value::Path(path) => object.serialize_value(&Names(ids, path)),
+                Value::Missing => object.serialize_value(&()),
+            }?;
+        }
+        object.end()
     }
 }
 

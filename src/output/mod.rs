@@ -1,17 +1,20 @@
 //! Result files: tables in several formats, and pictures. Each appears whole or not at all.
 
-mod delimited;
+mod clashes;
 mod destination;
+mod format;
 pub mod image;
 pub mod json;
-mod json_lines;
-mod names;
+mod lines;
 mod parquet;
+mod row;
 mod table;
 mod text;
 mod visits;
 
-pub use destination::{Destination, is_standard_stream, is_stdout, refuse_overwriting};
-pub use names::Names;
-pub use table::{Column, IdType, RowSink, Table, TableFile, TableFormat, Value, defusing_note};
-pub use visits::VisitTable;
+pub use clashes::refuse_overwriting;
+pub use destination::{Destination, is_standard_stream, is_stdout};
+pub use format::TableFormat;
+pub use row::{Column, Names, RowSink, Value};
+pub use table::{Table, TableFile, defusing_note};
+pub use visits::visit_columns;

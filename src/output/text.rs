@@ -1,58 +1,60 @@
 //! The formats that have a line for each row. Many rows are encoded in pieces, on all cores.
 
-use super::table::{Encoder, RowSource, Style, TableFormat, Value};
-use super::{Destination, delimited::Delimited, json_lines::JsonLines};
+use super::lines::Lines;
+use super::row::{Encoder, RowSource, Value};
 use anyhow::Result;
 use rayon::prelude::*;
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The rows that a thread encodes at a time.
 const PIECE_ROWS: usize = 1 << 12;
-/// A longer piece is not held in memory.
+/// A piece ends early at this length.
 const MAX_PIECE_BYTES: usize = 4 << 20;
 /// Enough that threads seldom wait for the slowest.
 const PIECES_PER_THREAD: usize = 4;
-
-/// What each of these formats provides.
-pub(super) trait LineEncoder {
-    fn row(&mut self, values: &[Value<'_>]) -> Result<()>;
-
-    /// Writes the header and the rows that are held back.
-    fn flush(&mut self) -> Result<()>;
-}
+const HELD_BYTES: usize = 1 << 16;
 
 pub(super) struct Text {
-    style: Style,
-    lines: Box<dyn LineEncoder>,
-    /// Leads to the same place as `lines`, for pieces that are already encoded.
+    lines: Arc<Lines>,
     output: Box<dyn Write + Send>,
+    /// Not yet written. At first it is the header, so that a failed search prints nothing.
+    held: Vec<u8>,
 }
 
-/// Some rows, and their bytes unless a row failed or they were too long.
-type Piece = (Range<usize>, Option<Vec<u8>>);
+/// The bytes of some rows, and the rows that are left because one failed or they grew too long.
+type Piece = (Vec<u8>, Range<usize>);
 
 impl Text {
-    pub fn new(style: &Style, destination: &Destination) -> Result<Self> {
-        Ok(Self {
-            style: style.clone(),
-            lines: line_encoder(style, destination.writer()?, true),
-            output: destination.writer()?,
-        })
+    pub fn new(lines: Lines, output: Box<dyn Write + Send>) -> Self {
+        Self {
+            held: lines.header(),
+            lines: lines.into(),
+            output,
+        }
     }
 
-    fn write(&mut self, (rows, bytes): Piece, source: RowSource<'_>) -> Result<()> {
-        let Some(bytes) = bytes else {
-            return self.rows_one_by_one(rows, source);
-        };
-        self.lines.flush()?;
-        Ok(self.output.write_all(&bytes)?)
+    fn write_held(&mut self) -> Result<()> {
+        self.output.write_all(&self.held)?;
+        self.held.clear();
+        Ok(())
+    }
+
+    fn write(&mut self, (bytes, rest): Piece, source: RowSource<'_>) -> Result<()> {
+        self.write_held()?;
+        self.output.write_all(&bytes)?;
+        self.rows_one_by_one(rest, source)
     }
 }
 
 impl Encoder for Text {
     fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
-        self.lines.row(values)
+        self.lines.add(values, &mut self.held)?;
+        if self.held.len() >= HELD_BYTES {
+            self.write_held()?;
+        }
+        Ok(())
     }
 
     /// Each round of pieces is written while the next is encoded.
@@ -60,15 +62,12 @@ impl Encoder for Text {
         if count <= PIECE_ROWS {
             return self.rows_one_by_one(0..count, source);
         }
-        let style = self.style.clone();
+        let lines = Arc::clone(&self.lines);
         let round_rows = rayon::current_num_threads() * PIECES_PER_THREAD * PIECE_ROWS;
         let encode_round = |first: usize| -> Vec<Piece> {
             let starts = (first..count.min(first + round_rows)).into_par_iter();
-            let pieces = starts.step_by(PIECE_ROWS).map(|start| {
-                let rows = start..count.min(start + PIECE_ROWS);
-                (rows.clone(), encode(&style, rows, source).ok())
-            });
-            pieces.collect()
+            let piece = |start| encode(&lines, start..count.min(start + PIECE_ROWS), source);
+            starts.step_by(PIECE_ROWS).map(piece).collect()
         };
         let mut next = encode_round(0);
         for first in (0..count).step_by(round_rows) {
@@ -81,41 +80,19 @@ impl Encoder for Text {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> Result<()> {
-        self.lines.flush()
+    fn finish(mut self: Box<Self>) -> Result<u32> {
+        self.write_held()?;
+        Ok(self.lines.defused_count())
     }
 }
 
-fn line_encoder<'a>(
-    style: &Style,
-    writer: impl Write + 'a,
-    starts_file: bool,
-) -> Box<dyn LineEncoder + 'a> {
-    match style.format {
-        TableFormat::Jsonl => Box::new(JsonLines::new(writer, &style.columns, style.id_type)),
-        _ => Box::new(Delimited::new(writer, style, starts_file)),
+fn encode(lines: &Lines, mut rows: Range<usize>, source: RowSource<'_>) -> Piece {
+    let mut bytes = Vec::new();
+    while !rows.is_empty()
+        && bytes.len() < MAX_PIECE_BYTES
+        && source(rows.start, &mut |values| lines.add(values, &mut bytes)).is_ok()
+    {
+        rows.start += 1;
     }
-}
-
-fn encode(style: &Style, mut rows: Range<usize>, source: RowSource<'_>) -> Result<Vec<u8>> {
-    let mut bytes = Bounded(Vec::new());
-    let mut lines = line_encoder(style, &mut bytes, false);
-    rows.try_for_each(|index| source(index, &mut |values| lines.row(values)))?;
-    lines.flush()?;
-    drop(lines);
-    Ok(bytes.0)
-}
-
-/// Takes up to `MAX_PIECE_BYTES`.
-struct Bounded(Vec<u8>);
-
-impl Write for Bounded {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let room = MAX_PIECE_BYTES - self.0.len();
-        self.0.write(&bytes[..bytes.len().min(room)])
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+    (bytes, rows)
 }

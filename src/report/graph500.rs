@@ -94,6 +94,7 @@ impl Graph500Report {
 
         add("validation_time", self.validation_time.into());
         add("validation", "passed".into());
+        add("directed", false.into());
         add("backend", self.backend.as_str().into());
         fields
     }

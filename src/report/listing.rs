@@ -1,127 +1,161 @@
 //! What `batch` and `pairs` print on standard output, a result at a time.
 
-use super::units::{Count, rounded};
-use super::{Subject, Timings};
-use crate::args::OutputArgs;
+use super::summary::Report;
+use super::units::{Count, milliseconds, rounded};
+use crate::args::{OutputArgs, SummaryStyle};
 use crate::lease::Checked;
-use crate::output::{Column, Value, json};
+use crate::output::{Column, Names, Table, Value, json};
 use crate::progress::Indicator;
 use crate::terminal::{self, escape};
 use anyhow::{Context, Result};
-use std::fmt::Display;
+use bfs_host::io::Ids;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
 /// Longer ids push the rest of their line aside.
 const WIDEST_ID: usize = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Style {
-    /// A line for each result, then the totals.
-    Table,
-    Totals,
-    Json,
-    Silent,
-}
-
-pub struct Listing {
-    /// What the results are called, in the totals and in the JSON.
+pub struct Listing<'a> {
+    /// What the results are called, in the summary and in the JSON.
     name: &'static str,
     columns: &'static [Column],
-    style: Style,
+    ids: &'a Ids,
+    /// How each result is printed.
+    style: SummaryStyle,
     has_file: bool,
     stdout: BufWriter<Checked<Stdout>>,
     id_width: usize,
-    arrow: &'static str,
+    /// What stands between the ids of a path.
+    pub arrow: &'static str,
     progress: Indicator,
     rows: u64,
+    start: Instant,
+    /// The time since the start that went into other things than searching.
+    reporting: Duration,
+    outcome: Result<()>,
 }
 
-impl Listing {
-    /// Shows the progress towards `count` results. The columns are made wide enough for `ids`.
-    pub fn new(
+impl<'a> Listing<'a> {
+    /// Starts the clock, and shows the progress towards `count` results. The columns are made wide
+    /// enough for the ids of `vertices`.
+    pub fn start(
         output: &OutputArgs,
-        name: &'static str,
-        columns: &'static [Column],
+        (name, columns): (&'static str, &'static [Column]),
         count: usize,
-        ids: impl Iterator<Item = impl Display>,
+        ids: &'a Ids,
+        vertices: impl Iterator<Item = u32>,
     ) -> Self {
-        let style = match output.output {
-            _ if output.json => Style::Json,
-            None => Style::Table,
-            Some(_) if output.rows_go_to_stdout() => Style::Silent,
-            Some(_) => Style::Totals,
+        let (has_file, on_terminal) = (output.output.is_some(), io::stdout().is_terminal());
+        let has_only_totals = has_file && output.style() == SummaryStyle::Text;
+        let style = match has_only_totals {
+            true => SummaryStyle::Silent,
+            false => output.style(),
         };
-        let on_terminal = io::stdout().is_terminal();
-        let widths = ids.map(|id| id.to_string().chars().count().min(WIDEST_ID));
+        let width = |vertex| ids.name(vertex).to_string().chars().count().min(WIDEST_ID);
+        // A person sees each line at once; a program gets them in bulk.
+        let buffer_bytes = if on_terminal { 0 } else { 1 << 16 };
         Self {
             name,
             columns,
+            ids,
             style,
-            has_file: output.output.is_some(),
-            // A person sees each line at once; a program gets them in bulk.
-            stdout: BufWriter::with_capacity(
-                if on_terminal { 0 } else { 1 << 16 },
-                terminal::stdout(),
-            ),
+            has_file,
+            stdout: BufWriter::with_capacity(buffer_bytes, terminal::stdout()),
             id_width: match style {
-                Style::Table => widths.fold("source".len(), usize::max),
+                SummaryStyle::Text => vertices.map(width).fold("source".len(), usize::max),
                 _ => 0,
             },
             arrow: "",
-            progress: match style != Style::Totals && on_terminal {
+            progress: match on_terminal && !has_only_totals {
                 true => Indicator::hidden(),
                 false => Indicator::steps("searching", count),
             },
             rows: 0,
+            start: Instant::now(),
+            reporting: Duration::ZERO,
+            outcome: Ok(()),
         }
     }
 
-    /// Sets what stands between the ids of a path.
-    pub fn with_arrow(self, arrow: &'static str) -> Self {
-        Self { arrow, ..self }
-    }
-
-    /// Prints values in the order of the columns.
-    pub fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
-        self.progress.step();
-        match self.write_row(values) {
+    /// For the library's callbacks, which cannot fail. Does `work` and prints `values`, off the
+    /// clock. A failure stops the searches, and comes out of [`Self::finish`].
+    pub fn add(
+        &mut self,
+        values: &[Value<'_>],
+        work: impl FnOnce() -> Result<()>,
+    ) -> ControlFlow<()> {
+        let start = Instant::now();
+        self.outcome = work().and_then(|()| match self.write_row(values) {
             // The file is still wanted when nobody reads standard output any more.
             Err(error) if self.has_file && error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => written.context("cannot write to standard output"),
+        });
+        self.progress.step();
+        self.reporting += start.elapsed();
+        match self.outcome {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
         }
     }
 
-    pub fn finish(mut self, subject: &Subject, validated: bool, timings: Timings) -> Result<()> {
-        self.progress = Indicator::hidden();
-        self.write_totals(subject, validated, timings)
-            .context("cannot write to standard output")
+    /// Puts the table that `complete` gives in place, and prints the summary.
+    pub fn finish(
+        mut self,
+        mut report: Report,
+        complete: impl FnOnce() -> Result<Option<Table>>,
+    ) -> Result<()> {
+        report.timings_ms.search = milliseconds(self.start.elapsed() - self.reporting);
+        std::mem::replace(&mut self.outcome, Ok(()))?;
+        let progress = std::mem::replace(&mut self.progress, Indicator::hidden());
+        complete()?
+            .map(|table| table.finish_under(progress))
+            .transpose()?;
+        (self.write_end(&report)).context("cannot write to standard output")?;
+        if report.style == SummaryStyle::Text {
+            terminal::field(self.name, Count(self.rows))?;
+            report.print((), &[])?;
+        }
+        Ok(())
     }
 
     fn write_row(&mut self, values: &[Value<'_>]) -> io::Result<()> {
-        match (self.style, self.rows) {
-            (Style::Json | Style::Table, 0) => self.write_start()?,
-            (Style::Json, _) => self.stdout.write_all(b",")?,
-            _ => {}
-        }
+        let (columns, ids, arrow) = (self.columns, self.ids, self.arrow);
         self.rows += 1;
-        let arrow = self.arrow;
+        if self.rows == 1 {
+            self.write_start()?;
+        }
         match self.style {
-            Style::Json => json::write(&mut self.stdout, &json::Row(self.columns, values)),
-            Style::Table => self.write_line(values.iter().map(|value| match *value {
-                Value::Id(id) => id.to_string(),
+            SummaryStyle::Json => {
+                self.stdout
+                    .write_all(if self.rows > 1 { b"," } else { b"" })?;
+                let integer_ids = false;
+                json::write(
+                    &mut self.stdout,
+                    &json::Row {
+                        columns,
+                        values,
+                        ids,
+                        integer_ids,
+                    },
+                )
+            }
+            SummaryStyle::Text => self.write_line(values.iter().map(|value| match *value {
+                Value::Id(vertex) => ids.name(vertex).to_string(),
                 Value::Integer(number) => number.to_string(),
                 Value::Real(number) => rounded(number),
-                Value::Path(ids) => ids.iter().collect::<Vec<_>>().join(arrow),
+                Value::Path(path) => Vec::from_iter(Names(ids, path).iter()).join(arrow),
                 Value::Missing => "-".to_owned(),
             })),
-            Style::Totals | Style::Silent => Ok(()),
+            SummaryStyle::Silent => Ok(()),
         }
     }
 
     fn write_start(&mut self) -> io::Result<()> {
         match self.style {
-            Style::Json => write!(self.stdout, r#"{{"{}":["#, self.name),
-            _ => self.write_line(self.columns.iter().map(|column| column.name().to_owned())),
+            SummaryStyle::Json => write!(self.stdout, r#"{{"{}":["#, self.name),
+            SummaryStyle::Text => self.write_line(self.columns.iter().map(|it| it.name().into())),
+            SummaryStyle::Silent => Ok(()),
         }
     }
 
@@ -139,39 +173,18 @@ impl Listing {
         writeln!(stdout)
     }
 
-    fn write_totals(
-        &mut self,
-        subject: &Subject,
-        validated: bool,
-        timings: Timings,
-    ) -> io::Result<()> {
-        let (backend, vertices, arcs) = (&subject.backend, subject.vertices, subject.arcs);
-        match self.style {
-            Style::Json => {
-                if self.rows == 0 {
-                    self.write_start()?;
-                }
-                write!(
-                    self.stdout,
-                    r#"],"backend":"{backend}","vertices":{vertices},"arcs":{arcs},"validated":{validated},"timings_ms":"#
-                )?;
-                json::write(&mut self.stdout, &timings)?;
-                writeln!(self.stdout, "}}")?;
-            }
-            Style::Table | Style::Totals => {
-                if self.style == Style::Table {
-                    writeln!(self.stdout)?;
-                }
-                let checked = if validated { ", validated" } else { "" };
-                writeln!(
-                    self.stdout,
-                    "{:<11}{}{checked}",
-                    self.name,
-                    Count(self.rows)
-                )?;
-                writeln!(self.stdout, "backend    {backend}\ntime       {timings}")?;
-            }
-            Style::Silent => {}
+    fn write_end(&mut self, report: &Report) -> io::Result<()> {
+        if self.rows == 0 {
+            self.write_start()?;
+        }
+        if self.style == SummaryStyle::Json {
+            // The report's keys go on in the object that is open.
+            let mut object = Vec::new();
+            json::write(&mut object, report)?;
+            self.stdout.write_all(&[b"],", &object[1..]].concat())?;
+        }
+        if self.style != SummaryStyle::Silent {
+            writeln!(self.stdout)?;
         }
         self.stdout.flush()
     }

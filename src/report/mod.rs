@@ -5,9 +5,9 @@ pub mod graph500;
 mod listing;
 mod run;
 pub mod statistics;
-mod subject;
+mod summary;
 pub mod units;
 
 pub use listing::Listing;
-pub use run::{RunReport, Timings};
-pub use subject::Subject;
+pub use run::RunAnswer;
+pub use summary::{Report, Timings};

@@ -106,3 +106,16 @@ fn neighbourhoods_ascend_by_vertex(shell: &Shell) {
         assert_eq!(rows.text(), expected, "{flags}");
     }
 }
+
+#[test]
+fn closeness_counts_neither_blocked_nor_avoided_vertices() {
+    let shell = Shell::new();
+    shell.write(
+        "corridor.map",
+        "type octile\nheight 2\nwidth 3\nmap\n...\n@@@\n",
+    );
+    for line in ["corridor.map --source 1,0", "chain:4 --source 1 --avoid 3"] {
+        let report = shell.json(&format!("batch {line}"));
+        assert_eq!(report["searches"][0]["closeness"], 1.0, "{line}");
+    }
+}

@@ -4,12 +4,26 @@ use serde_json::{Value, json};
 on_both_backends!(
     pairs_are_timed_together_and_alone,
     each_variant_of_each_graph_gives_a_row,
+    a_list_of_backends_times_the_same_sources_on_each,
     further_timers_add_keys,
     each_source_has_its_time_and_reach
 );
 
 fn rows(report: &Value) -> &[Value] {
     report["results"].as_array().unwrap()
+}
+
+fn a_list_of_backends_times_the_same_sources_on_each(shell: &Shell) {
+    let line = format!("bench kron:8 --searches 3 --backend {},cpu", shell.backend);
+    let report = shell.json(&line);
+    let [first, second] = rows(&report)[..].as_array().unwrap();
+    assert_eq!(
+        [&first["backend"], &second["backend"]],
+        [shell.backend, "cpu"]
+    );
+    let last_source = |row: &Value| pick(&row["per_source"][2], "source reached");
+    assert_eq!(last_source(first), last_source(second));
+    assert_eq!(shell.run(&line).text().lines().count(), 3);
 }
 
 fn each_variant_of_each_graph_gives_a_row(shell: &Shell) {

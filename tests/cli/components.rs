@@ -47,12 +47,12 @@ fn blocked_cells_are_in_no_component() {
 }
 
 #[test]
-fn the_diameter_is_that_of_the_largest_component() {
+fn the_diameter_spans_any_two_connected_vertices() {
     let shell = Shell::new();
     for edge_count in [0, 25, 35, 70] {
         let model = Model::write(&shell, edge_count).undirected();
-        let largest = components(&model).into_iter().max_by_key(Vec::len).unwrap();
-        let pairs = crate::model::product(&largest, &largest).into_iter();
+        let all = Vec::from_iter(0..SIZE);
+        let pairs = crate::model::product(&all, &all).into_iter();
         let expected = pairs.filter_map(|[from, to]| model.depth(from, to)).max();
         let report = shell.json("diameter g.csv --undirected");
         assert_eq!(report["diameter"], json!(expected));
@@ -65,5 +65,7 @@ fn the_diameter_is_that_of_the_largest_component() {
             .text()
             .contains("diameter   68\n")
     );
+    shell.write("two.txt", "0 1\n0 2\n0 3\n0 4\n0 5\n6 7\n7 8\n8 9\n");
+    assert_eq!(shell.json("diameter two.txt --undirected")["diameter"], 3);
     shell.run("diameter diamond.csv").fails(1, "--undirected");
 }

@@ -66,3 +66,12 @@ fn a_failure_writes_nothing() {
     assert_eq!(shell.files(), ["diamond.csv", "old.el"]);
     assert_eq!(shell.read("old.el"), "0 1\n");
 }
+
+#[test]
+fn an_edge_list_that_would_lose_isolated_vertices_is_refused() {
+    let shell = Shell::new();
+    let finished = shell.run("convert diamond.csv out.el");
+    finished.fails(1, "isolated vertices, and the graph has 1, such as \"y\"");
+    finished.fails(1, ".gbfs or .mtx");
+    assert_eq!(shell.files(), ["diamond.csv"]);
+}

@@ -110,12 +110,3 @@ fn a_member_is_chosen_by_its_flag() {
     let finished = Shell::new().run_with("run --member net_coord.mtx", &[export("net.tar.gz")]);
     finished.fails(1, "net.tar.gz:net/net_coord.mtx, line 1");
 }
-
-#[test]
-fn no_output_is_put_among_the_parts_of_its_graph() {
-    let shell = Shell::new();
-    fs::create_dir(shell.path("parts")).unwrap();
-    shell
-        .run("run parts -o parts/out.parquet")
-        .fails(2, "outside");
-}

@@ -8,9 +8,12 @@ mod auto;
 mod avoid;
 mod batch;
 mod bench;
+#[cfg(unix)]
+mod clashes;
 mod components;
 mod convert;
 mod exports;
+mod formulas;
 mod graph500;
 mod grids;
 mod info;

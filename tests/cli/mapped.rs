@@ -1,4 +1,7 @@
 //! A `.gbfs` file that is large enough to be mapped, and that changes during a batch.
+//!
+//! The backend is `auto`. With `--device` it starts the driver, while a thread that soon ends loads
+//! the graph.
 
 use crate::support::Shell;
 use std::fs::{self, File};
@@ -12,7 +15,6 @@ const VERTICES: u32 = 1_500_000;
 const SOURCES: u32 = 3000;
 
 fn shell_with_graph() -> Shell {
-    // Under `auto`, the graph is loaded by a thread that soon ends.
     let shell = Shell::on("auto");
     let line = format!("convert chain:{VERTICES} whole.gbfs");
     shell.run(&line).text();
@@ -24,7 +26,7 @@ fn shell_with_graph() -> Shell {
 
 /// Calls `change` in the middle of a batch. Says too whether the file was mapped.
 fn batch_during(shell: &Shell, change: impl FnOnce(&Path)) -> (Output, bool) {
-    let line = "batch g.gbfs --sources-file sources --max-depth 1 --json -o out.csv";
+    let line = "batch g.gbfs --device 0 --sources-file sources --max-depth 1 --json -o out.csv";
     let mut child = spawn(&mut shell.command(line));
     // The JSON overfills the pipe, so searches are left to do.
     let stdout = child.stdout.as_mut().unwrap();
@@ -113,7 +115,8 @@ fn a_change_gives_an_error_and_no_file_or_else_the_old_answer() {
 #[test]
 fn the_signal_alone_ends_a_command_whose_loading_thread_is_gone() {
     let shell = shell_with_graph();
-    let mut child = spawn(&mut shell.command("batch g.gbfs --all --max-depth 1 --json"));
+    let line = "batch g.gbfs --device 0 --all --max-depth 1 --json";
+    let mut child = spawn(&mut shell.command(line));
     (child.stdout.as_mut().unwrap().read_exact(&mut [0])).unwrap();
     if !has_mapped(&child) {
         child.kill().unwrap();

@@ -1,4 +1,4 @@
-use crate::support::{DIAMOND, Finished, Shell, finish};
+use crate::support::{Finished, Shell, finish};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::RowAccessor;
 use std::fs::File;
@@ -26,23 +26,6 @@ fn csv_and_tsv_quote_what_they_must() {
     assert_eq!(
         written("OUT.TSV", "").read("OUT.TSV"),
         "vertex\tdepth\n007\t0\n\"a,\"\"b\"\"\"\t1\n'=1+1\t2\n-5\t3\n\"t\tab\"\t4\n"
-    );
-}
-
-#[test]
-fn formulas_are_defused_on_request_and_numbers_are_not() {
-    let rows = written("out.csv", "--parents --defuse-formulas").read("out.csv");
-    assert!(
-        rows.contains("\n'=1+1,2,") && rows.contains("\n-5,3,'=1+1\n"),
-        "{rows}"
-    );
-
-    let shell = Shell::new();
-    shell.write("signs.csv", "from,to\na,+b\n+b,-c\n-c,@d\n@d,-1+1\n");
-    let finished = shell.run("run signs.csv --source a -o - --defuse-formulas");
-    assert_eq!(
-        finished.text(),
-        "vertex,depth\na,0\n'+b,1\n'-c,2\n'@d,3\n'-1+1,4\n"
     );
 }
 
@@ -129,17 +112,59 @@ fn a_failure_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
-fn an_input_is_never_overwritten() {
+fn the_name_of_another_format_is_refused() {
     let shell = Shell::new();
-    for command in ["run", "batch", "path --target a"] {
+    for (name, remedy) in [
+        ("x.xlsx", ".csv"),
+        ("X.XLS", ".csv"),
+        ("x.feather", ".parquet"),
+        ("x.json", ".jsonl"),
+        ("x.csv.lz4", "compressor"),
+        ("x.mtx", "convert"),
+    ] {
         shell
-            .run(&format!("{command} diamond.csv --output ./diamond.csv"))
-            .fails(2, "overwritten");
+            .run(&format!("run chain:2 -o {name}"))
+            .fails(2, remedy);
     }
+    assert_eq!(shell.files(), ["diamond.csv"]);
     shell
-        .run("bench diamond.csv --save-sources diamond.csv")
-        .fails(2, "overwritten");
-    assert_eq!(shell.read("diamond.csv"), DIAMOND);
+        .run("run chain:1 -o x.json --output-format jsonl")
+        .text();
+    assert_eq!(shell.read("x.json"), "{\"vertex\":\"0\",\"depth\":0}\n");
+}
+
+#[test]
+fn every_summary_says_how_the_graph_was_read() {
+    let shell = Shell::new();
+    for (graph, word) in [
+        ("diamond.csv", " directed"),
+        ("diamond.csv --undirected", " undirected"),
+    ] {
+        for command in [
+            "run",
+            "path --source a --target e",
+            "path --source a --target y",
+            "path --source a --target e --all -o out.csv",
+            "pairs --source a --target e",
+            "batch --all",
+            "batch --all -o out.csv",
+            "components",
+            "info --backend cpu",
+        ] {
+            let line = format!("{command} {graph}");
+            assert!(shell.run(&line).text().contains(word), "{line}");
+            assert_eq!(shell.json(&line)["directed"], word == " directed", "{line}");
+        }
+        let line = format!("convert {graph} out.gbfs");
+        assert!(shell.run(&line).text().contains(word));
+        assert_eq!(shell.json(&line)["directed"], word == " directed");
+        let bench = shell.json(&format!("bench {graph}"));
+        assert_eq!(bench["results"][0]["directed"], word == " directed");
+    }
+    assert!(shell.run("diameter chain:3").text().contains(" undirected"));
+    for line in ["diameter chain:3", "graph500 --scale 2"] {
+        assert_eq!(shell.json(line)["directed"], false, "{line}");
+    }
 }
 
 /// `gpubfs` on `threads` threads, with its rows on standard output.

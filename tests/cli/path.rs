@@ -34,11 +34,36 @@ fn each_outcome_reads_differently() {
     let to = |target| shell.run(&format!("path diamond.csv --source b --target {target}"));
     assert_eq!(
         to("e").text(),
-        "a shortest path has 2 edges:\nb -> d -> e\n"
+        "in the directed graph, a shortest path has 2 edges:\nb -> d -> e\n"
     );
     assert!(to("b").text().contains("the target is a source"));
     assert!(to("a").text().starts_with("no path") && to("a").text().contains("--undirected"));
     to("nobody").fails(1, "nobody");
+}
+
+#[test]
+fn a_file_with_weights_gets_a_note_that_edges_were_counted() {
+    let shell = Shell::new();
+    let mtx =
+        |field, rows| format!("%%MatrixMarket matrix coordinate {field} general\n3 3 3\n{rows}");
+    shell.write("w.mtx", mtx("real", "1 2 1\n2 3 1\n1 3 9\n"));
+    shell.write("w.gr", "p sp 3 3\na 1 2 1\na 2 3 1\na 1 3 9\n");
+    shell.write("plain.mtx", mtx("pattern", "1 2\n2 3\n1 3\n"));
+    for name in ["w.mtx", "w.gr", "plain.mtx"] {
+        let (line, has_weights) = (
+            format!("{name} --source 1 --target 3"),
+            name.starts_with("w."),
+        );
+        for command in ["path", "pairs"] {
+            let notes = shell.run(&format!("{command} {line}")).stderr;
+            assert_eq!(notes.contains("counted edges"), has_weights, "{name}");
+        }
+        let report = shell.json(&format!("path {line}"));
+        assert_eq!(
+            pick(&report, "length weights_ignored"),
+            json!([1, has_weights])
+        );
+    }
 }
 
 #[test]
@@ -104,8 +129,11 @@ fn a_huge_count_is_exact_and_a_limit_ends_the_list(shell: &Shell) {
     let line = "path open:101x101 --source 0,0 --target 100,100";
     // 200 choose 100.
     let count = "90548514656103281165404177077484163874504589675413336841320";
-    let counted = shell.json(&format!("{line} --count"));
-    assert_eq!(pick(&counted, "path_count length"), json!([count, 200]));
+    let counted = shell.json(&format!("{line} --count --validate"));
+    assert_eq!(
+        pick(&counted, "path_count length validated"),
+        json!([count, 200, true])
+    );
     assert!(counted.get("paths").is_none());
     let listed = shell.json(&format!("{line} --all --limit 3 -o out.csv"));
     assert_eq!(listed["paths"].as_array().unwrap().len(), 3);
@@ -119,7 +147,7 @@ fn all_paths_as_text_and_as_rows() {
         let line = format!("path diamond.csv --source a --target d {flags}");
         shell.run(&line).text().to_owned()
     };
-    let heading = "2 shortest paths have 2 edges";
+    let heading = "in the directed graph, 2 shortest paths have 2 edges";
     assert_eq!(
         text("--all"),
         format!("{heading}:\na -> b -> d\na -> c -> d\n")

@@ -2,7 +2,7 @@
 
 use crate::generated;
 use crate::mock::{Mock, with_mock};
-use bfs_host::{Backend, DeviceGraph, Engine, Error, Graph, MemoryPlan, Result};
+use bfs_host::{Backend, DeviceGraph, Engine, Error, Graph, Job, MemoryPlan, Result};
 
 /// The mock's unit of a range of addresses.
 const GRANULE: u64 = 4096;
@@ -34,6 +34,16 @@ fn auto_uses_it_and_gpu_only_on_request() {
         let near = 4 * graph.arc_count() - far;
         assert!(far > 0 && near > 0 && near.is_multiple_of(GRANULE));
         assert_eq!(host_bytes(Engine::auto(0).upload(&graph)), far);
+    });
+}
+
+#[test]
+fn a_job_of_one_search_takes_the_cpu_rather_than_lock_its_lists() {
+    with_mock(|mock| {
+        let graph = too_large(mock);
+        let upload = |searches| Job::Searches(searches).gpu_engine(0).upload(&graph);
+        assert_eq!(upload(1).unwrap().backend(), Backend::Cpu);
+        assert!(host_bytes(upload(2)) > 0);
     });
 }
 

@@ -176,7 +176,7 @@ fn nothing_is_compiled_after_a_warm_up() {
 fn a_head_start_compiles_only_while_there_is_time() {
     with_mock(|mock| {
         let engine = Engine::gpu(0).unwrap();
-        bfs_host::internals::compile_while(&engine, || mock.get("compilations") < 2);
+        engine.warm_up_while(|| mock.get("compilations") < 2);
         assert_eq!(mock.get("compilations"), 2);
     });
 }

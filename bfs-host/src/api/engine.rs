@@ -172,6 +172,15 @@ impl Engine {
         }
     }
 
+    /// A part of [`warm_up`](Self::warm_up): loads the kernels that a first search is likeliest to
+    /// need, one at a time, while `has_time`. A failure is left for the call that needs the kernel.
+    pub fn warm_up_while(&self, has_time: impl Fn() -> bool) {
+        #[cfg(any(feature = "gpu", feature = "emulator"))]
+        crate::engine::gpu::head_start::compile_while(self, has_time);
+        #[cfg(not(any(feature = "gpu", feature = "emulator")))]
+        let _ = has_time;
+    }
+
     /// Waits for all work in the GPU's primary context, on any stream. Call it before
     /// [`borrow_csr`](Self::borrow_csr) if other code may still be writing the arrays.
     ///

@@ -34,6 +34,10 @@ const START_DRIVER: f64 = 0.35;
 /// What no loading hides, with a new driver and with one that runs: kernels, allocations, the exit.
 const FIRST_USE: f64 = 0.04;
 const LATER_USE: f64 = 0.002;
+/// A shorter loading hides too little of the driver's start to act on a guess at the graph's size.
+const LONG_LOAD: f64 = 0.08;
+/// This one hides so much of it that little is lost if the searches turn out to be short.
+const HIDING_LOAD: f64 = 0.3;
 /// Uploading a vertex or an arc: the card's part, and the cores' part.
 const UPLOAD_ON_CARD: f64 = 0.25e-9;
 const UPLOAD_ON_HOST: f64 = 0.6e-9;
@@ -68,6 +72,8 @@ const TELLING_SHARE: usize = 32;
 pub enum Job<'a> {
     /// So many whole searches. A query, a pair and the components count as one each.
     Searches(u64),
+    /// So many searches that may end early, as those of pairs or with a limit on depth do.
+    ShortSearches(u64),
     /// A whole search from each vertex.
     EveryVertex,
     /// [`Searcher::diameter`].
@@ -93,10 +99,23 @@ pub enum Size {
 }
 
 impl Job<'_> {
-    /// The engine that is likely to be faster, by size alone. If the graph is still to be loaded,
-    /// `Gpu` means that the driver should start meanwhile.
+    /// The engine that is likely to be faster, by size alone.
     pub fn faster_backend(&self, size: Size) -> Backend {
         self.estimate(size, Machine::current()).faster_backend()
+    }
+
+    /// Whether the driver should start while a graph of this `size` is loaded. If not, the choice
+    /// loses little by waiting for the graph and [`try_cpu`](Self::try_cpu).
+    pub fn starts_driver_early(&self, size: Size) -> bool {
+        self.starts_early(&self.estimate(size, Machine::current()))
+    }
+
+    fn starts_early(&self, estimate: &Estimate) -> bool {
+        let least_load = match self {
+            Self::ShortSearches(_) => HIDING_LOAD,
+            _ => LONG_LOAD,
+        };
+        estimate.load >= least_load && estimate.faster_backend() == Backend::Gpu
     }
 
     /// Prepares `graph` on the CPU, if that finishes this job sooner than a GPU would. Where the
@@ -164,7 +183,7 @@ impl Job<'_> {
             }
         };
         let searches = match *self {
-            Self::Searches(count) => count as f64,
+            Self::Searches(count) | Self::ShortSearches(count) => count as f64,
             Self::EveryVertex => vertices,
             Self::Diameter => DIAMETER_SEARCHES as f64,
             Self::Batch(_) | Self::Pairs(_) => self.len() as f64,
@@ -176,6 +195,7 @@ impl Job<'_> {
         };
         let transposed = arcs * f64::from(direction == Direction::Directed);
         Estimate {
+            load: load / cores,
             cpu_overhead: transposed * TRANSPOSE_ARC / cores,
             cpu_work: work / cores,
             gpu_overhead: start + (vertices + arcs) * (UPLOAD_ON_CARD + UPLOAD_ON_HOST / cores),
@@ -270,6 +290,8 @@ impl Machine {
 
 /// What each engine adds to the loading: its time before the first search, and for the searches.
 struct Estimate {
+    /// The loading itself.
+    load: f64,
     cpu_overhead: f64,
     cpu_work: f64,
     gpu_overhead: f64,
@@ -293,9 +315,20 @@ mod tests {
 
     /// The command's choice: it may start the driver early, and asks again once it knows the size.
     fn choice(job: Job<'_>, [file, graph]: [Size; 2], cores: f64) -> Backend {
-        let faster =
-            |size, has_driver| (job.estimate(size, Machine { cores, has_driver })).faster_backend();
-        faster(graph, faster(file, false) == Backend::Gpu)
+        let estimate = |size, has_driver| job.estimate(size, Machine { cores, has_driver });
+        estimate(graph, job.starts_early(&estimate(file, false))).faster_backend()
+    }
+
+    #[test]
+    fn only_a_long_loading_starts_the_driver_on_a_guess() {
+        let (cores, has_driver) = (16.0, false);
+        let machine = Machine { cores, has_driver };
+        let early = |job: Job<'_>| {
+            let sizes = [20, 200, 2000].map(|megabytes| Size::EdgeFile(megabytes << 20));
+            sizes.map(|size| job.starts_early(&job.estimate(size, machine)))
+        };
+        assert_eq!(early(Job::EveryVertex), [false, true, true]);
+        assert_eq!(early(Job::ShortSearches(100_000)), [false, false, true]);
     }
 
     /// The rows of the table of whole commands: the GPU's and the CPU's ms, on 16 cores and on two.

@@ -96,11 +96,7 @@ impl Grid {
     }
 
     /// A grid with no obstacle.
-    ///
-    /// # Errors
-    ///
-    /// As [`Self::new`].
-    pub fn all_open(size: [u32; 3], connectivity: Connectivity) -> Result<Self> {
+    pub(crate) fn all_open(size: [u32; 3], connectivity: Connectivity) -> Result<Self> {
         let cell_count = Self::count_cells(size)?;
         let mut words = host_memory::filled(cell_count.div_ceil(32) as usize, u32::MAX)?;
         if let Some(last) = words.last_mut() {

@@ -1,8 +1,6 @@
 //! What the gpubfs commands and tests use of the private modules. Nothing here is a stable interface.
 #![allow(missing_docs)]
 
-#[cfg(any(feature = "gpu", feature = "emulator"))]
-mod head_start;
 pub mod partition;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 mod testbed;
@@ -25,7 +23,7 @@ pub use crate::validate::answers::{validate_components, validate_route};
 pub use crate::validate::certifier::{Certifier, validate_search, validate_summary};
 pub use crate::validate::oracle::validate_nearest_sources;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
-pub use {head_start::compile_while, testbed::*};
+pub use testbed::*;
 
 use crate::engine::backend::Label;
 
@@ -48,26 +46,6 @@ pub fn time_delivery(
     search.workspace.time_steps(room)
 }
 
-/// Whether `text` starts with a generator's name and a colon, and so is not meant as a file name.
-pub fn names_generator(text: &str) -> bool {
-    crate::Generator::is_named_by(text)
-}
-
-/// Whether `generator` makes an occupancy grid, which has no lists.
-pub fn generates_grid(generator: crate::Generator) -> bool {
-    generator.is_grid()
-}
-
-/// About how many vertices and arcs `generator` makes, in all.
-pub fn generated_size(generator: crate::Generator) -> u64 {
-    u64::from(generator.vertex_count()) + generator.expected_arcs()
-}
-
-/// An occupancy grid with no obstacle.
-pub fn open_grid(size: [u32; 3], connectivity: crate::Connectivity) -> crate::Result<crate::Grid> {
-    crate::Grid::all_open(size, connectivity)
-}
-
 /// The vertices below `vertex_count` that pass `test`, in order.
 pub fn vertices_where(vertex_count: u32, test: impl Fn(u32) -> bool) -> crate::Result<Vec<u32>> {
     let mut vertices = crate::support::host_memory::with_capacity(vertex_count as usize)?;
@@ -84,10 +62,4 @@ pub fn numbered_ids(vertex_count: u32) -> crate::io::Ids {
 /// The error of a check that the command makes itself.
 pub fn wrong_result(reason: String) -> crate::Error {
     crate::Error::WrongResult { reason }
-}
-
-/// Undoes [`Engine::with_host_memory`](crate::Engine::with_host_memory).
-pub fn without_host_memory(mut engine: crate::Engine) -> crate::Engine {
-    engine.allowance.uses_host = false;
-    engine
 }

@@ -28,6 +28,7 @@ mod format;
 mod formats;
 mod formula;
 pub(crate) mod gbfs;
+mod generated;
 mod ids;
 mod lines;
 mod load;

@@ -17,7 +17,7 @@ use gpubfs::exit::usage;
 use gpubfs::input::{GraphSource, IdList, Role, default_sources};
 use gpubfs::output::Names;
 use gpubfs::report::units::{milliseconds, timed};
-use gpubfs::report::{RunReport, Subject, Timings};
+use gpubfs::report::{Report, RunAnswer, Timings};
 
 pub fn execute(
     world: &World,
@@ -26,32 +26,33 @@ pub fn execute(
     equipment: &dyn Equipment,
 ) -> Result<()> {
     let RunArgs {
-        search: mut args,
+        search: args,
         nearest_source,
     } = args;
-    if nearest_source || args.image.is_some() || args.avoid.is_given() {
+    let (mut job, scope) = (args.job, args.scope);
+    if nearest_source || args.image.is_some() || scope.avoid.is_given() {
         return Err(usage(
             "--nearest-source, --image and the --avoid flags do not work across ranks; use `gpubfs run`",
         ));
     }
-    let origin = GraphSource::new(&args.graph, &args.read)?;
+    let origin = GraphSource::new(&job.graph, &job.read)?;
     if world.is_root() {
-        origin.refuse_clashes(&[args.sources.file()], &[args.output.output.as_deref()])?;
+        job.refuse_clashes(&scope.files(), None)?;
         // Settled now, because guessing it prints a note.
-        args.output.output_format = args.output.file()?.map(|file| file.format);
+        job.output.output_format = job.output.format()?;
     }
-    let rows = on_root(world, || Rows::open(&args.output, args.parents))?;
-    let engine = RankEngine::open(world, args.engine, equipment)?;
+    let rows = on_root(world, || Rows::open(&job.output, args.parents))?;
+    let engine = RankEngine::open(world, job.engine, equipment)?;
 
-    let (mut input, open_ms) = timed(|| Input::open(world, &origin, &args.read))?;
+    let (mut input, open_ms) = timed(|| Input::open(world, &origin, &job.read))?;
     let ids = on_root(world, || input.ids())?;
-    let find_sources = |ids: &Ids| IdList::sources(&args.sources)?.find(ids);
+    let find_sources = |ids: &Ids| IdList::sources(&scope.sources)?.find(ids);
     let mut sources = from_root(world, ids.as_ref(), find_sources)?;
-    let target_ids = IdList::read(Role::Target, &args.target, None, args.sources.skip_absent)?;
+    let target_ids = IdList::read(Role::Target, &args.target, None, scope.sources.skip_absent)?;
     let targets = from_root(world, ids.as_ref(), |ids| target_ids.find(ids))?;
 
-    let outline = input.outline(&args.read);
-    let reverse = args.reach.reverse && outline.directed;
+    let outline = input.outline(&job.read);
+    let reverse = scope.reach.reverse && outline.directed;
     let (graph, build_ms) = timed(|| {
         input.check_symmetry(world, &origin.name())?;
         DistributedGraph::build(world, outline, &mut input, reverse)
@@ -67,47 +68,33 @@ pub fn execute(
     let query = Query {
         sources: &sources,
         targets: &targets,
-        max_depth: args.reach.max_depth,
+        max_depth: scope.reach.max_depth,
         strategy: args.strategy.into(),
     };
     let effort = searcher.search(world, &query)?;
     let (layout, backend) = (searcher.layout, searcher.backend);
     let tree = searcher.into_tree();
-    if args.validate {
+    if job.validate {
         let mut validator = Validator::new(world, &layout, &query, &tree, outline.mirrored)?;
         route(world, &layout, &mut input, ArcSet::each(reverse), |arcs| {
             validator.add(arcs)
         })?;
         validator.finish(world)?;
     }
-    let download = match args.output.output {
+    let download = match job.output.output {
         Some(_) => rows::write(world, &layout, &tree, rows.zip(ids.as_ref()))?,
         None => 0.0,
     };
     let stats = Stats::collect(world, load_bytes, block_arcs, effort)?;
 
-    let Some(ids) = ids.filter(|_| !args.output.rows_go_to_stdout()) else {
-        return Ok(());
-    };
-    let name = |vertex| ids.name(vertex).to_string();
-    let report = RunReport {
-        subject: Subject {
-            graph: origin.name(),
-            backend: backend.to_string(),
-            vertices: outline.vertex_count.into(),
-            arcs,
-            directed: outline.directed,
-        },
-        sources: Names {
-            ids: &ids,
-            vertices: &sources,
-        },
-        target: (!targets.is_empty()).then(|| tree.target.map(name)),
-        reached: tree.reached_count(),
-        max_depth: tree.max_depth(),
-        depth_sum: tree.depth_sum(),
-        level_sizes: &tree.level_sizes,
-        validated: args.validate,
+    let Some(ids) = ids else { return Ok(()) };
+    let report = Report {
+        graph: origin.name(),
+        backend: backend.to_string(),
+        vertices: outline.vertex_count.into(),
+        arcs,
+        directed: outline.directed,
+        validated: job.validate,
         timings_ms: Timings {
             load: open_ms + build_ms,
             prepare,
@@ -115,10 +102,20 @@ pub fn execute(
             device_search: (backend == Backend::Gpu).then(|| milliseconds(effort.on_processors)),
             download,
         },
+        style: job.output.style(),
+    };
+    let name = |vertex| ids.name(vertex).to_string();
+    let answer = RunAnswer {
+        sources: Names(&ids, &sources),
+        target: (!targets.is_empty()).then(|| tree.target.map(name)),
+        reached: tree.reached_count(),
+        max_depth: tree.max_depth(),
+        depth_sum: tree.depth_sum(),
+        level_sizes: &tree.level_sizes,
     };
     match wants_stats {
-        true => stats.print_with(&report, args.output.json),
-        false => report.print(args.output.json),
+        true => stats.print_with(&answer, &report),
+        false => answer.print(&report),
     }
 }
 

@@ -4,7 +4,7 @@ use crate::support::Folder;
 use bfs_host::UNREACHED;
 use clap::Parser;
 use gpubfs::args::{Cli, Command, RunArgs};
-use gpubfs::input::{GraphSource, IdList};
+use gpubfs::input::{GraphSource, ScopeLists};
 use serde_json::Value;
 
 /// Runs `program run ARGUMENTS` with validation, checks the result, and gives its JSON.
@@ -22,17 +22,15 @@ pub fn search(folder: &Folder, program: &str, ranks: u32, arguments: &str) -> Va
     else {
         unreachable!()
     };
-    if args.graph.extension().is_some() {
-        args.graph = folder.path(args.graph.to_str().unwrap());
+    if args.job.graph.extension().is_some() {
+        args.job.graph = folder.path(args.job.graph.to_str().unwrap());
     }
-    let origin = GraphSource::new(&args.graph, &args.read).unwrap();
-    let dataset = origin.load(&args.read).unwrap().dataset;
-    let sources = IdList::sources(&args.sources).unwrap();
-    let sources = match sources.is_empty() {
-        true => Vec::from_iter(dataset.graph().hub()),
-        false => sources.find(dataset.ids()).unwrap(),
-    };
-    let (graph, query) = (dataset.graph(), args.reach.query(&sources));
+    let origin = GraphSource::new(&args.job.graph, &args.job.read).unwrap();
+    let dataset = origin.load(&args.job.read).unwrap().dataset;
+    let lists = ScopeLists::read(&args.scope, &args.job.read).unwrap();
+    let scope = lists.find(&dataset).unwrap();
+    let sources = scope.sources_or_hub(&lists.sources, &dataset).unwrap();
+    let (graph, query) = (dataset.graph(), scope.query(&sources));
 
     let [mut depths, mut parents] =
         [(); 2].map(|()| vec![UNREACHED; graph.vertex_count() as usize]);

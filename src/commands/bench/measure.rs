@@ -164,7 +164,7 @@ impl<'a> Bench<'a> {
         let _progress = Indicator::spinner("timing and checking the components");
         searcher.components()?;
         let components = searcher.components()?;
-        internals::validate_components(self.graph, &components)?;
+        bfs_host::validate_components(self.graph, &components)?;
         Ok(milliseconds(components.elapsed()))
     }
 

@@ -8,17 +8,18 @@ mod sources;
 #[cfg(test)]
 mod tests;
 
-use crate::args::{BenchArgs, StrategyChoice};
+use crate::args::{BackendChoice, BenchArgs, EngineArgs, StrategyChoice};
 use crate::engine::{self, Prepared};
 use crate::exit::usage;
-use crate::input::{GraphSource, IdList, ScopeLists};
+use crate::input::{GraphSource, Loaded, ScopeLists};
 use crate::output::{Destination, is_stdout};
 use crate::terminal;
 use anyhow::{Context, Result};
-use bfs_host::{Engine, Graph, internals};
+use bfs_host::{Direction, Engine, Graph, internals};
 use measure::Bench;
 use row::{Row, Table, TimedSearch};
 use sources::Sources;
+use std::path::Path;
 
 /// The `--tune` value that changes nothing.
 const UNTUNED: &str = "default";
@@ -44,51 +45,39 @@ fn execute_with(
         .iter()
         .map(|graph| GraphSource::new(graph, &args.read));
     let origins = origins.collect::<Result<Vec<_>>>()?;
-    let files = args.avoid.files_after(&[args.sources.file()]);
+    let files = args.scope.files();
     for origin in &origins {
         origin.refuse_clashes(&files, &[args.save_sources.as_deref()])?;
     }
     let mut saved_sources = open_saved_sources(args)?;
-    let source_ids = IdList::sources(&args.sources)?;
-    let scope = ScopeLists::read(
-        args.reach,
-        &args.avoid,
-        &args.read,
-        args.sources.skip_absent,
-    )?;
-    let engines = tuned_engines(args)?;
+    let lists = ScopeLists::read(&args.scope, &args.read)?;
+    let engines = engines(args)?;
 
     let mut table = Table::new(args, &origins);
-    for origin in &origins {
-        let loaded = origin.load(&args.read)?;
+    let mut measure = |origin: &GraphSource<'_>, loaded: &Loaded| {
         let (graph, name) = (loaded.dataset.graph(), &loaded.name);
-        let scope = scope.find(&loaded.dataset).context(name.clone())?;
-        let sources =
-            Sources::choose(args, &source_ids, &scope, &loaded.dataset).context(name.clone())?;
+        let scope = lists.find(&loaded.dataset)?;
+        let sources = Sources::choose(args, &lists.sources, &scope, &loaded.dataset)?;
         if let Some(file) = saved_sources.take() {
-            sources.save(file, loaded.dataset.ids())?;
+            let defuses = !args.formulas.no_defuse_formulas;
+            sources.save(file, loaded.dataset.ids(), defuses)?;
         }
 
         let mut bench = Bench::new(&loaded.dataset, &sources, &scope)?;
         // Every row reaches the same vertices, so only the first is looked at.
-        let mut checks_reach = !source_ids.is_empty() && args.reach.max_depth != Some(0);
+        let mut checks_reach = !lists.sources.is_empty() && scope.reach.max_depth != Some(0);
         for (tune, engine) in &engines {
-            let first_answer = args
-                .first_answer
-                .then(|| bench.first_answer(engine, origin, args.read.seed));
-            let first_answer_ms = first_answer.transpose().context(name.clone())?;
-            let mut prepared = prepare(engine, graph).context(name.clone())?;
-            let batch = args.batch.map(|_| bench.batch(&mut prepared.searcher));
-            let batch_ms = batch.transpose().context(name.clone())?;
-            let pairs =
-                (args.pairs).map(|_| pairs::time(graph, &scope, &sources, &mut prepared.searcher));
-            let pairs = pairs.transpose().context(name.clone())?;
-            let components = (args.components).then(|| bench.components(&mut prepared.searcher));
-            let components_ms = components.transpose().context(name.clone())?;
+            let first_answer = || bench.first_answer(engine, origin, args.read.seed);
+            let first_answer_ms = args.first_answer.then(first_answer).transpose()?;
+            let mut prepared = prepare(engine, graph)?;
+            let searcher = &mut prepared.searcher;
+            let batch_ms = args.batch.map(|_| bench.batch(searcher)).transpose()?;
+            let pairs = (args.pairs).map(|_| pairs::time(graph, &scope, &sources, searcher));
+            let pairs = pairs.transpose()?;
+            let components = (args.components).then(|| bench.components(searcher));
+            let components_ms = components.transpose()?;
             for variant in variants(args) {
-                let searches = bench
-                    .searches(&mut prepared.searcher, variant)
-                    .context(name.clone())?;
+                let searches = bench.searches(searcher, variant)?;
                 if std::mem::take(&mut checks_reach) {
                     warn_of_dead_ends(name, &searches.per_source);
                 }
@@ -97,6 +86,7 @@ fn execute_with(
                     backend: prepared.graph.backend().to_string(),
                     vertices: graph.vertex_count(),
                     arcs: graph.arc_count(),
+                    directed: graph.direction() == Direction::Directed,
                     variant,
                     tune: tune.cloned(),
                     searches,
@@ -114,6 +104,11 @@ fn execute_with(
                 })?;
             }
         }
+        anyhow::Ok(())
+    };
+    for origin in &origins {
+        let loaded = origin.load(&args.read)?;
+        measure(origin, &loaded).context(loaded.name)?;
     }
     table.finish()
 }
@@ -134,7 +129,7 @@ fn warn_of_dead_ends(graph: &str, searches: &[TimedSearch]) {
     ));
 }
 
-fn open_saved_sources(args: &BenchArgs) -> Result<Option<Destination>> {
+fn open_saved_sources(args: &BenchArgs) -> Result<Option<(&Path, Destination)>> {
     let Some(path) = args.save_sources.as_deref() else {
         return Ok(None);
     };
@@ -148,22 +143,29 @@ fn open_saved_sources(args: &BenchArgs) -> Result<Option<Destination>> {
             "--save-sources needs a file, since the results go to standard output",
         ));
     }
-    Destination::open(path).map(Some)
+    Ok(Some((path, Destination::open(path)?)))
 }
 
-fn tuned_engines(args: &BenchArgs) -> Result<Vec<(Option<&String>, Engine)>> {
-    let engine = engine::open_warm(args.engine)?;
-    if args.tune.is_empty() {
-        return Ok(vec![(None, engine)]);
+/// Each backend, with each tuning.
+fn engines(args: &BenchArgs) -> Result<Vec<(Option<&String>, Engine)>> {
+    let mut engines = Vec::new();
+    for &backend in &args.backend {
+        let gpu = args.gpu;
+        let engine = engine::open_warm(EngineArgs { backend, gpu })?;
+        // Beside a GPU, the CPU needs no row for each of the GPU's tunings.
+        if args.tune.is_empty() || backend == BackendChoice::Cpu && args.backend.len() > 1 {
+            engines.push((None, engine));
+            continue;
+        }
+        for tune in &args.tune {
+            let tuned = match tune.as_str() {
+                "" | UNTUNED => engine.clone(),
+                text => internals::tuned(engine.clone(), text).map_err(usage)?,
+            };
+            engines.push((Some(tune), tuned));
+        }
     }
-    let tuned = args.tune.iter().map(|tune| match tune.as_str() {
-        "" | UNTUNED => Ok((Some(tune), engine.clone())),
-        text => Ok((
-            Some(tune),
-            internals::tuned(engine.clone(), text).map_err(usage)?,
-        )),
-    });
-    tuned.collect()
+    Ok(engines)
 }
 
 fn variants(args: &BenchArgs) -> impl Iterator<Item = Variant> {

@@ -50,7 +50,7 @@ pub fn time(
     };
     let sample = sample.into_par_iter().with_min_len(in_a_row);
     sample.try_for_each(|(index, depth, path)| {
-        internals::validate_route(graph, &scope.pair(list[index]), depth, path.as_deref())?;
+        bfs_host::validate_route(graph, &scope.pair(list[index]), depth, path.as_deref())?;
         ensure!(
             depths.len() == list.len() && depths[index] == depth,
             "validation failed: the list and a single search disagree on the pair {:?}",

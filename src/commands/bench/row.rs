@@ -17,6 +17,7 @@ pub struct Row {
     pub backend: String,
     pub vertices: u32,
     pub arcs: u64,
+    pub directed: bool,
     #[serde(flatten)]
     pub variant: Variant,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,8 +70,8 @@ pub struct PairTimes {
 }
 
 impl Row {
-    /// The heading and text of each column of numbers.
-    fn numbers(&self) -> Vec<(&'static str, String)> {
+    /// The heading and text of each column but the first and the last.
+    fn cells(&self) -> Vec<(&'static str, String)> {
         let searches = &self.searches;
         let per_level = 1e3 * searches.median_ms / f64::from(searches.median_levels.max(1));
         let mut numbers = vec![
@@ -83,6 +84,7 @@ impl Row {
             ("load ms", rounded(self.load_ms)),
             ("prepare ms", rounded(self.prepare_ms)),
             ("GPU MiB", self.device_bytes.div_ceil(1 << 20).to_string()),
+            ("directed", if self.directed { "yes" } else { "no" }.into()),
         ];
         let optional = [
             ("to host ms", searches.median_to_host_ms),
@@ -133,7 +135,7 @@ impl Table {
 
     pub fn add(&mut self, row: Row) -> Result<()> {
         if !self.as_json {
-            let numbers = row.numbers();
+            let numbers = row.cells();
             if self.results.is_empty() {
                 let headings = numbers.iter().map(|&(heading, _)| (heading, heading));
                 self.print_line("graph", headings, "variant")?;

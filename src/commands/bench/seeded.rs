@@ -79,12 +79,13 @@ impl Giant {
         Ok(sources)
     }
 
-    /// `count` random pairs of `usable` vertices, or none if there are none. In the edges' own
-    /// direction, each has a path through the pivot.
+    /// `count` random pairs of `usable` vertices, or none if there are none. In the direction
+    /// given, each has a path through the pivot.
     pub fn pairs(&self, count: usize, usable: impl Fn(u32) -> bool) -> Result<Vec<[u32; 2]>> {
-        let mut pools = [self.to_pivot(), &self.from_pivot];
-        pools.rotate_left(self.reverse.into());
-        let pools = [reached(pools[0], &usable)?, reached(pools[1], &usable)?];
+        let pools = [
+            reached(self.to_pivot(), &usable)?,
+            reached(&self.from_pivot, &usable)?,
+        ];
         let mut pairs = Vec::new();
         if pools.iter().all(|pool| !pool.is_empty()) {
             reserve(&mut pairs, count)?;
@@ -147,6 +148,9 @@ mod tests {
             let giant = Giant::find(&graph, 1, reverse).unwrap().unwrap();
             let mut pairs = giant.pairs(10_000, |vertex| vertex != 15).unwrap();
             assert_eq!(pairs.len(), 10_000);
+            pairs
+                .iter_mut()
+                .for_each(|pair| pair.rotate_left(reverse.into()));
             pairs.sort_unstable();
             pairs.dedup();
             let ends = |range: std::ops::Range<u32>| range.filter(|&vertex| vertex != 15);

@@ -6,7 +6,7 @@ use crate::exit::usage;
 use crate::progress::Indicator;
 use crate::report::units::{milliseconds, timed};
 use anyhow::Result;
-use bfs_host::{Searcher, ShortestPaths, internals};
+use bfs_host::{Searcher, ShortestPaths, validate_path_count, validate_route};
 
 pub struct Answer {
     /// From a source to a target.
@@ -55,25 +55,25 @@ impl Answer {
         ends: [u32; 2],
         wants_all: bool,
     ) -> Result<Self> {
-        let is_swapped = question.args.reach.reverse;
+        let is_swapped = std::mem::take(&mut question.scope.reach.reverse);
         let pair = question.scope.pair(swapped(ends, is_swapped));
         let progress = Indicator::spinner("searching");
         let route = searcher.pair(&pair)?;
         let (depth, reached) = (route.depth(), route.reached());
         let path = route.path().map(<[u32]>::to_vec);
-        question.timings.search = milliseconds(route.elapsed());
+        question.report.timings_ms.search = milliseconds(route.elapsed());
         let mut all = None;
         if wants_all {
             let (paths, time) = timed(|| searcher.shortest_paths(&pair))?;
-            question.timings.search += time;
+            question.report.timings_ms.search += time;
             all = Some(paths);
         }
         drop(progress);
-        if question.args.validate {
-            let _progress = Indicator::spinner("validating");
-            let graph = question.loaded.dataset.graph();
-            internals::validate_route(graph, &pair, depth, path.as_deref())?;
-        }
+        let graph = question.loaded.dataset.graph();
+        question.args.job.check(|| {
+            validate_route(graph, &pair, depth, path.as_deref())?;
+            (all.iter()).try_for_each(|all| validate_path_count(graph, &pair, &all.count()))
+        })?;
         Ok(Self {
             path: path.map(|path| swapped(path, is_swapped)),
             reached,
@@ -85,7 +85,7 @@ impl Answer {
     fn from_the_sources(question: &mut Question<'_>, searcher: &mut Searcher) -> Result<Self> {
         let search = question.search(searcher, false)?;
         let (path, download) = timed(|| search.path())?;
-        question.timings.download = download;
+        question.report.timings_ms.download = download;
         if let Some(image) = question.image.take() {
             let path = path.as_deref().unwrap_or_default();
             image.draw(&search.depths()?, path, &question.scope.avoided)?;

@@ -2,16 +2,14 @@
 
 mod answer;
 
+use super::job::note_weights;
 use super::search::Question;
 use crate::args::PathArgs;
-use crate::output::{Column, Names, Table, Value, json};
-use crate::progress::Indicator;
-use crate::report::Timings;
-use crate::report::units::counted;
+use crate::output::{Column, Names, Table, Value};
+use crate::report::units::{self, counted};
 use crate::terminal;
 use answer::Answer;
 use anyhow::Result;
-use bfs_host::Direction;
 use bfs_host::io::Ids;
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 use std::ops::Range;
@@ -24,14 +22,13 @@ const COLUMNS: [Column; 4] = [
 ];
 
 #[derive(serde::Serialize)]
-struct PathReport<'a> {
+struct Keys<'a> {
     path: Option<Names<'a>>,
     /// In edges.
     length: Option<usize>,
-    backend: &'a str,
     reached: u32,
-    validated: bool,
-    timings_ms: Timings,
+    /// Whether the file has weights. The path counts edges all the same.
+    weights_ignored: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     path_count: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,62 +46,56 @@ impl Serialize for Paths<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (ids, mut array) = (self.ids, serializer.serialize_seq(None)?);
         for vertices in self.answer.paths(self.limit) {
-            let vertices = &vertices;
-            array.serialize_element(&Names { ids, vertices })?;
+            array.serialize_element(&Names(ids, &vertices))?;
         }
         array.end()
     }
 }
 
 pub fn execute(args: &PathArgs) -> Result<()> {
-    let output = &args.search.output;
+    let output = &args.search.job.output;
     let open_table = || output.table(&COLUMNS[columns(args)]);
     let (mut question, mut searcher, table) = Question::prepare(&args.search, open_table)?;
     let answer = Answer::find(args, &mut question, &mut searcher)?;
+    note_weights(&question.loaded);
 
-    let dataset = &question.loaded.dataset;
-    let (ids, direction) = (dataset.ids(), dataset.graph().direction());
+    let (dataset, report) = (&question.loaded.dataset, &question.report);
+    let (ids, path, limit) = (dataset.ids(), answer.path.as_deref(), args.limit);
     if let Some(table) = table {
-        write_rows(table.with_ids(question.loaded.id_type), args, &answer, ids)?;
+        table.fill(ids, |table| write_rows(table, args, &answer))?;
     }
-    match &answer.path {
-        path if output.json => json::print(&PathReport {
-            path: path.as_deref().map(|vertices| Names { ids, vertices }),
-            length: path.as_ref().map(|path| path.len() - 1),
-            backend: &question.subject.backend,
+    if output.json {
+        let answer = &answer;
+        let keys = Keys {
+            path: path.map(|path| Names(ids, path)),
+            length: path.map(|path| path.len() - 1),
             reached: answer.reached,
-            validated: args.search.validate,
-            timings_ms: question.timings,
+            weights_ignored: dataset.has_weights(),
             path_count: answer.count(),
-            paths: args.all.then_some(Paths {
-                answer: &answer,
-                ids,
-                limit: args.limit,
-            }),
-        }),
-        None if output.rows_go_to_stdout() => {
-            terminal::note(why_none(args, direction));
+            paths: args.all.then_some(Paths { answer, ids, limit }),
+        };
+        return report.print(keys, &[]);
+    }
+    let heading = match path {
+        Some(path) => heading(args, &answer, path, report.directed),
+        None => why_none(args, report.directed),
+    };
+    match path {
+        Some(_) if output.rows_go_to_stdout() && !args.count => Ok(()),
+        _ if output.rows_go_to_stdout() => {
+            terminal::note(heading);
             Ok(())
         }
-        None => terminal::line(why_none(args, direction)),
-        Some(path) if output.rows_go_to_stdout() => {
-            if args.count {
-                terminal::note(heading(args, &answer, path));
-            }
-            Ok(())
-        }
-        Some(path) if args.all && output.output.is_some() => {
-            terminal::line(heading(args, &answer, path))
-        }
-        Some(path) => {
-            terminal::line(format_args!("{}:", heading(args, &answer, path)))?;
-            let arrow = args.search.reach.arrow(direction);
-            let print = |vertices: &[u32]| terminal::joined(Names { ids, vertices }.iter(), arrow);
+        Some(path) if !args.all || output.output.is_none() => {
+            terminal::line(format_args!("{heading}:"))?;
+            let arrow = args.search.scope.reach.arrow(dataset.graph().direction());
+            let print = |path: &[u32]| terminal::joined(Names(ids, path).iter(), arrow);
             match args.all {
-                true => answer.paths(args.limit).try_for_each(|path| print(&path)),
+                true => answer.paths(limit).try_for_each(|path| print(&path)),
                 false => print(path),
             }
         }
+        _ => terminal::line(heading),
     }
 }
 
@@ -113,39 +104,33 @@ fn columns(args: &PathArgs) -> Range<usize> {
     usize::from(!args.all)..COLUMNS.len() - usize::from(!args.search.parents)
 }
 
-fn write_rows(mut table: Table, args: &PathArgs, answer: &Answer, ids: &Ids) -> Result<()> {
-    let _progress = match table.is_file() {
-        true => Indicator::spinner("writing the result"),
-        false => Indicator::hidden(),
-    };
+fn write_rows(table: &mut Table, args: &PathArgs, answer: &Answer) -> Result<()> {
     let mut write = |number: u64, path: &[u32]| {
         table.rows(path.len(), |depth, sink| {
             let row = [
                 Value::Integer(number),
-                Value::Id(&ids.name(path[depth])),
+                Value::Id(path[depth]),
                 Value::Integer(depth as u64),
                 // The source is its own parent.
-                Value::Id(&ids.name(path[depth.saturating_sub(1)])),
+                Value::Id(path[depth.saturating_sub(1)]),
             ];
             sink(&row[columns(args)])
         })
     };
-    if args.all {
-        let mut paths = (0..).zip(answer.paths(args.limit));
-        paths.try_for_each(|(number, path)| write(number, &path))?;
-    } else {
-        write(0, answer.path.as_deref().unwrap_or_default())?;
+    match args.all {
+        true => ((0..).zip(answer.paths(args.limit))).try_for_each(|(at, path)| write(at, &path)),
+        false => write(0, answer.path.as_deref().unwrap_or_default()),
     }
-    table.finish()
 }
 
-fn heading(args: &PathArgs, answer: &Answer, path: &[u32]) -> String {
+fn heading(args: &PathArgs, answer: &Answer, path: &[u32], directed: bool) -> String {
+    let graph = format!("in the {} graph", units::direction(directed));
     let length = match path.len() as u64 - 1 {
         0 => "0 edges (the target is a source)".to_owned(),
         edges => counted(edges, "edge", "edges"),
     };
     let Some(count) = answer.count() else {
-        return format!("a shortest path has {length}");
+        return format!("{graph}, a shortest path has {length}");
     };
     let exceeds = |limit| !count.parse().is_ok_and(|count: usize| count <= limit);
     let shown = match args.limit {
@@ -154,20 +139,23 @@ fn heading(args: &PathArgs, answer: &Answer, path: &[u32]) -> String {
         _ => String::new(),
     };
     match count.as_str() {
-        "1" => format!("1 shortest path has {length}{shown}"),
-        _ => format!("{count} shortest paths have {length}{shown}"),
+        "1" => format!("{graph}, 1 shortest path has {length}{shown}"),
+        _ => format!("{graph}, {count} shortest paths have {length}{shown}"),
     }
 }
 
-fn why_none(args: &PathArgs, direction: Direction) -> String {
-    let limit = match args.search.reach.max_depth {
+fn why_none(args: &PathArgs, directed: bool) -> String {
+    let limit = match args.search.scope.reach.max_depth {
         Some(limit) => format!(" within {}", counted(limit, "edge", "edges")),
         None => String::new(),
     };
-    let hint = match direction {
-        _ if args.search.avoid.is_given() => " without what is avoided",
-        Direction::Directed => "; the graph is directed, and --undirected would ignore that",
-        _ => "",
+    let avoiding = match args.search.scope.avoid.is_given() {
+        true => " without what is avoided",
+        false => "",
     };
-    format!("no path: no target can be reached{limit}{hint}")
+    let graph = match directed {
+        true => "directed, and --undirected would ignore that",
+        false => "undirected",
+    };
+    format!("no path: no target can be reached{limit}{avoiding}; the graph is {graph}")
 }

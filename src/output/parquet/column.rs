@@ -1,7 +1,9 @@
 //! One column of a row group, while its values are gathered.
 
-use crate::output::{Column, IdType, Value};
+use crate::output::row::{Column, Value};
 use anyhow::{Context, Result, bail};
+use bfs_host::IdType;
+use bfs_host::io::Ids;
 use parquet::column::writer::ColumnWriter;
 use parquet::data_type::ByteArray;
 use std::mem::take;
@@ -9,6 +11,7 @@ use std::mem::take;
 #[derive(Clone)]
 pub(super) struct Gathered {
     column: Column,
+    ids: Ids,
     id_type: IdType,
     // Only the one of the column's type is used.
     texts: Vec<ByteArray>,
@@ -20,10 +23,11 @@ pub(super) struct Gathered {
 }
 
 impl Gathered {
-    pub fn new(column: Column, id_type: IdType) -> Self {
+    pub fn new(column: Column, ids: &Ids) -> Self {
         Self {
             column,
-            id_type,
+            ids: ids.clone(),
+            id_type: ids.declared_type().unwrap_or(IdType::Text),
             texts: Vec::new(),
             integers: Vec::new(),
             reals: Vec::new(),
@@ -35,9 +39,13 @@ impl Gathered {
     /// The column's part of the schema.
     pub fn field(&self) -> String {
         let id = |name| match self.id_type {
-            IdType::Text => format!("required binary {name} (UTF8);"),
-            IdType::Signed => format!("required int64 {name};"),
-            IdType::Unsigned => format!("required int64 {name} (INTEGER(64,false));"),
+            IdType::Signed(bits @ (32 | 64)) => format!("required int{bits} {name};"),
+            IdType::Signed(bits @ ..64) | IdType::Unsigned(bits) => {
+                let (stored, is_signed) = (bits.max(32), self.id_type == IdType::Signed(bits));
+                format!("required int{stored} {name} (INTEGER({bits},{is_signed}));")
+            }
+            IdType::Signed(_) => format!("required int64 {name} (INTEGER(64,false));"),
+            _ => format!("required binary {name} (UTF8);"),
         };
         match self.column {
             Column::Id(name) => id(name),
@@ -58,7 +66,7 @@ impl Gathered {
 
     pub fn push(&mut self, value: &Value<'_>) -> Result<()> {
         match (self.column, *value) {
-            (Column::Id(_), Value::Id(id)) => self.push_id(id.to_string())?,
+            (Column::Id(_), Value::Id(vertex)) => self.push_id(vertex)?,
             (Column::Integer(_), Value::Integer(number)) => self.integers.push(number.try_into()?),
             (Column::Real(_), Value::Real(number)) => self.reals.push(number),
             (Column::OptionalInteger(_), Value::Missing) => self.definitions.push(0),
@@ -70,11 +78,11 @@ impl Gathered {
                 self.definitions.push(0);
                 self.repetitions.push(0);
             }
-            (Column::Path(_), Value::Path(ids)) => {
-                for (index, id) in ids.iter().enumerate() {
+            (Column::Path(_), Value::Path(vertices)) => {
+                for (index, &vertex) in vertices.iter().enumerate() {
                     self.definitions.push(2);
                     self.repetitions.push((index > 0).into());
-                    self.push_id(id)?;
+                    self.push_id(vertex)?;
                 }
             }
             _ => bail!("a value is not of its column's type"),
@@ -82,17 +90,17 @@ impl Gathered {
         Ok(())
     }
 
-    fn push_id(&mut self, id: String) -> Result<()> {
-        let stored = match self.id_type {
-            IdType::Text => {
-                self.texts.push(id.into_bytes().into());
-                return Ok(());
-            }
-            IdType::Signed => id.parse(),
-            IdType::Unsigned => id.parse().map(u64::cast_signed),
-        };
-        let misfit = "no integer column holds both negative ids and ids past 2^63; write CSV";
-        self.integers.push(stored.context(misfit)?);
+    fn push_id(&mut self, vertex: u32) -> Result<()> {
+        if !self.id_type.is_integer() {
+            let id = self.ids.name(vertex).to_string();
+            self.texts.push(id.into_bytes().into());
+            return Ok(());
+        }
+        let id = (self.ids.integer(vertex))
+            .filter(|&id| id >= 0 || self.id_type != IdType::Signed(128))
+            .context("no integer column holds both negative ids and ids past 2^63; write CSV")?;
+        // Parquet keeps an unsigned integer's bits in a signed one.
+        self.integers.push(id as i64);
         Ok(())
     }
 
@@ -104,6 +112,10 @@ impl Gathered {
         match writer {
             ColumnWriter::ByteArrayColumnWriter(writer) => {
                 writer.write_batch(&take(&mut self.texts), definitions, repetitions)?
+            }
+            ColumnWriter::Int32ColumnWriter(writer) => {
+                let narrow: Vec<_> = self.integers.drain(..).map(|id| id as i32).collect();
+                writer.write_batch(&narrow, definitions, repetitions)?
             }
             ColumnWriter::Int64ColumnWriter(writer) => {
                 writer.write_batch(&take(&mut self.integers), definitions, repetitions)?

@@ -2,8 +2,9 @@
 
 mod column;
 
-use super::table::{Column, Encoder, IdType, RowSource, Value};
+use super::row::{Column, Encoder, RowSource, Value};
 use anyhow::Result;
+use bfs_host::io::Ids;
 use bytes::Bytes;
 use column::Gathered;
 use parquet::basic::Compression;
@@ -39,8 +40,8 @@ struct Group {
 type EncodedGroup = Vec<(Bytes, ColumnCloseResult)>;
 
 impl Parquet {
-    pub fn new(writer: Box<dyn Write + Send>, columns: &[Column], id_type: IdType) -> Result<Self> {
-        let gather = |&column| Gathered::new(column, id_type);
+    pub fn new(writer: Box<dyn Write + Send>, columns: &[Column], ids: &Ids) -> Result<Self> {
+        let gather = |&column| Gathered::new(column, ids);
         let columns: Vec<_> = columns.iter().map(gather).collect();
         let fields: String = columns.iter().map(Gathered::field).collect();
         let schema = parse_message_type(&format!("message gpubfs {{ {fields} }}"))?;
@@ -105,11 +106,11 @@ impl Encoder for Parquet {
         self.rows_one_by_one(rest..count, source)
     }
 
-    fn finish(mut self: Box<Self>) -> Result<()> {
+    fn finish(mut self: Box<Self>) -> Result<u32> {
         if self.group.rows > 0 {
             self.write_group()?;
         }
-        self.writer.close().map(drop).map_err(unwrap_io)
+        self.writer.close().map(|_| 0).map_err(unwrap_io)
     }
 }
 
@@ -156,18 +157,18 @@ fn unwrap_io(error: ParquetError) -> anyhow::Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::output::{Names, RowSink};
+    use crate::output::RowSink;
     use parquet::file::reader::{FileReader, SerializedFileReader};
 
     #[test]
     fn whole_groups_follow_one_that_a_long_path_ended() {
         let file = tempfile::tempfile().unwrap();
         let (writer, columns) = (Box::new(file.try_clone().unwrap()), [Column::Path("path")]);
-        let mut parquet = Box::new(Parquet::new(writer, &columns, IdType::Signed).unwrap());
-        let ids = &bfs_host::internals::numbered_ids(1);
+        let dataset = bfs_host::io::Reader::new().read(&b"0 1\n"[..]).unwrap();
+        let mut parquet = Box::new(Parquet::new(writer, &columns, dataset.ids()).unwrap());
         let vertices = &vec![0; LIST_ENTRIES_PER_GROUP];
         let row = |index, sink: RowSink<'_>| match index {
-            1 => sink(&[Value::Path(Names { ids, vertices })]),
+            1 => sink(&[Value::Path(vertices)]),
             _ => sink(&[Value::Missing]),
         };
         parquet.row(&[Value::Missing]).unwrap();

@@ -10,6 +10,8 @@ mod batch;
 pub mod driver;
 #[cfg(feature = "emulator")]
 pub mod emulated;
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+pub mod head_start;
 // With no device to run on, only `MemoryPlan` asks for sizes.
 #[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
 pub mod plan;

@@ -1,4 +1,4 @@
-//! A part of [`Engine::warm_up`], for a command that has time to spare until its graph is loaded.
+//! A part of [`Engine::warm_up`], for a program that has time to spare until its graph is loaded.
 
 use crate::Engine;
 use crate::engine::gpu::Gpu;
