@@ -33,7 +33,8 @@ fn run_each(lines: &[&str], sees_gpu: bool, check: impl Fn(&str, Finished)) {
     shell.write("many.mtx", format!("{banner}\n40000 40000 1\n1 2\n"));
     if lines.iter().any(|line| line.contains("large.gbfs")) {
         shell.run("convert star:2100000 large.gbfs").text();
-        shell.write("near", "1000\n".repeat(200));
+        // Its length suggests many more ids.
+        shell.write("near", "7\n8\n".to_owned() + &"\n".repeat(9000));
     }
     for line in lines {
         let mut command = shell.command(&format!("{line} --json"));

@@ -132,7 +132,7 @@ impl Job<'_> {
             return Ok(None);
         }
         let attempt = Engine::cpu().upload(graph).and_then(|on_cpu| {
-            let is_faster = !is_open || self.ends_within(&on_cpu, estimate.gpu_overhead)?;
+            let is_faster = !is_open || self.ends_within(&on_cpu, &estimate)?;
             Ok(is_faster.then_some(on_cpu))
         });
         match attempt {
@@ -215,8 +215,9 @@ impl Job<'_> {
         self.len() > 1 && lead > 2.0 * LONGEST_TRIAL.as_secs_f64() && range.contains(&lead)
     }
 
-    /// Whether the CPU needs less than a GPU with this `overhead`, going by ever larger samples.
-    fn ends_within(&self, on_cpu: &DeviceGraph, overhead: f64) -> Result<bool> {
+    /// Whether the CPU needs less than the GPU's overhead, going by ever larger samples. If not even
+    /// the first ends in time, the `estimate` stands.
+    fn ends_within(&self, on_cpu: &DeviceGraph, estimate: &Estimate) -> Result<bool> {
         let (mut searcher, token) = (Searcher::new(on_cpu)?, CancelToken::new());
         let (_in_trial, ended) = mpsc::channel::<()>();
         let alarm = token.clone();
@@ -229,7 +230,7 @@ impl Job<'_> {
             return Ok(false);
         }
         let lost_share = 1.0 - rayon::current_num_threads() as f64 / GPU_CORES;
-        let (mut count, mut whole) = (1, f64::INFINITY);
+        let (mut count, mut whole, overhead) = (1, estimate.cpu_work, estimate.gpu_overhead);
         loop {
             let started = Instant::now();
             match self.run_sample(&mut searcher, count, &token) {
@@ -421,15 +422,23 @@ mod tests {
         let on_cpu = Engine::cpu().upload(&generate("grid:300x300")).unwrap();
         let (sources, ends) = (vec![0; 1_000_000], vec![[0, 89_999]; 1_000_000]);
         let (list, matrix) = (Pairs::new(&ends), Pairs::matrix(&sources, &sources[..9]));
+        let estimate = Estimate {
+            load: 0.0,
+            cpu_overhead: 0.0,
+            cpu_work: 0.0,
+            gpu_overhead: 1e-3,
+            gpu_work: 0.0,
+        };
         for job in [
             Job::Batch(&Batch::new(&sources)),
             Job::Pairs(&list),
             Job::Pairs(&matrix),
         ] {
-            let within = |seconds| with_threads(2, || job.ends_within(&on_cpu, seconds).unwrap());
-            assert!(!within(1e-3));
+            assert!(!with_threads(2, || job
+                .ends_within(&on_cpu, &estimate)
+                .unwrap()));
         }
         let stray = Batch::new(&[90_000; 2]);
-        assert!(Job::Batch(&stray).ends_within(&on_cpu, 1.0).is_err());
+        assert!(Job::Batch(&stray).ends_within(&on_cpu, &estimate).is_err());
     }
 }
