@@ -16,8 +16,10 @@ on_every_engine!(
     random_pairs_on_random_graphs,
     far_pairs_on_deep_graphs,
     the_cheaper_side_grows,
+    reversed_pairs_are_those_of_the_transposed_graph,
     more_pairs_than_run_at_once,
     matrices_of_every_shape,
+    overgrown_pairs_of_a_matrix_take_the_rest_of_their_rows,
     neighborhoods_are_the_levels_of_each_search,
     diagonal_paths_have_the_fewest_diagonal_moves,
     bad_pairs_are_refused_before_any_answer,
@@ -226,6 +228,67 @@ fn the_cheaper_side_grows(rig: &Rig) {
         let mut searcher = rig.load("broom", graph.unwrap()).searcher;
         let route = searcher.pair(&Pair::new(source, target)).unwrap();
         assert_eq!((route.depth(), route.reached()), (Some(3), 4));
+    }
+}
+
+fn reversed_pairs_are_those_of_the_transposed_graph(rig: &Rig) {
+    let mut subject = rig.generate("dkron:6");
+    let mut turned = Rig::cpu().load("turned", subject.graph.transposed().unwrap());
+    let ends = Vec::from_iter((0..64).step_by(5));
+    let depths = |subject: &mut Subject, pairs: Pairs| {
+        let mut depths = Vec::new();
+        let outcome = subject.searcher.pairs(&pairs, |pair| {
+            depths.push(pair.depth());
+            ControlFlow::Continue(())
+        });
+        outcome.map(|()| depths).unwrap()
+    };
+    let (few, hub) = (&ends[..3], subject.hub());
+    for pairs in [
+        Pairs::new(ends.as_chunks().0),
+        Pairs::matrix(few, &ends),
+        Pairs::matrix(&ends, few),
+    ] {
+        assert_eq!(
+            depths(&mut subject, pairs.clone().reverse()),
+            depths(&mut turned, pairs)
+        );
+    }
+    for pair in ends.iter().map(|&end| Pair::new(end, hub)) {
+        let reversed = pair.clone().reverse();
+        let route = subject.searcher.pair(&reversed).unwrap();
+        bfs_host::validate_route(&turned.graph, &pair, route.depth(), route.path()).unwrap();
+        let found = subject.searcher.shortest_paths(&reversed).unwrap();
+        assert!(
+            found
+                .iter()
+                .eq(turned.searcher.shortest_paths(&pair).unwrap().iter())
+        );
+        bfs_host::validate_path_count(&subject.graph, &reversed, &found.count()).unwrap();
+    }
+}
+
+/// The trials see only near pairs, so the far ones outgrow scouts in the middle of a row.
+fn overgrown_pairs_of_a_matrix_take_the_rest_of_their_rows(rig: &Rig) {
+    let length = rig.size([400, 100_000, 100_000]);
+    for rig in rig.scout_tunings() {
+        let mut subject = rig.generate(&format!("chain:{length}"));
+        let (sources, targets) = ([3, 4], [5, length - 1, 2]);
+        Terms::default().check_matrix(&mut subject, &sources, &targets);
+        for wanted in 1..=6 {
+            let mut answers = 0;
+            let outcome = subject
+                .searcher
+                .pairs(&Pairs::matrix(&sources, &targets), |_| {
+                    answers += 1;
+                    if answers == wanted {
+                        ControlFlow::Break(())
+                    } else {
+                        ControlFlow::Continue(())
+                    }
+                });
+            assert_eq!((outcome.is_ok(), answers), (true, wanted));
+        }
     }
 }
 

@@ -2,6 +2,12 @@
 
 use super::levels;
 use super::options::{Options, option_methods};
+use super::planner::{Ends, Found, Planner};
+use crate::engine::backend::{BatchRequest, BatchSink, Kept, Label};
+use crate::engine::scouts::Errand;
+use crate::support::host_memory;
+use crate::{CancelToken, Result, Searcher, UNREACHED};
+use std::ops::ControlFlow;
 
 /// One search for each source, for [`Searcher::batch`](crate::Searcher::batch).
 ///
@@ -133,6 +139,103 @@ impl<'a> Summary<'a> {
     /// The vertices at each depth, from 0, in ascending order, if the batch asked for them.
     pub fn levels(&self) -> Option<impl Iterator<Item = &'a [u32]> + use<'a>> {
         Some(levels::split(self.vertices?, self.level_sizes))
+    }
+}
+
+impl Searcher {
+    /// Runs one search for each source of `batch`, many at a time, in memory that does not grow
+    /// with their number. `each` gets the results in the order asked, until it breaks.
+    ///
+    /// # Errors
+    ///
+    /// As for [`search`](Self::search). All sources are checked before the first search. A batch
+    /// with no source is not an error.
+    pub fn batch(
+        &mut self,
+        batch: &Batch<'_>,
+        mut each: impl FnMut(&Summary<'_>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let scope = self.prepare([batch.sources, &[]], &batch.options)?;
+        if batch.sources.is_empty() {
+            return Ok(());
+        }
+        let usable_count = self.usable_count(batch.options.avoided.vertices)?;
+        let kept = batch
+            .levels
+            .then_some(Kept::Levels)
+            .or(batch.depths.then_some(Kept::Depths));
+        // With both wanted, the depths are written from the levels.
+        let all_unreached = || host_memory::filled(self.graph.vertex_count() as usize, UNREACHED);
+        let mut from_levels = (batch.levels && batch.depths)
+            .then(all_unreached)
+            .transpose()?;
+
+        // Engines finish many searches at once; a cancelled batch reports no more of them.
+        let (mut sources, mut cancelled) = (batch.sources.iter(), Ok(()));
+        let request = BatchRequest {
+            sources: batch.sources,
+            kept,
+            scope,
+        };
+        self.run_batch(&request, &mut |level_sizes, kept| {
+            cancelled = CancelToken::check(scope.cancel);
+            let Some(&source) = sources.next().filter(|_| cancelled.is_ok()) else {
+                return ControlFlow::Break(());
+            };
+            let (depths, vertices) = if batch.levels {
+                (None, kept)
+            } else {
+                (kept, None)
+            };
+            let summary = Summary {
+                source,
+                usable_count,
+                level_sizes,
+                depths,
+                vertices,
+            };
+            let Some((depths, reached)) = from_levels.as_mut().zip(vertices) else {
+                return each(&summary);
+            };
+            for (level, depth) in levels::split(reached, level_sizes).zip(0..) {
+                level.iter().for_each(|&at| depths[at as usize] = depth);
+            }
+            let flow = each(&Summary {
+                depths: Some(depths),
+                ..summary
+            });
+            reached
+                .iter()
+                .for_each(|&at| depths[at as usize] = UNREACHED);
+            flow
+        })?;
+        cancelled
+    }
+
+    /// What the engine's batch leaves goes to scouts if it lists its levels, or to ordinary searches.
+    fn run_batch(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()> {
+        let (left, scope) = (self.workspace.batch(request, each)?, request.scope);
+        if request.kept == Some(Kept::Levels) {
+            let each = &mut |found: Found<'_>| {
+                let (vertices, level_sizes) = found.output.split_at(found.reached as usize);
+                each(level_sizes, Some(vertices))
+            };
+            let planner = Planner::new(Ends::Neighborhoods(left), Errand::Levels, scope, each);
+            return planner.run(&mut *self.workspace).map(drop);
+        }
+        let room = |_| host_memory::paged_in(self.graph.vertex_count() as usize);
+        let mut depths = request
+            .kept
+            .filter(|_| !left.is_empty())
+            .map(room)
+            .transpose()?;
+        let request = |number| scope.search_from(&left[number]);
+        (self.workspace).search_each(left.len(), &request, &mut |_, outcome, results| {
+            if let Some(depths) = &mut depths {
+                results.download(Label::Depth, depths)?;
+            }
+            Ok(each(&outcome.level_sizes, depths.as_deref()))
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The connected components of a graph.
 
+use super::options::Options;
 use crate::engine::backend::Labelling;
 use crate::{Result, Searcher};
 use std::time::{Duration, Instant};
@@ -57,6 +58,7 @@ impl Searcher {
     /// If memory runs out, or the driver fails.
     pub fn components(&mut self) -> Result<Components> {
         let started = Instant::now();
+        self.prepare([&[], &[]], &Options::NONE)?;
         let found = self.workspace.components()?;
         Ok(Components {
             found,

@@ -3,6 +3,7 @@
 //! The costs are fitted to the tables in `docs/performance.md`: an H100, on 16 cores and on two.
 //! They are in seconds, and the CPU's are those of one core.
 
+use super::planner::Ends;
 use crate::{
     Backend, Batch, CancelToken, DeviceGraph, Direction, Engine, Error, Generator, Graph, Pairs,
     Result, Searcher,
@@ -149,11 +150,15 @@ impl Job<'_> {
         engine
     }
 
-    /// The searches or pairs that a trial can take a part of.
+    /// The most whole searches that a batch or pairs take.
     fn len(&self) -> usize {
-        match self {
+        match *self {
             Self::Batch(batch) => batch.sources.len(),
-            Self::Pairs(pairs) => pairs.ends.searches(),
+            Self::Pairs(&Pairs {
+                ends: Ends::Matrix(sources, targets),
+                ..
+            }) => sources.len().min(targets.len()),
+            Self::Pairs(pairs) => pairs.ends.len(),
             _ => 0,
         }
     }
@@ -253,21 +258,27 @@ impl Job<'_> {
     /// Runs `count` of the searches or pairs, spread evenly.
     fn run_sample(&self, searcher: &mut Searcher, count: usize, token: &CancelToken) -> Result<()> {
         let places = (0..count).map(|index| (2 * index + 1) * self.len() / (2 * count));
+        let of = |all: &[u32]| Vec::from_iter(places.clone().map(|place| all[place]));
         let go_on = ControlFlow::Continue(());
-        match *self {
+        let pairs = match *self {
             Self::Batch(batch) => {
-                let sources = &Vec::from_iter(places.map(|place| batch.sources[place]));
                 let sample = Batch {
-                    sources,
+                    sources: &of(batch.sources),
                     ..batch.clone()
                 };
-                searcher.batch(&sample.cancel_with(token), |_| go_on)
+                return searcher.batch(&sample.cancel_with(token), |_| go_on);
             }
-            Self::Pairs(pairs) => pairs.with_sample(places, |sample| {
-                searcher.pairs(&sample.cancel_with(token), |_| go_on)
-            }),
-            _ => Ok(()),
-        }
+            Self::Pairs(pairs) => pairs.clone().cancel_with(token),
+            _ => return Ok(()),
+        };
+        let ends = match pairs.ends {
+            Ends::Matrix(sources, targets) if sources.len() <= targets.len() => {
+                Ends::Matrix(&of(sources), targets)
+            }
+            Ends::Matrix(sources, targets) => Ends::Matrix(sources, &of(targets)),
+            ends => Ends::List(&Vec::from_iter(places.clone().map(|place| ends.get(place)))),
+        };
+        searcher.pairs(&Pairs { ends, ..pairs }, |_| go_on)
     }
 }
 

@@ -1,5 +1,7 @@
-//! The types through which a program searches. They check every argument, and then call an engine.
+//! The types through which a program searches. They check every argument, and choose which of an
+//! engine's primitives answer it.
 
+pub mod avoided;
 pub mod batch;
 pub mod components;
 pub mod device_array;
@@ -10,6 +12,8 @@ pub mod levels;
 pub mod options;
 pub mod pair;
 pub mod pairs;
+pub mod paths;
+pub mod planner;
 pub mod pool;
 pub mod query;
 pub mod search;

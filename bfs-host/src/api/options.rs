@@ -1,7 +1,7 @@
 //! The options that every kind of question takes.
 
+use super::avoided::Avoided;
 use crate::CancelToken;
-use crate::engine::avoided::Avoided;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options<'a> {

@@ -1,8 +1,12 @@
 //! One pair of vertices: how far apart they are, and by which way.
 
 use super::options::{Options, option_methods};
-use crate::engine::pairs::PairRequest;
-use crate::{CancelToken, DeviceGraph, Query, Result, Searcher, UNREACHED};
+use super::planner::{Ends, Found, Planner};
+use crate::engine::scouts::Errand;
+use crate::support::host_memory;
+use crate::{Backend, Query, Result, Searcher};
+use std::ops::ControlFlow;
+use std::slice::from_ref;
 use std::time::{Duration, Instant};
 
 /// A source and a target, for [`Searcher::pair`] and [`Searcher::shortest_paths`].
@@ -41,25 +45,6 @@ impl<'a> Pair<'a> {
             options: self.options.clone(),
             ..Query::new(&self.ends[..1]).targets(&self.ends[1..])
         }
-    }
-}
-
-impl Options<'_> {
-    pub(super) fn request<'a>(
-        &'a self,
-        graph: &'a DeviceGraph,
-        paths: bool,
-    ) -> Result<PairRequest<'a>> {
-        CancelToken::check(self.cancel.as_ref())?;
-        Ok(PairRequest {
-            paths,
-            max_depth: self.max_depth,
-            reverse: graph.follows_in_edges(self.reverse)?,
-            has_in_edges: graph.has_in_edges(),
-            diagonal_grid: graph.diagonal_grid().filter(|_| paths),
-            cancel: self.cancel.as_ref(),
-            memory_limit: graph.memory_limit,
-        })
     }
 }
 
@@ -102,13 +87,22 @@ impl Searcher {
     /// As for [`search`](Self::search).
     pub fn pair(&mut self, pair: &Pair<'_>) -> Result<Route> {
         let started = Instant::now();
-        self.prepare([&pair.ends, &[]], pair.options.avoided)?;
-        let request = pair.options.request(&self.graph, true)?;
-        let found = self.workspace.pair(&request, pair.ends)?;
+        let scope = self.prepare([&pair.ends, &[]], &pair.options)?;
+        let (mut path, mut reached) = (Ok(Vec::new()), 0);
+        let each = &mut |found: Found<'_>| {
+            (path, reached) = (host_memory::copied(found.output), found.reached);
+            ControlFlow::Continue(())
+        };
+        let (workspace, diagonals) = self.workspace_and_diagonals();
+        let planner = Planner::new(Ends::List(from_ref(&pair.ends)), Errand::Path, scope, each);
+        let on_device = planner.straightening(diagonals).run(workspace)?;
         Ok(Route {
-            path: (found.depth != UNREACHED).then_some(found.path),
-            reached: found.reached,
-            elapsed: found.elapsed.unwrap_or_else(|| started.elapsed()),
+            path: Some(path?).filter(|path| !path.is_empty()),
+            reached,
+            elapsed: match self.graph.backend() {
+                Backend::Gpu => on_device,
+                Backend::Cpu => started.elapsed(),
+            },
         })
     }
 }

@@ -1,8 +1,9 @@
 //! Many pairs of vertices: a list, or every source with every target.
 
 use super::options::{Options, option_methods};
-use crate::engine::backend::Workspace;
-use crate::engine::pairs::{PairRequest, PairSink};
+use super::planner::{Ends, Found, Planner};
+use crate::engine::backend::Scope;
+use crate::engine::scouts::Errand;
 use crate::support::host_memory;
 use crate::{CancelToken, Result, Searcher, UNREACHED};
 use std::ops::ControlFlow;
@@ -30,24 +31,8 @@ const HELD_DEPTHS: usize = 1 << 24;
 #[must_use]
 pub struct Pairs<'a> {
     pub(super) ends: Ends<'a>,
-    paths: bool,
-    options: Options<'a>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Ends<'a> {
-    List(&'a [[u32; 2]]),
-    Matrix(&'a [u32], &'a [u32]),
-}
-
-impl Ends<'_> {
-    /// The most whole searches that they take.
-    pub fn searches(self) -> usize {
-        match self {
-            Self::List(list) => list.len(),
-            Self::Matrix(sources, targets) => sources.len().min(targets.len()),
-        }
-    }
+    pub(super) paths: bool,
+    pub(super) options: Options<'a>,
 }
 
 impl<'a> Pairs<'a> {
@@ -77,31 +62,6 @@ impl<'a> Pairs<'a> {
     }
 
     option_methods!('a);
-
-    /// Lends the same question for only those `places` among its [`Ends::searches`].
-    pub(super) fn with_sample<T>(
-        &self,
-        places: impl Iterator<Item = usize>,
-        ask: impl FnOnce(Pairs<'_>) -> T,
-    ) -> T {
-        let ask = |ends: Ends<'_>| {
-            ask(Pairs {
-                ends,
-                ..self.clone()
-            })
-        };
-        match self.ends {
-            Ends::List(list) => ask(Ends::List(&Vec::from_iter(places.map(|at| list[at])))),
-            Ends::Matrix(sources, targets) if sources.len() <= targets.len() => ask(Ends::Matrix(
-                &Vec::from_iter(places.map(|at| sources[at])),
-                targets,
-            )),
-            Ends::Matrix(sources, targets) => ask(Ends::Matrix(
-                sources,
-                &Vec::from_iter(places.map(|at| targets[at])),
-            )),
-        }
-    }
 }
 
 /// The answer for one of [`Pairs`].
@@ -150,40 +110,65 @@ impl Searcher {
         let vertices = match pairs.ends {
             Ends::List(list) => [list.as_flattened(), &[]],
             Ends::Matrix(sources, targets) => [sources, targets],
+            Ends::Neighborhoods(sources) => [sources, &[]],
         };
-        self.prepare(vertices, pairs.options.avoided)?;
-        let request = pairs.options.request(&self.graph, pairs.paths)?;
+        let scope = self.prepare(vertices, &pairs.options)?;
+        // Paths are too large to hold until their turn comes.
+        if let Ends::Matrix(sources, targets @ [_, ..]) = pairs.ends
+            && targets.len() < sources.len().min(HELD_DEPTHS / targets.len())
+            && scope.has_in_edges
+            && !pairs.paths
+        {
+            return self.matrix_from_targets(scope, sources, targets, each);
+        }
+        let errand = if pairs.paths {
+            Errand::Path
+        } else {
+            Errand::Depth
+        };
+        let each =
+            &mut |Found {
+                      ends,
+                      depth,
+                      output: path,
+                      ..
+                  }: Found<'_>| each(&Distance { ends, depth, path });
+        let (workspace, diagonals) = self.workspace_and_diagonals();
+        let planner = Planner::new(pairs.ends, errand, scope, each);
+        planner.straightening(diagonals).run(workspace).map(drop)
+    }
 
-        // Engines finish many pairs at once; cancelled work reports no more of them.
-        let (mut reported, mut cancelled) = (0, Ok(()));
-        let sink: PairSink<'_> = &mut |depth, path| {
-            cancelled = CancelToken::check(request.cancel);
-            if cancelled.is_err() {
-                return ControlFlow::Break(());
-            }
-            let ends = match pairs.ends {
-                Ends::List(list) => list[reported],
-                Ends::Matrix(sources, targets) => [
-                    sources[reported / targets.len()],
-                    targets[reported % targets.len()],
-                ],
+    /// Searches from the targets, which are fewer, and turns the answers round.
+    fn matrix_from_targets(
+        &mut self,
+        mut scope: Scope<'_>,
+        sources: &[u32],
+        targets: &[u32],
+        mut each: impl FnMut(&Distance<'_>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        scope.reverse = self.graph.follows_in_edges(!scope.reverse)?;
+        for held in sources.chunks(HELD_DEPTHS / targets.len()) {
+            let mut depths = host_memory::with_capacity(targets.len() * held.len())?;
+            let hold = &mut |found: Found<'_>| {
+                depths.push(found.depth);
+                ControlFlow::Continue(())
             };
-            reported += 1;
-            each(&Distance { ends, depth, path })
-        };
-        match pairs.ends {
-            Ends::List(list) => self.workspace.pairs(&request, list, sink)?,
-            Ends::Matrix([], _) | Ends::Matrix(_, []) => {}
-            Ends::Matrix(sources, targets) if is_quicker_backwards(&request, sources, targets) => {
-                let reverse = self.graph.follows_in_edges(!request.reverse)?;
-                let request = PairRequest { reverse, ..request };
-                from_targets(&mut *self.workspace, &request, sources, targets, sink)?;
-            }
-            Ends::Matrix(sources, targets) => {
-                self.workspace.matrix(&request, sources, targets, sink)?
+            Planner::new(Ends::Matrix(targets, held), Errand::Depth, scope, hold)
+                .run(&mut *self.workspace)?;
+            for (column, &source) in held.iter().enumerate() {
+                for (&target, &depth) in targets
+                    .iter()
+                    .zip(depths[column..].iter().step_by(held.len()))
+                {
+                    CancelToken::check(scope.cancel)?;
+                    let (ends, path) = ([source, target], &[]);
+                    if each(&Distance { ends, depth, path }).is_break() {
+                        return Ok(());
+                    }
+                }
             }
         }
-        cancelled
+        Ok(())
     }
 
     /// The places in `edges` of those that the graph lacks, such as a mistyped one among edges to
@@ -201,35 +186,4 @@ impl Searcher {
         })?;
         Ok(absent)
     }
-}
-
-/// Paths are too large to hold until their turn comes.
-fn is_quicker_backwards(request: &PairRequest<'_>, sources: &[u32], targets: &[u32]) -> bool {
-    let held_sources = sources.len().min(HELD_DEPTHS / targets.len());
-    request.has_in_edges && !request.paths && targets.len() < held_sources
-}
-
-/// Searches from the targets, and turns the answers round.
-fn from_targets(
-    workspace: &mut dyn Workspace,
-    request: &PairRequest<'_>,
-    sources: &[u32],
-    targets: &[u32],
-    each: PairSink<'_>,
-) -> Result<()> {
-    for held in sources.chunks(HELD_DEPTHS / targets.len()) {
-        let mut depths = host_memory::with_capacity(targets.len() * held.len())?;
-        workspace.matrix(request, targets, held, &mut |depth, _| {
-            depths.push(depth);
-            ControlFlow::Continue(())
-        })?;
-        let row = |source| depths[source..].iter().step_by(held.len());
-        if (0..held.len())
-            .flat_map(row)
-            .any(|&depth| each(depth, &[]).is_break())
-        {
-            break;
-        }
-    }
-    Ok(())
 }

@@ -1,10 +1,11 @@
 //! The result of one search.
 
+use super::paths::{Diagonals, Paths};
 use super::{levels, visit};
 use crate::engine::backend::{Label, Outcome, Reached, Workspace};
 use crate::support::host_memory;
 use crate::support::limits::check_vertices;
-use crate::{Error, Grid, Result, UNREACHED, Visit};
+use crate::{Error, Result, UNREACHED, Visit};
 use std::time::Duration;
 
 /// A finished search. Its labels stay on the device, until the searcher's next search.
@@ -28,7 +29,7 @@ pub struct Search<'s> {
     pub(crate) workspace: &'s mut (dyn Workspace + 'static),
     pub(crate) outcome: Outcome,
     pub(crate) vertex_count: u32,
-    pub(crate) diagonal_grid: Option<&'s Grid>,
+    pub(crate) diagonals: Option<Diagonals<'s>>,
     pub(crate) has_parents: bool,
     pub(crate) has_nearest_sources: bool,
     pub(crate) has_targets: bool,
@@ -92,7 +93,7 @@ impl Search<'_> {
                 "the buffer for the depths has length {len}, and the graph's vertex count is {vertices}"
             )));
         }
-        self.workspace.download(Label::Depth, buffer)
+        self.workspace.results().download(Label::Depth, buffer)
     }
 
     /// The parent of every vertex, or [`UNREACHED`]. A source is its own parent.
@@ -164,41 +165,45 @@ impl Search<'_> {
     pub fn path_to(&self, vertex: u32) -> Result<Option<Vec<u32>>> {
         require(self.has_parents, "parents()")?;
         check_vertices(&[vertex], self.vertex_count)?;
-        match self.workspace.depth(vertex)? {
-            UNREACHED => Ok(None),
-            depth => self.walk(vertex, depth).map(Some),
+        let mut depth = [UNREACHED];
+        self.workspace.results().depths_of(&[vertex], &mut depth)?;
+        match depth {
+            [UNREACHED] => Ok(None),
+            [depth] => self.walk(vertex, depth).map(Some),
         }
     }
 
     /// The device address of the depths, one `u32` a vertex, or `None` on the CPU. They may be read
     /// while this result is alive, and must not be written unless the buffer is the caller's.
     pub fn device_depths(&self) -> Option<u64> {
-        self.workspace.device_address(Label::Depth)
+        self.workspace.results().device_address(Label::Depth)
     }
 
     /// As [`device_depths`](Self::device_depths), for the parents if the query asked for them.
     pub fn device_parents(&self) -> Option<u64> {
         self.has_parents
-            .then(|| self.workspace.device_address(Label::Parent))?
+            .then(|| self.workspace.results().device_address(Label::Parent))?
     }
 
     fn walk(&self, to: u32, depth: u32) -> Result<Vec<u32>> {
-        let mut path = self.workspace.path(to, depth)?;
-        if let Some(grid) = self.diagonal_grid {
-            self.workspace
-                .straighten(grid, self.level_sizes(), &mut path)?;
-        }
-        Ok(path)
+        Paths::new(
+            &*self.workspace.results(),
+            self.level_sizes(),
+            self.diagonals,
+        )
+        .to(to, depth)
     }
 
     fn list_reached(&self, vertices: &mut [u32], labels: &mut [(Label, Vec<u32>)]) -> Result<()> {
         let into = Reached { vertices, labels };
-        self.workspace.list_reached(self.level_sizes(), into)
+        self.workspace
+            .results()
+            .list_reached(self.level_sizes(), into)
     }
 
     fn download(&self, label: Label) -> Result<Vec<u32>> {
         let mut labels = host_memory::paged_in(self.vertex_count as usize)?;
-        self.workspace.download(label, &mut labels)?;
+        self.workspace.results().download(label, &mut labels)?;
         Ok(labels)
     }
 }

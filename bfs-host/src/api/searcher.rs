@@ -1,18 +1,13 @@
 //! Runs queries on an uploaded graph.
 
 use super::device_array::Spares;
-use super::levels;
-use crate::engine::avoided::Avoided;
-use crate::engine::backend::{BatchRequest, Request, Workspace};
-use crate::graph::diagonals;
+use super::options::Options;
+use super::paths::Diagonals;
+use crate::engine::backend::{Request, Scope, Workspace};
 use crate::support::host_memory;
-use crate::{
-    Batch, CancelToken, DeviceBuffers, DeviceGraph, Error, Query, Result, Search, Strategy,
-    Summary, UNREACHED,
-};
+use crate::{CancelToken, DeviceBuffers, DeviceGraph, Error, Query, Result, Search, Strategy};
 use std::borrow::Cow;
 use std::ffi::c_void;
-use std::ops::ControlFlow;
 
 /// The working memory for one search at a time. Make one for each thread, and reuse it.
 ///
@@ -33,6 +28,8 @@ pub struct Searcher {
     pub(super) workspace: Box<dyn Workspace>,
     pub(super) graph: DeviceGraph,
     pub(super) spares: Spares,
+    /// What the last question avoided, ascending.
+    avoided_arcs: Vec<[u32; 2]>,
 }
 
 impl Searcher {
@@ -65,6 +62,7 @@ impl Searcher {
             workspace: graph.resident.clone().workspace(stream)?,
             graph: graph.clone(),
             spares: Spares::new(),
+            avoided_arcs: Vec::new(),
         })
     }
 
@@ -112,105 +110,34 @@ impl Searcher {
         query: &Query<'_>,
         buffers: Option<DeviceBuffers>,
     ) -> Result<Search<'_>> {
-        let vertex_count = self.graph.vertex_count();
-        query.check(vertex_count)?;
-        self.avoid(query.options.avoided)?;
-        let has_in_edges = self.graph.has_in_edges();
-        let strategy = match query.strategy {
-            Strategy::BottomUp if !has_in_edges => return Err(Error::InEdgesDropped),
-            _ if !has_in_edges => Strategy::TopDown,
-            strategy => strategy,
-        };
+        let &first = query.sources.first().ok_or(Error::NoSources)?;
+        let targets = query.targets.unwrap_or_default();
+        let scope = self.prepare([query.sources, targets], &query.options)?;
+        let plain = scope.search_from(&first);
         let request = Request {
             sources: &sorted_set(query.sources)?,
-            targets: &sorted_set(query.targets.unwrap_or_default())?,
+            targets: &sorted_set(targets)?,
             parents: query.parents || buffers.is_some_and(|buffers| buffers.parents.is_some()),
             nearest_sources: query.nearest_sources,
-            max_depth: query.options.max_depth,
-            reverse: self.graph.follows_in_edges(query.options.reverse)?,
-            strategy,
-            cancel: query.options.cancel.as_ref(),
+            strategy: match query.strategy {
+                Strategy::Auto => plain.strategy,
+                Strategy::BottomUp if !scope.has_in_edges => return Err(Error::InEdgesDropped),
+                forced => forced,
+            },
             buffers,
+            ..plain
         };
-        CancelToken::check(request.cancel)?;
+        let vertex_count = self.graph.vertex_count();
+        let (workspace, diagonals) = self.workspace_and_diagonals();
         Ok(Search {
-            outcome: self.workspace.search(&request)?,
-            workspace: &mut *self.workspace,
+            outcome: workspace.search(&request)?,
+            workspace,
             vertex_count,
-            diagonal_grid: self.graph.diagonal_grid(),
+            diagonals,
             has_parents: request.parents,
             has_nearest_sources: request.nearest_sources,
             has_targets: query.targets.is_some(),
         })
-    }
-
-    /// Runs one search for each source of `batch`, many at a time, in memory that does not grow
-    /// with their number. `each` gets the results in the order asked, until it breaks.
-    ///
-    /// # Errors
-    ///
-    /// As for [`search`](Self::search). All sources are checked before the first search. A batch
-    /// with no source is not an error.
-    pub fn batch(
-        &mut self,
-        batch: &Batch<'_>,
-        mut each: impl FnMut(&Summary<'_>) -> ControlFlow<()>,
-    ) -> Result<()> {
-        let vertex_count = self.graph.vertex_count();
-        self.prepare([batch.sources, &[]], batch.options.avoided)?;
-        let request = BatchRequest {
-            memory_limit: self.graph.memory_limit,
-            sources: batch.sources,
-            depths: batch.depths,
-            max_depth: batch.options.max_depth,
-            reverse: self.graph.follows_in_edges(batch.options.reverse)?,
-            cancel: batch.options.cancel.as_ref(),
-        };
-        CancelToken::check(request.cancel)?;
-        if batch.sources.is_empty() {
-            return Ok(());
-        }
-        let usable_count = self.usable_count(batch.options.avoided.vertices)?;
-        // Engines finish many searches at once; a cancelled batch reports no more of them.
-        let (mut sources, mut cancelled) = (batch.sources.iter(), Ok(()));
-        let mut report = |level_sizes: &[u32], depths: Option<&[u32]>, vertices: Option<&[u32]>| {
-            cancelled = CancelToken::check(request.cancel);
-            match sources.next() {
-                Some(&source) if cancelled.is_ok() => each(&Summary {
-                    source,
-                    usable_count,
-                    level_sizes,
-                    depths,
-                    vertices,
-                }),
-                _ => ControlFlow::Break(()),
-            }
-        };
-        if !batch.levels {
-            self.workspace.batch(&request, &mut |level_sizes, depths| {
-                report(level_sizes, depths, None)
-            })?;
-            return cancelled;
-        }
-        let all_unreached = || host_memory::filled(vertex_count as usize, UNREACHED);
-        let mut depths = batch.depths.then(all_unreached).transpose()?;
-        self.workspace
-            .batch_levels(&request, &mut |level_sizes, vertices| {
-                let (Some(depths), Some(reached)) = (&mut depths, vertices) else {
-                    return report(level_sizes, None, vertices);
-                };
-                for (level, depth) in levels::split(reached, level_sizes).zip(0..) {
-                    level
-                        .iter()
-                        .for_each(|&vertex| depths[vertex as usize] = depth);
-                }
-                let flow = report(level_sizes, Some(depths), vertices);
-                reached
-                    .iter()
-                    .for_each(|&vertex| depths[vertex as usize] = UNREACHED);
-                flow
-            })?;
-        cancelled
     }
 
     /// The number of vertices that are neither a grid's blocked cells nor among `avoided`.
@@ -223,29 +150,33 @@ impl Searcher {
         Ok(open - avoided.iter().filter(|&&cell| grid.bit(cell)).count() as u32)
     }
 
-    /// Checks a question's sources and targets, and has the workspace avoid what it does.
-    pub(super) fn prepare(&mut self, ends: [&[u32]; 2], avoided: Avoided<'_>) -> Result<()> {
-        avoided.check(ends, self.graph.vertex_count())?;
-        self.avoid(avoided)
+    /// Checks a question's sources, targets and options, and has the workspace avoid what it does.
+    pub(super) fn prepare<'a>(
+        &mut self,
+        ends: [&[u32]; 2],
+        options: &'a Options<'_>,
+    ) -> Result<Scope<'a>> {
+        options.avoided.check(ends, self.graph.vertex_count())?;
+        let scope = Scope {
+            max_depth: options.max_depth,
+            reverse: self.graph.follows_in_edges(options.reverse)?,
+            has_in_edges: self.graph.has_in_edges(),
+            cancel: options.cancel.as_ref(),
+            memory_limit: self.graph.memory_limit,
+        };
+        CancelToken::check(scope.cancel)?;
+        self.avoided_arcs = options.avoided.arcs(&self.graph)?;
+        self.workspace
+            .avoid(options.avoided.vertices, &self.avoided_arcs)?;
+        Ok(scope)
     }
 
-    fn avoid(&mut self, avoided: Avoided<'_>) -> Result<()> {
-        let Some(grid) = self.graph.diagonal_grid() else {
-            return self.workspace.avoid(avoided);
-        };
-        let cut_corners = avoided
-            .vertices
-            .iter()
-            .flat_map(|&cell| diagonals::moves_past(grid, cell));
-        let mut edges = Vec::new();
-        for edge in avoided.edges.iter().copied().chain(cut_corners) {
-            host_memory::reserve(&mut edges, 1)?;
-            edges.push(edge);
-        }
-        self.workspace.avoid(Avoided {
-            edges: &edges,
-            ..avoided
-        })
+    pub(super) fn workspace_and_diagonals(
+        &mut self,
+    ) -> (&mut (dyn Workspace + 'static), Option<Diagonals<'_>>) {
+        let (grid, avoided_arcs) = (self.graph.diagonal_grid(), &self.avoided_arcs[..]);
+        let diagonals = grid.map(|grid| Diagonals { grid, avoided_arcs });
+        (&mut *self.workspace, diagonals)
     }
 }
 

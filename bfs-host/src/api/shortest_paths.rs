@@ -1,12 +1,13 @@
 //! Every shortest path of one pair.
 
-use crate::engine::pairs::PathLayers;
+use crate::engine::backend::Scope;
 use crate::{Error, Pair, Result, Searcher};
 use num_bigint::BigUint;
+use rayon::prelude::*;
 use std::sync::Arc;
 
-/// All the shortest paths of a [`Pair`]. However many there are, it holds only the vertices and
-/// edges that lie on one. Paths that pass the same vertices count as one.
+/// All the shortest paths of a [`Pair`]. However many there are, it holds only the edges that
+/// lie on one. Paths that pass the same vertices count as one.
 ///
 /// ```
 /// use bfs_host::{Engine, Graph, Pair, Searcher};
@@ -20,31 +21,39 @@ use std::sync::Arc;
 /// # Ok::<(), bfs_host::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct ShortestPaths(Arc<PathLayers>);
+pub struct ShortestPaths {
+    source: u32,
+    depth: Option<u32>,
+    /// Ascending and distinct. Every way along them from the source ends at the target.
+    arcs: Arc<Vec<[u32; 2]>>,
+}
 
 impl ShortestPaths {
     /// The number of edges on each, or `None` if there is no path.
     pub fn depth(&self) -> Option<u32> {
-        (self.0.layers.len() as u32).checked_sub(1)
+        self.depth
     }
 
     /// How many there are, in decimal: the number may be too large for any integer type.
     pub fn count(&self) -> String {
-        // The paths from the source to each vertex of one layer.
-        let mut counts = vec![BigUint::from(!self.0.layers.is_empty())];
-        for [layer, next] in self.0.layers.array_windows() {
-            let mut next_counts = vec![BigUint::ZERO; next.len()];
-            for (place, count) in layer.clone().zip(counts) {
-                let Some((&first, others)) = self.0.successors_of(place).split_first() else {
-                    continue;
-                };
-                for &successor in others {
-                    next_counts[successor as usize - next.start] += &count;
-                }
-                let sum = &mut next_counts[first as usize - next.start];
-                *sum = std::mem::take(sum) + count;
+        // The vertices at one depth, and the paths from the source to each.
+        let (mut layer, mut counts) =
+            (vec![self.source], vec![BigUint::from(self.depth.is_some())]);
+        for _ in 0..self.depth.unwrap_or(0) {
+            let onward = Vec::from_iter(layer.drain(..).map(|tail| arcs_from(&self.arcs, tail)));
+            layer.extend(onward.iter().flat_map(|arcs| arcs.iter().map(|arc| arc[1])));
+            layer.sort_unstable();
+            layer.dedup();
+            let mut sums = vec![BigUint::ZERO; layer.len()];
+            for (arcs, count) in onward.into_iter().zip(counts) {
+                let mut places = arcs
+                    .iter()
+                    .map(|arc| layer.partition_point(|&at| at < arc[1]));
+                let first = places.next().unwrap_or_default();
+                places.for_each(|place| sums[place] += &count);
+                sums[first] = std::mem::take(&mut sums[first]) + count;
             }
-            counts = next_counts;
+            counts = sums;
         }
         counts[0].to_string()
     }
@@ -52,27 +61,32 @@ impl ShortestPaths {
     /// The paths, each with its source first, in ascending order of their vertices' numbers. Each
     /// is made when it is asked for.
     pub fn iter(&self) -> impl Iterator<Item = Vec<u32>> + Send + Sync + use<> {
-        let paths = Arc::clone(&self.0);
-        // The current path, as places among the vertices.
-        let mut places: Vec<u32> = paths.vertices.first().map(|_| 0).into_iter().collect();
+        let arcs = Arc::clone(&self.arcs);
+        let mut path = Vec::from_iter(self.depth.map(|_| self.source));
         std::iter::from_fn(move || {
-            while let Some(&next) = paths.successors_of(*places.last()? as usize).first() {
-                places.push(next);
+            while let Some(&[_, next]) = arcs_from(&arcs, *path.last()?).first() {
+                path.push(next);
             }
-            let path = places
-                .iter()
-                .map(|&place| paths.vertices[place as usize])
-                .collect();
-            while let (Some(taken), Some(&fork)) = (places.pop(), places.last()) {
-                let choices = paths.successors_of(fork as usize);
-                if let Some(&next) = choices.get(choices.partition_point(|&place| place <= taken)) {
-                    places.push(next);
+            let whole = path.clone();
+            while let (Some(taken), Some(&fork)) = (path.pop(), path.last()) {
+                let after = arcs.get(arcs.partition_point(|&arc| arc <= [fork, taken]));
+                if let Some(&[_, next]) = after.filter(|arc| arc[0] == fork) {
+                    path.push(next);
                     break;
                 }
             }
-            Some(path)
+            Some(whole)
         })
     }
+}
+
+fn arcs_from(arcs: &[[u32; 2]], tail: u32) -> &[[u32; 2]] {
+    let rest = &arcs[arcs.partition_point(|arc| arc[0] < tail)..];
+    let mut bound = 2;
+    while rest.get(bound).is_some_and(|arc| arc[0] == tail) {
+        bound *= 2;
+    }
+    &rest[..rest[..bound.min(rest.len())].partition_point(|arc| arc[0] == tail)]
 }
 
 impl Searcher {
@@ -82,17 +96,37 @@ impl Searcher {
     ///
     /// As for [`search`](Self::search), and if the graph's in-edges were dropped.
     pub fn shortest_paths(&mut self, pair: &Pair<'_>) -> Result<ShortestPaths> {
-        self.prepare([&pair.ends, &[]], pair.options.avoided)?;
-        let request = pair.options.request(&self.graph, false)?;
-        if !request.has_in_edges {
+        let (scope, [source, target]) =
+            (self.prepare([&pair.ends, &[]], &pair.options)?, pair.ends);
+        if !scope.has_in_edges {
             return Err(Error::InEdgesDropped);
         }
-        if request.reverse {
-            return Err(Error::invalid_argument(
-                "all shortest paths need the edges' own direction",
-            ));
+        let ends = if scope.reverse {
+            [target, source]
+        } else {
+            pair.ends
+        };
+        let mut arcs = self.workspace.path_arcs(
+            Scope {
+                reverse: false,
+                ..scope
+            },
+            ends,
+        )?;
+        if scope.reverse {
+            arcs.iter_mut().for_each(|arc| arc.reverse());
         }
-        let layers = self.workspace.shortest_paths(&request, pair.ends)?;
-        Ok(ShortestPaths(Arc::new(layers)))
+        arcs.par_sort_unstable_by_key(|&[from, to]| u64::from(from) << 32 | u64::from(to));
+        arcs.dedup();
+        let onward = |&at: &u32| arcs_from(&arcs, at).first().map(|arc| arc[1]);
+        let (depth, end) = (0..)
+            .zip(std::iter::successors(Some(source), onward))
+            .last()
+            .unwrap_or_default();
+        Ok(ShortestPaths {
+            source,
+            depth: (end == target).then_some(depth),
+            arcs: Arc::new(arcs),
+        })
     }
 }

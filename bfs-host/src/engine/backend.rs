@@ -1,11 +1,9 @@
 //! Between the public types and an engine. The public types check every argument first.
 
 use super::allowance::Allowance;
-use super::avoided::Avoided;
-use super::pairs::{Found, PairRequest, PairSink, PathLayers};
+use super::scouts::{Mission, Squad};
 use crate::{
-    CancelToken, DeviceBuffers, DeviceCsr, Direction, Error, Graph, Grid, MemoryPlan, Result,
-    Strategy,
+    CancelToken, DeviceBuffers, DeviceCsr, Direction, Error, Graph, MemoryPlan, Result, Strategy,
 };
 use std::fmt::Debug;
 use std::ops::ControlFlow;
@@ -62,54 +60,96 @@ pub(crate) trait Allocation: Debug + Send + Sync {
     fn wait_until_unused(&self) -> Result<()>;
 }
 
-/// The state of one search at a time.
-///
-/// The methods that read a result are only called after a search that succeeded, and only for
-/// labels that it asked for.
+/// The state of one search at a time, and the few things that an engine can do with it. Which of
+/// them answer a question is decided in `api/`.
 pub(crate) trait Workspace: Debug + Send {
+    /// Sets what all later searches stay out of. The `arcs` ascend, in the graph's own direction.
+    fn avoid(&mut self, vertices: &[u32], arcs: &[[u32; 2]]) -> Result<()>;
+
     fn search(&mut self, request: &Request<'_>) -> Result<Outcome>;
+
+    /// Those of `search`, which has just succeeded.
+    fn results(&self) -> Box<dyn Results + '_>;
+
+    /// Lends `each` the results of `len` searches in order, until it breaks. An engine may run
+    /// them side by side.
+    fn search_each(
+        &mut self,
+        len: usize,
+        request: Requests<'_>,
+        each: SearchSink<'_>,
+    ) -> Result<()> {
+        for number in 0..len {
+            let outcome = self.search(&request(number))?;
+            if each(number, &outcome, &*self.results())?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reports the first sources to `each`, as far as a method for many at once suits them.
+    /// Returns the others, or none if `each` broke off.
+    fn batch<'a>(&mut self, request: &BatchRequest<'a>, each: BatchSink<'_>) -> Result<&'a [u32]>;
+
+    /// `None` if the engine has no scouts for this mission, or no room for them.
+    fn squad<'a>(&'a mut self, mission: Mission<'a>) -> Result<Option<Box<dyn Squad + 'a>>>;
+
+    /// Searches one pair from both ends with the whole engine, if it can and has the room.
+    fn meet(
+        &mut self,
+        _: Scope<'_>,
+        _ends: [u32; 2],
+        _wants_path: bool,
+    ) -> Result<Option<Meeting>> {
+        Ok(None)
+    }
+
+    /// The arcs on a pair's shortest paths, in any order and with repeats. The graph has its
+    /// in-edges, and the scope is not reversed.
+    fn path_arcs(&mut self, scope: Scope<'_>, ends: [u32; 2]) -> Result<Vec<[u32; 2]>>;
+
+    /// Nothing is avoided.
+    fn components(&mut self) -> Result<Labelling>;
+}
+
+/// The labels of a finished search. Only those that it recorded are asked for.
+pub(crate) trait Results {
     /// Writes one label for each vertex, `UNREACHED` included.
     fn download(&self, label: Label, into: &mut [u32]) -> Result<()>;
     /// Lists the reached vertices by depth and then by number. `level_sizes` are the search's.
     fn list_reached(&self, level_sizes: &[u32], into: Reached<'_>) -> Result<()>;
+    /// Writes the depths of just these vertices.
+    fn depths_of(&self, vertices: &[u32], into: &mut [u32]) -> Result<()>;
+    /// The `depth + 1` vertices from a source to `to`.
+    fn path(&self, to: u32, depth: u32) -> Result<Vec<u32>>;
+    /// `None` on the host.
+    fn device_address(&self, _: Label) -> Option<u64> {
+        None
+    }
     /// How long each of a device's steps takes to deliver a result. `room` has a word a vertex.
     #[cfg(feature = "internals")]
     fn time_steps(&self, _room: &mut [u32]) -> Result<Vec<(&'static str, Duration)>> {
         Ok(Vec::new())
     }
-    /// The depth of one vertex, or `UNREACHED`.
-    fn depth(&self, vertex: u32) -> Result<u32>;
-    /// The `depth + 1` vertices from a source to `to`.
-    fn path(&self, to: u32, depth: u32) -> Result<Vec<u32>>;
-    fn device_address(&self, label: Label) -> Option<u64>;
-    /// Calls `each` once for each source, in order, until it breaks.
-    fn batch(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()>;
+}
 
-    /// As `batch`, but in place of the depths it gives what `list_reached` would.
-    fn batch_levels(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()>;
-    /// Makes one of the last search's paths as straight as it can be, on a grid with diagonals.
-    fn straighten(&self, grid: &Grid, level_sizes: &[u32], path: &mut [u32]) -> Result<()>;
-    /// Sets what all later searches stay out of. The edges are in the graph's own direction.
-    fn avoid(&mut self, avoided: Avoided<'_>) -> Result<()>;
-    fn pair(&mut self, request: &PairRequest<'_>, ends: [u32; 2]) -> Result<Found>;
-    /// Calls `each` once for each pair, in order, until it breaks.
-    fn pairs(
-        &mut self,
-        request: &PairRequest<'_>,
-        pairs: &[[u32; 2]],
-        each: PairSink<'_>,
-    ) -> Result<()>;
-    /// As `pairs`, for every source with every target, source by source. Neither list is empty.
-    fn matrix(
-        &mut self,
-        request: &PairRequest<'_>,
-        sources: &[u32],
-        targets: &[u32],
-        each: PairSink<'_>,
-    ) -> Result<()>;
-    /// Only called on a graph that has its in-edges.
-    fn shortest_paths(&mut self, request: &PairRequest<'_>, ends: [u32; 2]) -> Result<PathLayers>;
-    fn components(&mut self) -> Result<Labelling>;
+/// Gives each of many searches, by its number.
+pub(crate) type Requests<'a> = &'a (dyn Fn(usize) -> Request<'a> + Sync);
+
+/// Takes a search's number and its results.
+pub(crate) type SearchSink<'a> =
+    &'a mut dyn FnMut(usize, &Outcome, &dyn Results) -> Result<ControlFlow<()>>;
+
+/// What two searches know of their pair.
+#[derive(Clone, Debug)]
+pub(crate) struct Meeting {
+    /// Or `UNREACHED`.
+    pub depth: u32,
+    /// Empty if not found or not wanted.
+    pub path: Vec<u32>,
+    /// From either end.
+    pub reached: u32,
 }
 
 /// A graph's weak components, numbered from 0 in the order of their lowest vertices.
@@ -122,7 +162,7 @@ pub(crate) struct Labelling {
     pub largest: u32,
 }
 
-/// Takes one search's level sizes, and its depths if they were asked for.
+/// Takes one search's level sizes, and what the batch keeps of it.
 pub(crate) type BatchSink<'a> = &'a mut dyn FnMut(&[u32], Option<&[u32]>) -> ControlFlow<()>;
 
 /// What a search can record for each vertex.
@@ -147,6 +187,8 @@ pub(crate) struct Request<'a> {
     pub sources: &'a [u32],
     /// Ascending and distinct.
     pub targets: &'a [u32],
+    /// In any order. If there are some, the search may stop once it has reached them all.
+    pub awaited: &'a [u32],
     /// True if a path may be asked for, or there is a buffer for the parents.
     pub parents: bool,
     pub nearest_sources: bool,
@@ -176,54 +218,49 @@ pub(crate) struct Outcome {
 pub(crate) struct BatchRequest<'a> {
     /// In the order asked, with repeats, and not empty.
     pub sources: &'a [u32],
-    pub depths: bool,
+    pub kept: Option<Kept>,
+    pub scope: Scope<'a>,
+}
+
+/// What a batch reports of each search besides its level sizes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kept {
+    Depths,
+    /// The reached vertices, as `list_reached` gives them.
+    Levels,
+}
+
+/// The checked options that all the searches of one question share.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scope<'a> {
     /// `u32::MAX` for no limit.
     pub max_depth: u32,
     /// Only true on a directed graph that has its in-edges.
     pub reverse: bool,
+    pub has_in_edges: bool,
     pub cancel: Option<&'a CancelToken>,
     /// The engine's cap on device memory, the graph and the searcher included.
     #[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
     pub memory_limit: u64,
 }
 
-impl<'a> BatchRequest<'a> {
-    /// The search from one of the sources, on a graph that may lack its in-edges.
-    pub fn search_from(&self, source: &'a u32, has_in_edges: bool) -> Request<'a> {
+impl<'a> Scope<'a> {
+    /// The search for depths alone.
+    pub fn search_from(self, source: &'a u32) -> Request<'a> {
         Request {
             sources: std::slice::from_ref(source),
             targets: &[],
+            awaited: &[],
             parents: false,
             nearest_sources: false,
             max_depth: self.max_depth,
             reverse: self.reverse,
-            strategy: default_strategy(has_in_edges),
+            strategy: match self.has_in_edges {
+                true => Strategy::Auto,
+                false => Strategy::TopDown,
+            },
             cancel: self.cancel,
             buffers: None,
         }
-    }
-}
-
-impl<'a> Request<'a> {
-    /// An ordinary search from a pair's source, which stops at `target` if one is given.
-    pub fn for_pair(pair: &PairRequest<'a>, source: &'a u32, target: Option<&'a u32>) -> Self {
-        Self {
-            sources: std::slice::from_ref(source),
-            targets: target.map(std::slice::from_ref).unwrap_or_default(),
-            parents: pair.paths,
-            nearest_sources: false,
-            max_depth: pair.max_depth,
-            reverse: pair.reverse,
-            strategy: default_strategy(pair.has_in_edges),
-            cancel: pair.cancel,
-            buffers: None,
-        }
-    }
-}
-
-fn default_strategy(has_in_edges: bool) -> Strategy {
-    match has_in_edges {
-        true => Strategy::Auto,
-        false => Strategy::TopDown,
     }
 }

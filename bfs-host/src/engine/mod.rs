@@ -2,7 +2,6 @@
 //! dense `u32` vertices.
 
 pub mod allowance;
-pub mod avoided;
 pub mod backend;
 pub mod cancel;
 pub mod cpu;
@@ -11,8 +10,8 @@ pub mod device_memory;
 pub mod direction;
 pub mod gpu;
 pub mod memory_plan;
-pub mod pairs;
 #[cfg(feature = "internals")]
 #[allow(missing_docs)]
 pub mod partition;
+pub mod scouts;
 pub mod strategy;

@@ -33,8 +33,8 @@ pub fn download_tree(
     depths: &mut [u32],
     parents: &mut [u32],
 ) -> crate::Result<()> {
-    search.workspace.download(Label::Depth, depths)?;
-    search.workspace.download(Label::Parent, parents)
+    search.workspace.results().download(Label::Depth, depths)?;
+    search.workspace.results().download(Label::Parent, parents)
 }
 
 /// How long the device and the bus take over each step of delivering this result, on its own. `room`
@@ -43,7 +43,7 @@ pub fn time_delivery(
     search: &crate::Search<'_>,
     room: &mut [u32],
 ) -> crate::Result<Vec<(&'static str, std::time::Duration)>> {
-    search.workspace.time_steps(room)
+    search.workspace.results().time_steps(room)
 }
 
 /// The vertices below `vertex_count` that pass `test`, in order.

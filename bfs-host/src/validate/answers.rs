@@ -1,9 +1,9 @@
 //! Checks all that each kind of question answers. A wrong answer is `Error::WrongResult`.
 
+use super::avoiding::avoiding;
 use super::oracle::{count_paths, validate_nearest_sources};
-use super::without::without;
 use super::{check_length, describe, wrong};
-use crate::engine::avoided::Avoided;
+use crate::api::avoided::Avoided;
 use crate::support::hash::mix;
 use crate::support::host_memory;
 use crate::{
@@ -28,7 +28,7 @@ pub fn validate_search(graph: &Graph<'_>, query: &Query<'_>, search: &Search<'_>
         .filter(|&&target| depths[target as usize] != UNREACHED);
     match (reached.min(), search.path()?) {
         (Some(&target), Some(path)) => check_path(
-            &without(graph, query.options.avoided)?,
+            &avoiding(graph, query.options.avoided)?,
             query.options.reverse,
             &depths,
             target,
@@ -57,7 +57,7 @@ pub fn validate_route(
     let [source, target] = pair.ends;
     let mut query = pair.query();
     query.check(graph.vertex_count())?;
-    let graph = without(graph, query.options.avoided)?;
+    let graph = avoiding(graph, query.options.avoided)?;
     query.options.avoided = Avoided::NOTHING;
     let depths = reference_depths(&graph, &query)?;
     let (found, expected) = (depth.unwrap_or(UNREACHED), depths[target as usize]);

@@ -1,6 +1,6 @@
 //! Checks a result by local rules, in parallel, without searching.
 
-use super::without::without;
+use super::avoiding::avoiding;
 use super::{check_length, describe, wrong};
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::bitmap::Bitmap;
@@ -37,7 +37,7 @@ pub fn validate(
     query.check(vertex_count)?;
     check_length("depths", depths, vertex_count)?;
     check_length("parents", parents.unwrap_or(depths), vertex_count)?;
-    let graph = without(graph, query.options.avoided)?;
+    let graph = avoiding(graph, query.options.avoided)?;
     let sources = Bitmap::new(vertex_count)?;
     for &source in query.sources {
         let depth = depths[source as usize];

@@ -44,11 +44,10 @@ impl<'g> Certifier<'g> {
 
     /// Checks `search`, and counts the edges among the reached vertices, an undirected edge once.
     pub fn check(&mut self, query: &Query<'_>, search: &Search<'_>) -> Result<u64> {
-        search.workspace.download(Label::Depth, &mut self.depths)?;
+        let results = search.workspace.results();
+        results.download(Label::Depth, &mut self.depths)?;
         if query.parents {
-            search
-                .workspace
-                .download(Label::Parent, &mut self.parents)?;
+            results.download(Label::Parent, &mut self.parents)?;
         }
         let edges = self.check_downloaded(query)?;
         check_level_sizes(search.level_sizes(), &self.depths)?;

@@ -1,6 +1,7 @@
 //! Two ways to know that a result is right, which share no logic with the engines.
 
 pub(crate) mod answers;
+mod avoiding;
 mod certificate;
 #[cfg(feature = "internals")]
 #[allow(missing_docs)]
@@ -8,7 +9,6 @@ pub(crate) mod certifier;
 pub(crate) mod oracle;
 #[cfg(test)]
 mod tests;
-mod without;
 
 pub use answers::{
     validate_components, validate_path_count, validate_route, validate_search, validate_summary,

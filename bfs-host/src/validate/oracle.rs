@@ -1,6 +1,6 @@
 //! The plain serial search that the engines are tested against.
 
-use super::without::without;
+use super::avoiding::avoiding;
 use super::{check_length, describe, wrong};
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::host_memory;
@@ -36,7 +36,7 @@ fn search(
     mut on_arc: impl FnMut(usize, usize),
 ) -> Result<Vec<u32>> {
     query.check(graph.vertex_count())?;
-    let mut graph = without(graph, query.options.avoided)?;
+    let mut graph = avoiding(graph, query.options.avoided)?;
     if query.options.reverse {
         graph = graph.transposed()?;
     }

@@ -1,10 +1,14 @@
-//! Batches: one search to a thread on small graphs, and all threads to a search on large ones.
+//! Many searches: one to a thread on small graphs, and all threads to each on large ones.
 
+use super::CpuGraph;
+use super::frontier::equal_share;
 use super::state::State;
+use super::team::Team;
 use super::traversal::Traversal;
-use super::{CpuGraph, listing};
 use crate::Result;
-use crate::engine::backend::{BatchRequest, BatchSink, Reached, Resident};
+use crate::engine::backend::{
+    BatchRequest, BatchSink, Kept, Reached, Requests, Results, SearchSink,
+};
 use crate::support::host_memory;
 
 /// A lane holds the results of this many vertices at most. It also caps the graphs that get lanes:
@@ -13,16 +17,8 @@ const LANE_VERTICES: u32 = 1 << 22;
 /// The searches that a lane runs between reports, at most.
 const LANE_SEARCHES: u32 = 64;
 
-/// What a batch reports of each search besides its level sizes.
-#[derive(Clone, Copy)]
-pub(super) enum Kept {
-    Depths,
-    /// The reached vertices, level after level.
-    Levels,
-}
-
 /// A traversal for each of `threads`, or none if the threads had better share one.
-pub(super) fn lanes_for(graph: &CpuGraph, threads: usize, searches: usize) -> Vec<Traversal> {
+fn lanes_for(graph: &CpuGraph, threads: usize, searches: usize) -> Vec<Traversal> {
     let vertex_count = graph.vertex_count();
     if vertex_count > LANE_VERTICES || threads == 1 || searches < threads {
         return Vec::new();
@@ -32,89 +28,72 @@ pub(super) fn lanes_for(graph: &CpuGraph, threads: usize, searches: usize) -> Ve
     lanes.collect()
 }
 
-pub(super) fn run(
+/// As `Workspace::search_each`.
+pub(super) fn search_each(
     graph: &CpuGraph,
     traversal: &mut Traversal,
-    request: &BatchRequest<'_>,
-    kept: Option<Kept>,
-    each: BatchSink<'_>,
+    len: usize,
+    request: Requests<'_>,
+    each: SearchSink<'_>,
 ) -> Result<()> {
-    let mut helpers = lanes_for(graph, traversal.team.size(), request.sources.len());
-    if helpers.is_empty() {
-        let mut lane = Lane::new(traversal);
-        for source in request.sources.chunks(1) {
-            lane.search(graph, request, kept, source);
-            if !lane.report(each)? {
-                break;
+    let lanes = lanes_for(graph, traversal.team.size(), len);
+    let mut lanes = Vec::from_iter(lanes.into_iter().map(|lane| (lane, None)));
+    for number in 0..len {
+        let (outcome, searched) = match number.checked_rem(lanes.len()) {
+            None => (traversal.search(graph, &request(number)), &*traversal),
+            Some(place) => {
+                if place == 0 {
+                    let count = lanes.len().min(len - number);
+                    (traversal.team).for_each(&mut lanes[..count], |place, (lane, outcome)| {
+                        *outcome = Some(lane.search(graph, &request(number + place)));
+                    });
+                }
+                let (lane, outcome) = &mut lanes[place];
+                (outcome.take().expect("its round has run"), &*lane)
             }
-        }
-        return Ok(());
-    }
-
-    let mut lanes: Vec<_> = helpers.iter_mut().map(Lane::new).collect();
-    let lane_count = lanes.len();
-    let per_lane = (LANE_VERTICES / graph.vertex_count()).min(LANE_SEARCHES) as usize;
-    for wave in request.sources.chunks(lane_count * per_lane) {
-        traversal.team.for_each(&mut lanes, |index, lane| {
-            let share = super::frontier::equal_share(wave.len(), index, lane_count);
-            lane.search(graph, request, kept, &wave[share]);
-        });
-        for lane in &mut lanes {
-            if !lane.report(each)? {
-                return Ok(());
-            }
+        };
+        if each(number, &outcome?, &&searched.state)?.is_break() {
+            break;
         }
     }
     Ok(())
 }
 
-/// Runs searches one after another, and keeps their results until they are reported.
-struct Lane<'a> {
-    traversal: &'a mut Traversal,
-    answers: Vec<Result<Answer>>,
-}
-
-struct Answer {
-    level_sizes: Vec<u32>,
-    kept: Option<Vec<u32>>,
-}
-
-impl<'a> Lane<'a> {
-    fn new(traversal: &'a mut Traversal) -> Self {
-        Self {
-            traversal,
-            answers: Vec::new(),
-        }
+/// As `Workspace::batch`. Each lane runs several searches between reports, and copies out their
+/// results.
+pub(super) fn run<'a>(
+    graph: &CpuGraph,
+    team: &mut Team,
+    request: &BatchRequest<'a>,
+    each: BatchSink<'_>,
+) -> Result<&'a [u32]> {
+    let lanes = lanes_for(graph, team.size(), request.sources.len());
+    let mut lanes = Vec::from_iter(lanes.into_iter().map(|lane| (lane, Vec::new())));
+    let lane_count = lanes.len();
+    if lane_count == 0 {
+        return Ok(request.sources);
     }
-
-    fn search(
-        &mut self,
-        graph: &CpuGraph,
-        batch: &BatchRequest<'_>,
-        kept: Option<Kept>,
-        sources: &[u32],
-    ) {
-        self.answers.extend(sources.iter().map(|source| {
-            let request = batch.search_from(source, graph.has_in_edges());
-            let level_sizes = self.traversal.search(graph, &request)?.level_sizes;
-            let copy = |kept| copy_out(graph, &self.traversal.state, &level_sizes, kept);
-            Ok(Answer {
-                kept: kept.map(copy).transpose()?,
-                level_sizes,
-            })
-        }));
-    }
-
-    /// Returns whether more results are wanted.
-    fn report(&mut self, each: BatchSink<'_>) -> Result<bool> {
-        for answer in self.answers.drain(..) {
-            let answer = answer?;
-            if each(&answer.level_sizes, answer.kept.as_deref()).is_break() {
-                return Ok(false);
+    let per_lane = (LANE_VERTICES / graph.vertex_count()).min(LANE_SEARCHES) as usize;
+    for wave in request.sources.chunks(lane_count * per_lane) {
+        team.for_each(&mut lanes, |index, (lane, answers)| {
+            let sources = &wave[equal_share(wave.len(), index, lane_count)];
+            let search = |source| {
+                let sizes = lane
+                    .search(graph, &request.scope.search_from(source))?
+                    .level_sizes;
+                let copy = |kept| copy_out(graph, &lane.state, &sizes, kept);
+                Result::Ok((request.kept.map(copy).transpose()?, sizes))
+            };
+            *answers = sources.iter().map(search).collect();
+        });
+        for answer in lanes.iter_mut().flat_map(|(_, answers)| answers.drain(..)) {
+            let (kept, level_sizes) = answer?;
+            if each(&level_sizes, kept.as_deref()).is_break() {
+                return Ok(&[]);
             }
         }
-        Ok(true)
     }
+    Ok(&[])
 }
 
 fn copy_out(graph: &CpuGraph, state: &State, level_sizes: &[u32], kept: Kept) -> Result<Vec<u32>> {
@@ -129,7 +108,7 @@ fn copy_out(graph: &CpuGraph, state: &State, level_sizes: &[u32], kept: Kept) ->
         Kept::Levels => {
             let mut reached = host_memory::zeroed(state.reached_count())?;
             let (vertices, labels) = (&mut reached[..], &mut []);
-            listing::list_reached(state, level_sizes, Reached { vertices, labels });
+            state.list_reached(level_sizes, Reached { vertices, labels })?;
             Ok(reached)
         }
     }

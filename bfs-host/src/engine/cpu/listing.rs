@@ -1,31 +1,53 @@
 //! Copies a search's labels out, by vertex or level by level.
 
 use super::state::State;
-use crate::engine::backend::{Label, Reached};
+use crate::Result;
+use crate::engine::backend::{Label, Reached, Results};
+use crate::support::host_memory;
 use rayon::prelude::*;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Fewer labels than this are copied on the calling thread.
 const MIN_SHARED_COPY: usize = 1 << 15;
 
-pub(super) fn download(state: &State, label: Label, into: &mut [u32]) {
-    let labels = into
-        .par_iter_mut()
-        .enumerate()
-        .with_min_len(MIN_SHARED_COPY);
-    labels.for_each(|(vertex, into)| *into = state.label(label, vertex as u32));
-}
+impl Results for &State {
+    fn download(&self, label: Label, into: &mut [u32]) -> Result<()> {
+        let labels = into
+            .par_iter_mut()
+            .enumerate()
+            .with_min_len(MIN_SHARED_COPY);
+        labels.for_each(|(vertex, into)| *into = self.label(label, vertex as u32));
+        Ok(())
+    }
 
-pub(super) fn list_reached(state: &State, level_sizes: &[u32], into: Reached<'_>) {
-    let queue = state.queued(0..state.reached_count());
-    let pairs = into.vertices.par_iter_mut().zip(queue);
-    let pairs = pairs.with_min_len(MIN_SHARED_COPY);
-    pairs.for_each(|(to, vertex)| *to = vertex.load(Relaxed));
-    sort_each_level(into.vertices, level_sizes);
-    for (label, column) in into.labels {
-        let pairs = column.par_iter_mut().zip(&*into.vertices);
+    fn list_reached(&self, level_sizes: &[u32], into: Reached<'_>) -> Result<()> {
+        let queue = self.queued(0..self.reached_count());
+        let pairs = into.vertices.par_iter_mut().zip(queue);
         let pairs = pairs.with_min_len(MIN_SHARED_COPY);
-        pairs.for_each(|(to, &vertex)| *to = state.label(*label, vertex));
+        pairs.for_each(|(to, vertex)| *to = vertex.load(Relaxed));
+        sort_each_level(into.vertices, level_sizes);
+        for (label, column) in into.labels {
+            let pairs = column.par_iter_mut().zip(&*into.vertices);
+            let pairs = pairs.with_min_len(MIN_SHARED_COPY);
+            pairs.for_each(|(to, &vertex)| *to = self.label(*label, vertex));
+        }
+        Ok(())
+    }
+
+    fn depths_of(&self, vertices: &[u32], into: &mut [u32]) -> Result<()> {
+        for (depth, &vertex) in into.iter_mut().zip(vertices) {
+            *depth = self.depth(vertex);
+        }
+        Ok(())
+    }
+
+    fn path(&self, mut to: u32, depth: u32) -> Result<Vec<u32>> {
+        let mut path = host_memory::zeroed(depth as usize + 1)?;
+        for step in path.iter_mut().rev() {
+            *step = to;
+            to = self.label(Label::Parent, to);
+        }
+        Ok(path)
     }
 }
 

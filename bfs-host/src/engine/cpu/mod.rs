@@ -1,7 +1,7 @@
 //! The CPU engine: a direction-optimising search on the threads of the current rayon pool.
 
+mod avoiding;
 mod batch;
-mod closures;
 mod components;
 mod frontier;
 mod listing;
@@ -14,17 +14,18 @@ mod tests;
 mod threads;
 mod traversal;
 
-use super::avoided::Avoided;
 use super::backend::{
-    BatchRequest, BatchSink, Label, Labelling, Outcome, Reached, Request, Resident, Workspace,
+    BatchRequest, BatchSink, Labelling, Meeting, Outcome, Request, Requests, Resident, Results,
+    Scope, SearchSink, Workspace,
 };
-use super::pairs::{Found, PairRequest, PairSink, PathLayers};
+use super::scouts::{Errand, Mission, Squad};
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::bitmap::Bitmap;
-use crate::{Direction, Error, Graph, Grid, Result};
-use batch::Kept;
-use closures::{Closures, Gate};
-use pairs::PairFinder;
+use crate::{Direction, Error, Graph, Result};
+use avoiding::{AvoidMarks, Avoiding};
+use pairs::CpuSquad;
+use pairs::both_ends::BothEnds;
+use pairs::scout::Scout;
 use std::fmt;
 use std::sync::Arc;
 use team::Team;
@@ -44,7 +45,7 @@ pub(crate) fn prepare(graph: &Graph<'_>) -> Result<Arc<dyn Resident>> {
     Ok(Arc::new(CpuGraph {
         forward,
         backward,
-        closures: Closures::default(),
+        avoided: AvoidMarks::default(),
     }))
 }
 
@@ -69,7 +70,7 @@ struct CpuGraph {
     /// `None` if the in-edges did not fit in memory.
     backward: Option<Arc<CpuLists>>,
     /// Each workspace has a `CpuGraph` of its own for the sake of these, and shares the lists.
-    closures: Closures,
+    avoided: AvoidMarks,
 }
 
 impl CpuGraph {
@@ -78,8 +79,8 @@ impl CpuGraph {
     }
 
     /// What a search in one direction may not pass.
-    fn gate(&self, reverse: bool) -> Gate<'_> {
-        self.closures.gate(reverse)
+    fn avoiding(&self, reverse: bool) -> Avoiding<'_> {
+        self.avoided.avoiding(reverse)
     }
 
     /// The lists that a search follows, and those that lead back.
@@ -113,11 +114,12 @@ impl Resident for CpuGraph {
         }
         Ok(Box::new(CpuWorkspace {
             traversal: Traversal::new(self.vertex_count(), 1)?,
-            pair_finder: PairFinder::default(),
+            scouts: Vec::new(),
+            far: None,
             graph: Self {
                 forward: self.forward.clone(),
                 backward: self.backward.clone(),
-                closures: Closures::default(),
+                avoided: AvoidMarks::default(),
             },
         }))
     }
@@ -126,21 +128,41 @@ impl Resident for CpuGraph {
 struct CpuWorkspace {
     graph: CpuGraph,
     traversal: Traversal,
-    pair_finder: PairFinder,
+    /// These two are made when a pair first needs them.
+    scouts: Vec<Scout>,
+    far: Option<Traversal>,
 }
 
 impl CpuWorkspace {
     /// Runs `work` with a team the size of the pool that this thread is in.
-    fn with_team<T>(
-        &mut self,
-        work: impl FnOnce(&CpuGraph, &mut Traversal, &mut PairFinder) -> T,
-    ) -> T {
+    fn with_team<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         if self.traversal.team.size() != rayon::current_num_threads() {
             self.traversal.team = Team::new(rayon::current_num_threads());
         }
-        let result = work(&self.graph, &mut self.traversal, &mut self.pair_finder);
+        let result = work(self);
         self.traversal.team.dismiss();
         result
+    }
+
+    /// The same, with a search for each end of a pair.
+    fn with_both_ends<T>(
+        &mut self,
+        work: impl FnOnce(&CpuGraph, BothEnds<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.with_team(
+            |Self {
+                 graph,
+                 traversal: near,
+                 far,
+                 ..
+             }| {
+                let far = match far {
+                    Some(far) => far,
+                    none => none.insert(Traversal::new(graph.vertex_count(), 1)?),
+                };
+                work(graph, BothEnds { near, far })
+            },
+        )
     }
 }
 
@@ -159,78 +181,59 @@ impl Workspace for CpuWorkspace {
                 what: "device memory",
             });
         }
-        self.with_team(|graph, traversal, _| traversal.search(graph, request))
+        self.with_team(|own| own.traversal.search(&own.graph, request))
     }
 
-    fn download(&self, label: Label, into: &mut [u32]) -> Result<()> {
-        listing::download(&self.traversal.state, label, into);
-        Ok(())
+    fn results(&self) -> Box<dyn Results + '_> {
+        Box::new(&self.traversal.state)
     }
 
-    fn list_reached(&self, level_sizes: &[u32], into: Reached<'_>) -> Result<()> {
-        listing::list_reached(&self.traversal.state, level_sizes, into);
-        Ok(())
-    }
-
-    fn depth(&self, vertex: u32) -> Result<u32> {
-        Ok(self.traversal.state.label(Label::Depth, vertex))
-    }
-
-    fn path(&self, to: u32, depth: u32) -> Result<Vec<u32>> {
-        self.traversal.state.path(to, depth)
-    }
-
-    fn device_address(&self, _label: Label) -> Option<u64> {
-        None
-    }
-
-    fn batch(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()> {
-        let kept = request.depths.then_some(Kept::Depths);
-        self.with_team(|graph, traversal, _| batch::run(graph, traversal, request, kept, each))
-    }
-
-    fn batch_levels(&mut self, request: &BatchRequest<'_>, each: BatchSink<'_>) -> Result<()> {
-        let kept = Some(Kept::Levels);
-        self.with_team(|graph, traversal, _| batch::run(graph, traversal, request, kept, each))
-    }
-
-    fn straighten(&self, grid: &Grid, _: &[u32], path: &mut [u32]) -> Result<()> {
-        self.traversal.straighten(&self.graph, grid, path)
-    }
-
-    fn avoid(&mut self, avoided: Avoided<'_>) -> Result<()> {
-        self.graph.closures.set(&self.graph.forward.lists, avoided)
-    }
-
-    fn pair(&mut self, request: &PairRequest<'_>, ends: [u32; 2]) -> Result<Found> {
-        self.with_team(|graph, traversal, finder| finder.one(graph, traversal, request, ends))
-    }
-
-    fn pairs(
+    fn search_each(
         &mut self,
-        request: &PairRequest<'_>,
-        pairs: &[[u32; 2]],
-        each: PairSink<'_>,
+        len: usize,
+        request: Requests<'_>,
+        each: SearchSink<'_>,
     ) -> Result<()> {
-        self.with_team(|graph, traversal, finder| {
-            finder.list(graph, traversal, request, pairs, each)
-        })
+        self.with_team(|own| batch::search_each(&own.graph, &mut own.traversal, len, request, each))
     }
 
-    fn matrix(
+    fn batch<'a>(&mut self, request: &BatchRequest<'a>, each: BatchSink<'_>) -> Result<&'a [u32]> {
+        self.with_team(|own| batch::run(&own.graph, &mut own.traversal.team, request, each))
+    }
+
+    fn avoid(&mut self, vertices: &[u32], arcs: &[[u32; 2]]) -> Result<()> {
+        let vertex_count = self.graph.vertex_count();
+        self.graph.avoided.set(vertex_count, vertices, arcs)
+    }
+
+    /// An ordinary search already costs only what a neighbourhood holds.
+    fn squad<'a>(&'a mut self, mission: Mission<'a>) -> Result<Option<Box<dyn Squad + 'a>>> {
+        let squad = CpuSquad {
+            workspace: self,
+            mission,
+        };
+        Ok((mission.errand != Errand::Levels).then(|| Box::new(squad) as _))
+    }
+
+    fn meet(
         &mut self,
-        request: &PairRequest<'_>,
-        sources: &[u32],
-        targets: &[u32],
-        each: PairSink<'_>,
-    ) -> Result<()> {
-        self.with_team(|graph, traversal, finder| {
-            finder.matrix(graph, traversal, request, [sources, targets], each)
-        })
+        scope: Scope<'_>,
+        ends: [u32; 2],
+        wants_path: bool,
+    ) -> Result<Option<Meeting>> {
+        let attempt = self.with_both_ends(|graph, mut searches| {
+            let middle = searches.meet(graph, scope, wants_path, ends)?;
+            searches.meeting(graph, &middle, wants_path)
+        });
+        if let Err(Error::OutOfHostMemory { .. }) = attempt {
+            self.far = None;
+            return Ok(None);
+        }
+        attempt.map(Some)
     }
 
-    fn shortest_paths(&mut self, request: &PairRequest<'_>, ends: [u32; 2]) -> Result<PathLayers> {
-        self.with_team(|graph, traversal, finder| finder.layers(graph, traversal, request, ends))
+    fn path_arcs(&mut self, scope: Scope<'_>, ends: [u32; 2]) -> Result<Vec<[u32; 2]>> {
+        self.with_both_ends(|graph, searches| pairs::trace::path_arcs(graph, searches, scope, ends))
     }
 
     fn components(&mut self) -> Result<Labelling> {

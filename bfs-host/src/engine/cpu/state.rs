@@ -162,16 +162,6 @@ impl State {
         self.depths[vertex as usize].load(Relaxed)
     }
 
-    /// The `depth + 1` vertices from a source to `to`, by their parents.
-    pub fn path(&self, mut to: u32, depth: u32) -> Result<Vec<u32>> {
-        let mut path = host_memory::zeroed(depth as usize + 1)?;
-        for step in path.iter_mut().rev() {
-            *step = to;
-            to = self.label(Label::Parent, to);
-        }
-        Ok(path)
-    }
-
     /// Meaningless if the search did not record this label.
     #[inline]
     pub fn label(&self, label: Label, vertex: u32) -> u32 {

@@ -1,6 +1,6 @@
 //! One thread's part in finding a level, top-down or bottom-up.
 
-use super::closures::Gate;
+use super::avoiding::Avoiding;
 use super::state::State;
 use crate::engine::backend::Label;
 use crate::graph::{Adjacency, with_adjacency};
@@ -45,7 +45,7 @@ pub(super) struct Step<'a> {
     pub state: &'a State,
     /// The arcs that the search follows.
     pub graph: &'a Graph<'a>,
-    pub gate: &'a Gate<'a>,
+    pub avoiding: &'a Avoiding<'a>,
     /// The depth of the new level.
     pub depth: u32,
     pub parents: bool,
@@ -111,11 +111,11 @@ impl Step<'_> {
         findings: &mut Findings,
         claim: impl Fn(u32, u32) -> bool,
     ) {
-        if self.gate.is_open() {
+        if self.avoiding.is_nothing() {
             return self.walk_lists(graph, frontier, piece, findings, claim);
         }
         self.walk_lists(graph, frontier, piece, findings, |from, to| {
-            self.gate.allows(from, to) && claim(from, to)
+            self.avoiding.allows(from, to) && claim(from, to)
         });
     }
 
@@ -173,13 +173,13 @@ impl Step<'_> {
         words: Range<usize>,
         findings: &mut Findings,
     ) {
-        if self.gate.is_open() {
+        if self.avoiding.is_nothing() {
             let reachable = |word| with_in_arcs.word(word);
             return self.find_parents(in_edges, words, findings, reachable, |_, _| true);
         }
-        let reachable = |word| with_in_arcs.word(word) & !self.gate.closed_word(word);
+        let reachable = |word| with_in_arcs.word(word) & !self.avoiding.avoided_word(word);
         self.find_parents(in_edges, words, findings, reachable, |from, to| {
-            self.gate.allows(from, to)
+            self.avoiding.allows(from, to)
         });
     }
 
@@ -195,7 +195,7 @@ impl Step<'_> {
         for to in vertices.filter(|&to| self.state.depth(to) == UNREACHED) {
             with_adjacency!(in_edges, |in_edges| for from in in_edges.neighbors(to) {
                 if self.state.depth(from) == self.depth - 1
-                    && self.gate.allows(from, to)
+                    && self.avoiding.allows(from, to)
                     && (self.state).offer_origin(
                         to,
                         self.state.label(Label::NearestSource, from),

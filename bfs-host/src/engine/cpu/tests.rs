@@ -205,7 +205,7 @@ fn a_forced_strategy_holds_with_nearest_sources() {
     uploaded.resident = std::sync::Arc::new(super::CpuGraph {
         forward: lists(&[]),
         backward: Some(lists(&[(1, 2), (1, 0)])),
-        closures: Default::default(),
+        avoided: Default::default(),
     });
     let mut searcher = Searcher::new(&uploaded).unwrap();
     for (strategy, middle) in [(Strategy::BottomUp, 0), (Strategy::TopDown, UNREACHED)] {

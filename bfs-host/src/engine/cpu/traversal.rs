@@ -1,6 +1,6 @@
 //! The level loop: which way each level is found, and by how many threads.
 
-use super::closures::Gate;
+use super::avoiding::Avoiding;
 use super::frontier::{Frontier, equal_share};
 use super::state::State;
 use super::step::{Claim, Findings, Step};
@@ -8,9 +8,8 @@ use super::team::Team;
 use super::{CpuGraph, CpuLists};
 use crate::engine::backend::{Outcome, Request};
 use crate::engine::direction::DirectionRule;
-use crate::graph::diagonals::straighten;
 use crate::support::host_memory;
-use crate::{CancelToken, Grid, Result, Strategy};
+use crate::{CancelToken, Result, Strategy, UNREACHED};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
@@ -41,7 +40,7 @@ pub(super) struct Course<'a> {
     request: Request<'a>,
     ahead: &'a CpuLists,
     behind: Option<&'a CpuLists>,
-    gate: Gate<'a>,
+    avoiding: Avoiding<'a>,
     rule: DirectionRule,
     /// Of the frontier, or of the level that is being found.
     pub depth: u32,
@@ -60,13 +59,19 @@ impl Traversal {
     pub fn search(&mut self, graph: &CpuGraph, request: &Request<'_>) -> Result<Outcome> {
         let started = Instant::now();
         let mut course = self.begin(graph, request)?;
-        let mut level_sizes = Vec::new();
+        let (mut level_sizes, mut awaited) = (Vec::new(), request.awaited);
         let target = loop {
             CancelToken::check(request.cancel)?;
             host_memory::reserve(&mut level_sizes, 1)?;
             level_sizes.push(self.frontier.len() as u32);
             let target = self.find_target(request.targets, course.depth);
-            if target.is_some() || course.depth == request.max_depth {
+            while let [first, rest @ ..] = awaited
+                && self.state.depth(*first) != UNREACHED
+            {
+                awaited = rest;
+            }
+            let has_all = awaited.is_empty() && !request.awaited.is_empty();
+            if target.is_some() || has_all || course.depth == request.max_depth {
                 break target;
             }
             self.advance(&mut course);
@@ -88,7 +93,7 @@ impl Traversal {
             request: *request,
             ahead,
             behind,
-            gate: graph.gate(request.reverse),
+            avoiding: graph.avoiding(request.reverse),
             rule: DirectionRule::new(
                 request.strategy,
                 graph.vertex_count(),
@@ -124,14 +129,6 @@ impl Traversal {
 
     pub fn frontier_arcs(&self) -> u64 {
         self.frontier.arcs
-    }
-
-    /// As `Workspace::straighten`.
-    pub fn straighten(&self, graph: &CpuGraph, grid: &Grid, path: &mut [u32]) -> Result<()> {
-        let gate = graph.gate(false);
-        straighten(grid, path, |from, to, depth| {
-            self.state.depth(from) == depth && gate.allows(from, to)
-        })
     }
 
     fn top_down(&mut self, course: &Course<'_>) {
@@ -200,7 +197,7 @@ impl Traversal {
         let step = Step {
             state: &self.state,
             graph: &course.ahead.lists,
-            gate: &course.gate,
+            avoiding: &course.avoiding,
             depth: course.depth,
             parents: course.request.parents,
         };

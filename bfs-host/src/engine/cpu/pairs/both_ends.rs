@@ -1,9 +1,8 @@
 //! One pair, searched from both ends by the whole team: two ordinary searches that take turns.
 
-use crate::engine::backend::Request;
+use crate::engine::backend::{Meeting, Request, Results, Scope};
 use crate::engine::cpu::CpuGraph;
 use crate::engine::cpu::traversal::Traversal;
-use crate::engine::pairs::{Found, PairRequest};
 use crate::support::host_memory;
 use crate::{CancelToken, Result, UNREACHED};
 use std::mem::swap;
@@ -12,7 +11,7 @@ use std::mem::swap;
 /// come due for each vertex that it has to look at.
 const ARCS_PER_LOOK: u64 = 32;
 
-pub(super) struct BothEnds<'a> {
+pub struct BothEnds<'a> {
     /// The search from the source. It has the team.
     pub near: &'a mut Traversal,
     /// The search from the target, which never grows on a graph without its in-edges.
@@ -25,23 +24,28 @@ impl BothEnds<'_> {
     pub fn meet(
         &mut self,
         graph: &CpuGraph,
-        request: &PairRequest<'_>,
+        scope: Scope<'_>,
+        parents: bool,
         ends: [u32; 2],
     ) -> Result<Vec<u32>> {
-        let from_source = Request::for_pair(request, &ends[0], None);
+        let from_source = Request {
+            parents,
+            ..scope.search_from(&ends[0])
+        };
         let from_target = Request {
-            reverse: request.has_in_edges && !request.reverse,
-            ..Request::for_pair(request, &ends[1], None)
+            reverse: scope.has_in_edges && !scope.reverse,
+            parents,
+            ..scope.search_from(&ends[1])
         };
         let mut near = self.near.begin(graph, &from_source)?;
         let mut far = self.with_far(|far| far.begin(graph, &from_target))?;
         let mut arcs_due = 0;
         loop {
-            CancelToken::check(request.cancel)?;
+            CancelToken::check(scope.cancel)?;
             let (near_arcs, far_arcs) = (self.near.frontier_arcs(), self.far.frontier_arcs());
-            let far_is_next = request.has_in_edges && far_arcs < near_arcs;
+            let far_is_next = scope.has_in_edges && far_arcs < near_arcs;
             let next_arcs = if far_is_next { far_arcs } else { near_arcs };
-            let is_over = next_arcs == 0 || near.depth + far.depth == request.max_depth;
+            let is_over = next_arcs == 0 || near.depth + far.depth == scope.max_depth;
             let shorter_len = self.near.frontier().len().min(self.far.frontier().len());
             arcs_due += next_arcs;
             if is_over || arcs_due >= ARCS_PER_LOOK * shorter_len as u64 {
@@ -59,16 +63,15 @@ impl BothEnds<'_> {
     }
 
     /// The answer, from what `meet` returned.
-    pub fn found(&self, graph: &CpuGraph, middle: &[u32], paths: bool) -> Result<Found> {
+    pub fn meeting(&self, graph: &CpuGraph, middle: &[u32], paths: bool) -> Result<Meeting> {
         let (near, far) = (&self.near.state, &self.far.state);
         let words = 0..graph.vertex_count().div_ceil(64) as usize;
         let reached =
             words.map(|word| (near.visited.word(word) | far.visited.word(word)).count_ones());
-        let mut found = Found {
+        let mut found = Meeting {
             depth: UNREACHED,
             path: Vec::new(),
             reached: reached.sum(),
-            elapsed: None,
         };
         let Some(&middle) = middle.first() else {
             return Ok(found);

@@ -2,11 +2,11 @@
 //! it has reached, and stops at the first arc that joins the two halves.
 
 use crate::engine::cpu::CpuGraph;
-use crate::engine::cpu::closures::Gate;
-use crate::engine::pairs::{Found, PairRequest};
+use crate::engine::cpu::avoiding::Avoiding;
+use crate::engine::scouts::{Answer, Errand, Mission};
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::host_memory;
-use crate::{Graph, Result, UNREACHED};
+use crate::{Error, Graph, Result, UNREACHED};
 
 /// Reaching a vertex is as much work as reading this many arcs.
 const WORK_PER_VERTEX: u64 = 4;
@@ -17,13 +17,17 @@ const LOOKAHEAD: usize = 4;
 
 /// Aligned so that no two threads' scouts share a cache line.
 #[repr(align(128))]
-pub(super) struct Scout {
+pub struct Scout {
     /// Whether each half has reached a vertex: bit `2 * (v % 32) + half` of word `v / 32`.
     marks: Vec<u64>,
     /// From the source, and from the target.
     halves: [Half; 2],
     /// Of the last search, in arcs.
     pub work: u64,
+    /// Its part of a wave, each with the question's number.
+    pub answers: Vec<(usize, Answer)>,
+    pub output: Vec<u32>,
+    pub failure: Option<Error>,
 }
 
 #[derive(Default)]
@@ -50,34 +54,50 @@ impl Scout {
             marks: host_memory::zeroed(vertex_count.div_ceil(32) as usize)?,
             halves: Default::default(),
             work: 0,
+            answers: Vec::new(),
+            output: Vec::new(),
+            failure: None,
         })
     }
 
-    /// `None` if the answer takes more than `share` of work.
+    pub fn forget_answers(&mut self) {
+        self.answers.clear();
+        self.output.clear();
+        self.failure = None;
+    }
+
+    /// Gives up if the answer takes more than `share` of work. A path is added to `output`.
     pub fn search(
         &mut self,
         graph: &CpuGraph,
-        request: &PairRequest<'_>,
+        &Mission { errand, scope, .. }: &Mission<'_>,
         ends: [u32; 2],
         share: u64,
-    ) -> Result<Option<Found>> {
-        let (ahead, behind) = graph.sides(request.reverse)?;
+    ) -> Result<Answer> {
+        let (ahead, behind) = graph.sides(scope.reverse)?;
         self.begin(ends);
         if ends[0] == ends[1] {
             self.halves[1].queue.clear();
-            return self.found(0, request.paths.then_some([Some(0), None]));
+            return self.found(0, (errand == Errand::Path).then_some([Some(0), None]));
         }
-        while self.depth() < request.max_depth && !self.halves.iter().any(Half::is_exhausted) {
+        while self.depth() < scope.max_depth && !self.halves.iter().any(Half::is_exhausted) {
             let (half, lists) = match behind {
                 Some(behind) if self.far_is_cheaper(&ahead.lists, &behind.lists) => (1, behind),
                 _ => (0, ahead),
             };
-            let gate = graph.gate(request.reverse != (half == 1));
-            match with_adjacency!(lists.lists, |lists| self.grow(half, lists, gate, share)?) {
+            let avoiding = graph.avoiding(scope.reverse != (half == 1));
+            match with_adjacency!(lists.lists, |lists| self
+                .grow(half, lists, avoiding, share)?)
+            {
                 Growth::Grew => {}
-                Growth::OutgrewShare => return Ok(None),
+                Growth::OutgrewShare => {
+                    return Ok(Answer {
+                        reached: 0,
+                        ..self.found(UNREACHED, None)?
+                    });
+                }
                 Growth::Met(place, vertex) => {
-                    let places = request.paths.then(|| {
+                    let places = (errand == Errand::Path).then(|| {
                         let mut places = [Some(place); 2];
                         places[1 - half] = self.halves[1 - half].place_in_frontier(vertex);
                         places
@@ -134,7 +154,7 @@ impl Scout {
         &mut self,
         number: usize,
         lists: impl Adjacency,
-        gate: Gate<'_>,
+        avoiding: Avoiding<'_>,
         share: u64,
     ) -> Result<Growth> {
         let (marks, half) = (&mut self.marks[..], &mut self.halves[number]);
@@ -152,7 +172,7 @@ impl Scout {
                 self.work += 1;
                 let (word, shift) = (&mut marks[to as usize / 32], 2 * (to % 32));
                 let bits = *word >> shift & 3;
-                if bits & own_bit != 0 || !gate.allows(from, to) {
+                if bits & own_bit != 0 || !avoiding.allows(from, to) {
                     continue;
                 }
                 if bits != 0 {
@@ -170,20 +190,20 @@ impl Scout {
     }
 
     /// The path, if one is wanted, joins the ways to these `places` of the two queues.
-    fn found(&self, depth: u32, places: Option<[Option<usize>; 2]>) -> Result<Option<Found>> {
-        let ([near, far], mut path) = (&self.halves, Vec::new());
+    fn found(&mut self, depth: u32, places: Option<[Option<usize>; 2]>) -> Result<Answer> {
+        let ([near, far], start, path) = (&self.halves, self.output.len(), &mut self.output);
         if let Some([near_place, far_place]) = places {
-            host_memory::reserve(&mut path, depth as usize + 1)?;
+            host_memory::reserve(path, depth as usize + 1)?;
             path.extend(near.way_back(near_place));
-            path.reverse();
+            path[start..].reverse();
             path.extend(far.way_back(far_place));
         }
-        Ok(Some(Found {
+        Ok(Answer {
             depth,
-            path,
             reached: (near.queue.len() + far.queue.len()) as u32,
-            elapsed: None,
-        }))
+            start: start as u32,
+            steps: self.work.min(u32::MAX.into()) as u32,
+        })
     }
 }
 

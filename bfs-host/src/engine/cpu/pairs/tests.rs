@@ -1,27 +1,28 @@
 //! What depends on the number of threads, a scout's share, and the in-edges' having been dropped.
 
 use super::*;
-use crate::engine::cpu::CpuLists;
+use crate::engine::backend::Scope;
+use crate::engine::cpu::{CpuGraph, CpuLists};
+use crate::engine::scouts::Errand;
 use crate::testing::{generate, with_threads};
-use crate::{Graph, Query, UNREACHED, reference_depths};
+use crate::{Engine, Graph, Pairs, Query, Searcher, UNREACHED, reference_depths};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 fn prepared(graph: &Graph<'static>, has_in_edges: bool) -> CpuGraph {
     let in_edges = has_in_edges.then(|| CpuLists::new(graph.transposed().unwrap()).unwrap());
     CpuGraph {
         forward: CpuLists::new(graph.clone()).unwrap(),
         backward: in_edges,
-        closures: Default::default(),
+        avoided: Default::default(),
     }
 }
 
-fn request(graph: &CpuGraph) -> PairRequest<'static> {
-    PairRequest {
-        paths: true,
+fn scope(has_in_edges: bool) -> Scope<'static> {
+    Scope {
         max_depth: u32::MAX,
         reverse: false,
-        has_in_edges: graph.has_in_edges(),
-        diagonal_grid: None,
+        has_in_edges,
         cancel: None,
         memory_limit: u64::MAX,
     }
@@ -46,24 +47,35 @@ fn every_way_gives_the_same_depths_on_any_pool() {
         let pairs: Vec<_> = (0..30)
             .map(|index| [spread(index), spread(index * index)])
             .collect();
+        let ends = pairs.as_flattened();
         for (threads, has_in_edges) in [(1, true), (3, false), (8, true)] {
-            let lists = prepared(&graph, has_in_edges);
-            let (request, mut finder) = (request(&lists), PairFinder::default());
-            let traversal = &mut Traversal::new(graph.vertex_count(), threads).unwrap();
+            let mut uploaded = Engine::cpu().upload(&graph).unwrap();
+            uploaded.resident = Arc::new(prepared(&graph, has_in_edges));
+            let mut searcher = Searcher::new(&uploaded).unwrap();
+            let mut workspace = uploaded.resident.workspace(None).unwrap();
             with_threads(threads, || {
-                let mut listed = pairs.iter();
-                let outcome =
-                    finder.list(&lists, traversal, &request, &pairs, &mut |depth, path| {
-                        check(&graph, *listed.next().unwrap(), depth, path);
+                let mut answers = 0;
+                for asked in [Pairs::new(&pairs), Pairs::matrix(&ends[..11], &ends[20..])] {
+                    let outcome = searcher.pairs(&asked.paths(), |pair| {
+                        let (ends, path) = ([pair.source(), pair.target()], pair.path());
+                        check(
+                            &graph,
+                            ends,
+                            pair.depth().unwrap_or(UNREACHED),
+                            path.unwrap_or(&[]),
+                        );
+                        answers += 1;
                         ControlFlow::Continue(())
                     });
-                assert!(outcome.is_ok() && listed.next().is_none());
+                    outcome.unwrap();
+                }
+                assert_eq!(answers, 30 + 11 * 40);
                 for &ends in &pairs {
-                    let by_team = finder.with_team(&lists, traversal, &request, ends);
-                    for found in [by_team, from_source(&lists, traversal, &request, ends)] {
-                        let found = found.unwrap();
-                        check(&graph, ends, found.depth, &found.path);
-                    }
+                    let met = workspace
+                        .meet(scope(has_in_edges), ends, true)
+                        .unwrap()
+                        .unwrap();
+                    check(&graph, ends, met.depth, &met.path);
                 }
             });
         }
@@ -77,34 +89,33 @@ fn a_scout_grows_the_cheaper_side_and_keeps_to_its_share() {
         .chain([(1, 5001), (5001, 5002)]);
     let fan = Graph::from_edges(5003, arcs, crate::Direction::Directed).unwrap();
     let mut scout = Scout::new(5003).unwrap();
-    for (has_in_edges, answer) in [(false, None), (true, Some((3, 4)))] {
-        let lists = prepared(&fan, has_in_edges);
-        let found = scout
-            .search(&lists, &request(&lists), [0, 5002], 100)
-            .unwrap();
-        assert_eq!(found.map(|found| (found.depth, found.reached)), answer);
+    for (has_in_edges, expected) in [(false, (UNREACHED, 0)), (true, (3, 4))] {
+        let mission = Mission {
+            errand: Errand::Path,
+            scope: scope(has_in_edges),
+            questions: 1,
+        };
+        let answer = scout.search(&prepared(&fan, has_in_edges), &mission, [0, 5002], 100);
+        assert_eq!(answer.map(|at| (at.depth, at.reached)).unwrap(), expected);
     }
 }
 
 #[test]
 fn pairs_that_outgrow_their_scouts_keep_their_places() {
-    let chain = generate("chain:100000");
-    let lists = prepared(&chain, true);
+    let mut searcher =
+        Searcher::new(&Engine::cpu().upload(&generate("chain:100000")).unwrap()).unwrap();
     // With fewer pairs than threads, a scout's share is small.
-    let pairs = [[5, 7], [0, 99_999], [9, 9], [90_000, 1], [3, 2]];
-    let (traversal, mut depths) = (&mut Traversal::new(100_000, 8).unwrap(), Vec::new());
-    let mut finder = PairFinder::default();
-    let outcome = finder.list(
-        &lists,
-        traversal,
-        &request(&lists),
-        &pairs,
-        &mut |depth, _| {
-            depths.push(depth);
-            ControlFlow::Continue(())
-        },
+    let (pairs, mut depths) = (
+        [[5, 7], [0, 99_999], [9, 9], [90_000, 1], [3, 2]],
+        Vec::new(),
     );
-    assert!(outcome.is_ok() && finder.far.is_some());
+    let outcome = with_threads(8, || {
+        searcher.pairs(&Pairs::new(&pairs), |pair| {
+            depths.extend(pair.depth());
+            ControlFlow::Continue(())
+        })
+    });
+    outcome.unwrap();
     assert_eq!(depths, [2, 99_999, 0, 89_999, 1]);
 }
 

@@ -102,7 +102,7 @@ impl<'a> BitParallel<'a> {
         let mut tally = vec![0; ARC_WORDS + group.len()];
         self.commit(0, &mut tally)?;
 
-        for depth in 1..=job.request.max_depth {
+        for depth in 1..=job.request.scope.max_depth {
             job.check_cancelled()?;
             let frontier_arcs = u64::from(tally[1]) << 32 | u64::from(tally[0]);
             if frontier_arcs == 0 {

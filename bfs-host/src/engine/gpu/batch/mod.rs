@@ -60,10 +60,10 @@ pub fn run<'a>(
     let job = Job {
         stream,
         downloader,
-        graph: BatchGraph::of(graph, request.reverse, gate),
+        graph: BatchGraph::of(graph, request.scope.reverse, gate),
         tuning,
         request,
-        room: room(graph, request.memory_limit)?,
+        room: room(graph, request.scope.memory_limit)?,
     };
     // A bit-parallel level has no gate.
     if !gate.closed.is_present()
@@ -106,17 +106,17 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn check_cancelled(&self) -> Result<()> {
-        CancelToken::check(self.request.cancel)
+        CancelToken::check(self.request.scope.cancel)
     }
 
     /// The number of depths to keep for each search.
     fn depths_per_search(&self) -> u64 {
-        u64::from(self.request.depths) * u64::from(self.graph.vertex_count)
+        u64::from(self.request.kept.is_some()) * u64::from(self.graph.vertex_count)
     }
 
     fn depth_buffer(&self, searches: u64) -> Result<Option<Buffer<u32>>> {
         let allocate = || Buffer::new(self.stream.device(), searches * self.depths_per_search());
-        self.request.depths.then(allocate).transpose()
+        self.request.kept.map(|_| allocate()).transpose()
     }
 
     /// How many of `sources` may be searched at once, given the room that their depths take.
@@ -158,7 +158,7 @@ impl Results {
     }
 
     fn download_depths(&mut self, job: &Job, from: Array<u32>) -> Result<()> {
-        if !job.request.depths {
+        if job.request.kept.is_none() {
             return Ok(());
         }
         let len = self.level_sizes.len() * job.graph.vertex_count as usize;

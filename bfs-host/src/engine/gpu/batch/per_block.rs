@@ -35,7 +35,7 @@ impl<'a> PerBlock<'a> {
         let Job { graph, tuning, .. } = job;
         let (device, vertices) = (job.stream.device(), u64::from(graph.vertex_count));
         let multiprocessors = u64::from(device.limits().multiprocessors);
-        let levels = graph.vertex_count.min(job.request.max_depth);
+        let levels = graph.vertex_count.min(job.request.scope.max_depth);
         let window = tuning.batch_window.min(levels).max(1);
         let words = vertices.div_ceil(32);
 
@@ -117,7 +117,7 @@ impl<'a> PerBlock<'a> {
                 level_sizes.extend_from_slice(found);
                 unfinished |= end.is_none();
             }
-            if !unfinished || depth + levels == job.request.max_depth {
+            if !unfinished || depth + levels == job.request.scope.max_depth {
                 return self.results.download_depths(job, self.depths());
             }
             job.check_cancelled()?;
@@ -159,7 +159,7 @@ impl<'a> PerBlock<'a> {
 
     /// How many levels the launch that starts at `depth` may add.
     fn levels_below(&self, depth: u32) -> u32 {
-        self.window.min(self.job.request.max_depth - depth)
+        self.window.min(self.job.request.scope.max_depth - depth)
     }
 
     fn depths(&self) -> Array<u32> {

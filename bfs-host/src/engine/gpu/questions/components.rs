@@ -2,7 +2,6 @@
 //! what is left. They are numbered on the device too, so the host only receives the labels.
 
 use super::arc_pass::launch_pass;
-use crate::engine::avoided::Avoided;
 use crate::engine::backend::{Labelling, Request};
 use crate::engine::gpu::runtime::launch::{launch, read_one};
 use crate::engine::gpu::runtime::scan::scan_in;
@@ -114,10 +113,10 @@ fn search_core(searcher: &mut GpuSearcher) -> Result<Array<u32>> {
     };
     // SAFETY: the searcher keeps its graph alive.
     let source = unsafe { read_one(&searcher.stream, arcs, arcs.len / 2)? };
-    searcher.close(Avoided::NOTHING)?;
     searcher.run(&Request {
         sources: &[source],
         targets: &[],
+        awaited: &[],
         parents: false,
         nearest_sources: false,
         max_depth: searcher.graph.layout.tuning.core_levels,

@@ -3,7 +3,6 @@
 
 mod arc_pass;
 pub mod components;
-pub mod levels;
-pub mod pairs;
 pub mod paths;
 mod scouts;
+pub mod squad;

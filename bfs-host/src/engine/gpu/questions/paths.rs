@@ -2,26 +2,27 @@
 //! which the two agree.
 
 use super::arc_pass::launch_pass;
-use crate::engine::backend::{Label, Request};
+use crate::engine::backend::{Label, Request, Scope};
 use crate::engine::gpu::runtime::launch::read_one;
 use crate::engine::gpu::runtime::stream::Mapped;
 use crate::engine::gpu::search::searcher::GpuSearcher;
 use crate::engine::gpu::upload::sides::with_sides;
-use crate::engine::pairs::{PairRequest, PathLayers};
-use crate::support::host_memory::{self, reserve};
-use crate::{CancelToken, Direction, Result};
+use crate::support::host_memory;
+use crate::{Direction, Result};
 use bfs_kernels::questions::TracePaths;
 use bfs_kernels::{Array, Gated};
-use rayon::prelude::*;
 
-pub fn all(
+pub fn arcs(
     searcher: &mut GpuSearcher,
-    request: &PairRequest<'_>,
+    scope: Scope<'_>,
     [source, target]: [u32; 2],
-) -> Result<PathLayers> {
-    let outcome = searcher.run(&Request::for_pair(request, &source, Some(&target)))?;
+) -> Result<Vec<[u32; 2]>> {
+    let outcome = searcher.run(&Request {
+        targets: &[target],
+        ..scope.search_from(&source)
+    })?;
     if outcome.target.is_none() {
-        return Ok(PathLayers::default());
+        return Ok(Vec::new());
     }
     let length = outcome.level_sizes.len() as u32 - 1;
     let (depths, from_source) = (
@@ -33,10 +34,9 @@ pub fn all(
     searcher.run(&Request {
         max_depth: length,
         reverse: searcher.graph.layout.direction == Direction::Directed,
-        ..Request::for_pair(request, &target, None)
+        ..scope.search_from(&target)
     })?;
-    let arcs = trace(searcher, [from_source, depths], length)?;
-    arrange(arcs, source, request.cancel)
+    trace(searcher, [from_source, depths], length)
 }
 
 /// The arcs on the paths, in any order and with repeats.
@@ -45,7 +45,7 @@ fn trace(
     [from_source, to_target]: [Array<u32>; 2],
     length: u32,
 ) -> Result<Vec<[u32; 2]>> {
-    let (stream, gate) = (&searcher.stream, searcher.closures.gate(false));
+    let (stream, gate) = (&searcher.stream, searcher.avoided.avoiding(false));
     let spare = searcher.workspace.spare_words().cast::<u64>();
     let [hub_count, count] = [0, 1].map(|index| spare.slice(index, 1));
     // SAFETY: the arrays are the searcher's and its graph's, or outlive the wait for the count.
@@ -77,44 +77,4 @@ fn trace(
     // SAFETY: the queues are the searcher's.
     unsafe { (searcher.downloader).fetch(stream, arcs.as_flattened_mut(), queues.cast())? };
     Ok(arcs)
-}
-
-/// Follows the arcs from `source`, a layer at a time.
-fn arrange(
-    mut arcs: Vec<[u32; 2]>,
-    source: u32,
-    cancel: Option<&CancelToken>,
-) -> Result<PathLayers> {
-    arcs.par_sort_unstable();
-    arcs.dedup();
-    let mut paths = PathLayers {
-        successors: host_memory::with_capacity(arcs.len())?,
-        ..PathLayers::default()
-    };
-    let mut next = vec![source];
-    while !next.is_empty() {
-        CancelToken::check(cancel)?;
-        let layer = paths.vertices.len()..paths.vertices.len() + next.len();
-        reserve(&mut paths.vertices, layer.len())?;
-        reserve(&mut paths.successor_starts, layer.len() + 1)?;
-        reserve(&mut paths.layers, 1)?;
-        paths.vertices.append(&mut next);
-        let first_arc = paths.successors.len();
-        for &tail in &paths.vertices[layer.clone()] {
-            let own = arcs[arcs.partition_point(|arc| arc[0] < tail)..].iter();
-            paths.successor_starts.push(paths.successors.len());
-            (paths.successors).extend(own.take_while(|arc| arc[0] == tail).map(|arc| arc[1]));
-        }
-        let heads = &mut paths.successors[first_arc..];
-        reserve(&mut next, heads.len())?;
-        next.extend_from_slice(heads);
-        next.sort_unstable();
-        next.dedup();
-        for head in heads {
-            *head = (layer.end + next.partition_point(|vertex| vertex < head)) as u32;
-        }
-        paths.layers.push(layer);
-    }
-    paths.successor_starts.push(paths.successors.len());
-    Ok(paths)
 }

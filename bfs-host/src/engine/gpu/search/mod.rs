@@ -1,8 +1,8 @@
 //! Runs one search at a time on an uploaded graph, and fetches its results.
 
-mod closures;
+mod avoiding;
 mod order;
-mod results;
+pub mod results;
 pub mod searcher;
 mod stopwatch;
 #[cfg(feature = "internals")]

@@ -1,6 +1,6 @@
 //! Lists a finished search's vertices on the device, by depth and then by number.
 
-use super::results::Results;
+use super::results::GpuResults;
 use crate::Result;
 use crate::engine::gpu::runtime::launch::launch;
 use bfs_kernels::results::{CountDigits, DIGIT_BITS, DIGITS, PlaceVertices, ScanDigits, SortPass};
@@ -16,7 +16,7 @@ pub struct Ordered {
     pub spare: Array<u32>,
 }
 
-impl Results<'_> {
+impl GpuResults<'_> {
     /// Starts the sort, which ends in one of the queues.
     pub fn order(&self) -> Result<Ordered> {
         let (stream, workspace, progress) = (self.stream, self.workspace, &self.progress);

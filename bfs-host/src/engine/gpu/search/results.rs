@@ -1,7 +1,7 @@
 //! Brings a finished search's labels to the host, moving no more than the question needs.
 
 use crate::Result;
-use crate::engine::backend::{Label, Reached};
+use crate::engine::backend::{Label, Reached, Results};
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::download::Downloader;
 use crate::engine::gpu::runtime::launch::launch;
@@ -15,7 +15,7 @@ use bfs_kernels::{Array, WARP_SIZE};
 const STEPS_PER_WALK: usize = 1 << 18;
 
 /// All arrays are live memory of the stream's device.
-pub struct Results<'a> {
+pub struct GpuResults<'a> {
     pub stream: &'a Stream,
     pub downloader: &'a Downloader,
     pub labels: Labels,
@@ -26,7 +26,7 @@ pub struct Results<'a> {
     pub sent: Option<&'a [[u32; 4]]>,
 }
 
-impl Results<'_> {
+impl GpuResults<'_> {
     pub fn array(&self, label: Label) -> Array<u32> {
         match label {
             Label::Depth => self.labels.depths,
@@ -40,7 +40,21 @@ impl Results<'_> {
         self.workspace.visited(self.progress.storage.visited_side)
     }
 
-    pub fn download(&self, label: Label, into: &mut [u32]) -> Result<()> {
+    /// One of the arrays is absent, and the other is a queue.
+    pub(super) fn narrow_depths(&self, bytes: Array<u8>, halves: Array<u16>) -> Result<()> {
+        let depths = self.labels.depths;
+        let narrow = NarrowDepths {
+            depths,
+            bytes,
+            halves,
+        };
+        // SAFETY: the depths are live, and a queue has a word for each.
+        unsafe { launch(self.stream, depths.len, narrow) }
+    }
+}
+
+impl Results for GpuResults<'_> {
+    fn download(&self, label: Label, into: &mut [u32]) -> Result<()> {
         let (downloader, stream, deepest) = (self.downloader, self.stream, self.progress.depth);
         let may_narrow = label == Label::Depth && !downloader.is_small(into.len());
         let scratch = self.workspace.queue(0);
@@ -58,19 +72,7 @@ impl Results<'_> {
         }
     }
 
-    /// One of the arrays is absent, and the other is a queue.
-    pub(super) fn narrow_depths(&self, bytes: Array<u8>, halves: Array<u16>) -> Result<()> {
-        let depths = self.labels.depths;
-        let narrow = NarrowDepths {
-            depths,
-            bytes,
-            halves,
-        };
-        // SAFETY: the depths are live, and a queue has a word for each.
-        unsafe { launch(self.stream, depths.len, narrow) }
-    }
-
-    pub fn list_reached(&self, into: Reached<'_>) -> Result<()> {
+    fn list_reached(&self, _: &[u32], into: Reached<'_>) -> Result<()> {
         if let Some(sent) = self.sent {
             list_sent(sent, into);
             return Ok(());
@@ -93,15 +95,11 @@ impl Results<'_> {
         Ok(())
     }
 
-    pub fn depth(&self, vertex: u32) -> Result<u32> {
-        let (mut depth, label) = ([0], self.labels.depths.slice(vertex.into(), 1));
-        // SAFETY: the depths are live.
-        unsafe { self.stream.read(&mut depth, label)? };
-        Ok(depth[0])
-    }
-
-    /// Fetches the depths of just these vertices.
-    pub fn depths_of(&self, vertices: &[u32], into: &mut [u32]) -> Result<()> {
+    fn depths_of(&self, vertices: &[u32], into: &mut [u32]) -> Result<()> {
+        if let &[vertex] = vertices {
+            // SAFETY: the depths are live.
+            return unsafe { (self.stream).read(into, self.labels.depths.slice(vertex.into(), 1)) };
+        }
         let room = self.labels.depths.len as usize;
         for (vertices, into) in vertices.chunks(room).zip(into.chunks_mut(room)) {
             let gather = GatherLabels {
@@ -119,8 +117,7 @@ impl Results<'_> {
         Ok(())
     }
 
-    /// The vertices from a source to `to`, which is at `depth`.
-    pub fn path(&self, to: u32, depth: u32) -> Result<Vec<u32>> {
+    fn path(&self, to: u32, depth: u32) -> Result<Vec<u32>> {
         let mut path = host_memory::filled(depth as usize + 1, to)?;
         let one_warp = Launch {
             blocks: 1,
@@ -145,6 +142,16 @@ impl Results<'_> {
         }
         path.reverse();
         Ok(path)
+    }
+
+    fn device_address(&self, label: Label) -> Option<u64> {
+        let array = self.array(label);
+        array.is_present().then_some(array.address)
+    }
+
+    #[cfg(feature = "internals")]
+    fn time_steps(&self, room: &mut [u32]) -> Result<Vec<(&'static str, std::time::Duration)>> {
+        self.time_each_step(room)
     }
 }
 

@@ -1,9 +1,8 @@
 //! Launches searches on a graph, one at a time.
 
-use super::closures::Closures;
-use super::results::Results;
+use super::avoiding::AvoidMarks;
+use super::results::GpuResults;
 use super::stopwatch::Stopwatch;
-use crate::engine::avoided::Avoided;
 use crate::engine::backend::{Outcome, Request};
 use crate::engine::gpu::plan::layout::MIN_LOG_LEN;
 use crate::engine::gpu::plan::rules::rules;
@@ -43,7 +42,7 @@ pub struct GpuSearcher {
     /// Where a launch leaves a small result for the host.
     pub mailbox: Mapped<[u32; 4]>,
     pub downloader: Downloader,
-    pub closures: Closures,
+    pub avoided: AvoidMarks,
     /// `None` at first and after a failure, when the workspace may hold anything.
     last: Option<Finished>,
     pub graph: Arc<GpuGraph>,
@@ -68,7 +67,7 @@ impl GpuSearcher {
             level_sizes: Mapped::new(device, layout.levels_per_launch() as usize)?,
             mailbox: Mapped::new(device, layout.vertices.min(MIN_LOG_LEN) as usize)?,
             downloader: Downloader::new(layout.tuning.stage_bytes),
-            closures: Closures::default(),
+            avoided: AvoidMarks::default(),
             last: None,
             graph,
         })
@@ -133,9 +132,9 @@ impl GpuSearcher {
     }
 
     fn describe(&self, request: &Request<'_>, last: Option<Finished>) -> (SearchParams, View) {
-        let may_pack = !request.nearest_sources && !self.closures.are_set();
+        let may_pack = !request.nearest_sources && !self.avoided.is_set();
         let (view, mut traits) = self.graph.view(request.reverse, may_pack);
-        if self.closures.gate(false).arcs.is_present() {
+        if self.avoided.avoiding(false).arcs.is_present() {
             traits.pull.first = Array::ABSENT;
         }
         let rules = rules(&self.graph.layout, self.graph.shape, &traits, request);
@@ -181,13 +180,17 @@ impl GpuSearcher {
 
     /// Runs one launch to its end.
     fn launch(&mut self, search: SearchParams, view: View, reverse: bool) -> Result<Progress> {
-        let (stream, shape, gate) = (&self.stream, self.graph.shape, self.closures.gate(reverse));
+        let (stream, shape, gate) = (
+            &self.stream,
+            self.graph.shape,
+            self.avoided.avoiding(reverse),
+        );
         // SAFETY: the graph is valid, `describe` took every array from it, from this searcher or
         // from the caller of `search_into`, and no slice of the mapped memory is held meanwhile.
         unsafe {
-            match (view, self.closures.grid) {
+            match (view, self.avoided.grid) {
                 (_, Some(grid)) => stream.launch(&SearchGrid { search, grid }, shape)?,
-                _ if self.closures.are_set() => {
+                _ if self.avoided.is_set() => {
                     with_sides!(self.graph.sides(reverse), |graph, backward| {
                         let params = SearchGated {
                             search,
@@ -209,7 +212,7 @@ impl GpuSearcher {
         Ok(unsafe { self.progress.as_slice().as_ptr().cast::<Progress>().read() })
     }
 
-    pub fn results(&self) -> Results<'_> {
+    pub fn results(&self) -> GpuResults<'_> {
         let last = self.last.expect("results are only read after a search");
         let Finished {
             progress,
@@ -219,7 +222,7 @@ impl GpuSearcher {
         } = last;
         let is_logged = progress.is_logged(&self.workspace);
         let fitted = progress.reached as usize <= self.mailbox.as_slice().len();
-        Results {
+        GpuResults {
             stream: &self.stream,
             downloader: &self.downloader,
             labels,
@@ -231,12 +234,12 @@ impl GpuSearcher {
     }
 
     /// Sets what later searches avoid. Its time counts towards the next one's.
-    pub fn close(&mut self, avoided: Avoided<'_>) -> Result<()> {
+    pub fn avoid(&mut self, vertices: &[u32], arcs: &[[u32; 2]]) -> Result<()> {
         self.stopwatch.reset();
-        if !avoided.is_empty() {
+        if !(vertices.is_empty() && arcs.is_empty()) {
             self.stopwatch.start(&self.stream)?;
         }
-        (self.closures).set(&self.stream, &self.workspace, avoided, &self.graph)
+        (self.avoided).set(&self.stream, &self.workspace, vertices, arcs, &self.graph)
     }
 
     /// A word for each vertex, which only a search for nearest sources overwrites.

@@ -1,13 +1,13 @@
 //! Times the parts of a download apart, for the benchmark.
 
-use super::results::Results;
+use super::results::GpuResults;
 use crate::Result;
 use bfs_kernels::Array;
 use std::time::{Duration, Instant};
 
-impl Results<'_> {
+impl GpuResults<'_> {
     /// The wall time of each step that the device and the bus take. `room` is as long as the graph.
-    pub fn time_steps(&self, room: &mut [u32]) -> Result<Vec<(&'static str, Duration)>> {
+    pub fn time_each_step(&self, room: &mut [u32]) -> Result<Vec<(&'static str, Duration)>> {
         let mut times = Vec::new();
         let mut time = |name, step: &mut dyn FnMut() -> Result<()>| {
             let start = Instant::now();

@@ -1,7 +1,6 @@
 //! The vertices and arcs that a searcher avoids, on the device.
 
 use crate::Result;
-use crate::engine::avoided::Avoided;
 use crate::engine::gpu::runtime::launch::launch;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::upload::graph::GpuGraph;
@@ -10,30 +9,28 @@ use bfs_kernels::search::Workspace;
 use bfs_kernels::{BlockCells, Gate, MarkVertices, Occupancy};
 
 #[derive(Debug, Default)]
-pub struct Closures {
+pub struct AvoidMarks {
     /// `None` while nothing is avoided.
     gate: Option<Gate>,
-    /// A grid with the closed cells blocked, if no arc is closed. A search of that needs no gate,
-    /// and keeps its balls.
+    /// A grid with the avoided cells blocked, if no arc is avoided. That takes the ordinary search,
+    /// with its balls.
     pub grid: Option<Occupancy>,
-    /// Ascending.
-    arcs: Vec<[u32; 2]>,
     /// Kept for the next question, as freeing it would wait for the whole context.
     arc_room: Option<Buffer<u64>>,
 }
 
-impl Closures {
+impl AvoidMarks {
     /// The vertices pass through the workspace's queues, and the bitmaps stay in it.
     pub fn set(
         &mut self,
         stream: &Stream,
         workspace: &Workspace,
-        avoided: Avoided<'_>,
+        vertices: &[u32],
+        arcs: &[[u32; 2]],
         graph: &GpuGraph,
     ) -> Result<()> {
         (self.gate, self.grid) = (None, None);
-        avoided.list_arcs(graph.layout.direction, &mut self.arcs)?;
-        if avoided.is_empty() {
+        if vertices.is_empty() && arcs.is_empty() {
             return Ok(());
         }
         let [closed, arc_ends] = workspace.gate_bitmaps();
@@ -48,12 +45,12 @@ impl Closures {
                 launch(stream, params.vertices.len, params)
             };
             stream.fill(closed, 0)?;
-            for vertices in avoided.vertices.chunks(workspace.queues.len as usize) {
+            for vertices in vertices.chunks(workspace.queues.len as usize) {
                 let sent = workspace.queues.slice(0, vertices.len() as u64);
                 stream.write(sent, vertices)?;
                 mark(sent, closed)?;
             }
-            if let len @ 1.. = self.arcs.len() as u64 {
+            if let len @ 1.. = arcs.len() as u64 {
                 self.arc_room.take_if(|room| room.array().len < len);
                 let room = match &self.arc_room {
                     Some(room) => room,
@@ -62,7 +59,7 @@ impl Closures {
                 };
                 (gate.arcs, gate.arc_ends) = (room.array().slice(0, len), arc_ends);
                 stream.fill(arc_ends, 0)?;
-                stream.write(gate.arcs.cast(), &self.arcs)?;
+                stream.write(gate.arcs.cast(), arcs)?;
                 mark(gate.arcs.cast(), arc_ends)?;
             } else if let Sides::Grid(grid) = graph.sides(false) {
                 let (mask, open) = (grid.open, arc_ends);
@@ -75,18 +72,14 @@ impl Closures {
     }
 
     /// What a search in one direction may not pass.
-    pub fn gate(&self, reverse: bool) -> Gate {
+    pub fn avoiding(&self, reverse: bool) -> Gate {
         Gate {
             is_reversed: reverse.into(),
             ..self.gate.unwrap_or(Gate::OPEN)
         }
     }
 
-    pub fn are_set(&self) -> bool {
+    pub fn is_set(&self) -> bool {
         self.gate.is_some()
-    }
-
-    pub fn has_arc(&self, arc: [u32; 2]) -> bool {
-        self.arcs.binary_search(&arc).is_ok()
     }
 }

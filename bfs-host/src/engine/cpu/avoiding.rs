@@ -1,13 +1,12 @@
 //! The vertices and arcs that a workspace's searches avoid, in a form that is quick to ask.
 
-use crate::engine::avoided::Avoided;
+use crate::Result;
 use crate::support::bitmap::Bitmap;
 use crate::support::host_memory;
-use crate::{Graph, Result};
 
 /// Setting and clearing it costs what the lists hold, not what the graph does.
 #[derive(Default)]
-pub(super) struct Closures {
+pub(super) struct AvoidMarks {
     /// Made when something is first avoided.
     bitmaps: Option<Bitmaps>,
     vertices: Vec<u32>,
@@ -16,31 +15,32 @@ pub(super) struct Closures {
 }
 
 struct Bitmaps {
-    closed: Bitmap,
-    /// The closed vertices, and both ends of the closed arcs. Most arcs need no other look.
+    avoided: Bitmap,
+    /// The avoided vertices, and both ends of the avoided arcs. Most arcs need no other look.
     touched: Bitmap,
 }
 
-impl Closures {
-    pub fn set(&mut self, graph: &Graph<'_>, avoided: Avoided<'_>) -> Result<()> {
+impl AvoidMarks {
+    pub fn set(&mut self, vertex_count: u32, vertices: &[u32], arcs: &[[u32; 2]]) -> Result<()> {
         self.clear();
-        if avoided.is_empty() {
+        if vertices.is_empty() && arcs.is_empty() {
             return Ok(());
         }
-        host_memory::reserve(&mut self.vertices, avoided.vertices.len())?;
+        host_memory::reserve(&mut self.vertices, vertices.len())?;
+        host_memory::reserve(&mut self.arcs, arcs.len())?;
         let bitmaps = match &mut self.bitmaps {
             Some(bitmaps) => bitmaps,
             none => none.insert(Bitmaps {
-                closed: Bitmap::new(graph.vertex_count())?,
-                touched: Bitmap::new(graph.vertex_count())?,
+                avoided: Bitmap::new(vertex_count)?,
+                touched: Bitmap::new(vertex_count)?,
             }),
         };
-        avoided.list_arcs(graph.direction(), &mut self.arcs)?;
-        self.vertices.extend(avoided.vertices);
-        for &vertex in avoided.vertices {
-            bitmaps.closed.insert_alone(vertex);
+        self.arcs.extend(arcs);
+        self.vertices.extend(vertices);
+        for &vertex in vertices {
+            bitmaps.avoided.insert_alone(vertex);
         }
-        for &vertex in avoided.vertices.iter().chain(avoided.edges.as_flattened()) {
+        for &vertex in vertices.iter().chain(arcs.as_flattened()) {
             bitmaps.touched.insert_alone(vertex);
         }
         Ok(())
@@ -49,14 +49,14 @@ impl Closures {
     fn clear(&mut self) {
         let Some(bitmaps) = &self.bitmaps else { return };
         for vertex in self.vertices.drain(..).chain(self.arcs.drain(..).flatten()) {
-            bitmaps.closed.set_word(vertex as usize / 64, 0);
+            bitmaps.avoided.set_word(vertex as usize / 64, 0);
             bitmaps.touched.set_word(vertex as usize / 64, 0);
         }
     }
 
-    pub fn gate(&self, reverse: bool) -> Gate<'_> {
+    pub fn avoiding(&self, reverse: bool) -> Avoiding<'_> {
         let is_in_use = !(self.vertices.is_empty() && self.arcs.is_empty());
-        Gate {
+        Avoiding {
             bitmaps: self.bitmaps.as_ref().filter(|_| is_in_use),
             arcs: &self.arcs,
             reverse,
@@ -64,35 +64,36 @@ impl Closures {
     }
 }
 
-/// The closures, as a search in one direction meets them.
+/// The marks, as a search in one direction meets them.
 #[derive(Clone, Copy)]
-pub(super) struct Gate<'a> {
+pub(super) struct Avoiding<'a> {
     bitmaps: Option<&'a Bitmaps>,
     arcs: &'a [[u32; 2]],
     reverse: bool,
 }
 
-impl Gate<'_> {
+impl Avoiding<'_> {
     /// Whether it allows everything.
     #[inline]
-    pub fn is_open(self) -> bool {
+    pub fn is_nothing(self) -> bool {
         self.bitmaps.is_none()
     }
 
     /// Whether a search that has reached `from` may follow an arc from there to `to`.
     #[inline]
     pub fn allows(self, from: u32, to: u32) -> bool {
-        let Some(Bitmaps { closed, touched }) = self.bitmaps else {
+        let Some(Bitmaps { avoided, touched }) = self.bitmaps else {
             return true;
         };
         let arc = if self.reverse { [to, from] } else { [from, to] };
-        let is_closed_arc = || touched.contains(from) && self.arcs.binary_search(&arc).is_ok();
-        !(touched.contains(to) && (closed.contains(to) || is_closed_arc()))
+        let is_avoided_arc = || touched.contains(from) && self.arcs.binary_search(&arc).is_ok();
+        !(touched.contains(to) && (avoided.contains(to) || is_avoided_arc()))
     }
 
-    /// The closed vertices, as word `index` of a bitmap.
+    /// The avoided vertices, as word `index` of a bitmap.
     #[inline]
-    pub fn closed_word(self, index: usize) -> u64 {
-        self.bitmaps.map_or(0, |bitmaps| bitmaps.closed.word(index))
+    pub fn avoided_word(self, index: usize) -> u64 {
+        self.bitmaps
+            .map_or(0, |bitmaps| bitmaps.avoided.word(index))
     }
 }

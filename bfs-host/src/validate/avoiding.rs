@@ -1,12 +1,12 @@
 //! The graph that is left when a query's avoided vertices and edges are really taken out.
 
-use crate::engine::avoided::Avoided;
+use crate::api::avoided::Avoided;
 use crate::support::bitmap::Bitmap;
 use crate::{Direction, Graph, Grid, Result};
 use std::collections::HashSet;
 
 /// `avoided` has been checked against the graph.
-pub(super) fn without<'g>(graph: &Graph<'g>, avoided: Avoided<'_>) -> Result<Graph<'g>> {
+pub(super) fn avoiding<'g>(graph: &Graph<'g>, avoided: Avoided<'_>) -> Result<Graph<'g>> {
     if avoided.is_empty() {
         return Ok(graph.clone());
     }

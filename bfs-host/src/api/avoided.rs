@@ -1,8 +1,9 @@
 //! What a search stays out of.
 
+use crate::graph::diagonals;
 use crate::support::host_memory;
 use crate::support::limits::check_vertices;
-use crate::{Direction, Error, Result};
+use crate::{DeviceGraph, Direction, Error, Result};
 
 /// With more sources and targets than this, sorting the avoided vertices beats scanning them.
 const SCANNED_ENDS: usize = 16;
@@ -24,16 +25,20 @@ impl Avoided<'_> {
         self.vertices.is_empty() && self.edges.is_empty()
     }
 
-    /// Replaces `arcs` by those of the edges, ascending.
-    pub fn list_arcs(self, direction: Direction, arcs: &mut Vec<[u32; 2]>) -> Result<()> {
-        arcs.clear();
-        host_memory::reserve(arcs, 2 * self.edges.len())?;
-        arcs.extend(self.edges);
-        if direction == Direction::Undirected {
-            arcs.extend(self.edges.iter().map(|&[from, to]| [to, from]));
+    /// The arcs of the edges, ascending. On a grid with diagonal moves, also those that would cut an
+    /// avoided cell's corner.
+    pub fn arcs(self, graph: &DeviceGraph) -> Result<Vec<[u32; 2]>> {
+        let past_cells = graph.diagonal_grid().into_iter().flat_map(|grid| {
+            (self.vertices.iter()).flat_map(|&cell| diagonals::moves_past(grid, cell))
+        });
+        let (mut arcs, both_ways) = (Vec::new(), graph.direction() == Direction::Undirected);
+        for [from, to] in self.edges.iter().copied().chain(past_cells) {
+            host_memory::reserve(&mut arcs, 2)?;
+            arcs.push([from, to]);
+            arcs.extend(both_ways.then_some([to, from]));
         }
         arcs.sort_unstable();
-        Ok(())
+        Ok(arcs)
     }
 
     /// Checks that these and all `ends` are in the graph, and that no end is avoided.

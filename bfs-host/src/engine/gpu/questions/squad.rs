@@ -1,0 +1,209 @@
+//! As many scouts as the card holds, in memory of their own.
+
+use super::scouts::{self, BYTES_PER_VERTEX, LoneScout};
+use crate::engine::backend::Workspace;
+use crate::engine::gpu::batch::{if_it_fits, room};
+use crate::engine::gpu::runtime::device::Launch;
+use crate::engine::gpu::runtime::stream::{Buffer, Stream};
+use crate::engine::gpu::search::searcher::GpuSearcher;
+use crate::engine::gpu::upload::sides::Sides;
+use crate::engine::scouts::{Answer, Costs, Errand, Mission, NO_TARGET, Questions, Squad, Wave};
+use crate::support::host_memory::{self, reserve};
+use crate::{CancelToken, Result};
+use bfs_kernels::questions::{Cursors, Scouts, SendScouts};
+use bfs_kernels::{Csr, Occupancy, Quad, WARP_SIZE};
+use rayon::prelude::*;
+
+/// Its ends and its answer.
+const BYTES_PER_QUESTION: u64 = 24;
+/// Keeps the output's cursor far below 2^32.
+const MAX_OUTPUT_WORDS: u64 = 1 << 28;
+
+/// A squad, or a lone scout if the questions are too few to be worth one, or the memory too little.
+pub fn form<'a>(
+    searcher: &'a mut GpuSearcher,
+    mission: Mission<'a>,
+) -> Result<Option<Box<dyn Squad + 'a>>> {
+    Ok(match if_it_fits(Equipment::new(searcher, &mission))? {
+        Some(equipment) => Some(Box::new(GpuSquad {
+            searcher,
+            mission,
+            equipment,
+        })),
+        None => LoneScout::new(searcher, mission).map(|scout| Box::new(scout) as _),
+    })
+}
+
+struct GpuSquad<'a> {
+    searcher: &'a mut GpuSearcher,
+    mission: Mission<'a>,
+    equipment: Equipment,
+}
+
+struct Equipment {
+    shape: Launch,
+    capacity: u32,
+    memory: Buffer<u32>,
+    cursors: Buffer<Cursors>,
+    ends: Buffer<u64>,
+    answers: Buffer<Quad>,
+    output: Buffer<u32>,
+    host_ends: Vec<[u32; 2]>,
+}
+
+impl Equipment {
+    fn new(searcher: &GpuSearcher, mission: &Mission<'_>) -> Result<Option<Self>> {
+        let (stream, tuning) = (&searcher.stream, &searcher.graph.layout.tuning);
+        if mission.questions < tuning.batch_min_sources as usize {
+            return Ok(None);
+        }
+        let mut shape = full_shape(stream, searcher.graph.sides(false), tuning.scout_threads)?;
+        let room = room(&searcher.graph, mission.scope.memory_limit)?;
+        let at_once = u64::from(tuning.scout_questions.max(1))
+            .min(mission.questions as u64)
+            .min(room / 4 / BYTES_PER_QUESTION);
+        let count = at_once.min(shape.blocks.into());
+        let Some(room_each) = room.checked_div(count) else {
+            return Ok(None);
+        };
+        let reachable = most_reached(searcher, mission);
+        // Half of the room holds the output of all the questions, each at most twice what it reaches.
+        let output_each = u64::from(tuning.scout_output_words)
+            .min(4 * reachable * at_once.div_ceil(count))
+            .min(room_each / 4 / 4)
+            .min(MAX_OUTPUT_WORDS / count)
+            * u64::from(mission.errand != Errand::Depth);
+        let mut most = (room_each / 2 / BYTES_PER_VERTEX).min(reachable.next_power_of_two());
+        if mission.errand == Errand::Levels {
+            most = most.min(output_each);
+        }
+        let Some(capacity) = scouts::capacity(searcher, most) else {
+            return Ok(None);
+        };
+        shape.blocks = count as u32;
+        let device = stream.device();
+        Ok(Some(Self {
+            shape,
+            capacity,
+            memory: Buffer::new(device, count * u64::from(capacity) * BYTES_PER_VERTEX / 4)?,
+            cursors: Buffer::new(device, 1)?,
+            ends: Buffer::new(device, at_once)?,
+            answers: Buffer::new(device, at_once)?,
+            output: Buffer::new(device, count * output_each)?,
+            host_ends: host_memory::with_capacity(at_once as usize)?,
+        }))
+    }
+}
+
+impl Squad for GpuSquad<'_> {
+    fn costs(&self) -> Costs {
+        scouts::costs(self.searcher, self.equipment.shape.blocks)
+    }
+
+    /// One launch.
+    fn ask(
+        &mut self,
+        len: usize,
+        ends: Questions<'_>,
+        most_work: u64,
+        into: &mut Wave,
+    ) -> Result<()> {
+        let (searcher, mission, own) = (&*self.searcher, &self.mission, &mut self.equipment);
+        let (stream, tuning, blocks) = (
+            &searcher.stream,
+            &searcher.graph.layout.tuning,
+            own.shape.blocks,
+        );
+        CancelToken::check(mission.scope.cancel)?;
+        // Sending far more than the last wave answered would be wasted.
+        let most = match into.answers.len() {
+            0 => usize::MAX,
+            answered => (2 * answered).max(blocks as usize),
+        };
+        let len = own.ends.array().len.min(len.min(most) as u64);
+        own.host_ends.clear();
+        own.host_ends.extend((0..len as usize).map(ends));
+        let share = (tuning.steps_per_scout.saturating_mul(blocks)).min(tuning.squad_steps);
+        let params = Scouts {
+            ends: own.ends.array(),
+            answers: own.answers.array().slice(0, len),
+            output: own.output.array(),
+            cursors: own.cursors.array(),
+            memory: own.memory.array(),
+            ..scouts::params(searcher, mission, own.capacity, most_work.min(share.into()))
+        };
+        let mut cursors = [0; 2];
+        // SAFETY: the squad owns the buffers, whose sizes follow from its shape and capacity.
+        unsafe {
+            stream.fill(params.cursors, 0)?;
+            stream.write(params.ends.cast(), &own.host_ends)?;
+            scouts::launch(searcher, mission.scope.reverse, params, own.shape)?;
+            stream.read(&mut cursors, params.cursors.cast::<u32>())?;
+        }
+        let [taken, written] = cursors.map(u64::from);
+        let written = written.min(params.output.len) as usize;
+        into.answers
+            .resize(len.min(u64::from(blocks) + taken) as usize, [0; 4]);
+        let more = written.saturating_sub(into.output.len());
+        reserve(&mut into.output, more)?;
+        into.output.resize(written, 0);
+        // SAFETY: as above.
+        unsafe {
+            let answers = into.answers.as_flattened_mut();
+            (searcher.downloader).fetch(stream, answers, params.answers.cast())?;
+            (searcher.downloader).fetch(stream, &mut into.output, params.output)?;
+        }
+        match mission.errand {
+            Errand::Levels => sort_levels(into),
+            _ => Ok(()),
+        }
+    }
+
+    fn workspace(&mut self) -> &mut dyn Workspace {
+        self.searcher
+    }
+}
+
+/// The most vertices within the depth limit of one, and at least two.
+fn most_reached(searcher: &GpuSearcher, Mission { scope, .. }: &Mission<'_>) -> u64 {
+    let graph = &searcher.graph;
+    let ways = [scope.reverse, scope.has_in_edges && !scope.reverse];
+    let [ahead, behind] = ways.map(|reverse| graph.highest_degree(reverse));
+    let bound = (u64::from(ahead.max(behind)) + 1).saturating_pow(scope.max_depth);
+    bound.min(graph.layout.vertices).max(2)
+}
+
+fn full_shape(stream: &Stream, sides: Sides, threads: u32) -> Result<Launch> {
+    let most = stream.device().limits().block_threads;
+    let threads = 1 << threads.clamp(WARP_SIZE, most).ilog2();
+    let shared_bytes = Scouts::shared_bytes(threads);
+    match sides {
+        Sides::Lists { .. } => stream.full_grid::<SendScouts<Csr>>(threads, shared_bytes),
+        Sides::Grid(_) => stream.full_grid::<SendScouts<Occupancy>>(threads, shared_bytes),
+    }
+}
+
+/// Makes each level of each neighbourhood ascend.
+fn sort_levels(wave: &mut Wave) -> Result<()> {
+    let mut listed = host_memory::with_capacity(wave.answers.len())?;
+    let answers = wave.answers.iter().map(|&words| Answer::from_words(words));
+    listed.extend(answers.filter(|answer| answer.reached != 0));
+    listed.sort_unstable_by_key(|answer| std::cmp::Reverse(answer.start));
+    let (mut outputs, mut rest) = (
+        host_memory::with_capacity(listed.len())?,
+        &mut wave.output[..],
+    );
+    for answer in listed {
+        let own;
+        (rest, own) = rest.split_at_mut(answer.start as usize);
+        let own = &mut own[..answer.output_len(NO_TARGET, false) as usize];
+        outputs.push(own.split_at_mut(answer.reached as usize));
+    }
+    outputs.into_par_iter().for_each(|(mut vertices, sizes)| {
+        let levels = sizes
+            .iter()
+            .map_while(|&size| vertices.split_off_mut(..size as usize));
+        levels.for_each(<[u32]>::sort_unstable);
+    });
+    Ok(())
+}
