@@ -14,6 +14,7 @@ pub(crate) mod generate;
 pub(crate) mod grid;
 #[cfg(any(test, feature = "internals"))]
 pub(crate) mod inspect;
+pub(crate) mod sampling;
 pub(crate) mod statistics;
 mod storage;
 #[cfg(test)]
