@@ -18,7 +18,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 const CHUNK: usize = 1 << 12;
 
 /// The result for one side of this rank's block, as its owners have it.
-struct Labels {
+struct SideResult {
     side: Side,
     depths: Vec<u32>,
     /// Empty if the search kept none, or no arc arrives on this side.
@@ -30,7 +30,7 @@ pub struct Validator<'a> {
     layout: &'a Layout,
     query: &'a Query<'a>,
     tree: &'a Tree,
-    labels: [Labels; 2],
+    labels: [SideResult; 2],
     /// Whether each arc also stands for its reverse.
     mirrored: bool,
     /// The depth at which the search had to stop, or `UNREACHED`.
@@ -54,7 +54,7 @@ impl<'a> Validator<'a> {
             Ok(all)
         };
         let labels = |side, has_arrivals| -> Result<_> {
-            Ok(Labels {
+            Ok(SideResult {
                 side,
                 depths: spread(side, &tree.labels.depths)?,
                 parents: spread(
@@ -156,7 +156,7 @@ impl<'a> Validator<'a> {
     #[inline]
     fn check_descent(
         &self,
-        arrivals: &Labels,
+        arrivals: &SideResult,
         [from, to]: [u32; 2],
         [above, below]: [u32; 2],
     ) -> Result<()> {

@@ -15,7 +15,7 @@ const CHUNK: usize = 1 << 12;
 
 /// One vertex in each of the trees that wait to be checked.
 #[repr(C, align(64))]
-struct Labels {
+struct TreeNodes {
     parents: [u32; TREES],
     levels: [u16; TREES],
     /// A bit for each tree in which the edge to the parent has been seen in the list.
@@ -23,7 +23,7 @@ struct Labels {
 }
 
 // SAFETY: every field is made of integers, for which zero is a value.
-unsafe impl Zeroable for Labels {}
+unsafe impl Zeroable for TreeNodes {}
 
 /// Checks search trees by the five rules of Graph500, in 72 bytes a vertex:
 ///
@@ -36,7 +36,7 @@ pub struct Validator<'e> {
     edges: &'e [[u32; 2]],
     depths: Vec<u32>,
     parents: Vec<u32>,
-    labels: Vec<Labels>,
+    labels: Vec<TreeNodes>,
     waiting_roots: Vec<u32>,
     edge_counts: Vec<u64>,
 }
@@ -155,7 +155,7 @@ impl<'e> Validator<'e> {
     }
 }
 
-impl Labels {
+impl TreeNodes {
     /// Notes that the list joins this vertex to `neighbour`.
     #[inline]
     fn witness(&self, neighbour: u32) {

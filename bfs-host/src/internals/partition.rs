@@ -1,7 +1,8 @@
 //! One rank's block of a graph, for the MPI command.
 
 pub use crate::engine::partition::{
-    Block, BlockSearcher, Labels, Level, Mail, Packing, Role, SIDE_MULTIPLE, Side, Topic, packing,
+    Block, BlockSearcher, Level, Mail, Packing, Role, SIDE_MULTIPLE, Side, SlotLabels, Topic,
+    packing,
 };
 pub use crate::graph::build::intake::{ArcCounter, ArcDealer};
 pub use bfs_kernels::partition::{Deal, Pieces};

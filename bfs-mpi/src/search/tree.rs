@@ -1,7 +1,7 @@
 //! A search's question, and one rank's part of its answer.
 
 use anyhow::Result;
-use bfs_host::internals::partition::Labels;
+use bfs_host::internals::partition::SlotLabels;
 use bfs_host::{Strategy, internals};
 
 /// The same on all ranks.
@@ -16,7 +16,7 @@ pub struct Query<'a> {
 
 /// The labels of this rank's slots, and the totals of all ranks.
 pub struct Tree {
-    pub labels: Labels,
+    pub labels: SlotLabels,
     pub level_sizes: Vec<u32>,
     /// The lowest-numbered of the nearest targets, if one was reached.
     pub target: Option<u32>,
@@ -25,7 +25,7 @@ pub struct Tree {
 impl Tree {
     pub(super) fn new(slots: u32, parents: bool) -> Result<Self> {
         Ok(Self {
-            labels: Labels {
+            labels: SlotLabels {
                 depths: internals::paged_in(slots as usize)?,
                 parents: internals::paged_in(usize::from(parents) * slots as usize)?,
             },

@@ -3,7 +3,7 @@
 //! With `ALONE` set it is `gpubfs`, which Cargo does not build for this crate's tests.
 
 use bfs_host::internals::partition::{
-    Block, BlockSearcher, Labels, Level, Mail, Role, Side, Topic,
+    Block, BlockSearcher, Level, Mail, Role, Side, SlotLabels, Topic,
 };
 use bfs_host::internals::{EmulatorSettings, emulated_engine};
 use bfs_host::{Engine, Error, Result};
@@ -66,7 +66,7 @@ struct Faulty {
 }
 
 impl BlockSearcher for Faulty {
-    fn start(&mut self, sources: &[u32], targets: &[u32], labels: Labels) -> Result<()> {
+    fn start(&mut self, sources: &[u32], targets: &[u32], labels: SlotLabels) -> Result<()> {
         self.sound.start(sources, targets, labels)
     }
 
@@ -110,7 +110,7 @@ impl BlockSearcher for Faulty {
         self.sound.finish()
     }
 
-    fn deliver(&mut self) -> Result<Labels> {
+    fn deliver(&mut self) -> Result<SlotLabels> {
         self.sound.deliver()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::packing::{self, Packing};
 use super::searcher::places;
-use super::{Block, BlockSearcher, Labels, Level, Mail, Role, Side, Topic};
+use super::{Block, BlockSearcher, Level, Mail, Role, Side, SlotLabels, Topic};
 use crate::support::bitmap::{Bitmap, ones};
 use crate::support::host_memory;
 use crate::{Result, UNREACHED};
@@ -39,7 +39,7 @@ pub(super) struct CpuBlock {
     /// The last news from each piece of the tails.
     frontier: Vec<Vec<u32>>,
     room: Vec<u32>,
-    labels: Labels,
+    labels: SlotLabels,
     /// The slots that have a depth, level by level, and where the level in the making starts.
     reached: Vec<u32>,
     level_start: usize,
@@ -73,7 +73,7 @@ impl CpuBlock {
             room: host_memory::zeroed(
                 (longest_side / 32).max(slots * usize::from(role.keeps_parents)),
             )?,
-            labels: Labels::default(),
+            labels: SlotLabels::default(),
             reached: host_memory::with_capacity(slots)?,
             level_start: 0,
             depth: 0,
@@ -166,7 +166,7 @@ impl CpuBlock {
 }
 
 impl BlockSearcher for CpuBlock {
-    fn start(&mut self, sources: &[u32], targets: &[u32], labels: Labels) -> Result<()> {
+    fn start(&mut self, sources: &[u32], targets: &[u32], labels: SlotLabels) -> Result<()> {
         (self.labels, self.targets) = (labels, targets.to_vec());
         (self.level_start, self.depth) = (0, 0);
         self.labels.depths.fill(UNREACHED);
@@ -287,7 +287,7 @@ impl BlockSearcher for CpuBlock {
         Ok(())
     }
 
-    fn deliver(&mut self) -> Result<Labels> {
+    fn deliver(&mut self) -> Result<SlotLabels> {
         Ok(std::mem::take(&mut self.labels))
     }
 }

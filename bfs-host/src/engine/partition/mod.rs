@@ -13,7 +13,7 @@ mod searcher;
 mod tests;
 
 pub use packing::Packing;
-pub use searcher::{BlockSearcher, Labels, Level, Mail, Role, Topic};
+pub use searcher::{BlockSearcher, Level, Mail, Role, SlotLabels, Topic};
 
 use super::backend::Accelerator;
 use crate::graph::Csr;

@@ -35,7 +35,7 @@ pub struct Level {
 
 /// The labels of a rank's slots.
 #[derive(Debug, Default)]
-pub struct Labels {
+pub struct SlotLabels {
     pub depths: Vec<u32>,
     /// Vertices, which count only where there is a depth. Empty unless parents are kept.
     pub parents: Vec<u32>,
@@ -67,7 +67,7 @@ pub struct Mail<'a> {
 /// For parents, questions and answers follow, on each side where steps find vertices.
 pub trait BlockSearcher {
     /// Takes this rank's slots among the sources and targets, and labels as long as its piece.
-    fn start(&mut self, sources: &[u32], targets: &[u32], labels: Labels) -> Result<()>;
+    fn start(&mut self, sources: &[u32], targets: &[u32], labels: SlotLabels) -> Result<()>;
 
     /// Ends the level that the sources or the last finds made.
     fn level(&mut self) -> Result<Level>;
@@ -88,7 +88,7 @@ pub trait BlockSearcher {
     fn finish(&mut self) -> Result<()>;
 
     /// Gives back the labels that `start` took, filled in.
-    fn deliver(&mut self) -> Result<Labels>;
+    fn deliver(&mut self) -> Result<SlotLabels>;
 }
 
 /// Where each of the messages of these lengths lies in their room.

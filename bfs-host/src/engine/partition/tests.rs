@@ -68,7 +68,7 @@ fn check_searches(engine: &Engine, graph: &Graph<'_>, keeps_parents: bool, ways:
     let (mut searcher, slots) = (block.searcher(engine, &role).unwrap(), role.degrees.len());
     for (source, pulls) in (9..).zip(ways) {
         let (sources, searcher) = ([source, 3, source], searcher.as_mut());
-        let labels = Labels {
+        let labels = SlotLabels {
             depths: vec![0; slots],
             parents: vec![0; slots * usize::from(keeps_parents)],
         };
@@ -91,7 +91,7 @@ fn check_searches(engine: &Engine, graph: &Graph<'_>, keeps_parents: bool, ways:
             exchange(searcher, Topic::Questions, side);
             exchange(searcher, Topic::Answers, side);
         }
-        let Labels {
+        let SlotLabels {
             depths,
             mut parents,
         } = searcher.deliver().unwrap();

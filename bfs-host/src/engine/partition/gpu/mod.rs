@@ -4,7 +4,7 @@ mod arrays;
 mod exchange;
 mod mailbox;
 
-use super::{Block, BlockSearcher, Labels, Level, Mail, Packing, Role, Side, Topic};
+use super::{Block, BlockSearcher, Level, Mail, Packing, Role, Side, SlotLabels, Topic};
 use crate::engine::gpu::Gpu;
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::download::Downloader;
@@ -57,7 +57,7 @@ pub(super) struct GpuBlock {
     /// device costs a turn on a card that ranks share.
     packed: Vec<(Topic, Side)>,
     totals: Mapped<u64>,
-    labels: Labels,
+    labels: SlotLabels,
     /// Of the level in the making.
     depth: u32,
     /// The slots of the levels before it, and their arcs.
@@ -121,7 +121,7 @@ impl GpuBlock {
             pull_shape,
             arrays,
             _memory: memory,
-            labels: Labels::default(),
+            labels: SlotLabels::default(),
             depth: 0,
             earlier: [0; 2],
             has_pulled: false,
@@ -163,7 +163,7 @@ impl GpuBlock {
 }
 
 impl BlockSearcher for GpuBlock {
-    fn start(&mut self, sources: &[u32], targets: &[u32], labels: Labels) -> Result<()> {
+    fn start(&mut self, sources: &[u32], targets: &[u32], labels: SlotLabels) -> Result<()> {
         (self.labels, self.depth, self.earlier) = (labels, 0, [0; 2]);
         (self.has_pulled, self.last_step_pulled, self.unread_news) = (false, false, [None, None]);
         self.clear(self.arrays.cleared)?;
@@ -267,7 +267,7 @@ impl BlockSearcher for GpuBlock {
         self.stream.synchronize()
     }
 
-    fn deliver(&mut self) -> Result<Labels> {
+    fn deliver(&mut self) -> Result<SlotLabels> {
         let (mut labels, arrays) = (std::mem::take(&mut self.labels), &self.arrays);
         // SAFETY: both arrays are this searcher's.
         unsafe {
