@@ -6,7 +6,7 @@ use crate::rig::{Rig, for_seed};
 use crate::shapes::{DIRECTIONS, Shape, random_grid};
 use crate::subject::Subject;
 use bfs_host::{
-    Batch, Connectivity, Direction, Error, Graph, Grid, Pair, Pairs, Query, UNREACHED, internals,
+    Batch, Connectivity, Direction, Error, Graph, Grid, Pair, Pairs, Query, UNREACHED,
     reference_depths, validate,
 };
 use fastrand::Rng;
@@ -54,7 +54,7 @@ pub fn check_random(subject: &mut Subject, rng: &mut Rng) {
         search.depths().unwrap() == reference_depths(&subject.graph, &query).unwrap(),
         "{case}"
     );
-    internals::validate_search(&subject.graph, &query, &search)
+    bfs_host::validate_search(&subject.graph, &query, &search)
         .unwrap_or_else(|error| panic!("{case}: {error}"));
 
     let ends = random_pairs(rng, subject.vertex_count(), 4);
@@ -70,7 +70,7 @@ pub fn check_random(subject: &mut Subject, rng: &mut Rng) {
         .avoid_edges(&terms.edges);
     let batch = batch.max_depth(terms.max_depth.unwrap_or(u32::MAX));
     let outcome = subject.searcher.batch(&batch, |summary| {
-        internals::validate_summary(&subject.graph, &terms.query(&[summary.source()]), summary)
+        bfs_host::validate_summary(&subject.graph, &terms.query(&[summary.source()]), summary)
             .unwrap_or_else(|error| panic!("{case}: {error}"));
         ControlFlow::Continue(())
     });

@@ -3,9 +3,7 @@
 use crate::question::Question;
 use crate::rig::{Rig, for_seed};
 use crate::shapes::{DIRECTIONS, Shape, generated, random_grid};
-use bfs_host::{
-    Connectivity, Direction, Graph, Grid, Query, UNREACHED, internals, reference_depths,
-};
+use bfs_host::{Connectivity, Direction, Graph, Grid, Query, UNREACHED, reference_depths};
 use fastrand::Rng;
 use std::ops::ControlFlow;
 
@@ -59,7 +57,7 @@ fn components_are_those_of_a_serial_flood(rig: &Rig) {
         let near = Question::from(&[0]).nearest_sources().max_depth(1);
         subject.check(&near);
         let components = subject.searcher.components().unwrap();
-        internals::validate_components(&subject.graph, &components)
+        bfs_host::validate_components(&subject.graph, &components)
             .unwrap_or_else(|error| panic!("graph {number}: {error}"));
         subject.check(&near);
     }
@@ -73,7 +71,7 @@ fn a_blocked_cell_is_in_no_component(rig: &Rig) {
         .components()
         .unwrap();
     assert_eq!((components.count(), components.largest()), (2, 3));
-    assert!(internals::validate_components(&generated("chain:5"), &components).is_err());
+    assert!(bfs_host::validate_components(&generated("chain:5"), &components).is_err());
     assert_eq!(components.into_labels(), [0, UNREACHED, 1, 1, 1]);
 }
 

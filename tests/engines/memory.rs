@@ -54,7 +54,7 @@ fn limits_drop_indexes_and_then_in_edges(rig: &Rig) {
         let ends = random_pairs(&mut rng, graph.vertex_count(), 3);
         Terms::default().check_list(&mut subject, &ends);
         let components = subject.searcher.components().unwrap();
-        bfs_host::internals::validate_components(&graph, &components).unwrap();
+        bfs_host::validate_components(&graph, &components).unwrap();
         (used, subject)
     };
 

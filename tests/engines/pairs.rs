@@ -57,7 +57,7 @@ impl Terms {
     pub fn check_list(&self, subject: &mut Subject, ends: &[[u32; 2]]) {
         for &ends in ends {
             let route = subject.searcher.pair(&self.pair(ends)).unwrap();
-            internals::validate_route(
+            bfs_host::validate_route(
                 &subject.graph,
                 &self.pair(ends),
                 route.depth(),

@@ -28,7 +28,7 @@ const BATCH_TUNINGS: &[&str] = &[
     "batch_min_sources=1,batch_levels=0,batch_window=3",
     "batch_min_sources=1,batch_levels=0,batch_window=1,batch_shared_bitmaps=0,wide_offsets=1",
     // From one method to the other, half-way.
-    "batch_min_sources=1,batch_levels=3,batch_block_threads=32,batch_gated_arcs=0",
+    "batch_min_sources=1,batch_levels=3,batch_block_threads=32,batch_avoiding_arcs=0",
     "batch_megabytes=0",
 ];
 

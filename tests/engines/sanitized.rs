@@ -107,9 +107,9 @@ fn questions(rig: &Rig) {
         let pair = Pair::new(subject.hub(), subject.outskirts());
         let paths = subject.searcher.shortest_paths(&pair).unwrap();
         let first = paths.iter().next();
-        internals::validate_route(&subject.graph, &pair, paths.depth(), first.as_deref()).unwrap();
+        bfs_host::validate_route(&subject.graph, &pair, paths.depth(), first.as_deref()).unwrap();
         let components = subject.searcher.components().unwrap();
-        internals::validate_components(&subject.graph, &components).unwrap();
+        bfs_host::validate_components(&subject.graph, &components).unwrap();
     }
 }
 

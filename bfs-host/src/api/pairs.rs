@@ -31,7 +31,7 @@ const HELD_DEPTHS: usize = 1 << 24;
 #[must_use]
 pub struct Pairs<'a> {
     pub(super) ends: Ends<'a>,
-    pub(super) paths: bool,
+    pub(super) errand: Errand,
     pub(super) options: Options<'a>,
 }
 
@@ -50,14 +50,14 @@ impl<'a> Pairs<'a> {
     fn of(ends: Ends<'a>) -> Self {
         Self {
             ends,
-            paths: false,
+            errand: Errand::Depth,
             options: Options::NONE,
         }
     }
 
     /// Also gives a shortest path for each, through [`Distance::path`].
     pub fn paths(mut self) -> Self {
-        self.paths = true;
+        self.errand = Errand::Path;
         self
     }
 
@@ -117,24 +117,16 @@ impl Searcher {
         if let Ends::Matrix(sources, targets @ [_, ..]) = pairs.ends
             && targets.len() < sources.len().min(HELD_DEPTHS / targets.len())
             && scope.has_in_edges
-            && !pairs.paths
+            && pairs.errand == Errand::Depth
         {
             return self.matrix_from_targets(scope, sources, targets, each);
         }
-        let errand = if pairs.paths {
-            Errand::Path
-        } else {
-            Errand::Depth
+        let each = &mut |found: Found<'_>| {
+            let (ends, depth, path) = (found.ends, found.depth, found.output);
+            each(&Distance { ends, depth, path })
         };
-        let each =
-            &mut |Found {
-                      ends,
-                      depth,
-                      output: path,
-                      ..
-                  }: Found<'_>| each(&Distance { ends, depth, path });
         let (workspace, diagonals) = self.workspace_and_diagonals();
-        let planner = Planner::new(pairs.ends, errand, scope, each);
+        let planner = Planner::new(pairs.ends, pairs.errand, scope, each);
         planner.straightening(diagonals).run(workspace).map(drop)
     }
 
@@ -156,10 +148,8 @@ impl Searcher {
             Planner::new(Ends::Matrix(targets, held), Errand::Depth, scope, hold)
                 .run(&mut *self.workspace)?;
             for (column, &source) in held.iter().enumerate() {
-                for (&target, &depth) in targets
-                    .iter()
-                    .zip(depths[column..].iter().step_by(held.len()))
-                {
+                let own = depths[column..].iter().step_by(held.len());
+                for (&target, &depth) in targets.iter().zip(own) {
                     CancelToken::check(scope.cancel)?;
                     let (ends, path) = ([source, target], &[]);
                     if each(&Distance { ends, depth, path }).is_break() {

@@ -1,7 +1,7 @@
 //! The paths of a finished search. On a grid with diagonal moves, they are made straight.
 
 use super::levels;
-use crate::engine::backend::{Label, Reached, Results};
+use crate::engine::backend::{Label, Results};
 use crate::graph::diagonals::straighten;
 use crate::support::host_memory;
 use crate::{Grid, Result};
@@ -70,8 +70,6 @@ impl<'a> Paths<'a> {
             self.starts[depth] = self.starts[depth - 1] + sizes[depth - 1];
         }
         self.vertices = host_memory::paged_in(levels::reached(sizes) as usize)?;
-        let (vertices, labels) = (&mut self.vertices[..], &mut []);
-        self.results
-            .list_reached(sizes, Reached { vertices, labels })
+        self.results.list(sizes, &mut self.vertices, &mut [])
     }
 }

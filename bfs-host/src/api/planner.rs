@@ -7,7 +7,7 @@
 
 use super::levels;
 use super::paths::{Diagonals, Paths};
-use crate::engine::backend::{Outcome, Reached, Request, Results, Scope, Workspace};
+use crate::engine::backend::{Outcome, Request, Results, Scope, Workspace};
 use crate::engine::scouts::{Answer, Errand, Mission, NO_TARGET, Squad, Wave};
 use crate::support::host_memory;
 use crate::{CancelToken, Result, UNREACHED};
@@ -243,13 +243,7 @@ impl<'a> Planner<'a> {
             let mut output = host_memory::paged_in(reached as usize + sizes.len())?;
             let (vertices, rest) = output.split_at_mut(reached as usize);
             rest.copy_from_slice(sizes);
-            results.list_reached(
-                sizes,
-                Reached {
-                    vertices,
-                    labels: &mut [],
-                },
-            )?;
+            results.list(sizes, vertices, &mut [])?;
             return self.report([source, NO_TARGET], deepest, reached, &output);
         }
         if depths.len() < targets.len() {

@@ -2,7 +2,7 @@
 
 use super::paths::{Diagonals, Paths};
 use super::{levels, visit};
-use crate::engine::backend::{Label, Outcome, Reached, Workspace};
+use crate::engine::backend::{Label, Outcome, Results, Workspace};
 use crate::support::host_memory;
 use crate::support::limits::check_vertices;
 use crate::{Error, Result, UNREACHED, Visit};
@@ -26,7 +26,7 @@ use std::time::Duration;
 #[derive(Debug)]
 pub struct Search<'s> {
     /// Exclusive, so that a result can move to another thread although a workspace is not `Sync`.
-    pub(crate) workspace: &'s mut (dyn Workspace + 'static),
+    pub(super) workspace: &'s mut (dyn Workspace + 'static),
     pub(crate) outcome: Outcome,
     pub(crate) vertex_count: u32,
     pub(crate) diagonals: Option<Diagonals<'s>>,
@@ -93,7 +93,7 @@ impl Search<'_> {
                 "the buffer for the depths has length {len}, and the graph's vertex count is {vertices}"
             )));
         }
-        self.workspace.results().download(Label::Depth, buffer)
+        self.results().download(Label::Depth, buffer)
     }
 
     /// The parent of every vertex, or [`UNREACHED`]. A source is its own parent.
@@ -129,7 +129,7 @@ impl Search<'_> {
                 "the buffer for the levels has length {len}, and the search reached {reached}"
             ))
         })?;
-        self.list_reached(vertices, &mut [])?;
+        self.results().list(self.level_sizes(), vertices, &mut [])?;
         let mut levels = host_memory::with_capacity(self.level_sizes().len())?;
         levels.extend(levels::split(vertices, self.level_sizes()));
         Ok(levels)
@@ -146,7 +146,7 @@ impl Search<'_> {
         if self.has_nearest_sources {
             labels.push((Label::NearestSource, column()?));
         }
-        self.list_reached(&mut vertices, &mut labels)?;
+        (self.results()).list(self.level_sizes(), &mut vertices, &mut labels)?;
         visit::from_columns(self.level_sizes(), &vertices, &labels)
     }
 
@@ -166,7 +166,7 @@ impl Search<'_> {
         require(self.has_parents, "parents()")?;
         check_vertices(&[vertex], self.vertex_count)?;
         let mut depth = [UNREACHED];
-        self.workspace.results().depths_of(&[vertex], &mut depth)?;
+        self.results().depths_of(&[vertex], &mut depth)?;
         match depth {
             [UNREACHED] => Ok(None),
             [depth] => self.walk(vertex, depth).map(Some),
@@ -176,34 +176,26 @@ impl Search<'_> {
     /// The device address of the depths, one `u32` a vertex, or `None` on the CPU. They may be read
     /// while this result is alive, and must not be written unless the buffer is the caller's.
     pub fn device_depths(&self) -> Option<u64> {
-        self.workspace.results().device_address(Label::Depth)
+        self.results().device_address(Label::Depth)
     }
 
     /// As [`device_depths`](Self::device_depths), for the parents if the query asked for them.
     pub fn device_parents(&self) -> Option<u64> {
         self.has_parents
-            .then(|| self.workspace.results().device_address(Label::Parent))?
+            .then(|| self.results().device_address(Label::Parent))?
     }
 
     fn walk(&self, to: u32, depth: u32) -> Result<Vec<u32>> {
-        Paths::new(
-            &*self.workspace.results(),
-            self.level_sizes(),
-            self.diagonals,
-        )
-        .to(to, depth)
+        Paths::new(&*self.results(), self.level_sizes(), self.diagonals).to(to, depth)
     }
 
-    fn list_reached(&self, vertices: &mut [u32], labels: &mut [(Label, Vec<u32>)]) -> Result<()> {
-        let into = Reached { vertices, labels };
-        self.workspace
-            .results()
-            .list_reached(self.level_sizes(), into)
+    pub(crate) fn results(&self) -> Box<dyn Results + '_> {
+        self.workspace.results()
     }
 
     fn download(&self, label: Label) -> Result<Vec<u32>> {
         let mut labels = host_memory::paged_in(self.vertex_count as usize)?;
-        self.workspace.results().download(label, &mut labels)?;
+        self.results().download(label, &mut labels)?;
         Ok(labels)
     }
 }

@@ -146,8 +146,7 @@ impl Searcher {
         let Some(grid) = &self.graph.grid else {
             return Ok(self.graph.vertex_count() - avoided.len() as u32);
         };
-        let open: u32 = grid.words().iter().map(|word| word.count_ones()).sum();
-        Ok(open - avoided.iter().filter(|&&cell| grid.bit(cell)).count() as u32)
+        Ok(grid.open_count - avoided.iter().filter(|&&cell| grid.bit(cell)).count() as u32)
     }
 
     /// Checks a question's sources, targets and options, and has the workspace avoid what it does.

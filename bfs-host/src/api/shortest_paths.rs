@@ -1,6 +1,5 @@
 //! Every shortest path of one pair.
 
-use crate::engine::backend::Scope;
 use crate::{Error, Pair, Result, Searcher};
 use num_bigint::BigUint;
 use rayon::prelude::*;
@@ -96,24 +95,15 @@ impl Searcher {
     ///
     /// As for [`search`](Self::search), and if the graph's in-edges were dropped.
     pub fn shortest_paths(&mut self, pair: &Pair<'_>) -> Result<ShortestPaths> {
-        let (scope, [source, target]) =
-            (self.prepare([&pair.ends, &[]], &pair.options)?, pair.ends);
+        let mut scope = self.prepare([&pair.ends, &[]], &pair.options)?;
         if !scope.has_in_edges {
             return Err(Error::InEdgesDropped);
         }
-        let ends = if scope.reverse {
-            [target, source]
-        } else {
-            pair.ends
-        };
-        let mut arcs = self.workspace.path_arcs(
-            Scope {
-                reverse: false,
-                ..scope
-            },
-            ends,
-        )?;
-        if scope.reverse {
+        let [source, target] = pair.ends;
+        let reverse = std::mem::take(&mut scope.reverse);
+        let ends = if reverse { [target, source] } else { pair.ends };
+        let mut arcs = self.workspace.path_arcs(scope, ends)?;
+        if reverse {
             arcs.iter_mut().for_each(|arc| arc.reverse());
         }
         arcs.par_sort_unstable_by_key(|&[from, to]| u64::from(from) << 32 | u64::from(to));

@@ -1,7 +1,7 @@
 //! The reached vertices, each with its labels.
 
 use crate::Result;
-use crate::engine::backend::Label;
+use crate::engine::backend::{Label, LabelColumn};
 use crate::support::host_memory;
 use rayon::prelude::*;
 
@@ -38,7 +38,7 @@ pub struct Visit {
 pub(super) fn from_columns(
     level_sizes: &[u32],
     vertices: &[u32],
-    labels: &[(Label, Vec<u32>)],
+    labels: &[LabelColumn],
 ) -> Result<Vec<Visit>> {
     let column = |wanted| labels.iter().find(|(label, _)| *label == wanted);
     let [parents, sources] =

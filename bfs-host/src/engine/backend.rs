@@ -96,12 +96,7 @@ pub(crate) trait Workspace: Debug + Send {
     fn squad<'a>(&'a mut self, mission: Mission<'a>) -> Result<Option<Box<dyn Squad + 'a>>>;
 
     /// Searches one pair from both ends with the whole engine, if it can and has the room.
-    fn meet(
-        &mut self,
-        _: Scope<'_>,
-        _ends: [u32; 2],
-        _wants_path: bool,
-    ) -> Result<Option<Meeting>> {
+    fn meet(&mut self, _: Scope<'_>, _ends: [u32; 2], _paths: bool) -> Result<Option<Meeting>> {
         Ok(None)
     }
 
@@ -117,8 +112,9 @@ pub(crate) trait Workspace: Debug + Send {
 pub(crate) trait Results {
     /// Writes one label for each vertex, `UNREACHED` included.
     fn download(&self, label: Label, into: &mut [u32]) -> Result<()>;
-    /// Lists the reached vertices by depth and then by number. `level_sizes` are the search's.
-    fn list_reached(&self, level_sizes: &[u32], into: Reached<'_>) -> Result<()>;
+    /// Lists the reached vertices by depth and then by number, with the labels that are wanted
+    /// `beside` them. `sizes` are those of the search's levels.
+    fn list(&self, sizes: &[u32], into: &mut [u32], beside: &mut [LabelColumn]) -> Result<()>;
     /// Writes the depths of just these vertices.
     fn depths_of(&self, vertices: &[u32], into: &mut [u32]) -> Result<()>;
     /// The `depth + 1` vertices from a source to `to`.
@@ -173,12 +169,8 @@ pub(crate) enum Label {
     NearestSource,
 }
 
-/// Columns to fill, each with a word for every reached vertex.
-pub(crate) struct Reached<'a> {
-    pub vertices: &'a mut [u32],
-    /// The labels that are wanted beside them.
-    pub labels: &'a mut [(Label, Vec<u32>)],
-}
+/// A label, with a word for every reached vertex.
+pub(crate) type LabelColumn = (Label, Vec<u32>);
 
 /// A checked query.
 #[derive(Clone, Copy, Debug)]
@@ -226,7 +218,7 @@ pub(crate) struct BatchRequest<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kept {
     Depths,
-    /// The reached vertices, as `list_reached` gives them.
+    /// The reached vertices, as `Results::list` gives them.
     Levels,
 }
 

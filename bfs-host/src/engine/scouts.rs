@@ -25,14 +25,8 @@ pub(crate) type Questions<'a> = &'a (dyn Fn(usize) -> [u32; 2] + Sync);
 pub(crate) trait Squad {
     fn costs(&self) -> Costs;
     /// Answers or gives up the first of `len` questions, at least one, and as many as suit one
-    /// wave. None takes much more than `most_work`, or than a scout's share.
-    fn ask(
-        &mut self,
-        len: usize,
-        ends: Questions<'_>,
-        most_work: u64,
-        into: &mut Wave,
-    ) -> Result<()>;
+    /// wave. None takes much more than `limit`, or than a scout's share.
+    fn ask(&mut self, len: usize, ends: Questions<'_>, limit: u64, into: &mut Wave) -> Result<()>;
     /// For ordinary searches between the waves.
     fn workspace(&mut self) -> &mut dyn Workspace;
 }

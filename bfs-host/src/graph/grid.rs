@@ -37,6 +37,7 @@ pub struct Grid {
     size: [u32; 3],
     connectivity: Connectivity,
     words: Arc<Vec<u32>>,
+    pub(crate) open_count: u32,
     /// What each move adds to a vertex number, modulo 2^32.
     steps: [u32; MOVES],
 }
@@ -127,6 +128,7 @@ impl Grid {
         Ok(Self {
             size,
             connectivity,
+            open_count: words.par_iter().map(|word| word.count_ones()).sum(),
             words: Arc::new(words),
             steps: std::array::from_fn(step),
         })
@@ -195,11 +197,7 @@ impl Grid {
     /// With no obstacle this needs no look at each cell, so a grid too large to search is known early.
     pub(super) fn arc_count(&self) -> u64 {
         let cells = u64::from(self.cell_count());
-        let open = self
-            .words
-            .par_iter()
-            .map(|word| u64::from(word.count_ones()));
-        if cells == 0 || open.sum::<u64>() < cells {
+        if cells == 0 || self.open_count < self.cell_count() {
             let each = (0..self.cell_count()).into_par_iter();
             return each
                 .map(|cell| u64::from(self.moves(cell).allowed.count_ones()))

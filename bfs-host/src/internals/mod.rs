@@ -19,9 +19,7 @@ pub use crate::io::gbfs::{GbfsFile, GbfsLists};
 pub use crate::io::pairs::IdPairs;
 pub use crate::support::hash::mix;
 pub use crate::support::host_memory::{ensure_room, paged_in, reserve, zeroed};
-pub use crate::validate::answers::{validate_components, validate_route};
-pub use crate::validate::certifier::{Certifier, validate_search, validate_summary};
-pub use crate::validate::oracle::validate_nearest_sources;
+pub use crate::validate::certifier::Certifier;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 pub use testbed::*;
 
@@ -33,8 +31,8 @@ pub fn download_tree(
     depths: &mut [u32],
     parents: &mut [u32],
 ) -> crate::Result<()> {
-    search.workspace.results().download(Label::Depth, depths)?;
-    search.workspace.results().download(Label::Parent, parents)
+    search.results().download(Label::Depth, depths)?;
+    search.results().download(Label::Parent, parents)
 }
 
 /// How long the device and the bus take over each step of delivering this result, on its own. `room`
@@ -43,7 +41,7 @@ pub fn time_delivery(
     search: &crate::Search<'_>,
     room: &mut [u32],
 ) -> crate::Result<Vec<(&'static str, std::time::Duration)>> {
-    search.workspace.results().time_steps(room)
+    search.results().time_steps(room)
 }
 
 /// The vertices below `vertex_count` that pass `test`, in order.

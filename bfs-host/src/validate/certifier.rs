@@ -1,7 +1,6 @@
 //! Checks many searches cheaply.
 
 use super::answers::{check_level_sizes, mark, sum_over_reached};
-pub use super::answers::{validate_search, validate_summary};
 use super::wrong;
 use crate::engine::backend::Label;
 use crate::graph::inspect::edges_among_reached;
@@ -16,14 +15,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 /// by a 64-bit hash, which reads no edge. Parents may differ, so they always get the full check.
 pub struct Certifier<'g> {
     graph: &'g Graph<'g>,
-    certified: HashMap<Question, Certified>,
+    /// By [`question`].
+    certified: HashMap<u64, Certified>,
     depths: Vec<u32>,
     parents: Vec<u32>,
 }
-
-/// All that decides the depths: the sources, the depth limit, whether the search is reversed, and a
-/// hash of what it avoids.
-type Question = (Vec<u32>, u32, bool, u64);
 
 #[derive(Clone, Copy)]
 struct Certified {
@@ -44,7 +40,7 @@ impl<'g> Certifier<'g> {
 
     /// Checks `search`, and counts the edges among the reached vertices, an undirected edge once.
     pub fn check(&mut self, query: &Query<'_>, search: &Search<'_>) -> Result<u64> {
-        let results = search.workspace.results();
+        let results = search.results();
         results.download(Label::Depth, &mut self.depths)?;
         if query.parents {
             results.download(Label::Parent, &mut self.parents)?;
@@ -102,15 +98,12 @@ impl<'g> Certifier<'g> {
     }
 }
 
-fn question(query: &Query<'_>) -> Question {
-    let mut avoided = DefaultHasher::new();
-    (query.options.avoided.vertices, query.options.avoided.edges).hash(&mut avoided);
-    (
-        query.sources.to_vec(),
-        query.options.max_depth,
-        query.options.reverse,
-        avoided.finish(),
-    )
+/// A hash of all that decides the depths.
+fn question(query: &Query<'_>) -> u64 {
+    let (mut hasher, options) = (DefaultHasher::new(), &query.options);
+    (query.sources, options.max_depth, options.reverse).hash(&mut hasher);
+    (options.avoided.vertices, options.avoided.edges).hash(&mut hasher);
+    hasher.finish()
 }
 
 /// Whether a search may go from `from` to `to`.

@@ -1,12 +1,12 @@
 //! Two ways to know that a result is right, which share no logic with the engines.
 
-pub(crate) mod answers;
+mod answers;
 mod avoiding;
 mod certificate;
 #[cfg(feature = "internals")]
 #[allow(missing_docs)]
 pub(crate) mod certifier;
-pub(crate) mod oracle;
+mod oracle;
 #[cfg(test)]
 mod tests;
 

@@ -1,7 +1,7 @@
 //! The plain serial search that the engines are tested against.
 
 use super::avoiding::avoiding;
-use super::{check_length, describe, wrong};
+use super::{describe, wrong};
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::host_memory;
 use crate::{CancelToken, Graph, Pair, Query, Result, UNREACHED};
@@ -98,20 +98,13 @@ pub(super) fn count_paths(graph: &Graph<'_>, pair: &Pair<'_>) -> Result<BigUint>
 }
 
 /// Checks that each vertex belongs to the lowest-numbered of its nearest sources, and to the same
-/// one as its parent. It runs a serial search.
-pub fn validate_nearest_sources(
+/// one as its parent. It runs a serial search. The query and the lengths have been checked.
+pub(super) fn validate_nearest_sources(
     graph: &Graph<'_>,
     query: &Query<'_>,
     nearest_sources: &[u32],
     parents: Option<&[u32]>,
 ) -> Result<()> {
-    query.check(graph.vertex_count())?;
-    check_length("nearest sources", nearest_sources, graph.vertex_count())?;
-    check_length(
-        "parents",
-        parents.unwrap_or(nearest_sources),
-        graph.vertex_count(),
-    )?;
     let mut expected = host_memory::filled(nearest_sources.len(), UNREACHED)?;
     for &source in query.sources {
         expected[source as usize] = source;

@@ -6,9 +6,7 @@ use super::state::State;
 use super::team::Team;
 use super::traversal::Traversal;
 use crate::Result;
-use crate::engine::backend::{
-    BatchRequest, BatchSink, Kept, Reached, Requests, Results, SearchSink,
-};
+use crate::engine::backend::{BatchRequest, BatchSink, Kept, Requests, Results, SearchSink};
 use crate::support::host_memory;
 
 /// A lane holds the results of this many vertices at most. It also caps the graphs that get lanes:
@@ -107,8 +105,7 @@ fn copy_out(graph: &CpuGraph, state: &State, level_sizes: &[u32], kept: Kept) ->
         }
         Kept::Levels => {
             let mut reached = host_memory::zeroed(state.reached_count())?;
-            let (vertices, labels) = (&mut reached[..], &mut []);
-            state.list_reached(level_sizes, Reached { vertices, labels })?;
+            state.list(level_sizes, &mut reached, &mut [])?;
             Ok(reached)
         }
     }

@@ -2,7 +2,7 @@
 
 use super::state::State;
 use crate::Result;
-use crate::engine::backend::{Label, Reached, Results};
+use crate::engine::backend::{Label, LabelColumn, Results};
 use crate::support::host_memory;
 use rayon::prelude::*;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,14 +20,14 @@ impl Results for &State {
         Ok(())
     }
 
-    fn list_reached(&self, level_sizes: &[u32], into: Reached<'_>) -> Result<()> {
+    fn list(&self, sizes: &[u32], into: &mut [u32], beside: &mut [LabelColumn]) -> Result<()> {
         let queue = self.queued(0..self.reached_count());
-        let pairs = into.vertices.par_iter_mut().zip(queue);
+        let pairs = into.par_iter_mut().zip(queue);
         let pairs = pairs.with_min_len(MIN_SHARED_COPY);
         pairs.for_each(|(to, vertex)| *to = vertex.load(Relaxed));
-        sort_each_level(into.vertices, level_sizes);
-        for (label, column) in into.labels {
-            let pairs = column.par_iter_mut().zip(&*into.vertices);
+        sort_each_level(into, sizes);
+        for (label, column) in beside {
+            let pairs = column.par_iter_mut().zip(&*into);
             let pairs = pairs.with_min_len(MIN_SHARED_COPY);
             pairs.for_each(|(to, &vertex)| *to = self.label(*label, vertex));
         }

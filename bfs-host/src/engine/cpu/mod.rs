@@ -149,20 +149,14 @@ impl CpuWorkspace {
         &mut self,
         work: impl FnOnce(&CpuGraph, BothEnds<'_>) -> Result<T>,
     ) -> Result<T> {
-        self.with_team(
-            |Self {
-                 graph,
-                 traversal: near,
-                 far,
-                 ..
-             }| {
-                let far = match far {
-                    Some(far) => far,
-                    none => none.insert(Traversal::new(graph.vertex_count(), 1)?),
-                };
-                work(graph, BothEnds { near, far })
-            },
-        )
+        self.with_team(|own| {
+            let far = match &mut own.far {
+                Some(far) => far,
+                none => none.insert(Traversal::new(own.graph.vertex_count(), 1)?),
+            };
+            let near = &mut own.traversal;
+            work(&own.graph, BothEnds { near, far })
+        })
     }
 }
 
@@ -215,15 +209,10 @@ impl Workspace for CpuWorkspace {
         Ok((mission.errand != Errand::Levels).then(|| Box::new(squad) as _))
     }
 
-    fn meet(
-        &mut self,
-        scope: Scope<'_>,
-        ends: [u32; 2],
-        wants_path: bool,
-    ) -> Result<Option<Meeting>> {
+    fn meet(&mut self, scope: Scope<'_>, ends: [u32; 2], paths: bool) -> Result<Option<Meeting>> {
         let attempt = self.with_both_ends(|graph, mut searches| {
-            let middle = searches.meet(graph, scope, wants_path, ends)?;
-            searches.meeting(graph, &middle, wants_path)
+            let middle = searches.meet(graph, scope, paths, ends)?;
+            searches.meeting(graph, &middle, paths)
         });
         if let Err(Error::OutOfHostMemory { .. }) = attempt {
             self.far = None;

@@ -2,7 +2,6 @@
 
 use crate::graph::inspect::with_wide_offsets;
 use crate::testing::{generate, with_threads};
-use crate::validate::oracle::validate_nearest_sources;
 use crate::*;
 use rayon::prelude::*;
 use std::ops::ControlFlow;
@@ -13,15 +12,12 @@ fn searcher(graph: &Graph<'_>) -> Searcher {
 
 fn check(graph: &Graph<'_>, searcher: &mut Searcher, query: &Query<'_>) {
     let search = searcher.search(query).unwrap();
-    let (depths, parents) = (search.depths().unwrap(), search.parents().ok());
+    let depths = search.depths().unwrap();
     assert!(
         depths == reference_depths(graph, query).unwrap(),
         "{graph:?} {query:?}"
     );
-    validate(graph, query, &depths, parents.as_deref()).unwrap();
-    if let Ok(nearest) = search.nearest_sources() {
-        validate_nearest_sources(graph, query, &nearest, parents.as_deref()).unwrap();
-    }
+    validate_search(graph, query, &search).unwrap();
     let visits = search.visits().unwrap();
     assert!(
         visits

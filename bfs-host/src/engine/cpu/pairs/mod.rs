@@ -41,49 +41,33 @@ impl Squad for CpuSquad<'_> {
     }
 
     /// Each scout takes the next pair until it has done its share.
-    fn ask(
-        &mut self,
-        len: usize,
-        ends: Questions<'_>,
-        most_work: u64,
-        into: &mut Wave,
-    ) -> Result<()> {
+    fn ask(&mut self, len: usize, ends: Questions<'_>, limit: u64, into: &mut Wave) -> Result<()> {
         let (mission, threads) = (&self.mission, rayon::current_num_threads());
-        let share = most_work.min(if mission.questions < threads {
-            LONE_SHARE
-        } else {
-            SHARE
-        });
+        let has_idle_threads = mission.questions < threads;
+        let share = limit.min(if has_idle_threads { LONE_SHARE } else { SHARE });
         let (count, next) = (threads.min(len), AtomicUsize::new(0));
-        self.workspace.with_team(
-            |CpuWorkspace {
-                 graph,
-                 traversal,
-                 scouts,
-                 ..
-             }| {
-                while scouts.len() < count {
-                    scouts.push(Scout::new(graph.vertex_count())?);
-                }
-                traversal.team.for_each(&mut scouts[..count], |_, scout| {
-                    let mut work = 0;
-                    scout.forget_answers();
-                    while work < most_work.min(SHARE)
-                        && scout.failure.is_none()
-                        && CancelToken::check(mission.scope.cancel).is_ok()
-                        && let number = next.fetch_add(1, Relaxed)
-                        && number < len
-                    {
-                        match scout.search(graph, mission, ends(number), share) {
-                            Ok(answer) => scout.answers.push((number, answer)),
-                            Err(error) => scout.failure = Some(error),
-                        }
-                        work += scout.work + WORK_PER_PAIR;
+        self.workspace.with_team(|own| {
+            while own.scouts.len() < count {
+                own.scouts.push(Scout::new(own.graph.vertex_count())?);
+            }
+            (own.traversal.team).for_each(&mut own.scouts[..count], |_, scout| {
+                let mut work = 0;
+                scout.forget_answers();
+                while work < limit.min(SHARE)
+                    && scout.failure.is_none()
+                    && CancelToken::check(mission.scope.cancel).is_ok()
+                    && let number = next.fetch_add(1, Relaxed)
+                    && number < len
+                {
+                    match scout.search(&own.graph, mission, ends(number), share) {
+                        Ok(answer) => scout.answers.push((number, answer)),
+                        Err(error) => scout.failure = Some(error),
                     }
-                });
-                CancelToken::check(mission.scope.cancel)
-            },
-        )?;
+                    work += scout.work + WORK_PER_PAIR;
+                }
+            });
+            CancelToken::check(mission.scope.cancel)
+        })?;
 
         into.answers.resize(next.into_inner().min(len), [0; 4]);
         into.output.clear();

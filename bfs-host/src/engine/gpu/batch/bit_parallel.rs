@@ -1,6 +1,6 @@
 //! Up to 1,024 searches that cross each arc together, one level at a time.
 
-use super::{Job, Results, Sources};
+use super::{Job, Round, Sources};
 use crate::Result;
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::stream::Buffer;
@@ -29,7 +29,7 @@ pub struct BitParallel<'a> {
     can_pull: bool,
     /// Only on a directed graph that has its in-edges.
     backward: Option<Pieces>,
-    results: Results,
+    results: Round,
 }
 
 impl<'a> BitParallel<'a> {
@@ -75,7 +75,7 @@ impl<'a> BitParallel<'a> {
             backward: transposed
                 .map(|lists| Pieces::new(job, lists))
                 .transpose()?,
-            results: Results::new(job, group_size)?,
+            results: Round::new(job, group_size)?,
         }))
     }
 

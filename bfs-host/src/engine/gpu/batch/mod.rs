@@ -9,12 +9,14 @@ mod per_block;
 use super::plan::tuning::Tuning;
 use super::runtime::download::Downloader;
 use super::runtime::stream::{Buffer, Stream};
+use super::search::avoiding::AvoidMarks;
+use super::search::searcher::GpuSearcher;
 use super::upload::graph::GpuGraph;
 use super::upload::sides::Sides;
-use crate::engine::backend::{BatchRequest, BatchSink};
+use crate::engine::backend::{BatchRequest, BatchSink, Kept};
 use crate::support::host_memory::paged_in;
 use crate::{CancelToken, Error, Result};
-use bfs_kernels::{Array, Gate};
+use bfs_kernels::Array;
 use bit_parallel::BitParallel;
 use per_block::PerBlock;
 use std::ops::ControlFlow;
@@ -27,46 +29,39 @@ struct BatchGraph {
     /// The most arcs that a search follows from one vertex.
     max_degree: u32,
     arcs: Sides,
-    gate: Gate,
-}
-
-impl BatchGraph {
-    fn of(graph: &GpuGraph, reverse: bool, gate: Gate) -> Self {
-        Self {
-            vertex_count: graph.layout.vertices as u32,
-            arc_count: graph.layout.arcs,
-            max_degree: graph.highest_degree(reverse),
-            arcs: graph.sides(reverse),
-            gate,
-        }
-    }
 }
 
 /// Reports the first sources to `each`, and returns those that are left for the caller. None are
 /// if `each` broke off.
 pub fn run<'a>(
-    stream: &Stream,
-    downloader: &Downloader,
-    graph: &GpuGraph,
-    gate: Gate,
+    searcher: &mut GpuSearcher,
     request: &BatchRequest<'a>,
     each: BatchSink<'_>,
 ) -> Result<&'a [u32]> {
-    let tuning = &graph.layout.tuning;
+    if !runs_together(searcher, request)? {
+        return Ok(request.sources);
+    }
+    let (graph, reverse) = (&searcher.graph, request.scope.reverse);
     let mut left = Sources {
         waiting: request.sources,
         each,
     };
     let job = Job {
-        stream,
-        downloader,
-        graph: BatchGraph::of(graph, request.scope.reverse, gate),
-        tuning,
+        stream: &searcher.stream,
+        downloader: &searcher.downloader,
+        avoided: &searcher.avoided,
+        graph: BatchGraph {
+            vertex_count: graph.layout.vertices as u32,
+            arc_count: graph.layout.arcs,
+            max_degree: graph.highest_degree(reverse),
+            arcs: graph.sides(reverse),
+        },
+        tuning: &graph.layout.tuning,
         request,
         room: room(graph, request.scope.memory_limit)?,
     };
-    // A bit-parallel level has no gate.
-    if !gate.closed.is_present()
+    // A bit-parallel level cannot avoid anything.
+    if !job.avoided.is_set()
         && let Some(mut searches) = if_it_fits(BitParallel::new(&job, left.waiting.len()))?
     {
         searches.run(&mut left)?;
@@ -75,6 +70,22 @@ pub fn run<'a>(
         searches.run(&mut left)?;
     }
     Ok(left.waiting)
+}
+
+/// Searches that avoid something only run one to a block, where each reads all its arcs. On a large
+/// and shallow graph, ordinary searches skip most of those.
+fn runs_together(searcher: &mut GpuSearcher, request: &BatchRequest<'_>) -> Result<bool> {
+    let (layout, searches) = (searcher.graph.layout, request.sources.len() as u64);
+    if request.kept == Some(Kept::Levels) || searches < layout.tuning.batch_min_sources.into() {
+        return Ok(false);
+    }
+    let at_once = searches.min(searcher.graph.device.limits().multiprocessors.into());
+    let is_small = layout.arcs <= at_once * u64::from(layout.tuning.batch_avoiding_arcs);
+    if !searcher.avoided.is_set() || is_small {
+        return Ok(true);
+    }
+    let first = request.scope.search_from(&request.sources[0]);
+    Ok(searcher.run(&first)?.level_sizes.len() > layout.tuning.batch_levels as usize)
 }
 
 /// The device memory that many searches may take together.
@@ -97,6 +108,7 @@ pub fn if_it_fits<T>(allocated: Result<Option<T>>) -> Result<Option<T>> {
 struct Job<'a> {
     stream: &'a Stream,
     downloader: &'a Downloader,
+    avoided: &'a AvoidMarks,
     graph: BatchGraph,
     tuning: &'a Tuning,
     request: &'a BatchRequest<'a>,
@@ -134,13 +146,13 @@ struct Sources<'a, 'b> {
 }
 
 /// The results of the searches that run at once.
-struct Results {
+struct Round {
     level_sizes: Vec<Vec<u32>>,
     /// Each search's in turn, or none.
     depths: Vec<u32>,
 }
 
-impl Results {
+impl Round {
     fn new(job: &Job, searches: u64) -> Result<Self> {
         Ok(Self {
             level_sizes: Vec::new(),

@@ -1,13 +1,13 @@
 //! As many searches as the card holds blocks, each with its own queue and bitmap.
 
-use super::{Job, Results, Sources};
+use super::{Job, Round, Sources};
 use crate::Result;
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::stream::Buffer;
 use crate::engine::gpu::upload::sides::Sides;
 use crate::support::host_memory::{reserve, zeroed};
 use bfs_kernels::batch::{GridPerBlock, ListsPerBlock, PerBlock as Params};
-use bfs_kernels::{Array, Gated, WARP_SIZE};
+use bfs_kernels::{Array, WARP_SIZE};
 
 /// One warp walks a whole list, which must not outlast a display's watchdog.
 const MAX_DEGREE: u32 = 1 << 20;
@@ -26,7 +26,7 @@ pub struct PerBlock<'a> {
     depths: Option<Buffer<u32>>,
     /// The host's copy of `level_sizes`.
     windows: Vec<u32>,
-    results: Results,
+    results: Round,
 }
 
 impl<'a> PerBlock<'a> {
@@ -63,7 +63,7 @@ impl<'a> PerBlock<'a> {
             level_sizes: Buffer::new(device, searches * u64::from(window))?,
             depths: job.depth_buffer(searches)?,
             windows: zeroed(searches as usize * window as usize)?,
-            results: Results::new(job, searches)?,
+            results: Round::new(job, searches)?,
         }))
     }
 
@@ -143,15 +143,18 @@ impl<'a> PerBlock<'a> {
             blocks: searches as u32,
             ..self.shape
         };
-        let (stream, gate) = (self.job.stream, self.job.graph.gate);
+        let (stream, avoided) = (self.job.stream, self.job.avoided);
+        let reverse = self.job.request.scope.reverse;
         // SAFETY: the job keeps the graph alive, and each buffer has a row for each block.
         unsafe {
             match self.job.graph.arcs {
-                Sides::Lists { forward: graph, .. } => {
-                    stream.launch(&ListsPerBlock(params, Gated { graph, gate }), shape)
+                Sides::Lists { forward, .. } => {
+                    let [lists, _] = avoided.around(reverse, forward, None);
+                    stream.launch(&ListsPerBlock(params, lists), shape)
                 }
-                Sides::Grid(graph) => {
-                    stream.launch(&GridPerBlock(params, Gated { graph, gate }), shape)
+                Sides::Grid(grid) => {
+                    let [grid, _] = avoided.around(reverse, grid, None);
+                    stream.launch(&GridPerBlock(params, grid), shape)
                 }
             }
         }

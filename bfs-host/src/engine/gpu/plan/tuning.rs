@@ -181,7 +181,7 @@ tuning! {
     /// Bit-parallel searches are given up past this depth, because each level visits every vertex.
     batch_levels = 64,
     /// One block reads about this many arcs in the time of a whole search of a shallow graph.
-    batch_gated_arcs = 1 << 17,
+    batch_avoiding_arcs = 1 << 17,
     /// Pushing along an arc costs this many times pulling along it: it takes atomics, and cannot
     /// stop early.
     batch_push_cost = 8,

@@ -9,8 +9,8 @@ use crate::engine::gpu::search::searcher::GpuSearcher;
 use crate::engine::gpu::upload::sides::with_sides;
 use crate::support::host_memory;
 use crate::{Direction, Result};
+use bfs_kernels::Array;
 use bfs_kernels::questions::TracePaths;
-use bfs_kernels::{Array, Gated};
 
 pub fn arcs(
     searcher: &mut GpuSearcher,
@@ -25,10 +25,8 @@ pub fn arcs(
         return Ok(Vec::new());
     }
     let length = outcome.level_sizes.len() as u32 - 1;
-    let (depths, from_source) = (
-        searcher.results().array(Label::Depth),
-        searcher.spare_labels(),
-    );
+    let depths = searcher.results().array(Label::Depth);
+    let from_source = searcher.spare_labels();
     // SAFETY: both are the searcher's labels.
     unsafe { searcher.stream.copy(from_source, depths)? };
     searcher.run(&Request {
@@ -45,16 +43,17 @@ fn trace(
     [from_source, to_target]: [Array<u32>; 2],
     length: u32,
 ) -> Result<Vec<[u32; 2]>> {
-    let (stream, gate) = (&searcher.stream, searcher.avoided.avoiding(false));
+    let stream = &searcher.stream;
     let spare = searcher.workspace.spare_words().cast::<u64>();
     let [hub_count, count] = [0, 1].map(|index| spare.slice(index, 1));
     // SAFETY: the arrays are the searcher's and its graph's, or outlive the wait for the count.
     let list_into = |arcs| unsafe {
         stream.fill(count, 0)?;
-        with_sides!(searcher.graph.sides(false), |graph, _| {
+        with_sides!(searcher.graph.sides(false), |ahead, _| {
+            let [graph, _] = searcher.avoided.around(false, ahead, None);
             launch_pass(searcher, hub_count, |pass| TracePaths {
                 pass,
-                graph: Gated { graph, gate },
+                graph,
                 from_source,
                 to_target,
                 arcs,

@@ -7,7 +7,7 @@ use crate::engine::gpu::search::searcher::GpuSearcher;
 use crate::engine::gpu::upload::sides::with_sides;
 use crate::engine::scouts::{Answer, Costs, Errand, Mission, Questions, Squad, Wave};
 use bfs_kernels::questions::{Scouts, SendScouts};
-use bfs_kernels::{Array, Gated, Quad};
+use bfs_kernels::{Array, Quad};
 
 pub const BYTES_PER_VERTEX: u64 = 4 * Scouts::WORDS_PER_VERTEX as u64;
 const MAX_CAPACITY: u64 = 1 << 24;
@@ -68,15 +68,12 @@ pub unsafe fn launch(
     scouts: Scouts,
     shape: Launch,
 ) -> Result<()> {
-    let gate = searcher.avoided.avoiding(reverse);
-    with_sides!(searcher.graph.sides(reverse), |graph, backward| {
+    with_sides!(searcher.graph.sides(reverse), |ahead, behind| {
+        let [forward, backward] = searcher.avoided.around(reverse, ahead, behind);
         let params = SendScouts {
             scouts,
-            forward: Gated { graph, gate },
-            backward: Gated {
-                graph: backward.unwrap_or(graph),
-                gate: gate.reversed(),
-            },
+            forward,
+            backward,
         };
         // SAFETY: the searcher keeps its graph and its marks, and the caller vouches for the rest.
         unsafe { searcher.stream.launch(&params, shape) }
@@ -115,16 +112,10 @@ impl Squad for LoneScout<'_> {
         }
     }
 
-    fn ask(
-        &mut self,
-        _: usize,
-        ends: Questions<'_>,
-        most_work: u64,
-        into: &mut Wave,
-    ) -> Result<()> {
+    fn ask(&mut self, _: usize, ends: Questions<'_>, limit: u64, into: &mut Wave) -> Result<()> {
         let (searcher, mission, ends) = (&mut *self.searcher, &self.mission, ends(0));
         let mailbox = searcher.mailbox.array().cast::<Quad>();
-        let share = most_work.min(searcher.graph.layout.tuning.scout_steps.into());
+        let share = limit.min(searcher.graph.layout.tuning.scout_steps.into());
         let scouts = Scouts {
             answers: mailbox.slice(0, 1),
             output: mailbox.slice(1, mailbox.len - 1).cast(),

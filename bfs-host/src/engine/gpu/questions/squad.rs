@@ -101,13 +101,7 @@ impl Squad for GpuSquad<'_> {
     }
 
     /// One launch.
-    fn ask(
-        &mut self,
-        len: usize,
-        ends: Questions<'_>,
-        most_work: u64,
-        into: &mut Wave,
-    ) -> Result<()> {
+    fn ask(&mut self, len: usize, ends: Questions<'_>, limit: u64, into: &mut Wave) -> Result<()> {
         let (searcher, mission, own) = (&*self.searcher, &self.mission, &mut self.equipment);
         let (stream, tuning, blocks) = (
             &searcher.stream,
@@ -130,7 +124,7 @@ impl Squad for GpuSquad<'_> {
             output: own.output.array(),
             cursors: own.cursors.array(),
             memory: own.memory.array(),
-            ..scouts::params(searcher, mission, own.capacity, most_work.min(share.into()))
+            ..scouts::params(searcher, mission, own.capacity, limit.min(share.into()))
         };
         let mut cursors = [0; 2];
         // SAFETY: the squad owns the buffers, whose sizes follow from its shape and capacity.

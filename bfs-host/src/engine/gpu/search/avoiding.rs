@@ -6,12 +6,12 @@ use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::upload::graph::GpuGraph;
 use crate::engine::gpu::upload::sides::Sides;
 use bfs_kernels::search::Workspace;
-use bfs_kernels::{BlockCells, Gate, MarkVertices, Occupancy};
+use bfs_kernels::{BlockCells, Gate, Gated, MarkVertices, Occupancy};
 
 #[derive(Debug, Default)]
 pub struct AvoidMarks {
     /// `None` while nothing is avoided.
-    gate: Option<Gate>,
+    marks: Option<Gate>,
     /// A grid with the avoided cells blocked, if no arc is avoided. That takes the ordinary search,
     /// with its balls.
     pub grid: Option<Occupancy>,
@@ -29,12 +29,12 @@ impl AvoidMarks {
         arcs: &[[u32; 2]],
         graph: &GpuGraph,
     ) -> Result<()> {
-        (self.gate, self.grid) = (None, None);
+        (self.marks, self.grid) = (None, None);
         if vertices.is_empty() && arcs.is_empty() {
             return Ok(());
         }
         let [closed, arc_ends] = workspace.gate_bitmaps();
-        let mut gate = Gate {
+        let mut marks = Gate {
             closed,
             ..Gate::OPEN
         };
@@ -57,17 +57,17 @@ impl AvoidMarks {
                     None => (self.arc_room)
                         .insert(Buffer::new(stream.device(), len.next_power_of_two())?),
                 };
-                (gate.arcs, gate.arc_ends) = (room.array().slice(0, len), arc_ends);
+                (marks.arcs, marks.arc_ends) = (room.array().slice(0, len), arc_ends);
                 stream.fill(arc_ends, 0)?;
-                stream.write(gate.arcs.cast(), arcs)?;
-                mark(gate.arcs.cast(), arc_ends)?;
+                stream.write(marks.arcs.cast(), arcs)?;
+                mark(marks.arcs.cast(), arc_ends)?;
             } else if let Sides::Grid(grid) = graph.sides(false) {
                 let (mask, open) = (grid.open, arc_ends);
                 launch(stream, mask.len, BlockCells { mask, closed, open })?;
                 self.grid = Some(Occupancy { open, ..grid });
             }
         }
-        self.gate = Some(gate);
+        self.marks = Some(marks);
         Ok(())
     }
 
@@ -75,11 +75,20 @@ impl AvoidMarks {
     pub fn avoiding(&self, reverse: bool) -> Gate {
         Gate {
             is_reversed: reverse.into(),
-            ..self.gate.unwrap_or(Gate::OPEN)
+            ..self.marks.unwrap_or(Gate::OPEN)
         }
     }
 
+    /// The arcs that such a search follows, and those that lead back, less what is avoided.
+    pub fn around<G: Copy>(&self, reverse: bool, ahead: G, behind: Option<G>) -> [Gated<G>; 2] {
+        let sides = [(ahead, reverse), (behind.unwrap_or(ahead), !reverse)];
+        sides.map(|(graph, reverse)| Gated {
+            graph,
+            gate: self.avoiding(reverse),
+        })
+    }
+
     pub fn is_set(&self) -> bool {
-        self.gate.is_some()
+        self.marks.is_some()
     }
 }

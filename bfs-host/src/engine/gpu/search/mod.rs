@@ -1,6 +1,6 @@
 //! Runs one search at a time on an uploaded graph, and fetches its results.
 
-mod avoiding;
+pub mod avoiding;
 mod order;
 pub mod results;
 pub mod searcher;

@@ -1,7 +1,7 @@
 //! Brings a finished search's labels to the host, moving no more than the question needs.
 
 use crate::Result;
-use crate::engine::backend::{Label, Reached, Results};
+use crate::engine::backend::{Label, LabelColumn, Results};
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::download::Downloader;
 use crate::engine::gpu::runtime::launch::launch;
@@ -72,15 +72,15 @@ impl Results for GpuResults<'_> {
         }
     }
 
-    fn list_reached(&self, _: &[u32], into: Reached<'_>) -> Result<()> {
+    fn list(&self, _: &[u32], into: &mut [u32], beside: &mut [LabelColumn]) -> Result<()> {
         if let Some(sent) = self.sent {
-            list_sent(sent, into);
+            list_sent(sent, into, beside);
             return Ok(());
         }
         let (downloader, stream, ordered) = (self.downloader, self.stream, self.order()?);
         // SAFETY: the list is in a queue.
-        unsafe { downloader.fetch(stream, into.vertices, ordered.vertices)? };
-        for (label, column) in into.labels {
+        unsafe { downloader.fetch(stream, into, ordered.vertices)? };
+        for (label, column) in beside {
             let gather = GatherLabels {
                 vertices: ordered.vertices,
                 labels: self.array(*label),
@@ -163,7 +163,7 @@ fn widen<T: Copy + Into<u32>>(depths: &mut [u32], codes: &[T]) {
 }
 
 /// So few rows are sorted sooner than a launch would end.
-fn list_sent(sent: &[[u32; 4]], into: Reached<'_>) {
+fn list_sent(sent: &[[u32; 4]], into: &mut [u32], beside: &mut [LabelColumn]) {
     let mut rows = sent.to_vec();
     rows.sort_unstable_by_key(|&[vertex, depth, ..]| u64::from(depth) << 32 | u64::from(vertex));
     let copy = |column: &mut [u32], field: usize| {
@@ -171,8 +171,8 @@ fn list_sent(sent: &[[u32; 4]], into: Reached<'_>) {
             *to = row[field];
         }
     };
-    copy(into.vertices, 0);
-    for (label, column) in into.labels {
+    copy(into, 0);
+    for (label, column) in beside {
         match label {
             Label::Depth => copy(column, 1),
             Label::Parent => copy(column, 2),

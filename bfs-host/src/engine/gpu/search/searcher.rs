@@ -16,7 +16,7 @@ use crate::{CancelToken, Result};
 use bfs_kernels::search::{
     self, Labels, Progress, Report, SearchGated, SearchGrid, SearchLists, SearchParams, Start, Step,
 };
-use bfs_kernels::{Array, Gated, NONE};
+use bfs_kernels::{Array, NONE};
 use std::sync::Arc;
 
 /// A search that ran to its end, and where it left its labels.
@@ -180,25 +180,19 @@ impl GpuSearcher {
 
     /// Runs one launch to its end.
     fn launch(&mut self, search: SearchParams, view: View, reverse: bool) -> Result<Progress> {
-        let (stream, shape, gate) = (
-            &self.stream,
-            self.graph.shape,
-            self.avoided.avoiding(reverse),
-        );
+        let (stream, shape) = (&self.stream, self.graph.shape);
         // SAFETY: the graph is valid, `describe` took every array from it, from this searcher or
         // from the caller of `search_into`, and no slice of the mapped memory is held meanwhile.
         unsafe {
             match (view, self.avoided.grid) {
                 (_, Some(grid)) => stream.launch(&SearchGrid { search, grid }, shape)?,
                 _ if self.avoided.is_set() => {
-                    with_sides!(self.graph.sides(reverse), |graph, backward| {
+                    with_sides!(self.graph.sides(reverse), |ahead, behind| {
+                        let [forward, backward] = self.avoided.around(reverse, ahead, behind);
                         let params = SearchGated {
                             search,
-                            forward: Gated { graph, gate },
-                            backward: Gated {
-                                graph: backward.unwrap_or(graph),
-                                gate: gate.reversed(),
-                            },
+                            forward,
+                            backward,
                         };
                         stream.launch(&params, shape)?
                     })
