@@ -8,7 +8,7 @@ mod reading;
 pub use commands::*;
 pub use groups::*;
 pub use output::{OutputArgs, SummaryStyle};
-pub use reading::{ReadArgs, flag};
+pub use reading::{ReadArgs, flag, list_remedy};
 
 use clap::{Parser, Subcommand};
 

@@ -20,6 +20,9 @@ pub struct ReadArgs {
     /// The encoding of text that has no byte-order mark, such as windows-1251 [default: utf-8]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
+    /// The encoding of the files that list ids, if it is not the graph's
+    #[arg(long, value_name = "NAME")]
+    pub list_encoding: Option<Encoding>,
     /// The two columns that hold an edge's ends: names, or numbers from 1
     #[arg(long, value_name = "A,B", value_parser = two_columns)]
     pub columns: Option<(String, String)>,
@@ -91,8 +94,12 @@ impl ReadArgs {
         first.map(|(_, remedy)| remedy).or(grey).map(flag)
     }
 
-    /// A reader with the flags that hold for every file: the graph's, and the lists.
     pub fn list_reader(&self) -> Reader {
+        (self.list_encoding.into_iter()).fold(self.common_reader(), Reader::encoding)
+    }
+
+    /// A reader with the flags that hold for every file: the graph's, and the lists.
+    fn common_reader(&self) -> Reader {
         let reader = switched(
             Reader::new(),
             &[
@@ -108,7 +115,7 @@ impl ReadArgs {
 
     pub fn graph_reader(&self) -> Reader {
         let mut reader = switched(
-            self.list_reader(),
+            self.common_reader(),
             &[
                 (self.undirected, Reader::undirected),
                 (self.directed, Reader::directed),
@@ -164,6 +171,21 @@ pub fn flag(remedy: Remedy) -> String {
         Remedy::Grey(Grey::Blocked) => "--grey blocked",
         Remedy::Strict => "--strict",
         other => return other.to_string(),
+    }
+    .into()
+}
+
+/// A remedy for a list. Most flags describe only the graph, so the list itself has to change.
+pub fn list_remedy(remedy: Remedy) -> String {
+    match remedy {
+        Remedy::Encoding => "--list-encoding",
+        Remedy::Format(_) => "saving it as CSV",
+        Remedy::Columns(_) => "a header that names source and target",
+        Remedy::Header(true) | Remedy::Comments(true) => "deleting the line",
+        Remedy::Header(false) => "a header above it",
+        Remedy::Comments(false) => "quoting the first id",
+        Remedy::Member => "unpacking the list",
+        other => return flag(other),
     }
     .into()
 }

@@ -2,6 +2,7 @@
 
 mod absent;
 mod graph;
+mod list;
 mod pairs;
 mod scope;
 mod vertices;

@@ -25,8 +25,8 @@ impl<'a> ScopeLists<'a> {
         let mut lists = Self {
             args,
             flags,
-            sources: IdList::sources(&args.sources)?,
-            vertices: IdList::read(Role::Avoided, &avoid.avoid, file, skips_absent)?,
+            sources: IdList::sources(&args.sources, flags)?,
+            vertices: IdList::new(Role::Avoided, &avoid.avoid, file, flags, skips_absent)?,
             edges: None,
         };
         lists.edges = lists.pair_file(avoid.avoid_edges_file.as_deref())?;
@@ -35,7 +35,13 @@ impl<'a> ScopeLists<'a> {
 
     /// A command's targets, which are read as the other lists are.
     pub fn targets(&self, ids: &'a [String], file: Option<&'a Path>) -> Result<IdList<'a>> {
-        IdList::read(Role::Target, ids, file, self.args.sources.skip_absent)
+        IdList::new(
+            Role::Target,
+            ids,
+            file,
+            self.flags,
+            self.args.sources.skip_absent,
+        )
     }
 
     /// Likewise, a file of pairs.

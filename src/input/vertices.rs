@@ -1,16 +1,12 @@
 //! Lists of vertices: from the ids that the user gave to vertex numbers.
 
 use super::absent::Absent;
-use crate::args::SourceArgs;
-use crate::output::is_standard_stream;
+use super::list::ListFile;
+use crate::args::{ReadArgs, SourceArgs};
 use crate::terminal;
-use anyhow::{Context, Result, anyhow, ensure};
-use bfs_host::internals;
+use anyhow::{Context, Result, ensure};
+use bfs_host::UNREACHED;
 use bfs_host::io::Ids;
-use encoding_rs_rw::DecodingReader;
-use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 /// What a list's vertices are for.
@@ -32,65 +28,58 @@ impl Role {
     }
 }
 
-/// The ids of a flag and of its file. They are read before the graph, which may be slow.
+/// The ids of a flag and of its file.
 pub struct IdList<'a> {
     pub(super) role: Role,
-    flags: &'a [String],
-    /// The file's name and text.
-    file: Option<(String, String)>,
+    given: &'a [String],
+    file: Option<ListFile<'a>>,
     skips_absent: bool,
 }
 
 impl<'a> IdList<'a> {
-    pub fn read(
+    pub fn new(
         role: Role,
-        flags: &'a [String],
-        file: Option<&Path>,
+        given: &'a [String],
+        file: Option<&'a Path>,
+        flags: &'a ReadArgs,
         skips_absent: bool,
     ) -> Result<Self> {
-        let file = file.map(read_list).transpose()?;
-        if let Some((name, _)) = file.as_ref().filter(|(_, text)| text.trim().is_empty()) {
-            ensure!(role == Role::Avoided, "{name} lists no {}s", role.name());
-            terminal::note(format_args!("{name} lists no vertices to avoid"));
-        }
         Ok(Self {
             role,
-            flags,
-            file,
+            given,
+            file: file.map(|path| ListFile::new(path, flags)).transpose()?,
             skips_absent,
         })
     }
 
-    pub fn sources(args: &'a SourceArgs) -> Result<Self> {
+    pub fn sources(args: &'a SourceArgs, flags: &'a ReadArgs) -> Result<Self> {
         let file = args.sources_file.as_deref();
-        Self::read(Role::Source, &args.source, file, args.skip_absent)
+        Self::new(Role::Source, &args.source, file, flags, args.skip_absent)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.flags.is_empty() && self.file.is_none()
+        self.given.is_empty() && self.file.is_none()
     }
 
     /// The vertices in the order given, flags first, repeats kept.
     pub fn find(&self, ids: &Ids) -> Result<Vec<u32>> {
-        let (mut vertices, mut absent) = (Vec::new(), Absent::default());
-        let mut add = |id: &str, found: bfs_host::Result<u32>, place: &dyn Display| {
-            internals::reserve(&mut vertices, 1)?;
-            match found {
+        let (role, mut absent) = (self.role.name(), Absent::default());
+        let mut vertices = Vec::new();
+        for id in self.given {
+            match ids.vertex(id) {
                 Ok(vertex) => vertices.push(vertex),
-                Err(cause) => absent.record(format!("{id:?}"), place, cause),
+                Err(cause) => absent.record(format!("{id:?}"), format_args!("--{role}"), cause),
             }
-            anyhow::Ok(())
-        };
-        for id in self.flags {
-            add(id, ids.vertex(id), &format_args!("--{}", self.role.name()))?;
         }
-        if let Some((name, text)) = &self.file {
-            let lines = text.lines().flat_map(|line| line.split('\r'));
-            for (number, line) in (1..).zip(lines).filter(|line| !line.1.trim().is_empty()) {
-                // Spaces around an id are padding, unless the graph has an id with them.
-                let found = ids.vertex(line).or_else(|_| ids.vertex(line.trim()));
-                add(line.trim(), found, &format_args!("{name}, line {number}"))?;
+        if let Some(file) = &self.file {
+            let mut listed = file.read::<1>(ids, &mut absent)?.into_flattened();
+            if listed.is_empty() {
+                ensure!(self.role == Role::Avoided, "{} lists no {role}s", file.name);
+                terminal::note(format_args!("{} lists no vertices to avoid", file.name));
             }
+            listed.retain(|&vertex| vertex != UNREACHED);
+            listed.splice(..0, vertices);
+            vertices = listed;
         }
         let can_go_on = !vertices.is_empty() || self.role == Role::Avoided;
         absent.settle("id", self.skips_absent, can_go_on)?;
@@ -106,24 +95,4 @@ pub fn default_sources(hub: Option<u32>, ids: &Ids) -> Result<Vec<u32>> {
         "no --source was given, so using {name}, the vertex of highest out-degree"
     ));
     Ok(vec![hub])
-}
-
-fn read_list(path: &Path) -> Result<(String, String)> {
-    let (name, input): (_, io::Result<Box<dyn Read>>) = if is_standard_stream(path) {
-        ("standard input".to_owned(), Ok(Box::new(io::stdin())))
-    } else {
-        let file = File::open(path).map(|file| Box::new(file) as _);
-        (path.display().to_string(), file)
-    };
-    // A byte-order mark overrides UTF-8.
-    let decoder = encoding_rs::UTF_8.new_decoder();
-    let mut text = Vec::new();
-    (input.and_then(|input| {
-        DecodingReader::new(BufReader::new(input), decoder).read_to_end(&mut text)
-    }))
-    .map_err(|error| match error.kind() {
-        io::ErrorKind::InvalidData => anyhow!("{name} is not UTF-8 or UTF-16 text"),
-        _ => anyhow!(error).context(format!("cannot read {name}")),
-    })?;
-    Ok((name, String::from_utf8(text)?))
 }

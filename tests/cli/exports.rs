@@ -1,45 +1,62 @@
 //! Files as other tools write them, and the flags that settle their reading.
 
-use crate::support::{Shell, pick};
+use crate::support::Shell;
 use parquet::file::reader::{FileReader, SerializedFileReader};
-use serde_json::{Value, json};
-use std::fs::{self, File};
+use serde_json::json;
+use std::collections::HashMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/fixtures")
+}
+
 pub fn export(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/fixtures/exports");
-    folder.join(name)
+    fixtures().join("exports").join(name)
+}
+
+/// Checks the `count` rows of the `expected.tsv` in `folder`.
+fn assert_rows_hold(folder: &str, count: usize) {
+    let (shell, folder) = (Shell::new(), fixtures().join(folder));
+    let mut table = csv::ReaderBuilder::new();
+    let table = table
+        .delimiter(b'\t')
+        .from_path(folder.join("expected.tsv"));
+    let rows: Result<Vec<HashMap<String, String>>, _> = table.unwrap().deserialize().collect();
+    let mut rows = rows.unwrap();
+    assert_eq!(rows.len(), count);
+    rows.retain_mut(|row| {
+        let mut arguments = vec![folder.join(&row["file"])];
+        if !row["source"].is_empty() {
+            arguments.extend(["--source", &row["source"]].map(PathBuf::from));
+        }
+        let finished = shell.run_with(&format!("run --json {}", row["flags"]), &arguments);
+        let is_right = |key: &str| match row.get(key).map_or("", String::as_str) {
+            "" => key == "arcs",
+            expected => finished.json()[key].as_u64() == expected.parse().ok(),
+        };
+        // The file's own path says nothing.
+        let message = finished.stderr.replace(arguments[0].to_str().unwrap(), "");
+        let holds = match (finished.status, &*row["or_refuses"]) {
+            (Some(0), _) => {
+                ["reached", "max_depth", "depth_sum", "arcs"].map(is_right) == [true; 4]
+            }
+            (status, cause) => status == Some(1) && !cause.is_empty() && message.contains(cause),
+        };
+        row.insert("found".into(), message + &finished.stdout);
+        !holds
+    });
+    assert!(rows.is_empty(), "{rows:#?}");
 }
 
 #[test]
-fn every_expected_row_holds() {
-    let (shell, table) = (
-        Shell::new(),
-        fs::read_to_string(export("expected.tsv")).unwrap(),
-    );
-    let rows: Vec<Vec<_>> = (table.lines().skip(1).map(|row| row.split('\t').collect())).collect();
-    assert!(rows.len() > 40);
-    for row in rows {
-        let (line, says) = (format!("run --json {}", row[1]), row[6]);
-        let arguments = [export(row[0]), "--source".into(), row[2].into()];
-        let finished = shell.run_with(&line, &arguments);
-        let expected: Value = row[3..6].iter().map(|n| n.parse::<u64>().ok()).collect();
-        let is_right = finished.status == Some(0)
-            && pick(&finished.json(), "reached max_depth depth_sum") == expected;
-        if is_right {
-            continue;
-        }
-        // The file's own name says nothing.
-        let messages = finished.stderr.replace(row[0], "");
-        let warns = |message: &str| !message.starts_with("note:") && message.contains(says);
-        assert!(
-            !says.is_empty() && messages.lines().any(warns),
-            "{row:?}: {messages}"
-        );
-        shell
-            .run_with(&format!("{line} --strict"), &arguments)
-            .fails(1, says);
-    }
+fn exports_are_read_rightly_or_refused() {
+    assert_rows_hold("exports", 43);
+}
+
+#[test]
+fn no_default_gives_another_graph() {
+    assert_rows_hold("defaults", 58);
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod grids;
 mod info;
 #[cfg(target_os = "linux")]
 mod limits;
+mod list_files;
 #[cfg(target_os = "linux")]
 mod mapped;
 mod memory_limit;

@@ -118,10 +118,7 @@ fn a_bad_file_is_an_error_that_names_the_cause() {
         pairs(&shell, "diamond.csv", contents).fails(1, cause);
     }
     let floats = pairs(&shell, "chain:3", "1.0,2.0\n");
-    floats.fails(
-        1,
-        "it has 1, which --numeric-ids would take for the same; it is one of 2",
-    );
+    assert_eq!(floats.text(), "source,target,depth\n1,2,1\n");
     let doubtful = pairs(&shell, "diamond.csv --strict", "My pairs\na,b\nb,d\n");
-    doubtful.fails(1, "--strict allows no doubt");
+    doubtful.fails(1, "--strict makes this warning an error");
 }

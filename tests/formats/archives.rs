@@ -122,7 +122,11 @@ fn several_graphs_are_listed_and_one_can_be_named() {
         assert_surely(&member("README"), &archive, "5>6");
         assert_refused(&member("c.txt"), &archive, &["\"c.txt\"", "\"d/b.txt\""]);
     }
-    assert_refused(&Reader::new().member("a"), OTHER, &["--member", "neither"]);
+    assert_refused(
+        &Reader::new().member("a"),
+        OTHER,
+        &["--member", "no zip or tar"],
+    );
 }
 
 #[test]

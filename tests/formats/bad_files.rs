@@ -181,7 +181,11 @@ fn a_stream_cut_anywhere_is_an_error() {
     *damaged.iter_mut().nth_back(5).unwrap() ^= 1;
     assert_refused(&Reader::new(), damaged, &["gzip", "damaged"]);
     let wide = utf16("\u{feff}1 23", u16::to_le_bytes);
-    assert_refused(&Reader::new(), &wide[..wide.len() - 1], &["UTF-16"]);
+    assert_refused(
+        &Reader::new(),
+        &wide[..wide.len() - 1],
+        &["line 1", "encoding"],
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Which columns are the ends, and what a table says about its ids and its direction.
 
+use bfs_host::Direction;
 use bfs_host::io::{Format, Reader, WarningKind};
 
 use crate::common::*;
@@ -85,7 +86,7 @@ fn a_header_may_leave_out_a_weight() {
 }
 
 #[test]
-fn what_speaks_against_the_first_two_columns_is_a_warning() {
+fn what_speaks_against_the_first_two_columns_is_refused() {
     for (header, row) in [
         ("index,buyer,seller", "N,F,T"),
         ("nummer,von,nach", "N,F,T"),
@@ -104,9 +105,14 @@ fn what_speaks_against_the_first_two_columns_is_a_warning() {
     ] {
         for text in tables(header, row) {
             let parts = ["column 1", "column 2", "--columns"];
-            assert_doubted(&Reader::new(), &text, WarningKind::Columns, &parts);
-            let settled = read(&Reader::new().columns(1, 2), text);
-            assert!(!settled.warning_kinds().contains(&WarningKind::Columns));
+            assert_refused(&Reader::new(), &text, &parts);
+            read(
+                &Reader::new()
+                    .columns(1, 2)
+                    .header(!header.is_empty())
+                    .strict(),
+                text,
+            );
         }
     }
     for row in ["F,T,N", "F,T,0.N,13000N0000", "F,T,road"] {
@@ -117,49 +123,180 @@ fn what_speaks_against_the_first_two_columns_is_a_warning() {
 }
 
 #[test]
-fn columns_unlike_the_later_ones_are_a_warning() {
+fn columns_unlike_the_later_ones_are_refused() {
     for text in [
         "2 907 1450\n1 1288 3\n3 2 610\n",
         "907 2 1450\n1288 1 3\n2 3 610\n",
         "70312345 907 1450\n5512345 1288 3\n9912345 2 610\n",
+        "New York Boston\nLos Angeles Denver\n",
         "a b 1 2\nb a 2 3\na a 3 4\nb b 4 1\n",
     ] {
-        assert_doubted(&Reader::new(), text, WarningKind::Columns, &["column 3"]);
+        assert_refused(&Reader::new(), text, &["line 1", "column 3"]);
     }
     let sorted = "1 907 1450\n1 1288 3\n2 5 610\n";
     assert_surely(&Reader::new(), sorted, "1>907 1>1288 2>5");
+    assert_surely(&Reader::new(), "1 2 5\n2 3 3\n3 4 1\n", "1>2 2>3 3>4");
 }
 
 #[test]
-fn a_file_that_calls_itself_undirected_names_the_flag() {
-    for (text, place) in [
-        ("Source;Target;Id;type\n1;2;0;UNDIRECTED\n", "column 4"),
-        ("from,to,directed\n1,2,false\n", "column 3"),
-        ("1 -- 2\n", "column 2"),
-        ("# roads\n% This graph is undirected.\n1 2\n", "line 2"),
+fn a_direction_column_holds_row_by_row() {
+    for (name, one_way, two_way) in [
+        ("Type", "Directed", "UNDIRECTED"),
+        ("kind", "directed", "undirected"),
+        ("directed", "True", "false"),
+        ("is_bidirectional", "0", "1"),
+        ("oneway", "yes", "no"),
+        ("direction", "forward", "both"),
     ] {
-        assert_doubted(
-            &Reader::new(),
-            text,
-            WarningKind::Direction,
-            &[place, "--undirected"],
-        );
-        assert_surely(&Reader::new().undirected(), text, "1>2 2>1");
+        for separator in SEPARATORS {
+            let table = |first| {
+                format!("from,to,{name}\n1,2,{first}\n2,3,{two_way}\n").replace(',', separator)
+            };
+            assert_surely(&Reader::new(), table(one_way), "1>2 2>3 3>2");
+            assert_surely(&Reader::new().directed(), table(two_way), "1>2 2>3");
+            let undirected = read(&Reader::new().strict(), table(two_way));
+            assert_eq!(undirected.graph().direction(), Direction::Undirected);
+        }
     }
-    let banner = "%%MatrixMarket matrix coordinate pattern symmetric\n% 2 2 1\n1 2\n";
-    let bare = Reader::new().format(Format::Snap);
-    assert_doubted(&bare, banner, WarningKind::Direction, &["line 1"]);
     assert_surely(
         &Reader::new(),
-        "# Directed graph\nfrom,to,type\n1,2,Directed\n",
-        "1>2",
+        "1 -> 2\n3 <- 2\n3 -- 4\n",
+        "1>2 2>3 3>4 4>3",
+    );
+    assert_surely(
+        &Reader::new(),
+        "from,to,type\n1,2,road\n2,3,both\n",
+        "1>2 2>3",
+    );
+    assert_settled(
+        "from,to,directed\n1,2,0\n2,3,\n",
+        &["line 3", "--undirected"],
+        "1>2 2>3",
     );
 }
 
 #[test]
-fn different_id_spaces_are_a_warning() {
-    let text = ":END_ID(Film)|:START_ID(Actor)\n1|2\n";
-    assert_doubted(&Reader::new(), text, WarningKind::Ids, &["Actor", "Film"]);
+fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
+    for comment in [
+        "# Undirected graph: ../com-dblp.ungraph.txt",
+        "# roads\n% This graph is undirected.",
+        "// undirected",
+        "# An undirected, unweighted social network",
+        "# Road network (undirected)",
+        "# type: undirected",
+        "#directed=false",
+        "# Undirected: true",
+    ] {
+        let text = format!("{comment}\n1 2\n");
+        assert_surely(&Reader::new(), &text, "1>2 2>1");
+        assert_surely(&Reader::new().directed(), &text, "1>2");
+    }
+    for comment in [
+        "# Directed graph (not symmetric)",
+        "# This graph is not undirected",
+        "# Directed graph, made from an undirected one",
+        "# converted from undirected_roads.txt",
+        "# Undirected version: see the other file",
+        "# Undirected edges were removed",
+        "# undirected: false",
+        "# Symmetric key exchanges",
+    ] {
+        assert_surely(&Reader::new(), format!("{comment}\n1 2\n"), "1>2");
+    }
+    assert_surely(&Reader::new(), "1 2\n# undirected\n2 3\n", "1>2 2>3");
+    let banner = "%%MatrixMarket matrix coordinate pattern symmetric\n% 2 2 1\n1 2\n";
+    assert_surely(&Reader::new().format(Format::Snap), banner, "1>2 2>1");
+    assert_refused(&named("g.graph").directed(), "2 1\n2\n1\n", &["--directed"]);
+}
+
+#[test]
+fn ends_of_two_kinds_are_never_merged() {
+    for (header, settled) in [
+        (
+            ":START_ID(Actor)|:END_ID(Film)",
+            "Actor:1>Film:2 Actor:2>Film:3",
+        ),
+        ("Tree.id,Plot.id", "Tree:1>Plot:2 Tree:2>Plot:3"),
+        ("userId;movieId", "user:1>movie:2 user:2>movie:3"),
+    ] {
+        let separator = header.matches(['|', ',', ';']).next().unwrap();
+        let table = |rows: &str| format!("{header}\n{}", rows.replace(' ', separator));
+        assert_settled(table("1 2\n2 3\n"), &["line 1", "two kinds"], settled);
+        assert_surely(&Reader::new(), table("1 7\n2 8\n"), "1>7 2>8");
+    }
+    for header in [
+        "Person.id|Person.id",
+        "Person1.id|Person2.id",
+        "Source.id|Target.id",
+        "n.id|m.id",
+        "user_id|friend_id",
+    ] {
+        assert_surely(&Reader::new(), format!("{header}\n1|2\n2|3\n"), "1>2 2>3");
+    }
+}
+
+#[test]
+fn spellings_are_one_vertex_only_if_all_ids_are_whole_numbers() {
+    for (rows, expected) in [
+        ("7;8.0\n8e0;1e+05\n007;7,0\n", "7>8 8>100000 007>7"),
+        ("-7.0;+7\n-7;7\n", "-7>7 -7>+7"),
+        ("1.1;1.10\n2.0;2\n", "1.1>1.10 2.0>2"),
+        ("1,0;2,0\n", "1,0>2,0"),
+        ("1.234e+09;1.2345678E7\n", "1234000000>12345678"),
+    ] {
+        assert_surely(&Reader::new(), format!("from;to\n{rows}"), expected);
+    }
+    assert_surely(&Reader::new().exact_ids(), "from;to\n7;7.0\n", "7>7.0");
+    assert_settled("from;to\n1000;1.000\n", &["\"1.000\""], "1000>1.000");
+    assert_settled(
+        "from,to\na b,a\u{a0}b\n",
+        &["one vertex or two"],
+        "a b>a\u{a0}b",
+    );
+}
+
+#[test]
+fn rounded_ids_are_refused() {
+    for id in [
+        "1.23457E+17",
+        "4,5E+12",
+        "1E+21",
+        "1.23457e+06",
+        "9007199254740994.0",
+        "1.2345678901234568e+17",
+    ] {
+        assert_settled(
+            format!("from;to\n1;2\n2;{id}\n"),
+            &["line 3", "rounded"],
+            &format!("1>2 2>{id}"),
+        );
+    }
+    let zeroed = "from,to\n123456789012345000,223456789012347000\n";
+    assert_refused(&Reader::new(), zeroed, &["line 2", "rounded"]);
+}
+
+#[test]
+fn a_missing_value_never_becomes_a_hub() {
+    for word in ["NA", "\\N", "#N/A", "NULL", "nan", "None", "#REF!"] {
+        assert_settled(
+            format!("from,to\na,b\n{word},b\n"),
+            &["line 3", "--exact-ids"],
+            "a>b",
+        );
+        assert_settled(format!("1\t2\n2\t{word}\n"), &["line 2"], "1>2");
+    }
+    assert_surely(
+        &Reader::new(),
+        "from,to\n\"NA\",Na\nNan,none\n",
+        "NA>Na Nan>none",
+    );
+}
+
+#[test]
+fn weights_are_noticed() {
+    let has_weights = |text: &str| read(&Reader::new(), text).has_weights();
+    assert!(has_weights("1 2 0.5\n") && has_weights("from,to,Travel Time\n1,2,3\n"));
+    assert!(!has_weights("1 2\n") && !has_weights("from,to,year\n1,2,1999\n"));
 }
 
 #[test]
@@ -183,18 +320,12 @@ fn numeric_ids_are_equal_if_their_values_are() {
         let ids = dataset.ids();
         assert_eq!(dataset.graph().vertex_count(), 2, "{spelt}");
         assert_eq!(ids.name(ids.vertex(spelt).unwrap()).to_string(), value);
-        if spelt != "+007" {
-            assert_doubted(&Reader::new(), text, WarningKind::Ids, &["--numeric-ids"]);
-        }
     }
     for bad in [
         "7.5", "x", "1e20", "7,000", "1e-1", "1.-5", "1e", ".", "inf", "1e999",
     ] {
         assert_refused(&numeric, format!("from;to\n1;{bad}\n"), &["line 2", bad]);
     }
-    let floats = read(&Reader::new(), "1.0e+00 2.0e+00\n");
-    let unknown = floats.ids().vertex("1").unwrap_err();
-    assert_mentions(&unknown.to_string(), &["--numeric-ids"]);
     let texts = written(&read(&Reader::new(), "from,to\n1,a\n"), "gbfs");
     assert_refused(&numeric, texts, &["--numeric-ids", "\"a\""]);
 }
@@ -209,5 +340,5 @@ fn incomplete_rows_are_skipped_and_counted_when_asked() {
     assert_eq!(dataset.warning_kinds(), [WarningKind::Note]);
     assert_mentions(&dataset.warnings()[0], &["4 rows"]);
     // Among country codes it is Namibia.
-    assert_surely(&skipping, "from,to\nNA,ZA\n", "NA>ZA");
+    assert_surely(&skipping.exact_ids(), "from,to\nNA,ZA\nZA,\n", "NA>ZA");
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 
-use bfs_host::io::{Dataset, Reader, WarningKind, write};
+use bfs_host::io::{Dataset, Reader, Remedy, WarningKind, write};
+pub use gpubfs::args::flag;
 
 pub type NamedArcs = BTreeSet<(String, String)>;
 
@@ -25,7 +26,7 @@ pub fn assert_refused(reader: &Reader, content: impl AsRef<[u8]>, parts: &[&str]
     let shown = String::from_utf8_lossy(&content[..content.len().min(200)]);
     match reader.read(content) {
         Ok(dataset) => panic!("{shown:?} was read as {:?}", outline(&dataset)),
-        Err(error) => assert_mentions(&error.to_string(), parts),
+        Err(error) => assert_mentions(&error.spelt(flag), parts),
     }
 }
 
@@ -33,6 +34,27 @@ pub fn assert_refused(reader: &Reader, content: impl AsRef<[u8]>, parts: &[&str]
 #[track_caller]
 pub fn assert_surely(reader: &Reader, content: impl AsRef<[u8]>, expected: &str) {
     assert_eq!(outline(&read(&reader.clone().strict(), content)), expected);
+}
+
+/// Asserts an error that has each of `parts`, and that the remedy which it names first gives `expected`.
+#[track_caller]
+pub fn assert_settled(content: impl AsRef<[u8]>, parts: &[&str], expected: &str) {
+    assert_refused(&Reader::new(), &content, parts);
+    let error = Reader::new().read(content.as_ref()).unwrap_err();
+    let reader = match error.advice()[0].remedy {
+        Remedy::Header(present) => Reader::new().header(present),
+        Remedy::Comments(present) => Reader::new().comments(present),
+        Remedy::Format(Some(format)) => Reader::new().format(format),
+        Remedy::Columns(Some([from, to])) => Reader::new().columns(from, to),
+        Remedy::Directed => Reader::new().directed(),
+        Remedy::ExactIds => Reader::new().exact_ids(),
+        Remedy::PrefixIds => Reader::new().prefix_ids(),
+        Remedy::SkipIncomplete => Reader::new().skip_incomplete(),
+        Remedy::Ragged => Reader::new().ragged(),
+        Remedy::Partial => Reader::new().partial(),
+        other => panic!("{other} needs a value"),
+    };
+    assert_surely(&reader, content, expected);
 }
 
 /// Asserts a warning of `kind` that has each of `parts`, and that a strict reader fails with it.
@@ -47,7 +69,7 @@ pub fn assert_doubted(
     let shown = String::from_utf8_lossy(content.as_ref());
     let at = dataset.warning_kinds().iter().position(|&own| own == kind);
     let at = at.unwrap_or_else(|| panic!("{shown:?}: {:?}", dataset.warnings()));
-    assert_mentions(&dataset.warnings()[at], parts);
+    assert_mentions(&dataset.typed_warnings()[at].spelt(flag), parts);
     assert_refused(&reader.clone().strict(), content, &["--strict"]);
 }
 
@@ -135,7 +157,6 @@ pub fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         format!("\n{text}\n \n\x1a").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
         gzip(utf16(&marked, u16::to_le_bytes)),
         marked.into(),
         [gzip(first), gzip(second)].concat(),

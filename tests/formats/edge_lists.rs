@@ -1,6 +1,6 @@
 //! Edge lists as people save them.
 
-use bfs_host::io::{Format, Reader};
+use bfs_host::io::{Format, Reader, WarningKind};
 
 use crate::common::*;
 
@@ -30,13 +30,6 @@ fn assert_all_read_as(expected: &str, texts: &[&str]) {
     );
 }
 
-#[track_caller]
-fn assert_warns(text: impl AsRef<[u8]>, expected: &str, parts: &[&str]) {
-    let dataset = read(&Reader::new(), text);
-    assert_eq!(outline(&dataset), expected);
-    assert_mentions(&dataset.warnings().join("\n"), parts);
-}
-
 #[test]
 fn separators_padding_and_extra_columns_change_nothing() {
     assert_all_read_as(
@@ -51,9 +44,11 @@ fn separators_padding_and_extra_columns_change_nothing() {
             "1\t2\n2 3\n3\t40\n",
             "1\t\t2\n2\t3\n3\t40\n",
             "\t1\t2\n\t2\t3\n\t3\t40\n",
-            "1 2\t7\n2 3\t8\n3 40\t9\n",
             "1 , 2\n2 ,3\n\u{a0}3, 40\u{a0}\n",
             "1,2,\n2,3,\n3,40,\n,,\n,,\n",
+            "1,2\n2,3,\n3,40\n",
+            "1 2 # first\n2 3\n3 40\n",
+            "1\u{200b},2.0\n2e0,\u{2060}3\n3,4E1\n",
             ",1,2\n,2,3\n,3,40\n",
             "1,,2\n2,,3\n3,,40\n",
             "1,2\n\n,\n2,3\n   \n3,40\n",
@@ -99,13 +94,13 @@ fn headers_titles_counts_and_comments_are_not_edges() {
             "Nodes: 4\nEdges: 3\n1 2\n2 3\n3 40\n",
             "Edges,3\n1,2\n2,3\n3,40\n",
             "100 3\n1 2 5\n2 3 5\n3 40 5\n",
-            "#my graph\n4 3\n1 2\n2 3\n3 40\n",
+            "#my graph\n1 2\n2 3\n3 40\n",
+            "# target source\n2 1\n3 2\n40 3\n",
             ",0,1\n0,1,2\n1,2,3\n2,3,40\n",
             "subject,predicate,object\n1,p,2\n2,p,3\n3,q,40\n",
             "4\n3\n1,2\n2,3\n3,40\n",
-            "4 3\n1 2\n2 3\n3 40\n",
             "40 40 3\n1 2\n2 3\n3 40\n",
-            "4 3\nsource target\n1 2\n2 3\n3 40\n",
+            "9 7\nsource target\n1 2\n2 3\n3 40\n",
             "# Nodes: 4 Edges: 3\n# FromNodeId\tToNodeId\n1\t2\n2\t3\n3\t40\n",
             "% it's \"odd\n1,2\n// a, \"b\n2,3\n  # end\n3,40\n",
             "% sym links of the site\n1 2\n2 3\n3 40\n",
@@ -126,7 +121,8 @@ fn text_ids_are_read_below_any_preamble() {
         "Ann>Bo Bo>Cy Cy>Zoë",
         &[
             "Ann Bo\nBo Cy\nCy Zoë\n",
-            "Ann Bo 3\nBo Cy\nCy Zoë\n",
+            "Ann Bo\nBo Cy\nCy Zoe\u{308}\nCy Zoë\n",
+            "from\tto\tnote\nAnn\tBo\tkin\nBo\tCy\nCy\tZoë\t\n",
             "From,To\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
             "node1\tnode2\nAnn\tBo\nBo\tCy\nCy\tZoë\n",
             "#source,target\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
@@ -169,9 +165,14 @@ fn counts_may_include_isolated_vertices_or_each_edge_once() {
         .map(|at| format!("{0} {1}\n{1} {0}\n", at % 5, at / 5 + 5))
         .collect();
     for (counts, edges) in [("1000 30", one_way), ("11 30", both_ways)] {
-        let dataset = read(&Reader::new(), format!("{counts}\n{edges}"));
-        assert_same(&dataset, &read(&Reader::new(), edges));
-        assert_mentions(&dataset.warnings()[0], &["line 1", "--no-header"]);
+        let expected = outline(&read(&Reader::new(), &edges));
+        assert_settled(
+            format!("{counts}\n{edges}"),
+            &["line 1", "--no-header"],
+            &expected,
+        );
+        let gap = read(&named("g.el").strict(), format!("{counts}\n{edges}"));
+        assert!(outline(&gap).contains(&counts.replace(' ', ">")));
     }
 }
 
@@ -184,19 +185,13 @@ fn edges_that_resemble_a_preamble_are_kept() {
             "src,dst\n#go,#rust\n#rust,%20\n%20,ann\n",
         ],
     );
-    assert_all_read_as(
-        "#go>ann ann>bo",
-        &["#go,ann\nann,bo\n", "# tags\n#go ann\nann bo\n"],
-    );
     assert_all_read_as("9>1 #b", &["from;to\n9;\"1 #b\"\n"]);
     assert_all_read_as("1 #b>9", &["from;to\n1 #b;9\n"]);
     assert_all_read_as("0>#1 #1>2", &["0 #1\n#1 2\n"]);
-    assert_all_read_as("node1>node2 node3>node4", &["node1 node2\nnode3 node4\n"]);
-    assert_all_read_as("u>v w>x", &["u,v\nw,x\n"]);
     assert_all_read_as("1>2 a>b b>1", &["a b\nb 1\n1 2\n"]);
     assert_all_read_as("1>2 2>3 x>1", &["x 1\n1 2\n2 3\n"]);
     assert_all_read_as("PAR1>c c>p p>sp", &["PAR1 c\nc p\np sp\n"]);
-    assert_all_read_as("1>0 2>1 3>2 4>3", &["4 3\n3 2\n2 1\n1 0\n"]);
+    assert_all_read_as("1>2 2>3 3>1", &["2 3\n1 2\n3 1\n"]);
 }
 
 #[test]
@@ -212,7 +207,10 @@ fn ids_keep_their_spelling_and_ascend() {
         "-0",
         "007",
         "18446744073709551616",
-        "7.0",
+        "7.5",
+        "7.50",
+        "8.0",
+        "x",
     ];
     let text: String = ids
         .windows(2)
@@ -228,7 +226,7 @@ fn ids_keep_their_spelling_and_ascend() {
         &dataset.ids().vertex("07").unwrap_err().to_string(),
         &["\"07\""],
     );
-    assert_eq!(dataset.ids().name(11).to_string(), "");
+    assert_eq!(dataset.ids().name(14).to_string(), "");
 
     let dataset = read(&Reader::new(), "from,to\n\"a\nb\",\u{1b}[2J\n");
     assert_eq!(names(&dataset), ["\u{1b}[2J", "a\nb"]);
@@ -265,66 +263,143 @@ fn clean_files_get_no_warning() {
 }
 
 #[test]
-fn doubtful_readings_name_the_line_and_the_flag() {
-    assert_warns("a b\nb c\n", "a>b b>c", &["line 1", "--header"]);
-    assert_warns("1 2\n#2 3\n3 4\n", "1>2 3>4", &["line 2", "--no-comments"]);
-    assert_warns(
-        "from,to\na,b\n#b,c\n",
-        "#b>c a>b",
-        &["line 3", "--comments"],
-    );
-    assert_warns("from,to\na,b\n# b,c\n", "a>b", &["line 3", "--no-comments"]);
-    assert_warns(
-        "My small graph\n1 2\n2 3\n",
-        "1>2 2>3",
-        &["line 1", "title", "--no-header"],
-    );
-    assert_warns(
-        "4 3\n3 2\n2 1\n1 0\n",
-        "1>0 2>1 3>2 4>3",
+fn a_doubt_is_refused_with_its_line_and_a_flag_that_settles_it() {
+    for (text, parts, settled) in [
+        (
+            "Boss,Hand\na,b\nb,c\n",
+            ["line 1", "--no-header"],
+            "a>b b>c",
+        ),
+        (
+            "node1 node2\nnode3 node4\n",
+            ["line 1", "--header"],
+            "node3>node4",
+        ),
+        (
+            "source sink\nsource a\n",
+            ["line 1", "--header"],
+            "source>a",
+        ),
+        ("0,1\nAnn,Bo\n", ["line 1", "--header"], "Ann>Bo"),
+        ("0;1\n5;6\n6;7\n", ["line 1", "--header"], "5>6 6>7"),
+        (
+            "4 3\n3 2\n2 1\n1 0\n",
+            ["line 1", "--header"],
+            "1>0 2>1 3>2",
+        ),
+        (
+            "#mine\n3 4\n1 2\n2 3\n4 3\n",
+            ["line 2", "numbers of vertices"],
+            "1>2 2>3 4>3",
+        ),
+        ("9 7\n1 2 5\n2 3 5\n", ["line 1", "unlike"], "1>2 2>3"),
+        ("1 2\n#2 3\n3 4\n", ["line 2", "--no-comments"], "1>2 3>4"),
+        ("from,to\na,b\n%b,c\n", ["line 3", "--comments"], "a>b"),
+        ("from;to\na;b\n# b;c\n", ["line 3", "--no-comments"], "a>b"),
+        (
+            "0 1 0\n1 0 1\n0 1 0\n",
+            ["line 1", "adjacency matrix"],
+            "0>1 1>0",
+        ),
+        (
+            "9\t82 1\n82 1\t82\n",
+            ["line 1", "--format tsv"],
+            "9>82 1 82 1>82",
+        ),
+        ("# Nodes: 3 Edges: 2\n1 2\n", ["line 1", "2 edges"], "1>2"),
+        ("1,2,\"a\n2,3,b\"\n3,4,c\n", ["line 1", "quote"], "1>2 3>4"),
+    ] {
+        assert_settled(text, &parts, settled);
+    }
+}
+
+#[test]
+fn a_row_that_does_not_fit_is_refused_wherever_it_is() {
+    for (text, line, settled) in [
+        ("from,to\nDoe, Jane,Bo\nBo,Cy\n", "line 2", "Bo>Cy Doe>Jane"),
+        (
+            "from,to\nDoe, Jane,Bo\nRoe, Jo,Cy\n",
+            "line 2",
+            "Doe>Jane Roe>Jo",
+        ),
+        (
+            "from,to,note\na,b,\nDoe, Jane,Bo,\n",
+            "line 3",
+            "Doe>Jane a>b",
+        ),
+        ("from;to;km\na;b;1\nb c;2\n", "line 3", "a>b b c>2"),
+        ("a b\nb old c\nc a\n", "line 2", "a>b b>old c>a"),
+        ("1 2 3 4\n2 3\n3 1 4\n", "line 2", "1>2 2>3 3>1"),
+        ("from to\na b\n(1 row)\n", "line 3", "(1>row) a>b"),
+        (
+            "from;to;km\n1;2;5\nTOTAL;1;5\n;;\n",
+            "line 3",
+            "1>2 TOTAL>1",
+        ),
+        ("1;2\n2;3\nSumme;4\n3;4\n", "line 3", "1>2 2>3 3>4 Summe>4"),
+    ] {
+        assert_settled(text, &[line], settled);
+    }
+    // Past the sample, and past the first block.
+    for (separator, weight) in [(" ", ""), (",", ""), ("\t", "\t1.5"), (" ", " 7")] {
+        let rows: String = (1..=120_000)
+            .map(|at| format!("{at}{separator}{}{weight}\n", at + 1))
+            .collect();
+        for last in ["1 2 3 4", "7 NULL 1", "? 7 1", "7 8.5 1"] {
+            let fields = if last.len() == 7 && last.starts_with('1') {
+                4
+            } else {
+                2 + weight.len().min(1)
+            };
+            let last: Vec<_> = last.split(' ').take(fields).collect();
+            assert_refused(
+                &Reader::new(),
+                format!("{rows}{}\n", last.join(separator)),
+                &["line 120001"],
+            );
+        }
+    }
+}
+
+#[test]
+fn a_first_row_is_an_edge_if_its_ids_recur_anywhere() {
+    let rows: String = (0..300).map(|at| format!("v{at},v{}\n", at + 1)).collect();
+    let dataset = read(&Reader::new().strict(), format!("Ann,Bo\n{rows}v9,Ann\n"));
+    assert_eq!(dataset.graph().arc_count(), 302);
+    assert_refused(
+        &Reader::new(),
+        format!("Ann,Bo\n{rows}Ann,Bo\n"),
         &["line 1", "--header"],
     );
-    assert_warns(
-        "100 3\n1 2\n2 3\n3 4\n",
-        "1>2 2>3 3>4 100>3",
-        &["line 1", "--header"],
-    );
-    assert_warns("0,1\nAnn,Bo\n", "0>1 Ann>Bo", &["line 1", "--header"]);
-    assert_warns("1,2\n#c,d\n", "1>2", &["line 2", "--no-comments"]);
-    assert_warns(
-        "from to\na b\n#c d 3\n",
-        "a>b",
-        &["line 3", "--no-comments"],
-    );
-    assert_warns(
-        "id,a,b\n0,5,6\n1,6,7\n",
-        "0>5 1>6",
-        &["\"id\"", "--columns"],
-    );
-    assert_warns("0 1 0\n1 0 1\n0 1 0\n", "0>1 1>0", &["adjacency matrix"]);
-    assert_warns("1,2 #b\n2,3\n", "1>2 2>3", &["line 1", "--no-comments"]);
-    assert_warns("1,2.0\n2,3.0\n", "1>2.0 2>3.0", &["line 1", "\"2.0\""]);
-    assert_warns("#N/A,2\n2,3\n", "2>3 #N/A>2", &["line 1", "--comments"]);
-    assert_warns("from,to\na b,a\u{a0}b\n", "a b>a\u{a0}b", &["no-break"]);
-    assert_warns("to,from\n1,2\n", "2>1", &["column 2", "--columns"]);
-    assert_warns("1,2\n2,3\n3,4.0\n", "1>2 2>3 3>4.0", &["line 3", "\"4.0\""]);
-    assert_warns(
-        "from,to\nDoe, Jane,Bo\nBo,Cy\n",
-        "Bo>Cy Doe>Jane",
-        &["line 2", "quotes"],
-    );
-    assert_warns(
-        "1,2,\"a\n2,3,b\"\n3,4,c\n",
-        "1>2 3>4",
-        &["line 1", "quoted field"],
-    );
-    assert_warns(
-        b"from,to\nZo\xeb,Bo\n",
-        "Zoë>Bo",
-        &["line 2", "Windows-1252"],
-    );
-    assert_warns("# Nodes: 3 Edges: 2\n1 2\n", "1>2", &["truncated"]);
-    assert_warns("1 2 3 4\n2 3\n3 1 4\n", "1>2 2>3 3>1", &["adjacency lists"]);
+}
+
+#[test]
+fn a_file_that_bends_its_format_gets_a_warning() {
+    for (text, parts) in [
+        ("My small graph\n1 2\n2 3\n", ["line 1", "--no-header"]),
+        ("3 2\n1 2 0.5\n2 3 0.5\n", ["line 1", "counts"]),
+        ("a,b\n1,2\na,b\n2,3\n", ["line 3", "repeats the header"]),
+    ] {
+        assert_doubted(&Reader::new(), text, WarningKind::Header, &parts);
+        assert_eq!(outline(&read(&Reader::new(), text)), "1>2 2>3");
+    }
+}
+
+#[test]
+fn text_is_utf8_unless_a_mark_or_the_caller_says_otherwise() {
+    let encoded = |name: &str| Reader::new().encoding(name.parse().unwrap());
+    let cyrillic = b"from,to\na,b\n\xcb\xe8\xef\xe0,a\n";
+    assert_refused(&Reader::new(), cyrillic, &["line 3", "--encoding"]);
+    assert_surely(&encoded("windows-1251"), cyrillic, "a>b Липа>a");
+    assert_surely(&encoded("Shift_JIS"), b"from|to\n\x83\x7c|a\n", "ポ>a");
+    assert_surely(&encoded("latin1"), "\u{feff}from,to\nZoë,a\n", "Zoë>a");
+
+    let unmarked = utf16("1 2\n2 3\n", u16::to_le_bytes);
+    assert_refused(&Reader::new(), &unmarked, &["line 1", "--encoding"]);
+    assert_surely(&encoded("utf-16le"), &unmarked, "1>2 2>3");
+    let late = ["1 2\n".repeat(400_000).as_bytes(), b"# caf\xe9\n"].concat();
+    assert_refused(&Reader::new(), late, &["line 400001", "--encoding"]);
+    assert!("utf-9".parse::<bfs_host::io::Encoding>().is_err());
 }
 
 #[test]
@@ -340,6 +415,11 @@ fn options_settle_the_reading() {
             "1>2 2>3 3>4 4>3",
         ),
         (reader().comments(false), "1 2\n#2 3\n", "1>2 #2>3"),
+        (
+            reader().comments(false),
+            "#go,ann\nann,bo\n",
+            "#go>ann ann>bo",
+        ),
         (reader().comments(false), "from,to\n1,2 #b\n", "1>2 #b"),
         (reader().comments(true), "#a b\nb c\n", "b>c"),
         (reader().columns(3, 1), "1,2,3\n4,5,6\n", "3>1 6>4"),
@@ -382,10 +462,14 @@ fn progress_counts_the_bytes_of_the_file() {
 }
 
 #[test]
-fn numbers_with_spaces_between_tabs_follow_the_header_or_warn() {
+fn numbers_with_spaces_between_tabs_follow_the_header_or_the_format() {
     let rows = "9\t82 1\n82 1\t82\n";
     let as_tsv = outline(&read(&Reader::new().format(Format::Tsv), rows));
     assert_eq!(as_tsv, "9>82 1 82 1>82");
     assert_all_read_as(&as_tsv, &[&format!("source\ttarget\n{rows}")]);
-    assert_warns(rows, "9>82 82>1", &["line 1", "--format tsv"]);
+    assert_surely(
+        &Reader::new().format(Format::Snap).ragged(),
+        rows,
+        "9>82 82>1",
+    );
 }

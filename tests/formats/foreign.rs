@@ -1,6 +1,6 @@
 //! Formats that are not read are refused by name, whatever the file is called.
 
-use bfs_host::io::{Reader, WarningKind};
+use bfs_host::io::Reader;
 
 use crate::common::*;
 
@@ -54,12 +54,13 @@ fn edges_that_resemble_them_are_read() {
 }
 
 #[test]
-fn a_shape_that_may_be_another_is_a_warning() {
+fn a_shape_that_may_be_another_is_refused() {
     for (text, name) in [
         ("0 1 1 2\n1 0 2 1\n", "transpose"),
+        ("\"1;2\"\n\"2;3\"\n", "quotes"),
         ("0 5 2\n3 0 4\n7 9 0\n", "matrix"),
         ("a b c d\nb c\nc a d\nd a\n", "--format adjlist"),
     ] {
-        assert_doubted(&Reader::new(), text, WarningKind::Format, &[name]);
+        assert_refused(&Reader::new(), text, &[name]);
     }
 }

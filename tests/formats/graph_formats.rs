@@ -189,7 +189,8 @@ fn an_edge_list_under_another_name_is_read_with_a_warning() {
     ] {
         let dataset = read(&named(name), "0 1\n1 2\n");
         assert_eq!(outline(&dataset), "0>1 1>2", "{name}");
-        assert_mentions(&dataset.warnings().join("\n"), &["edge list", "--format"]);
+        let warning = dataset.typed_warnings()[0].spelt(flag);
+        assert_mentions(&warning, &["edge list", "--format"]);
     }
 }
 
@@ -205,7 +206,7 @@ fn graphalytics_is_read_from_any_of_its_three_files() {
         Reader::new()
             .open(path("g-7.5.e.zst"))
             .unwrap_err()
-            .to_string()
+            .spelt(flag)
     };
     assert_mentions(&failure(), &["g-7.5.properties", "--undirected"]);
 

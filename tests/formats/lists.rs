@@ -1,6 +1,6 @@
 //! Adjacency lists and SIF.
 
-use bfs_host::io::{Format, Reader, WarningKind};
+use bfs_host::io::{Format, Reader};
 
 use crate::common::*;
 
@@ -16,12 +16,7 @@ fn adjacency_lists_are_read_with_any_separator() {
     }
     let reader = Reader::new().format(Format::Adjlist);
     assert_surely(&reader, "a: b c # the root\nb: c\n", "a>b a>c b>c");
-    assert_doubted(
-        &reader,
-        "1\t2,3\n2\t3\n",
-        WarningKind::Format,
-        &["line 1", "separator"],
-    );
+    assert_refused(&reader, "1\t2,3\n2\t3\n", &["line 1", "separator"]);
     assert_refused(&reader, "1 2 {}\n", &["line 1", "--format snap"]);
     assert_refused(
         &Reader::new(),
@@ -40,5 +35,6 @@ fn sif_has_a_relation_before_its_targets() {
         "Ann Lee\tworks with\tBo\tCy, Jr\n",
         "Ann Lee>Bo Ann Lee>Cy, Jr",
     );
+    assert_surely(&reader, "source\tmetaedge\ttarget\na\tpp\tb\n", "a>b");
     assert_refused(&reader, "a pp b\nb pp\n", &["line 2", "target"]);
 }

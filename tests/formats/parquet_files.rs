@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use bfs_host::io::{Reader, WarningKind};
+use bfs_host::IdType;
+use bfs_host::io::Reader;
 use parquet::basic::{Compression, Encoding};
 use parquet::data_type::{
     ByteArrayType, DataType, DoubleType, FixedLenByteArrayType, Int32Type, Int64Type,
@@ -139,9 +140,9 @@ fn nulls_other_types_and_truncation_are_errors() {
     let floats = table::<DoubleType>(
         "required double a; required double b;",
         plain,
-        &[&[Some(1.0), Some(2.0)]],
+        &[&[Some(1.0), Some(2.5)]],
     );
-    assert_refused(&Reader::new(), floats, &["\"a\"", "DOUBLE", "--columns"]);
+    assert_refused(&Reader::new(), floats, &["\"b\"", "2.5", "--columns"]);
     let whole = wide(plain, Some(3));
     assert_refused(&Reader::new(), &whole[..whole.len() - 1], &["truncated"]);
 }
@@ -176,12 +177,7 @@ fn a_data_frame_is_read_as_pandas_shows_it() {
         ),
         (frame("n buyer seller", &[], &[other, from, to]), "\"n\""),
     ] {
-        assert_doubted(
-            &Reader::new(),
-            file,
-            WarningKind::Columns,
-            &[chosen, "--columns"],
-        );
+        assert_refused(&Reader::new(), file, &[chosen, "--columns"]);
     }
 }
 
@@ -213,7 +209,7 @@ fn uuids_and_whole_decimals_are_ids() {
 }
 
 #[test]
-fn floats_and_nulls_are_read_when_asked_for() {
+fn whole_floats_are_ids_and_nulls_are_skipped_when_asked() {
     let floats = |rows: &[&[Option<f64>]]| {
         table::<DoubleType>(
             "optional double a; optional double b;",
@@ -226,19 +222,71 @@ fn floats_and_nulls_are_read_when_asked_for() {
         &[None, Some(8.0)],
         &[Some(9.0), Some(f64::NAN)],
     ]);
-    let numeric = Reader::new().numeric_ids();
-    assert_refused(&Reader::new(), &file, &["--numeric-ids"]);
-    assert_refused(&numeric, &file, &["row 2", "--skip-incomplete"]);
-    let dataset = read(&numeric.clone().skip_incomplete().strict(), &file);
+    let reader = Reader::new();
+    assert_refused(&reader, &file, &["row 2", "--skip-incomplete"]);
+    let dataset = read(&reader.clone().skip_incomplete().strict(), &file);
     assert_eq!(names(&dataset), ["1", "2"]);
     assert_mentions(&dataset.warnings()[0], &["2 rows"]);
-    for inexact in [0.5, 2e16] {
+    for (inexact, cause) in [(0.5, "whole"), (2e16, "rounded")] {
         assert_refused(
-            &numeric,
+            &reader,
             floats(&[&[Some(1.0), Some(inexact)]]),
-            &["row 1", "whole"],
+            &["row 1", cause],
         );
     }
+}
+
+#[test]
+fn the_declared_type_is_kept_and_the_rules_of_text_hold() {
+    let texts = |names: &str, columns_of: &[&[&str]]| {
+        let fields: String = names
+            .split(' ')
+            .map(|name| format!("required binary {name} (STRING);"))
+            .collect();
+        let values: Vec<Vec<_>> = (columns_of
+            .iter()
+            .map(|column| column.iter().map(|&id| id.into()).collect()))
+        .collect();
+        columns::<ByteArrayType>(
+            &fields,
+            WriterProperties::builder(),
+            &values.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+        )
+    };
+    let declared = |file| read(&Reader::new(), file).ids().declared_type();
+    assert_eq!(
+        declared(texts("a b", &[&["1"], &["2"]])),
+        Some(IdType::Text)
+    );
+    let narrow = columns::<Int32Type>(
+        "required int32 a (INT_16); required int32 b;",
+        WriterProperties::builder(),
+        &[&[1], &[2]],
+    );
+    assert_eq!(declared(narrow), Some(IdType::Signed(32)));
+
+    let reader = Reader::new();
+    assert_surely(&reader, texts("a b", &[&["7"], &["7.0"]]), "7>7.0");
+    assert_surely(
+        &reader,
+        texts("a b", &[&["a", "é"], &["e\u{301}", "b\u{200b}"]]),
+        "a>é é>b",
+    );
+    let mixed = texts(
+        "src dst type",
+        &[&["a", "b"], &["b", "c"], &["Directed", "Undirected"]],
+    );
+    assert_surely(&reader, mixed, "a>b b>c c>b");
+    assert_settled(
+        texts("a b", &[&["a", "b"], &["b", "NA"]]),
+        &["row 2"],
+        "a>b",
+    );
+    assert_settled(
+        texts("user_id item_id", &[&["1"], &["1"]]),
+        &["two kinds"],
+        "user:1>item:1",
+    );
 }
 
 #[test]

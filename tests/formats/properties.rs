@@ -69,7 +69,7 @@ fn assert_reads_back(seed: u64, vertices: usize, edges: usize) {
     let mut rng = Rng::with_seed(seed);
     let edges = random_edges(&mut rng, seed % 6, vertices, edges);
     let text = spell(&mut rng, &edges);
-    let dataset = read(&Reader::new(), &text);
+    let dataset = read(&Reader::new().exact_ids(), &text);
     let expected = edges
         .iter()
         .filter(|[from, to]| from != to)
@@ -121,7 +121,7 @@ fn many_sparse_32_bit_ids_read_back() {
 }
 
 #[test]
-fn a_bare_integer_list_loses_an_edge_only_with_a_warning() {
+fn a_bare_integer_list_never_loses_an_edge() {
     for seed in 0..3000 {
         let mut rng = Rng::with_seed(seed);
         let edges: Vec<_> = (0..rng.usize(1..9))
@@ -131,19 +131,17 @@ fn a_bare_integer_list_loses_an_edge_only_with_a_warning() {
             .iter()
             .map(|(from, to)| format!("{from} {to}\n"))
             .collect();
-        let dataset = read(&named("g.txt"), &text);
+        let dataset = named("g.txt")
+            .read(text.as_bytes())
+            .unwrap_or_else(|error| {
+                assert_mentions(&error.spelt(flag), &["line 1", "--no-header"]);
+                read(&named("g.el"), &text)
+            });
         let expected = edges
             .iter()
             .filter(|(from, to)| from != to)
             .map(|(from, to)| (from.to_string(), to.to_string()));
-        let is_warned = dataset
-            .warnings()
-            .iter()
-            .any(|warning| warning.contains("--no-header"));
-        assert!(
-            arcs(&dataset) == expected.collect() || is_warned,
-            "{text:?}"
-        );
+        assert!(arcs(&dataset) == expected.collect(), "{text:?}");
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use bfs_host::io::{Dataset, Format, Reader, WarningKind, write};
+use bfs_host::io::{Dataset, Format, Reader, write};
 use bfs_host::{Direction, Engine, Query, Searcher, UNREACHED};
 
 use crate::common::*;
@@ -32,10 +32,7 @@ fn every_expected_row_holds_directly_and_through_gbfs() {
     for rows in rows.chunk_by(|a, b| a[0] == b[0]) {
         let (name, format) = (rows[0][0], rows[0][1].parse().unwrap());
         let direct = Reader::new().open(path(name)).unwrap();
-        // Gephi's export says that its edges are undirected.
-        let is_gephi = name == "marsden-edges.csv";
-        let expected = is_gephi.then_some(WarningKind::Direction);
-        assert_eq!(direct.warning_kinds(), expected.as_slice(), "{name}");
+        assert_eq!(direct.warnings(), [""; 0], "{name}");
         let converted = folder.path().join(format!("{name}.gbfs"));
         write(&direct, &converted).unwrap();
         let mut datasets = vec![
@@ -99,6 +96,22 @@ fn graphalytics_depths_equal_the_official_ones() {
 
 #[test]
 #[ignore = "needs the real graphs that GPUBFS_GRAPHS names"]
+fn gephis_export_is_undirected_as_it_says() {
+    let dataset = Reader::new()
+        .strict()
+        .open(path("marsden-edges.csv"))
+        .unwrap();
+    let source = [dataset.ids().vertex("F. M. P.").unwrap()];
+    let mut searcher = searcher(&dataset);
+    let search = searcher.search(&Query::new(&source)).unwrap();
+    assert_eq!(
+        (search.reached(), search.max_depth(), search.depth_sum()),
+        (269, 4, 895)
+    );
+}
+
+#[test]
+#[ignore = "needs the real graphs that GPUBFS_GRAPHS names"]
 fn our_sg_equals_the_one_that_gap_wrote() {
     let ours = written(
         &Reader::new().open(path("email-Eu-core.csv")).unwrap(),
@@ -129,7 +142,7 @@ fn each_odd_file_gets_its_documented_reading_or_error() {
                 assert_eq!(dataset.graph().vertex_count(), vertex_count, "{name}");
                 assert_mentions(&dataset.warnings().join("\n"), &[warning]);
             }
-            (Err(error), Err(cause)) => assert_mentions(&error.to_string(), &[name, cause]),
+            (Err(error), Err(cause)) => assert_mentions(&error.spelt(flag), &[name, cause]),
             (outcome, _) => panic!("{name}: {outcome:?}"),
         }
     }

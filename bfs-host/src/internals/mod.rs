@@ -15,8 +15,6 @@ pub use crate::graph::generate::EdgeDraws;
 pub use crate::graph::inspect::with_wide_offsets;
 #[cfg(feature = "formats")]
 pub use crate::io::gbfs::{GbfsFile, GbfsLists};
-#[cfg(feature = "formats")]
-pub use crate::io::pairs::IdPairs;
 pub use crate::support::hash::mix;
 pub use crate::support::host_memory::{ensure_room, paged_in, reserve, zeroed};
 pub use crate::validate::certifier::Certifier;

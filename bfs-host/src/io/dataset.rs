@@ -1,7 +1,7 @@
 //! A graph together with the ids of its vertices.
 
 use super::fault::{Fault, Parsed};
-use super::ids::{Chunks, Gatherer, Id, Numbering};
+use super::ids::{Gatherer, Id, Numbering};
 use super::{Format, Ids, Warning, WarningKind};
 use crate::{Direction, Error, Graph, Result};
 use std::path::Path;
@@ -19,9 +19,6 @@ pub struct Dataset {
     messages: Vec<String>,
     kinds: Vec<WarningKind>,
     pub(super) has_weights: bool,
-    /// Only a table of pairs has these, in place of a graph.
-    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
-    pub(super) rows: Chunks,
 }
 
 impl Dataset {
@@ -34,7 +31,6 @@ impl Dataset {
             messages: Vec::new(),
             kinds: Vec::new(),
             has_weights: false,
-            rows: Chunks::new(),
         }
     }
 

@@ -36,13 +36,18 @@ pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'
     let head = source.head();
     let encoding = load.options.encoding.or_else(|| xml_encoding(head));
     let is_declared = encoding.is_some() || Encoding::for_bom(head).is_some();
+    let is_not_text = looks_binary(head) || !is_utf8(head);
     // No edge list goes by a binary format's name: such a file is damaged, as its parser will say.
     if let (None, Some(format)) = (stated, load.suggested.filter(is_binary))
         && !is_declared
-        && (looks_binary(head) || !is_utf8(head) || !head.contains(&b'\n'))
+        && (is_not_text || !head.contains(&b'\n'))
     {
         load.format = format;
         return Ok(source);
+    }
+    // No encoding would help with another format, such as a PGM image.
+    if is_not_text && stated.is_none() && !is_graphml(head, load.suggested) {
+        foreign::refuse_text(head)?;
     }
     if !is_declared && looks_binary(head) {
         return Err(not_text());

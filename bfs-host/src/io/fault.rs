@@ -70,6 +70,11 @@ impl Fault {
         self
     }
 
+    /// As [`Self::on_line`], if the file has lines.
+    pub fn near(self, line: Option<u64>) -> Self {
+        line.into_iter().fold(self, Self::on_line)
+    }
+
     /// Turns a line number within a block into one within the file.
     pub fn after_lines(mut self, lines: u64) -> Self {
         if let Self::Content {
@@ -181,47 +186,5 @@ pub(super) fn listed<'a>(names: impl ExactSizeIterator<Item = &'a [u8]>) -> Stri
         0 => "nothing".into(),
         1..=SHOWN => shown.join(", "),
         _ => format!("{} and {} more", shown.join(", "), count - SHOWN),
-    }
-}
-
-/// Something that may happen on many lines and deserves one warning.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Sightings {
-    count: u64,
-    first_line: u64,
-    first_text: String,
-}
-
-impl Sightings {
-    pub fn record(&mut self, line: u64, text: &[u8]) {
-        if self.count == 0 {
-            self.first_line = line;
-            self.first_text = Quoted(text).to_string();
-        }
-        self.count += 1;
-    }
-
-    /// Adds those of a block that starts `lines_before` lines into the file.
-    pub fn append(&mut self, later: Self, lines_before: u64) {
-        if self.count == 0 {
-            self.first_line = later.first_line + lines_before;
-            self.first_text = later.first_text;
-        }
-        self.count += later.count;
-    }
-
-    pub fn count(&self) -> u64 {
-        self.count
-    }
-
-    pub fn warning(&self, what: &str) -> Option<String> {
-        let others = match self.count.checked_sub(1)? {
-            0 => String::new(),
-            others => format!(" (and {others} more)"),
-        };
-        Some(format!(
-            "line {}{others}: {} {what}",
-            self.first_line, self.first_text
-        ))
     }
 }

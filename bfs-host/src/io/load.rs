@@ -23,12 +23,22 @@ pub(super) struct Origin<'a> {
     pub may_map: fn(&File) -> bool,
 }
 
+/// What is known of a table that lists vertices of a graph.
+#[derive(Clone, Copy)]
+pub(super) struct Listing<'a> {
+    /// The graph's ids.
+    pub known: &'a Ids,
+    /// Whether a row has one id, and not two.
+    pub is_single: bool,
+}
+
 /// The state of one read.
 pub(super) struct Load<'a> {
     pub options: &'a Options,
     /// The name of the file, or of the member of an archive.
     pub name: &'a Path,
     pub origin: Option<Origin<'a>>,
+    pub listing: Option<Listing<'a>>,
     pub format: Format,
     /// The format that the file's name suggests.
     pub suggested: Option<Format>,
@@ -44,6 +54,7 @@ impl<'a> Load<'a> {
             name,
             has_weights: false,
             origin,
+            listing: None,
             format: Format::Snap,
             suggested: Format::suggested_by(name),
             warnings: Warnings::default(),
@@ -69,19 +80,6 @@ impl<'a> Load<'a> {
         }
     }
 
-    /// Warns if there is a place where the file calls an edge list undirected.
-    pub fn doubt_direction(&mut self, place: Option<String>) {
-        let message = place
-            .filter(|_| self.options.direction.is_none())
-            .map(|place| {
-                format!(
-                    "{place} says that edges are undirected, but they are read as directed; \
-                 --undirected follows them both ways"
-                )
-            });
-        self.warnings.maybe(WarningKind::Direction, message);
-    }
-
     /// Fails if the caller is strict, and there is a warning that is no note.
     pub fn refuse_warnings(&self) -> Parsed<()> {
         let mut warnings = self.warnings.0.iter();
@@ -98,7 +96,17 @@ impl<'a> Load<'a> {
 
     /// Whether the file lists vertices of a graph that has been read, and is no graph itself.
     pub fn is_list(&self) -> bool {
-        self.options.pairs_of.is_some()
+        self.listing.is_some()
+    }
+
+    /// Whether it is a list with one id in each row.
+    pub fn is_single(&self) -> bool {
+        self.listing.is_some_and(|listing| listing.is_single)
+    }
+
+    /// The ids of the graph, if it is a list.
+    pub fn known(&self) -> Option<&'a Ids> {
+        self.listing.map(|listing| listing.known)
     }
 
     pub fn connectivity(&self) -> Connectivity {
@@ -107,12 +115,6 @@ impl<'a> Load<'a> {
 
     /// Builds the graph, in the direction that the caller says, or else the file.
     pub fn build(&self, ids: Ids, edges: Chunks, direction: Direction) -> Parsed<Dataset> {
-        if self.options.pairs_of.is_some() {
-            let nothing = Graph::from_source(0, Chunks::new(), direction)?;
-            let mut dataset = Dataset::new(nothing, ids);
-            dataset.rows = edges;
-            return Ok(dataset);
-        }
         let direction = self.options.direction.unwrap_or(direction);
         Ok(Dataset::new(
             Graph::from_source(ids.len(), edges, direction)?,
@@ -121,13 +123,12 @@ impl<'a> Load<'a> {
     }
 
     pub fn build_numbered(
-        &mut self,
+        &self,
         numbering: Numbering,
         edges: PendingEdges,
         direction: Direction,
     ) -> Parsed<Dataset> {
         let (ids, edges) = numbering.finish(edges)?;
-        self.warnings.maybe(WarningKind::Ids, ids.look_alike());
         self.build(ids, edges, direction)
     }
 }

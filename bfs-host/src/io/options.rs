@@ -5,11 +5,11 @@ use std::io::Read;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::Format;
 use super::columns::Choice;
 use super::fault::{Fault, Parsed};
-use super::ids::{Id, Numbering};
+use super::ids::Id;
 use super::source::{Counted, Source};
-use super::{Format, Ids};
 use crate::{Connectivity, Direction, Error};
 
 /// The encoding of a text file. It is parsed from any label of the WHATWG Encoding Standard, such
@@ -81,8 +81,6 @@ pub(super) struct Options {
     pub grey: Option<Grey>,
     pub strict: bool,
     pub connectivity: Option<Connectivity>,
-    /// For a table of pairs, whose rows are kept and make no graph: the ids that they should have.
-    pub pairs_of: Option<Ids>,
     pub progress: Option<ReportBytes>,
 }
 
@@ -106,10 +104,6 @@ impl Options {
             }
             id => Ok(id),
         }
-    }
-
-    pub fn numbering(&self) -> Numbering {
-        Numbering::new(self.pairs_of.is_some())
     }
 
     pub fn report(&self, bytes: u64, size: Option<u64>) {

@@ -1,4 +1,4 @@
-//! Opens a graph file and hands it to the parser of its format.
+//! The reader of graphs and of lists of their vertices, and its options.
 
 use std::fmt;
 use std::fs::File;
@@ -6,14 +6,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::archive::Archive;
 use super::columns::Choice;
-use super::fault::{Fault, Parsed};
-use super::load::{Load, Origin};
+use super::load::Load;
 use super::options::Options;
 use super::source::Source;
-use super::{Dataset, Encoding, Format, Grey, Remedy, WarningKind, detect, formats, gbfs, table};
-use crate::{Connectivity, Direction, Graph, Grid, Result};
+use super::{Dataset, Encoding, Format, Grey, VertexList, open};
+use crate::{Connectivity, Direction, Ids, Result};
 
 /// Reads graph files. By default it works out the format and the layout from the content.
 ///
@@ -200,8 +198,8 @@ impl Reader {
         path: impl AsRef<Path>,
         may_map: fn(&File) -> bool,
     ) -> Result<Dataset> {
-        let path = path.as_ref();
-        (self.load_path(path, may_map)).map_err(|fault| fault.in_file(path))
+        let (dataset, warnings) = open::path(&self.options, path.as_ref(), may_map, &open::graph)?;
+        Ok(dataset.with_warnings(warnings))
     }
 
     /// Reads a stream to its end.
@@ -210,101 +208,52 @@ impl Reader {
     ///
     /// As [`Self::open`].
     pub fn read(&self, input: impl Read) -> Result<Dataset> {
-        let name = self.name.as_deref().unwrap_or(Path::new("standard input"));
-        (self.options.source(input, None))
-            .and_then(|source| self.load(source, name, None))
-            .map_err(|fault| fault.in_file(name))
+        let (dataset, warnings) =
+            open::stream(&self.options, input, self.stream_name(), &open::graph)?;
+        Ok(dataset.with_warnings(warnings))
     }
 
-    fn load_path(&self, path: &Path, may_map: fn(&File) -> bool) -> Parsed<Dataset> {
-        #[cfg(feature = "parquet")]
-        if path.is_dir() {
-            self.refuse_member()?;
-            let mut load = Load::new(&self.options, path, None);
-            load.format = Format::Parquet;
-            let dataset = formats::parquet::read_folder(path, &mut load)?;
-            return self.finish(dataset, load);
-        }
-        let file = File::open(path)?;
-        let source = self.options.source_of(&file)?;
-        let origin = Origin {
-            path,
-            file: (file.metadata()?.is_file() && !source.is_decoded()).then_some(&file),
-            may_map,
-        };
-        self.load(source, path, Some(origin))
+    /// Reads a table that lists vertices of the graph with these `ids`: one a row if `N` is 1, and
+    /// two if it is 2. The graph's ids settle the table's layout.
+    ///
+    /// Two ids are read as an edge list is. One is a whole line, or below a header it is in the
+    /// column `vertex`, or else in the only one that may hold ids.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::open`]. An id that the graph lacks is no error, but is reported in the list.
+    pub fn open_list<const N: usize>(
+        &self,
+        path: impl AsRef<Path>,
+        ids: &Ids,
+    ) -> Result<VertexList<N>> {
+        let make = |source: Option<Source>, load: Load| open::list(source, load, ids);
+        open::path(&self.options, path.as_ref(), |_| false, &make).map(VertexList::with_warnings)
     }
 
-    fn load(&self, source: Source, name: &Path, origin: Option<Origin>) -> Parsed<Dataset> {
-        let mut load = Load::new(&self.options, name, origin);
-        let Some(archive) = Archive::of(source.head(), self.options.member.is_some()) else {
-            self.refuse_member()?;
-            return self.load_graph(source, load);
-        };
-        let dataset = archive.read(source, &mut load, &|member, source| {
-            let load = Load::new(&self.options, Path::new(member), None);
-            let outcome = source.and_then(|source| self.load_graph(source, load));
-            outcome.map_err(|fault| {
-                let place = format!("{}:{}", name.display(), member.escape_debug());
-                Fault::Other(fault.in_file(Path::new(&place)))
-            })
-        })?;
-        load.refuse_warnings()?;
-        Ok(dataset.with_warnings(load.warnings.0))
+    /// As [`Self::open_list`], from a stream.
+    ///
+    /// ```
+    /// use bfs_host::io::Reader;
+    ///
+    /// let dataset = Reader::new().read("from,to\nAda,Bo\nBo,Cy\n".as_bytes())?;
+    /// let sources = Reader::new().read_list("depth,vertex\n0,Cy\n1,Ada\n".as_bytes(), dataset.ids())?;
+    /// assert_eq!(sources.rows, [[2], [0]]);
+    /// let pairs = Reader::new().read_list("Ada Di\n".as_bytes(), dataset.ids())?;
+    /// assert_eq!((pairs.rows[0], &*pairs.absent[0].id), ([0, bfs_host::UNREACHED], "Di"));
+    /// # Ok::<(), bfs_host::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::open_list`].
+    pub fn read_list<const N: usize>(&self, input: impl Read, ids: &Ids) -> Result<VertexList<N>> {
+        let make = |source: Option<Source>, load: Load| open::list(source, load, ids);
+        open::stream(&self.options, input, self.stream_name(), &make).map(VertexList::with_warnings)
     }
 
-    fn refuse_member(&self) -> Parsed<()> {
-        match self.options.member {
-            Some(_) => Err(Fault::new("the file is no zip or tar archive")
-                .advise(Remedy::Member, "applies only to those")),
-            None => Ok(()),
-        }
-    }
-
-    fn load_graph(&self, source: Source, mut load: Load) -> Parsed<Dataset> {
-        let source = detect::choose(source, &mut load)?;
-        if self.options.columns.is_some() && !load.format.has_columns() {
-            return Err(Fault::new(format!("the file is read as {}", load.format))
-                .advise(Remedy::Columns(None), "applies to edge lists")
-                .advise(Remedy::Format(None), "overrides the format"));
-        }
-        if self.options.pairs_of.is_some() && !load.format.has_columns() {
-            return Err(Fault::new(format!(
-                "expected a table with two columns of ids, found the format {}",
-                load.format
-            )));
-        }
-        let dataset = parse(source, &mut load)?;
-        self.finish(dataset, load)
-    }
-
-    /// Applies the options that hold for every format.
-    fn finish(&self, mut dataset: Dataset, mut load: Load) -> Parsed<Dataset> {
-        match (self.options.direction, dataset.graph.direction()) {
-            (Some(Direction::Undirected), _) => dataset.graph = dataset.graph.to_undirected()?,
-            (Some(Direction::Directed), Direction::Undirected) => {
-                return Err(Fault::new("the file holds every edge in both directions")
-                    .advise(Remedy::Directed, "applies where each is written once"));
-            }
-            _ => {}
-        }
-        match (dataset.graph.grid(), self.options.connectivity) {
-            (Some(grid), Some(wanted)) if grid.connectivity() != wanted => {
-                let words = crate::support::host_memory::copied(grid.words())?;
-                dataset = Graph::from_grid(Grid::from_words(grid.size(), wanted, words)?).into();
-            }
-            (None, Some(_)) => {
-                let note = "the choice of neighbours is ignored, as this is not a grid";
-                load.warnings.add(WarningKind::Note, note);
-            }
-            _ => {}
-        }
-        if self.options.numeric_ids {
-            dataset.ids = dataset.ids.into_numeric()?;
-        }
-        load.refuse_warnings()?;
-        (dataset.format, dataset.has_weights) = (Some(load.format), load.has_weights);
-        Ok(dataset.with_warnings(load.warnings.0))
+    fn stream_name(&self) -> &Path {
+        self.name.as_deref().unwrap_or(Path::new("standard input"))
     }
 }
 
@@ -322,39 +271,5 @@ impl fmt::Debug for Reader {
             .field("strict", &self.options.strict)
             .field("connectivity", &self.options.connectivity)
             .finish_non_exhaustive()
-    }
-}
-
-/// Hands the content to the parser of `load.format`.
-fn parse(source: Source, load: &mut Load) -> Parsed<Dataset> {
-    match load.format {
-        Format::Snap | Format::Csv | Format::Tsv | Format::El | Format::Wel => {
-            table::read(source, load)
-        }
-        Format::Adjlist | Format::Sif => table::lists::read(source, load),
-        Format::Mtx => formats::mtx::read(source, load),
-        Format::Konect => formats::konect::read(source, load),
-        Format::Gr => formats::dimacs::read(source, load),
-        Format::Metis => formats::metis::read(source, load),
-        Format::Graphalytics => formats::graphalytics::read(load),
-        Format::Map => formats::map::read(source, load),
-        Format::Sg => formats::sg::read(&load.content(source)?),
-        Format::Gbfs => gbfs::read(&load.map(source)?),
-        #[cfg(feature = "parquet")]
-        Format::Parquet => formats::parquet::read(source, load),
-        #[cfg(not(feature = "parquet"))]
-        Format::Parquet => Err(Fault::missing_feature("parquet")),
-        #[cfg(feature = "graphml")]
-        Format::Graphml => formats::graphml::read(source, load),
-        #[cfg(not(feature = "graphml"))]
-        Format::Graphml => Err(Fault::missing_feature("graphml")),
-        #[cfg(feature = "npz")]
-        Format::Npz => formats::npz::read(source, load),
-        #[cfg(not(feature = "npz"))]
-        Format::Npz => Err(Fault::missing_feature("npz")),
-        #[cfg(feature = "png")]
-        Format::Png => formats::png::read(source, load),
-        #[cfg(not(feature = "png"))]
-        Format::Png => Err(Fault::missing_feature("png")),
     }
 }

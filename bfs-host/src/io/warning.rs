@@ -2,33 +2,26 @@
 
 use std::fmt;
 
+use super::fault::{Fault, Quoted};
 use super::remedy::{Advice, Remedy, spell_advice};
 
-/// What a warning is about. All but [`Note`](Self::Note) mean that the graph may not be the one
-/// that was meant, and [`Reader::strict`](super::Reader::strict) refuses those.
+/// What a warning is about. All but [`Note`](Self::Note) mean that the file bends its format in a
+/// way that leaves one reading, and [`Reader::strict`](super::Reader::strict) refuses those.
 ///
 /// ```
 /// use bfs_host::io::{Reader, WarningKind};
 ///
-/// let dataset = Reader::new().read("# An undirected graph\n1 2\n".as_bytes())?;
-/// assert_eq!(dataset.warning_kinds(), [WarningKind::Direction]);
-/// assert!(dataset.warnings()[0].contains("--undirected"));
+/// let dataset = Reader::new().read("Roads\n1 2\n2 3\n".as_bytes())?;
+/// assert_eq!(dataset.warning_kinds(), [WarningKind::Header]);
+/// assert!(dataset.warnings()[0].contains("title"));
 /// # Ok::<(), bfs_host::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WarningKind {
-    /// The endpoints may be in other columns.
-    Columns,
-    /// The graph is read as directed, and may not be.
-    Direction,
-    /// A row may or may not be a header, a title or a count.
+    /// A title, a row of counts or a repeated header was skipped.
     Header,
-    /// A line may or may not be a comment.
-    Comments,
-    /// Two ids may be one vertex, or one id two.
-    Ids,
-    /// The file may be in another format or be truncated, or bends its format.
+    /// The file bends its format in another way.
     Format,
     /// Nothing is in doubt: the file was read as it says or as was asked, in a way worth knowing.
     Note,
@@ -85,12 +78,6 @@ impl Warnings {
         &mut self.0[at]
     }
 
-    pub fn maybe(&mut self, kind: WarningKind, cause: Option<String>) {
-        if let Some(cause) = cause {
-            self.add(kind, cause);
-        }
-    }
-
     pub fn count_skipped_rows(&mut self, count: u64) {
         let message = match count {
             0 => return,
@@ -98,5 +85,49 @@ impl Warnings {
             _ => format!("{count} rows lack an end, and are skipped"),
         };
         self.add(WarningKind::Note, message);
+    }
+}
+
+/// Something that may happen on many lines and deserves one warning.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sightings {
+    count: u64,
+    first_line: u64,
+    first_text: String,
+}
+
+impl Sightings {
+    pub fn record(&mut self, line: u64, text: &[u8]) {
+        if self.count == 0 {
+            self.first_line = line;
+            self.first_text = Quoted(text).to_string();
+        }
+        self.count += 1;
+    }
+
+    /// Adds those of a block that starts `lines_before` lines into the file.
+    pub fn append(&mut self, later: Self, lines_before: u64) {
+        if self.count == 0 {
+            self.first_line = later.first_line + lines_before;
+            self.first_text = later.first_text;
+        }
+        self.count += later.count;
+    }
+
+    pub fn fault(&self, what: &str) -> Option<Fault> {
+        (self.count > 0).then(|| Fault::at(self.first_line, format!("{} {what}", self.first_text)))
+    }
+
+    /// Warns of rows that are skipped, if there are any.
+    pub fn warn<'w>(&self, what: &str, warnings: &'w mut Warnings) -> Option<&'w mut Warning> {
+        let others = match self.count.checked_sub(1)? {
+            0 => String::new(),
+            others => format!(" (and {others} more)"),
+        };
+        let (line, text) = (self.first_line, &self.first_text);
+        Some(warnings.add(
+            WarningKind::Header,
+            format!("line {line}{others}: {text} {what}"),
+        ))
     }
 }

@@ -46,9 +46,15 @@ pub fn execute(
 
     let (mut input, open_ms) = timed(|| Input::open(world, &origin, &job.read))?;
     let ids = on_root(world, || input.ids())?;
-    let find_sources = |ids: &Ids| IdList::sources(&scope.sources)?.find(ids);
+    let find_sources = |ids: &Ids| IdList::sources(&scope.sources, &job.read)?.find(ids);
     let mut sources = from_root(world, ids.as_ref(), find_sources)?;
-    let target_ids = IdList::read(Role::Target, &args.target, None, scope.sources.skip_absent)?;
+    let target_ids = IdList::new(
+        Role::Target,
+        &args.target,
+        None,
+        &job.read,
+        scope.sources.skip_absent,
+    )?;
     let targets = from_root(world, ids.as_ref(), |ids| target_ids.find(ids))?;
 
     let outline = input.outline(&job.read);

@@ -1,5 +1,6 @@
 //! The columns that the caller chose.
 
+use super::super::Remedy;
 use super::super::fault::{Fault, Parsed, Quoted, listed};
 use super::names::folded;
 
@@ -16,13 +17,19 @@ impl Choice {
 
     /// The chosen columns of a table that has `width` columns and perhaps `names`.
     pub fn resolve(&self, names: &[Vec<u8>], width: usize) -> Parsed<[usize; 2]> {
+        let advice =
+            |fault: Fault| fault.advise(Remedy::Columns(None), "takes names, or numbers from 1");
+        self.find_both(names, width).map_err(advice)
+    }
+
+    fn find_both(&self, names: &[Vec<u8>], width: usize) -> Parsed<[usize; 2]> {
         let [from, to] = self
             .0
             .each_ref()
             .map(|column| find(column.trim(), names, width));
         match [from?, to?] {
             [from, to] if from == to => Err(Fault::new(format!(
-                "--columns picks column {} twice; an edge needs two different columns",
+                "column {} is chosen twice, but an edge needs two different columns",
                 from + 1
             ))),
             columns => Ok(columns),
@@ -34,7 +41,7 @@ fn find(column: &str, names: &[Vec<u8>], width: usize) -> Parsed<usize> {
     if let Ok(number) = column.parse::<usize>() {
         return (number.checked_sub(1).filter(|&index| index < width)).ok_or_else(|| {
             Fault::new(format!(
-                "--columns asks for column {number}, but the columns are 1 to {width}"
+                "column {number} is chosen, but the columns are 1 to {width}"
             ))
         });
     }
@@ -52,14 +59,12 @@ fn find(column: &str, names: &[Vec<u8>], width: usize) -> Parsed<usize> {
     match found[..] {
         [index] => Ok(index),
         [] if names.is_empty() => Err(Fault::new(format!(
-            "--columns asks for {wanted}, but there is no header; give numbers from 1"
+            "the column {wanted} is chosen, but there is no header"
         ))),
         [] => Err(Fault::new(format!(
-            "--columns asks for {wanted}, but the columns are {}",
+            "the column {wanted} is chosen, but the columns are {}",
             listed(names.iter().map(Vec::as_slice))
         ))),
-        _ => Err(Fault::new(format!(
-            "several columns are named {wanted}; give --columns numbers from 1"
-        ))),
+        _ => Err(Fault::new(format!("several columns are named {wanted}"))),
     }
 }

@@ -1,84 +1,161 @@
-//! Picks the two columns that hold an edge's endpoints, by one rule for text and Parquet.
+//! Picks the columns that hold ids, by one rule for text and Parquet.
 //!
-//! The caller's choice comes first, then what the names say. Otherwise the endpoints are the first
-//! two columns, with a warning if anything speaks against that.
+//! The caller's choice comes first, then what the names say. Otherwise the ends are the first two
+//! columns, and the table is refused if anything speaks against that.
 
 mod choice;
+mod direction;
 mod names;
 mod values;
 
 pub(super) use choice::Choice;
+pub(super) use direction::{DirectionColumn, Leads, arrow};
 #[cfg(feature = "parquet")]
 pub(super) use names::may_number_rows;
-pub(super) use names::{by_role, usual_pair};
+pub(super) use names::{by_role, names_vertices, usual_pair};
 pub(super) use values::{Kind, Values};
 
-use super::WarningKind;
-use super::fault::{Parsed, Quoted};
-use super::warning::Warnings;
+use super::fault::{Fault, Parsed, Quoted, listed};
+use super::load::Load;
+use super::{Remedy, WarningKind};
+use crate::Ids;
 
 /// How many rows decide the columns.
 pub(super) const SAMPLE_ROWS: usize = 200;
 /// Columns past this are found only by their usual names.
 const MAX_COMPARED_COLUMNS: usize = 64;
 
+/// What the sources are and what the targets are, where they are different things.
+pub(super) type Kinds = [String; 2];
+
+/// The columns that are read.
+pub(super) struct Columns {
+    /// The source's and the target's. A list of single ids has the same one twice.
+    pub ends: [usize; 2],
+    pub direction: Option<DirectionColumn>,
+    pub kinds: Option<Kinds>,
+}
+
+impl Columns {
+    pub fn only(ends: [usize; 2]) -> Self {
+        Self {
+            ends,
+            direction: None,
+            kinds: None,
+        }
+    }
+}
+
 /// What is known of a table before its rows are read.
 pub(super) struct Outline<'a> {
     /// Empty if there is no header.
     pub names: &'a [Vec<u8>],
     pub width: usize,
-    /// The columns that may hold an endpoint, in the order in which the table's author saw them.
+    /// The columns that may hold an id, in the order in which the table's author saw them.
     pub candidates: Vec<usize>,
-    /// Names something beside those that may be an endpoint too, such as an index.
+    /// Names something beside those that may be an end too, such as an index.
     pub set_apart: Option<String>,
     /// Fetches the first values of a column.
     pub values: &'a dyn Fn(usize) -> Values,
 }
 
 impl Outline<'_> {
-    /// The source's column and the target's.
-    pub fn ends(&self, choice: Option<&Choice>, warnings: &mut Warnings) -> Parsed<[usize; 2]> {
-        let ends = match choice {
+    pub fn columns(&self, load: &mut Load) -> Parsed<Columns> {
+        let options = load.options;
+        if let Some(known) = load.known().filter(|_| load.is_single()) {
+            return Ok(Columns::only([self.listed(known)?; 2]));
+        }
+        let ends = match &options.columns {
             Some(choice) => choice.resolve(self.names, self.width)?,
-            None => self.ends_by_default(warnings),
+            None => self.ends_by_default()?,
         };
-        warnings.maybe(WarningKind::Ids, self.id_spaces(ends));
-        Ok(ends)
+        if options.columns.is_none() && ends != [0, 1] && !load.is_list() {
+            let [from, to] = ends.map(|column| self.describe(column));
+            let note = format!("edges go from {from} to {to}");
+            (load.warnings.add(WarningKind::Note, note))
+                .advise(Remedy::Columns(None), "chooses others");
+        }
+        let others = || (0..self.width.min(MAX_COMPARED_COLUMNS)).filter(|at| !ends.contains(at));
+        let is_overridden = options.direction.is_some();
+        let direction = others().filter(|_| !load.is_list()).find_map(|at| {
+            DirectionColumn::of(at, self.name(at), &(self.values)(at), is_overridden)
+        });
+        load.has_weights |= others().any(|at| {
+            let is_numeric = || {
+                matches!(
+                    (self.values)(at).kind(),
+                    Some(Kind::Integers | Kind::Fractions)
+                )
+            };
+            (names::is_weight(self.name(at))
+                || self.name(at).is_empty() && at > ends[0].max(ends[1]))
+                && is_numeric()
+        });
+        let names = ends.map(|end| self.name(end));
+        let mut kinds = names::kinds(names);
+        if options.prefix_ids && kinds.is_none() {
+            let name = |end: usize| match self.name(end) {
+                [] => format!("column{}", end + 1),
+                name => String::from_utf8_lossy(name).into_owned(),
+            };
+            kinds = Some(ends.map(name));
+        }
+        if let Some(direction) = direction.filter(|_| kinds.is_some() && !is_overridden) {
+            let column = self.describe(direction.column);
+            return Err(Fault::new(format!(
+                "{column} gives each row a direction, which ends of two kinds cannot have"
+            ))
+            .advise(Remedy::Directed, "reads every row one way")
+            .advise(Remedy::Undirected, "both ways"));
+        }
+        Ok(Columns {
+            ends,
+            direction,
+            kinds,
+        })
     }
 
-    fn ends_by_default(&self, warnings: &mut Warnings) -> [usize; 2] {
-        let leading = self.candidates.first_chunk().copied().unwrap_or([0, 1]);
-        let akin = names::akin_pair(self.names);
-        let akin = akin.filter(|&pair| !names::are_in_series(self.names, pair));
-        let (ends, doubt) = match self.named_ends(leading) {
-            Some(ends) => (ends, None),
-            None => match (self.objection(leading), akin) {
-                (Some(_), Some(akin)) => (akin, Some("only their names suggest it".into())),
-                (None, Some(akin)) => {
-                    let [from, to] = akin.map(|column| self.describe(column));
-                    let doubt = format!("{from} and {to} are named like a pair");
-                    (leading, Some(doubt))
-                }
-                (objection, None) => (leading, objection),
-            },
-        };
-        let [from, to] = ends.map(|column| self.describe(column));
-        match doubt {
-            Some(doubt) => {
-                _ = warnings.add(
-                    WarningKind::Columns,
-                    format!("edges go from {from} to {to}, but {doubt}; --columns settles it"),
-                )
-            }
-            None if ends == [0, 1] => {}
-            None => {
-                _ = warnings.add(
-                    WarningKind::Note,
-                    format!("edges go from {from} to {to}; --columns chooses others"),
-                )
+    /// The column of a list of single ids.
+    fn listed(&self, known: &Ids) -> Parsed<usize> {
+        let mut fitting = self.candidates.clone();
+        let signs: [&dyn Fn(usize) -> bool; 3] = [
+            &|at| self.name(at).eq_ignore_ascii_case(b"vertex"),
+            &|at| names_vertices(self.name(at)),
+            &|at| (self.values)(at).iter().any(|id| known.has(id)),
+        ];
+        for sign in signs {
+            if fitting.iter().any(|&at| sign(at)) {
+                fitting.retain(|&at| sign(at));
             }
         }
-        ends
+        match fitting[..] {
+            [column] => Ok(column),
+            _ => Err(Fault::new(format!(
+                "the ids may be in any of the columns {}; name theirs `vertex`",
+                listed(fitting.iter().map(|&at| self.name(at)))
+            ))),
+        }
+    }
+
+    fn ends_by_default(&self) -> Parsed<[usize; 2]> {
+        let leading = self.candidates.first_chunk().copied().unwrap_or([0, 1]);
+        if let Some(ends) = self.named_ends(leading) {
+            return Ok(ends);
+        }
+        let akin =
+            names::akin_pair(self.names).filter(|&pair| !names::are_in_series(self.names, pair));
+        let by_name = akin.map(|pair| {
+            let [from, to] = pair.map(|column| self.describe(column));
+            format!("{from} and {to} are named like a pair")
+        });
+        let Some(doubt) = by_name.or_else(|| self.objection(leading)) else {
+            return Ok(leading);
+        };
+        let [from, to] = leading.map(|column| self.describe(column));
+        Err(
+            Fault::new(format!("the ends may not be {from} and {to}, as {doubt}"))
+                .advise(Remedy::Columns(None), "says which they are"),
+        )
     }
 
     /// The ends, if their names say which they are.
@@ -111,7 +188,7 @@ impl Outline<'_> {
         let [first, second, next] = [ends[0], ends[1], third].map(self.values);
         let may_shift = second.kind() == next.kind();
         if names::may_number_rows(self.name(ends[0])) && first.are_distinct() && may_shift
-            || first.count_rows() && may_shift && (second.overlap(&next) || !first.overlap(&second))
+            || first.count_rows() && may_shift && second.likeness(&next) >= first.likeness(&second)
         {
             return Some("the first may only number the rows".into());
         }
@@ -127,42 +204,18 @@ impl Outline<'_> {
         let pairs_with = |&fourth: &usize| {
             next.may_be_ids_beside([&first, &second]) && next.overlap(&(self.values)(fourth))
         };
-        let is_like_an_end = !share_ids && (is_relation || pairs_with_either)
+        // With no header, three columns of names may be two that a space has split.
+        let is_a_name = self.names.is_empty()
+            && kinds[1] == Kind::Text
+            && may_shift
+            && !next.are_labels_beside(&second);
+        let is_like_an_end = !share_ids
+            && (is_relation || pairs_with_either || is_a_name && next.are_many())
             || (!share_ids || are_labels == [true; 2])
                 && self.candidates.get(3).is_some_and(pairs_with)
             || first.is_out_of_scale_with([&second, &next])
             || second.is_out_of_scale_with([&first, &next]);
         is_like_an_end.then(|| format!("{} looks more like an end", self.describe(third)))
-    }
-
-    /// Neo4j keeps equal ids apart if their spaces differ, and we cannot.
-    fn id_spaces(&self, ends: [usize; 2]) -> Option<String> {
-        let [from, to] = ends.map(|end| Some(names::neo4j_end(self.name(end))?.1));
-        (from? != to?).then(|| {
-            let [from, to] = ends.map(|end| Quoted(self.name(end)));
-            format!(
-                "{from} and {to} are different id spaces, but an id that occurs in both is read \
-                 as one vertex; give the ids of each space a prefix"
-            )
-        })
-    }
-
-    /// The column that says of some edges that they are undirected, as Gephi's `Type` does.
-    pub fn undirected_column(&self, ends: [usize; 2]) -> Option<String> {
-        let says_so = |&column: &usize| {
-            let name = names::folded(self.name(column));
-            let may_say = name.is_empty() || name.contains("type") || name.contains("direct");
-            let words: &[&str] = match &*name {
-                "directed" | "isdirected" => &["false", "no", "0"],
-                _ => &["undirected", "mutual", "--"],
-            };
-            may_say && {
-                let values = (self.values)(column);
-                words.iter().any(|word| values.any_is(word))
-            }
-        };
-        let mut others = (0..self.width.min(MAX_COMPARED_COLUMNS)).filter(|at| !ends.contains(at));
-        others.find(says_so).map(|column| self.describe(column))
     }
 
     fn name(&self, column: usize) -> &[u8] {

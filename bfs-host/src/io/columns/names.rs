@@ -43,6 +43,11 @@ const ATTRIBUTE_WORDS: &str = "amount at cost count date datetime day distance d
     interaction kind lat latitude length lng lon longitude month predicate rel relation \
     relationship score time timestamp ts type value weight x y year";
 
+/// Things that are not one another, whatever part they play in an edge.
+const KINDS: &str = "actor album artist author book business city comment company country course \
+    customer film forum item movie order organisation organization paper person place post product \
+    song student tag tagclass topic track university user";
+
 /// A name in lower case, without spaces and punctuation.
 pub(super) fn folded(name: &[u8]) -> String {
     let name = String::from_utf8_lossy(name).to_lowercase();
@@ -73,7 +78,7 @@ fn words(name: &[u8]) -> Vec<String> {
 }
 
 /// The role and the id space of Neo4j's `:START_ID(Space)`, `name:END_ID`, `_start` and the like.
-pub(super) fn neo4j_end(name: &[u8]) -> Option<(&'static str, &[u8])> {
+fn neo4j_end(name: &[u8]) -> Option<(&'static str, &[u8])> {
     let at = name.iter().position(|&byte| byte == b'(');
     let (field, space) = name.split_at(at.unwrap_or(name.len()));
     let field = field.to_ascii_lowercase();
@@ -180,4 +185,61 @@ pub(in crate::io) fn may_number_rows(name: &[u8]) -> bool {
     let name = folded(name);
     matches!(&*name, "id" | "idx" | "index" | "key" | "no" | "nr")
         || matches!(bare(&name), "edge" | "link" | "row")
+}
+
+/// Whether a column of this name holds a weight.
+pub(super) fn is_weight(name: &[u8]) -> bool {
+    const WEIGHTS: [&str; 9] = [
+        "weight", "weights", "w", "cost", "length", "distance", "dist", "duration", "time",
+    ];
+    words(name)
+        .iter()
+        .any(|word| WEIGHTS.contains(&word.as_str()))
+}
+
+/// Whether this is a usual name for a list of vertices, as `id`, `node_id` and `sources` are.
+pub(in crate::io) fn names_vertices(name: &[u8]) -> bool {
+    let name = folded(name);
+    let word = match bare(&name) {
+        _ if name.is_empty() || may_number_rows(name.as_bytes()) && name != "id" => return false,
+        "vertices" => "",
+        word => word.strip_suffix('s').unwrap_or(word),
+    };
+    matches!(
+        bare(word),
+        "" | "seed" | "root" | "avoid" | "source" | "src" | "target" | "dst"
+    )
+}
+
+/// The kinds of the two ends, if their names say that they differ: Neo4j's `:START_ID(Person)`,
+/// LDBC's `Person.id`, and `user_id` beside `item_id`.
+pub(super) fn kinds(names: [&[u8]; 2]) -> Option<[String; 2]> {
+    let kind = |name: &[u8]| {
+        if let Some((_, space)) = neo4j_end(name) {
+            return Some(
+                String::from_utf8_lossy(space)
+                    .trim_matches(['(', ')'])
+                    .to_owned(),
+            );
+        }
+        let name = str::from_utf8(name).ok()?;
+        let stem = ["id", "Id", "ID"]
+            .iter()
+            .find_map(|id| name.strip_suffix(id))?;
+        let kind = stem.trim_end_matches(|c: char| !c.is_alphabetic());
+        let word = kind.to_lowercase();
+        let is_role = SOURCE_WORDS
+            .iter()
+            .chain(&TARGET_WORDS)
+            .chain(DIRECTED_PAIRS.as_flattened())
+            .chain(PLAIN_PAIRS.as_flattened())
+            .any(|role| *role == word);
+        let is_type = stem.ends_with('.')
+            && kind.starts_with(char::is_uppercase)
+            && kind.len() > 1
+            && !is_role;
+        (is_type || KINDS.split(' ').any(|known| known == word)).then(|| kind.to_owned())
+    };
+    let kinds = [kind(names[0])?, kind(names[1])?];
+    (!kinds[0].eq_ignore_ascii_case(&kinds[1])).then_some(kinds)
 }

@@ -17,7 +17,7 @@ pub(in crate::io) enum Kind {
 }
 
 impl Kind {
-    fn of(value: &[u8]) -> Self {
+    pub fn of(value: &[u8]) -> Self {
         let is_digits = |digits: &[u8]| unsigned(digits).is_some();
         match value {
             [year @ .., b'-' | b'/', _, _, b'-' | b'/', _, _] if is_digits(year) => Self::Times,
@@ -121,7 +121,18 @@ impl Values {
         a.abs_diff(b) <= 1 && own.abs_diff(a) >= 4
     }
 
-    pub fn any_is(&self, word: &str) -> bool {
-        (self.distinct.iter()).any(|value| value.eq_ignore_ascii_case(word.as_bytes()))
+    /// The share of their values that both have.
+    pub fn likeness(&self, other: &Self) -> f64 {
+        let shared = self.distinct.intersection(&other.distinct).count();
+        shared as f64 / self.distinct.union(&other.distinct).count().max(1) as f64
+    }
+
+    /// Whether there is more than one, and none is a dictionary.
+    pub fn are_many(&self) -> bool {
+        self.distinct.len() > 1 && !self.iter().any(|value| value.starts_with(b"{"))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        self.distinct.iter().map(Vec::as_slice)
     }
 }

@@ -7,7 +7,7 @@ pub(super) use gatherer::Gatherer;
 pub(super) use numbering::{BlockEdges, Chunks, Numbering, PendingEdges};
 
 use super::Remedy;
-use super::fault::{Fault, Parsed, Quoted};
+use super::fault::{Fault, Parsed};
 use crate::Ids;
 pub(super) use crate::ids::{Id, IdTable, Scheme};
 
@@ -35,33 +35,18 @@ impl Ids {
         Ok(self)
     }
 
-    /// A warning of two ids that may be meant as one.
-    pub(super) fn look_alike(&self) -> Option<String> {
-        let Scheme::Table(table) = &self.scheme else {
-            return None;
-        };
-        let spelling = |id: &[u8]| {
-            // `007` is spelt with care.
-            if id[0].is_ascii_digit() && !id.iter().all(u8::is_ascii_digit) {
-                table.find(Id::whole_number(id)?)?;
-                return Some("its spelling of the number, which --numeric-ids would ignore");
-            }
-            None
-        };
-        let spacing = |id: &[u8]| {
-            let text = str::from_utf8(id).ok().filter(|id| id.contains('\u{a0}'))?;
-            table.find(Id::Text(text.replace('\u{a0}', " ").as_bytes()))?;
-            Some("its no-break spaces")
-        };
-        (table.integers.len()..table.len()).find_map(|index| {
-            let Id::Text(id @ [_, ..]) = table.get(index) else {
-                return None;
-            };
-            let how = spelling(id).or_else(|| spacing(id))?;
-            let id = Quoted(id);
-            Some(format!(
-                "{id} and another id are two vertices, though it differs only in {how}"
-            ))
-        })
+    /// A file's ids that are no integer's plain spelling, from the last.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &[u8]> {
+        (0..self.len())
+            .rev()
+            .map_while(|vertex| match self.get(vertex) {
+                Id::Text(text) => Some(text),
+                _ => None,
+            })
+    }
+
+    /// Whether a vertex has the id that `field` spells.
+    pub(super) fn has(&self, field: &[u8]) -> bool {
+        str::from_utf8(field).is_ok_and(|id| self.vertex(id).is_ok())
     }
 }

@@ -8,7 +8,7 @@ use crate::support::host_memory;
 use crate::support::limits::check_arc_count;
 
 /// Edges, in the pieces in which they were parsed.
-pub(crate) type Chunks = Vec<Vec<[u32; 2]>>;
+pub(in crate::io) type Chunks = Vec<Vec<[u32; 2]>>;
 
 /// An [`Id`] whose text lies in a buffer kept beside it.
 #[derive(Clone, Copy)]
@@ -104,18 +104,6 @@ impl PendingEdges {
         self.interned.extend(other.interned);
         self.count += other.count;
         Ok(check_arc_count(self.count)?)
-    }
-
-    /// The ends of the edges whose ids are both integers that fit 32 bits.
-    pub fn small_ids(&self) -> impl Iterator<Item = u32> {
-        self.small
-            .iter()
-            .flat_map(|chunk| chunk.as_flattened())
-            .copied()
-    }
-
-    pub fn are_all_small(&self) -> bool {
-        self.interned.is_empty()
     }
 }
 

@@ -1,9 +1,13 @@
-//! Tells comments from ids that merely begin like one.
+//! Tells comments from ids that merely begin like one, and reads what opening comments declare.
 
-use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
-use super::super::text::{is_number, is_space, trim};
+use regex_lite::Regex;
+
 use super::fields::Separator;
+use crate::io::Remedy;
+use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::text::{Lines, is_missing_word, is_number, is_space, trim};
 
 /// How a line begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,71 +34,113 @@ impl Mark {
             return Self::None;
         }
         let separates = |byte: u8| separator == Separator::Byte(byte);
-        match line
-            .iter()
-            .find(|&&byte| !byte.is_ascii_punctuation() || separates(byte))
-        {
+        match (line.iter()).find(|&&byte| !byte.is_ascii_punctuation() || separates(byte)) {
             Some(&byte) if !is_space(byte) || separates(byte) => Self::Joined,
             _ => Self::Spaced,
         }
     }
 }
 
-/// What a marked line is. A doubtful reading gets a warning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reading {
-    Comment,
-    DoubtfulComment,
-    DoubtfulEdge,
-    Edge,
-}
-
-/// What the first rows of a table say about its marked lines.
-pub(super) struct CommentRule {
-    /// The caller's word on whether marked lines are comments.
-    pub stated: Option<bool>,
-    pub separator: Separator,
-    /// How many fields the rows have.
-    pub widths: RangeInclusive<usize>,
-    pub integer_ids: bool,
-    /// Whether some id that does not start a line begins like a comment.
-    pub marked_ids: bool,
+/// What is known of a table's marked lines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum CommentRule {
+    /// The caller's word on whether they are comments.
+    Stated(bool),
+    /// Some ids begin with a mark.
+    BeginIds,
+    /// The table is a list, and no id of its graph begins so.
+    AmongKnownIds,
+    AmongNumbers,
+    AmongNames,
 }
 
 impl CommentRule {
-    /// Judges a marked line of `width` fields, whose endpoints would be `first` and `last`.
-    pub fn judge(&self, mark: Mark, width: usize, [first, last]: [&[u8]; 2]) -> Reading {
-        let doubt = |doubtful| {
-            if doubtful {
-                Reading::DoubtfulComment
-            } else {
-                Reading::Comment
+    /// Judges a marked `line`. If it has the shape of a row, `row` is its first field and last end.
+    pub fn is_comment(self, line: &[u8], at: Separator, row: Option<[&[u8]; 2]>) -> Parsed<bool> {
+        let is_spaced = Mark::of(line, at) == Mark::Spaced;
+        match (self, row) {
+            (Self::Stated(stated), _) => Ok(stated),
+            (_, Some([first, _])) if is_missing_word(first) => Ok(false),
+            (Self::BeginIds, _) if !is_spaced => Ok(false),
+            (_, None) | (Self::AmongKnownIds, _) => Ok(true),
+            _ if is_spaced && (at == Separator::Spaces || at.is_prose(line)) => Ok(true),
+            _ if is_spaced && at == Separator::LINE => Ok(true),
+            // `#src dst` and `#nodes 2` are remarks, but `#1 2` may be a row.
+            (Self::AmongNumbers, Some([first, last]))
+                if is_spaced || !is_number(last) || at.matches(b' ') && !is_number(&first[1..]) =>
+            {
+                Ok(true)
             }
-        };
-        let joined = mark == Mark::Joined;
-        match self.stated {
-            Some(true) => Reading::Comment,
-            Some(false) => Reading::Edge,
-            None if last.is_empty() => Reading::Comment,
-            None if !self.widths.contains(&width) => {
-                let is_near = !self.integer_ids && width <= self.widths.end() + 1;
-                doubt(joined && (self.marked_ids || is_near))
+            _ => {
+                let line = Quoted(line);
+                let cause = format!("{line} begins like a comment, but has the shape of a row");
+                Err(
+                    (Fault::new(cause).advise(Remedy::Comments(true), "skips such lines"))
+                        .advise(Remedy::Comments(false), "reads them as rows"),
+                )
             }
-            // `#N/A,2` is a row, but `#1,2` may be commented out and `#nodes 2` a remark.
-            None if self.integer_ids && joined && is_number(last) => {
-                let is_row = self.separator != Separator::Spaces
-                    && !is_number(first.get(1..).unwrap_or_default());
-                if is_row {
-                    Reading::DoubtfulEdge
-                } else {
-                    Reading::DoubtfulComment
-                }
-            }
-            None if self.integer_ids => doubt(joined),
-            None if !joined && self.separator == Separator::Spaces => doubt(self.marked_ids),
-            None if self.marked_ids => Reading::Edge,
-            None if joined => Reading::DoubtfulEdge,
-            None => Reading::DoubtfulComment,
         }
+    }
+}
+
+/// What the lines above a table's data declare.
+#[derive(Default)]
+pub(super) struct Declarations {
+    pub is_undirected: bool,
+    /// The line and the count of SNAP's `# Nodes: 7115 Edges: 103689`.
+    edges: Option<(u64, u64)>,
+}
+
+/// Statements that the graph is undirected, as against sentences that have the word.
+const UNDIRECTED: &str = r"(?x)
+    ^ ((an?|simple|connected|(un)?weighted),?\s+)* (undirected|symmetric)
+        ( (,?\s+[\w-]+){0,2}? \s+(graph|network|edges|edge.?list|links)\b | \s*($|[,.;(]) | \s+(un)?weighted )
+    | ^ sym(\s+\w+)?$ | ^ matrixmarket.*\s(skew-)?symmetric$
+    | (^|[.;]\s) ((this|the|all)\s+)? (\w+\s+)? (this|graph|network|edges|links) \s+(is|are)\s+(an?\s+)? undirected\b
+    | \b(type|kind|direction|graph|network|edges|edgedefault) \W?\s*[:=]\s*\W? undirected (\s+graph)? \W*($|[,;])
+    | (\b|_)undirected \W?\s*[:=]\s*(true|yes|1)\b | (\b|_)directed \W?\s*[:=]\s*(false|no|0)\b
+    | [(,]\s*undirected\s*($|[,)])";
+/// Statements that it is directed, or that are about another graph. They outweigh those.
+const DIRECTED: &str = r"(?x)
+    ^ (an?\s+)? directed \s*($|[,.;(]|\s(graph|network))
+    | (\b|_)directed \W?\s*[:=]\s*(true|yes|1)\b | \b(is|are)\s+(an?\s+)?directed\b
+    | ^ (undirected|symmetric).*\b(were|was|removed|dropped|converted|version|see|available|twice)\b";
+
+impl Declarations {
+    pub fn above(text: &[u8], first_row: u64) -> Self {
+        /// Bounds the time that the patterns take.
+        const SEARCHED: usize = 1000;
+        static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+            let counts = r"^(nodes|vertices):\s*[\d,]+[\s;]+edges:\s*(\d[\d,]*)";
+            [UNDIRECTED, DIRECTED, counts]
+                .map(|pattern| Regex::new(pattern).expect("the patterns are valid"))
+        });
+        let (mut declared, mut is_directed) = (Self::default(), false);
+        let lines = (1..first_row).zip(Lines::new(text)).take(SEARCHED);
+        for (number, line) in lines {
+            let line = String::from_utf8_lossy(&line[..line.len().min(SEARCHED)]).to_lowercase();
+            // A spreadsheet adds empty cells to a comment.
+            let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
+            let line = line.trim_end_matches([' ', '\t', ',', ';', '"']);
+            if line.contains("direct") || line.contains("sym") || line.contains("edges:") {
+                let [undirected, directed, counts] = &*PATTERNS;
+                declared.is_undirected |= undirected.is_match(line) && !directed.is_match(line);
+                is_directed |= line.starts_with("directed") && directed.is_match(line);
+                let count = counts.captures(line).map(|found| found[2].replace(',', ""));
+                let count = count.and_then(|count| Some((number, count.parse().ok()?)));
+                declared.edges = declared.edges.or(count);
+            }
+        }
+        declared.is_undirected &= !is_directed;
+        declared
+    }
+
+    pub fn refuse_fewer_edges(&self, count: u64) -> Parsed<()> {
+        let Some((line, edges)) = self.edges.filter(|&(_, edges)| edges > count) else {
+            return Ok(());
+        };
+        let cause = format!("the comment counts {edges} edges, but the file has {count}");
+        let fault = Fault::at(line, cause).hint("it may be truncated");
+        Err(fault.advise(Remedy::Partial, "reads what there is"))
     }
 }

@@ -6,7 +6,7 @@
 use csv_core::{ReadFieldResult, Terminator};
 
 use super::super::fault::Fault;
-use super::super::text::{is_space, line_length, trim, words};
+use super::super::text::{Lines, is_number, is_space, last_line_end, line_length, trim, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Separator {
@@ -39,6 +39,8 @@ impl Separator {
     pub const COMMA: Self = Self::Byte(b',');
     pub const SEMICOLON: Self = Self::Byte(b';');
     pub const BAR: Self = Self::Byte(b'|');
+    /// None: each line is one field.
+    pub const LINE: Self = Self::Byte(b'\n');
 
     #[inline(always)]
     pub fn matches(self, byte: u8) -> bool {
@@ -52,8 +54,57 @@ impl Separator {
         match self {
             Self::Spaces => "spaces".into(),
             Self::TAB => "a tab".into(),
+            Self::LINE => "lines".into(),
             Self::Byte(byte) => format!("{:?}", char::from(byte)),
         }
+    }
+
+    /// Whether a space follows it in `line`, as in `Doe, Jane`.
+    pub fn is_prose(self, line: &[u8]) -> bool {
+        (line.windows(2)).any(|pair| self == Self::Byte(pair[0]) && pair[1] == b' ')
+    }
+
+    /// How many fields begin after a separator in `text`, which has no quotes.
+    #[inline(always)]
+    pub fn fields_after(self, text: &[u8]) -> usize {
+        match self {
+            Self::Spaces => (text.iter().zip(text.iter().skip(1)))
+                .filter(|(a, b)| (**a <= b' ') & (**b > b' '))
+                .count(),
+            Self::Byte(separator) => text.iter().filter(|&&byte| byte == separator).count(),
+        }
+    }
+
+    /// A field of a `line` that has no quotes; empty if there is no such column.
+    pub fn unquoted_field(self, line: &[u8], column: usize) -> &[u8] {
+        let field = match self {
+            Self::Spaces => words(line).nth(column),
+            Self::Byte(separator) => line.split(|&byte| byte == separator).nth(column),
+        };
+        field.unwrap_or_default()
+    }
+
+    /// Where the last whole record of `text` ends, given that more text follows.
+    pub fn last_record_end(self, text: &[u8], is_comment: impl Fn(&[u8]) -> bool) -> Option<usize> {
+        let text = &text[..last_line_end(text)?];
+        if self.leaves_no_quote_open(text) {
+            return Some(text.len());
+        }
+        let (mut lines, mut splitter) = (Lines::new(text), Splitter::new(self));
+        while let rest @ [_, ..] = lines.rest() {
+            let line = &rest[..line_length(rest)];
+            if self.leaves_no_quote_open(line) || is_comment(line) {
+                lines.pass(line.len());
+                continue;
+            }
+            match splitter.split_part(rest, true) {
+                Ok(length) => lines.pass(length),
+                Err(BadQuote::Unclosed) => break,
+                // The block's parser reports it.
+                Err(BadQuote::Stray) => return Some(text.len()),
+            }
+        }
+        Some(text.len() - lines.rest().len()).filter(|&end| end > 0)
     }
 
     fn ends_field(self, byte: u8) -> bool {
@@ -73,7 +124,7 @@ impl Separator {
     }
 
     /// Whether `text` surely ends outside quotes, as its last quote can open no field.
-    pub fn leaves_no_quote_open(self, text: &[u8]) -> bool {
+    fn leaves_no_quote_open(self, text: &[u8]) -> bool {
         let can_only_close = |before: &u8| !(self.ends_field(*before) || *before == b'"');
         let Some(last) = memchr::memrchr(b'"', text) else {
             return true;
@@ -81,6 +132,15 @@ impl Separator {
         let is_padding = |byte: &&u8| is_space(**byte) && !self.matches(**byte);
         let mut before = text[..last].iter().rev().skip_while(is_padding);
         self == Self::Spaces || before.next().is_some_and(can_only_close)
+    }
+}
+
+/// `7` for `7 # a remark`; any other field as it is.
+pub(super) fn without_remark(field: &[u8]) -> &[u8] {
+    let (number, rest) = field.split_at(field.iter().position(|&byte| is_space(byte)).unwrap_or(0));
+    match trim(rest) {
+        [b'#' | b'%', ..] | [b'/', b'/', ..] if is_number(number) => number,
+        _ => field,
     }
 }
 
@@ -116,7 +176,7 @@ impl Splitter {
 
     /// As [`Self::split`]. Between tabs or spaces, a quote that encloses no field is plain text,
     /// unless its partner may be in text that `more_follows`.
-    pub fn split_part(&mut self, mut text: &[u8], more_follows: bool) -> Result<usize, BadQuote> {
+    fn split_part(&mut self, mut text: &[u8], more_follows: bool) -> Result<usize, BadQuote> {
         let separator = self.separator;
         if separator == Separator::Spaces {
             text = &text[..line_length(text)];
@@ -126,11 +186,20 @@ impl Splitter {
             }
         }
         self.record.clear();
-        let mut rest = separator.skip_padding(text);
+        let mut rest = text;
         loop {
+            let bare = separator.skip_padding(rest);
+            if bare.starts_with(b"\"") || separator == Separator::Spaces {
+                rest = bare;
+            }
             let length = match rest.starts_with(b"\"").then(|| self.push_quoted(rest)) {
                 Some(Err(BadQuote::Unclosed)) if more_follows => return Err(BadQuote::Unclosed),
-                Some(Err(_)) if matches!(separator, Separator::TAB | Separator::Spaces) => {
+                Some(Err(_))
+                    if matches!(
+                        separator,
+                        Separator::TAB | Separator::Spaces | Separator::LINE
+                    ) =>
+                {
                     self.push_plain(rest)
                 }
                 Some(quoted) => quoted?,
@@ -140,7 +209,7 @@ impl Splitter {
             match rest {
                 [] | [b'\n' | b'\r', ..] => return Ok(text.len() - rest.len()),
                 _ if separator == Separator::Spaces => {}
-                [_separator, next @ ..] => rest = separator.skip_padding(next),
+                [_separator, next @ ..] => rest = next,
             }
         }
     }
@@ -185,14 +254,36 @@ impl Splitter {
         self.record.extend(words(trim(line)));
     }
 
-    /// The number of fields, empty ones included.
+    /// The number of fields, empty ones included. A dictionary at the end, as NetworkX writes it,
+    /// is one. Between spaces, a remark at the end is none.
     pub fn width(&self) -> usize {
-        self.record.len()
+        let count = self.record.len();
+        let ends_in_brace = count > 3 && self.field(count - 1).ends_with(b"}");
+        if count < 3 || !ends_in_brace && self.separator != Separator::Spaces {
+            return count;
+        }
+        let end = |column: usize| match self.field(column) {
+            [b'{', ..] if ends_in_brace => Some(column + 1),
+            [b'#', ..] | b"%" | b"//" if self.separator == Separator::Spaces => Some(column),
+            _ => None,
+        };
+        (2..count).find_map(end).unwrap_or(count)
+    }
+
+    pub fn padded_field(&self, column: usize) -> &[u8] {
+        self.record.get(column).unwrap_or_default()
+    }
+
+    /// Whether every field that is `word` stands in quotes in `line`.
+    pub fn quotes_each(&self, line: &[u8], word: &[u8]) -> bool {
+        let quoted = [b"\"", word, b"\""].concat();
+        memchr::memmem::find_iter(line, &quoted).count()
+            >= self.fields().filter(|field| *field == word).count()
     }
 
     /// A field without its padding; empty if the record has no such column.
     pub fn field(&self, column: usize) -> &[u8] {
-        trim(self.record.get(column).unwrap_or_default())
+        trim(self.padded_field(column))
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &[u8]> {

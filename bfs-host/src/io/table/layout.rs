@@ -1,208 +1,167 @@
 //! How to read a table's rows, decided from its first ones.
 
-use super::super::WarningKind;
-use super::super::columns::{Kind, Outline};
-use super::super::fault::Parsed;
-use super::super::load::Load;
-use super::super::text::{Lines, is_missing, is_number, is_space, last_line_end, line_length};
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
 use super::comments::{CommentRule, Mark, begins_like_comment};
-use super::fields::{BadQuote, Separator, Splitter};
-use super::preamble::{Preamble, is_one_name_short};
+use super::fields::{Separator, without_remark};
+use super::preamble::is_one_name_short;
 use super::sample::{Row, Sample, values};
 use super::shapes;
+use crate::io::columns::{Columns, Kind, Outline, arrow};
+use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::load::Load;
+use crate::io::rows::IdRule;
+use crate::io::text::{is_missing, is_number};
+use crate::io::{Format, Remedy};
 
-pub(super) struct TableLayout {
+pub(super) const ANY_WIDTH: RangeInclusive<usize> = 1..=usize::MAX;
+
+pub(super) struct Layout<'a> {
     pub separator: Separator,
-    /// The source's column and the target's.
-    pub columns: [usize; 2],
+    pub columns: Columns,
+    /// How many fields a row may have.
+    pub widths: RangeInclusive<usize>,
     pub comments: CommentRule,
-    /// The endpoints' names, if a row that repeats them is a second header.
-    pub repeated_header: Option<[Vec<u8>; 2]>,
-    /// The number of columns, if the header and the first rows agree on it.
-    pub width: Option<usize>,
-    /// Whether a row between tabs may be spaced otherwise, as no field holds a space.
-    pub loosely_spaced: bool,
-    /// Whether any spelling of an integer is that integer, and no other id is allowed.
-    pub numeric_ids: bool,
-    /// Whether words such as `NA` stand for no id.
-    pub has_missing_words: bool,
-    /// What the user can do about a row that lacks an end, or `None` if it is to be skipped.
-    pub incomplete_advice: Option<&'static str>,
+    pub ids: IdRule<'a>,
+    /// The names of the ends, if there is a header.
+    pub header: Option<[Vec<u8>; 2]>,
+    /// Whether some of the first rows are between two numbers.
+    pub has_numbers: bool,
 }
 
-impl TableLayout {
+impl<'a> Layout<'a> {
     /// Two ids and perhaps more, with no header.
     pub fn plain(separator: Separator) -> Self {
         Self {
             separator,
-            columns: [0, 1],
-            comments: CommentRule {
-                stated: Some(true),
-                separator,
-                widths: 2..=2,
-                integer_ids: true,
-                marked_ids: false,
-            },
-            repeated_header: None,
-            width: None,
-            loosely_spaced: false,
-            numeric_ids: false,
-            has_missing_words: false,
-            incomplete_advice: Some("the file may be truncated"),
+            columns: Columns::only([0, 1]),
+            widths: ANY_WIDTH,
+            comments: CommentRule::Stated(true),
+            ids: IdRule::AS_SPELT,
+            header: None,
+            has_numbers: true,
         }
     }
 
     /// `data` are the sample's plain rows below the preamble.
     pub fn infer(
         sample: &Sample,
-        preamble: &Preamble,
+        header: Option<&Row>,
         data: &[&Row],
-        load: &mut Load,
+        load: &mut Load<'a>,
     ) -> Parsed<Self> {
         let (separator, options) = (sample.separator, load.options);
-        let mut names = preamble.header.map_or(Vec::new(), |row| row.fields.clone());
-        if preamble
-            .header
-            .is_some_and(|header| is_one_name_short(header, data))
-        {
+        let mut names = header.map_or(Vec::new(), |row| row.fields.clone());
+        if header.is_some_and(|header| is_one_name_short(header, data)) {
             names.insert(0, Vec::new());
         }
-        let widths = || data.iter().map(|row| row.width);
-        let (narrowest, widest) = (
-            widths().min().unwrap_or(names.len()),
-            widths().max().unwrap_or(names.len()),
-        );
-        let first_line = preamble
-            .header
-            .or(data.first().copied())
-            .map_or(1, |row| row.line);
-        if options.columns.is_none() {
-            shapes::refuse_other_forms(sample, data)?;
+        if options.columns.is_none() && !load.is_single() {
+            shapes::refuse_other_forms(sample, data, options.format.is_some())?;
         }
-        let candidates = usable_columns(&names, data);
-        let has_row_labels =
-            candidates.first() == Some(&1) && values(data, 0).kind() == Some(Kind::Text);
-        let outline = Outline {
-            names: &names,
-            width: widest.max(names.len()),
-            candidates,
-            set_apart: has_row_labels.then(|| "the unnamed column 1".into()),
-            values: &|column| values(data, column),
+        let first_line = header.or(data.first().copied()).map(|row| row.line);
+        let columns = match separator {
+            Separator::LINE => Columns::only([0, 0]),
+            _ => choose_columns(&names, data, load).map_err(|fault| fault.near(first_line))?,
         };
-        let columns = (outline.ends(options.columns.as_ref(), &mut load.warnings))
-            .map_err(|fault| fault.on_line(first_line))?;
-        load.doubt_direction(outline.undirected_column(columns));
-        if options.columns.is_none() {
-            shapes::refuse_split_ids(data, columns[0])?;
+        let ends = columns.ends;
+        if !options.exact_ids && !load.is_list() {
+            shapes::refuse_zeroed_digits(data, ends)?;
         }
+        let width = usual_width(&names, data).max(ends[0].max(ends[1]) + 1);
+        // A row may lack empty columns, and remarks that an editor has stripped with their tabs.
+        let is_stripped = header.is_some() && separator.matches(b'\t');
+        let is_needed = |kind| kind != Kind::Text || !is_stripped;
+        let least = (1..=width).rfind(|&at| values(data, at - 1).kind().is_some_and(is_needed));
+        let widths = least.unwrap_or(1)..=width;
 
-        let ends = |row: &&'_ Row| columns.map(|column| row.field(column).to_vec());
-        let header_ends = (preamble.header)
-            .map(|_| columns.map(|column| names.get(column).cloned().unwrap_or_default()));
-        let rows = || {
-            data.iter()
-                .map(ends)
-                .filter(|ids| Some(ids) != header_ends.as_ref())
+        let header_ends = ends.map(|end| names.get(end).cloned().unwrap_or_default());
+        let ids = (data.iter()).map(|row| ends.map(|end| without_remark(row.field(end))));
+        let has_numbers = ids.clone().any(|ids| ids.into_iter().all(is_number));
+        let mut ids = ids.filter(|ids| ids[0] != header_ends[0]).flatten();
+        let are_numbers = has_numbers && ids.all(|id| is_missing(id) || is_number(id));
+
+        let is_marked = |id: &[u8]| begins_like_comment(id) && !is_missing(id);
+        let has_marked_end = |row: &Row| {
+            (row.mark == Mark::None || row.width == width)
+                && header.is_none_or(|header| row.line > header.line)
+                && ends.iter().any(|&end| end > 0 && is_marked(row.field(end)))
         };
-        let is_numeric = |id: &Vec<u8>| id.is_empty() || is_number(super::rows::without_remark(id));
-        let numeric_ids = rows().all(|ids| ids.iter().all(is_numeric));
-        let marked_ids = rows().any(|[_, target]| begins_like_comment(&target));
-        let only_numbers = rows()
-            .flatten()
-            .all(|id| is_missing(&id) || is_numeric(&id));
-        let warnings = &mut load.warnings;
-        // In a table of pairs, a header of text shows itself by its absent ids.
-        let may_be_header = options.pairs_of.is_none() || numeric_ids;
-        if preamble.header.is_none() && options.header.is_none() && may_be_header {
-            warnings.maybe(
-                WarningKind::Header,
-                shapes::header(data, columns, separator),
-            );
-        }
-        if separator == Separator::Spaces && options.format.is_none() {
-            warnings.maybe(WarningKind::Format, shapes::spaced_ids_between_tabs(data));
-        }
-        if options.columns.is_none() {
-            warnings.maybe(
-                WarningKind::Format,
-                shapes::other_form(data, preamble.header.is_some()),
-            );
-        }
-        let incomplete_advice = if preamble.header.is_none() && shapes::are_adjacency_lists(data) {
-            "--format adjlist reads adjacency lists"
-        } else {
-            "--skip-incomplete passes over such rows"
+        let comments = match (options.comments, load.known()) {
+            (Some(stated), _) => CommentRule::Stated(stated),
+            _ if header.is_some_and(Row::is_our_header) => CommentRule::BeginIds,
+            (_, Some(known)) if known.texts().any(is_marked) => CommentRule::BeginIds,
+            (_, Some(_)) => CommentRule::AmongKnownIds,
+            _ if are_numbers => CommentRule::AmongNumbers,
+            _ if sample.rows.iter().any(has_marked_end) => CommentRule::BeginIds,
+            _ => CommentRule::AmongNames,
         };
-        let is_surely_header = numeric_ids || preamble.header.is_some_and(Row::has_usual_names);
-        let has_space = |row: &&Row| row.width > 1 && row.filled().flatten().copied().any(is_space);
         Ok(Self {
             separator,
             columns,
-            comments: CommentRule {
-                stated: options.comments,
-                separator,
-                widths: narrowest.min(widest)..=widest.max(names.len()),
-                integer_ids: numeric_ids && rows().next().is_some(),
-                marked_ids,
-            },
-            repeated_header: header_ends.filter(|_| is_surely_header),
-            width: Some(
-                preamble
-                    .header
-                    .or(data.last().copied())
-                    .map_or(2, |row| row.width.max(narrowest).max(names.len())),
-            ),
-            loosely_spaced: separator == Separator::TAB
-                && (numeric_ids || !data.iter().any(has_space)),
-            numeric_ids: options.numeric_ids,
-            has_missing_words: options.numeric_ids || options.skip_incomplete && only_numbers,
-            incomplete_advice: (!options.skip_incomplete).then_some(incomplete_advice),
+            widths: if options.ragged { ANY_WIDTH } else { widths },
+            comments,
+            ids: IdRule::new(load, are_numbers),
+            header: header.map(|_| header_ends),
+            has_numbers,
         })
     }
 
-    /// Where the last whole record of `text` ends, given that more text follows.
-    pub fn last_record_end(&self, text: &[u8]) -> Option<usize> {
-        let text = &text[..last_line_end(text)?];
-        if self.separator.leaves_no_quote_open(text) {
-            return Some(text.len());
+    /// Adds to the error of a row that it may be an adjacency list.
+    pub fn or_lists(&self, fault: Fault) -> Fault {
+        let lists = Remedy::Format(Some(Format::Adjlist));
+        match self.header.is_none() && self.ids.known.is_none() && self.widths != ANY_WIDTH {
+            true => fault.advise(lists, "reads adjacency lists"),
+            false => fault,
         }
-        let (mut lines, mut splitter) = (Lines::new(text), Splitter::new(self.separator));
-        while !lines.rest().is_empty() {
-            let rest = lines.rest();
-            let line = &rest[..line_length(rest)];
-            if self.separator.leaves_no_quote_open(line)
-                || Mark::of(line, self.separator) != Mark::None
-            {
-                lines.pass(line.len());
-                continue;
-            }
-            match splitter.split_part(rest, true) {
-                Ok(length) => lines.pass(length),
-                Err(BadQuote::Unclosed) => break,
-                // The block's parser reports it.
-                Err(BadQuote::Stray) => return Some(text.len()),
-            }
+    }
+
+    /// The error for a `line` of `width` fields.
+    pub fn misfit(&self, line: &[u8], width: usize) -> Fault {
+        let (usual, separator, line) = (*self.widths.end(), self.separator.name(), Quoted(line));
+        let mut fault = Fault::new(format!(
+            "expected {usual} fields separated by {separator}, as in the rest of the file, found \
+             {width} in {line}"
+        ));
+        if width > usual {
+            fault = fault.hint("an id that holds the separator must be in quotes");
         }
-        Some(text.len() - lines.rest().len()).filter(|&end| end > 0)
+        fault.advise(Remedy::Ragged, "allows rows of any length")
     }
 }
 
-/// The columns that have values other than arrows and, below a header that names two, a name.
-fn usable_columns(names: &[Vec<u8>], data: &[&Row]) -> Vec<usize> {
+/// Chooses among the columns that have values other than arrows, and a name if two have one.
+fn choose_columns(names: &[Vec<u8>], data: &[&Row], load: &mut Load) -> Parsed<Columns> {
     let width = data.iter().map(|row| row.fields.len()).max().unwrap_or(0);
-    let named = |column: &usize| {
-        // pandas names its own row numbers so when it reads them back.
-        (names.get(*column)).is_some_and(|name| !name.is_empty() && name != b"Unnamed: 0")
-    };
-    let is_arrow = |field: &[u8]| width > 2 && matches!(field, b"->" | b"--" | b"-->" | b"=>");
-    let filled = |column: &usize| {
-        (data.iter().map(|row| row.field(*column)))
-            .any(|field| !field.is_empty() && !is_arrow(field))
-    };
-    let by_name: Vec<_> = (0..names.len()).filter(named).collect();
-    if by_name.len() >= 2 {
-        by_name
-    } else {
-        (0..width).filter(filled).collect()
+    // pandas names its own row numbers so when it reads them back.
+    let is_named = |at: &usize| !names[*at].is_empty() && names[*at] != b"Unnamed: 0";
+    let is_id = |field: &[u8]| !field.is_empty() && (width < 3 || arrow(field).is_none());
+    let is_filled = |at: &usize| data.iter().any(|row| is_id(row.field(*at)));
+    let has_arrows = !is_filled(&1) && values(data, 1).kind().is_some();
+    let mut candidates: Vec<_> = (0..names.len()).filter(is_named).collect();
+    candidates.retain(|&at| at != 1 || !has_arrows);
+    if candidates.len() < 2 && !(load.is_single() && candidates.len() == 1) {
+        candidates = (0..width).filter(is_filled).collect();
     }
+    let has_labels = candidates.first() == Some(&1) && values(data, 0).kind() == Some(Kind::Text);
+    let outline = Outline {
+        names,
+        width: width.max(names.len()),
+        candidates,
+        set_apart: has_labels.then(|| "the unnamed column 1".into()),
+        values: &|column| values(data, column),
+    };
+    outline.columns(load)
+}
+
+/// The header's width, unless no row has it and it may leave out weights. Otherwise the commonest.
+fn usual_width(names: &[Vec<u8>], data: &[&Row]) -> usize {
+    let widths = || data.iter().map(|row| row.width);
+    let count = |width| widths().filter(|&own| own == width).count();
+    let is_weight = |field: &[u8]| is_missing(field) || is_number(field) || field[0] == b'{';
+    let adds_weights = |row: &&Row| (names.len()..row.width).all(|at| is_weight(row.field(at)));
+    let is_named = names.len() > 1 && !names.iter().all(|name| is_number(name));
+    let is_short = count(names.len()) == 0 && data.iter().all(adds_weights);
+    let commonest = widths().min_by_key(|&width| (width < 2, Reverse(count(width))));
+    (commonest.filter(|_| !is_named || is_short)).unwrap_or(names.len())
 }

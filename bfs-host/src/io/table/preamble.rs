@@ -1,13 +1,16 @@
 //! Finds where a table's data begins, below its titles and its header.
 
-use super::super::WarningKind;
-use super::super::columns::{self, Choice, Kind};
-use super::super::fault::Quoted;
-use super::super::text::{is_missing, is_number, unsigned};
-use super::super::warning::Warnings;
 use super::comments::Mark;
 use super::fields::Separator;
-use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample, values};
+use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample, recurs, repeats_in_a_column, values};
+use super::shapes::is_labelled_count;
+use crate::io::Remedy;
+use crate::io::columns::{self, Kind};
+use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::load::Load;
+use crate::io::text::{is_missing, is_number, unsigned};
+use crate::io::warning::Sightings;
+use crate::{IdType, Ids};
 
 /// What stands above the data.
 pub(super) struct Preamble<'s> {
@@ -17,132 +20,122 @@ pub(super) struct Preamble<'s> {
 }
 
 impl<'s> Preamble<'s> {
-    /// `stated` is the caller's word on whether there is a header.
-    pub fn find(
-        sample: &'s Sample<'s>,
-        stated: Option<bool>,
-        choice: Option<&Choice>,
-        warnings: &mut Warnings,
-    ) -> Self {
-        let plain = sample.plain();
+    pub fn find(sample: &'s Sample<'s>, load: &mut Load) -> Parsed<Self> {
+        let (options, plain) = (load.options, sample.plain());
+        let is_pair = |row: &&Row| row.is_pair_of(load.known()) && !row.is_our_header();
+        let stated = (options.header).or(plain.first().is_some_and(is_pair).then_some(false));
         let last_pair = plain.iter().rposition(|row| row.pair().is_some());
         let titles = (0..last_pair.unwrap_or(0).min(MAX_PREAMBLE_ROWS))
             .take_while(|&index| is_title(sample, plain[index], &plain[index + 1..], stated))
             .count();
-        let below_titles = &plain[titles..];
-        let header = match (stated, choice.filter(|choice| choice.needs_header())) {
+        let first = plain.get(titles).copied();
+        let below = plain.get(titles + 1..).unwrap_or_default();
+        let commented = sample.commented_header.as_ref().filter(|row| {
+            let is_table = sample.separator != Separator::Spaces && is_above_numbers(row, &plain);
+            sample.fits_width(row) && (is_table || has_sure_names(row, &plain))
+        });
+        let signs = [has_sure_names, is_above_numbers, is_above_row_names];
+        let by_name = (options.columns.as_ref()).filter(|choice| choice.needs_header());
+        let header = match (stated, by_name) {
             (Some(false), _) => None,
-            (_, Some(choice)) => (sample.rows.iter().take(MAX_PREAMBLE_ROWS))
-                .chain(&sample.commented_header)
-                .find(|row| choice.resolve(&row.fields, row.width).is_ok())
-                .or(below_titles.first().copied()),
-            (Some(true), None) => {
-                by_usual_names(sample, &mut Warnings::default()).or(below_titles.first().copied())
-            }
-            (None, None) => by_usual_names(sample, warnings)
-                .or_else(|| above_row_names(below_titles))
-                .or_else(|| above_numbers(below_titles, warnings)),
+            (_, Some(choice)) => (sample.commented_header.iter())
+                .chain(sample.rows.iter().take(MAX_PREAMBLE_ROWS))
+                .filter(|row| choice.resolve(&row.fields, row.width).is_ok())
+                .min_by_key(|row| row.mark != Mark::None)
+                .or(first),
+            (Some(true), None) => (by_roles(&plain, true)?)
+                .or(commented.filter(|row| row.mark == Mark::Joined))
+                .or(first),
+            (None, None) => (by_roles(&plain, false)?)
+                .or(first.filter(|row| signs.iter().any(|sign| sign(row, below))))
+                .or(commented),
         };
-        let last_title = titles.checked_sub(1).map(|last| plain[last]);
         let rule = header.and_then(|header| rule_below(sample, header));
-        let last_line = (rule.or(header).or(last_title)).map_or(0, |row| row.last_line);
-
-        let could_be_data = |row: &&Row| {
-            row.mark == Mark::None || row.width == plain[titles].width && header.is_none()
+        let comments = match sample.rows.first() {
+            Some(row) if options.comments != Some(false) => row.line - 1,
+            _ => sample.directive_lines,
         };
-        let mut skipped = (sample.rows.iter())
-            .filter(|row| {
-                row.line <= last_line && header.is_none_or(|header| header.line != row.line)
-            })
-            .filter(could_be_data);
-        if let Some(first) = skipped.next() {
-            let others = match skipped.count() {
-                0 => String::new(),
-                others => format!(" (and {others} more)"),
-            };
-            let remedy = if first.pair().is_some() {
-                "; --no-header reads it as an edge"
-            } else {
-                ""
-            };
-            warnings.add(
-                WarningKind::Header,
-                format!(
-                    "line {}{others}: {} is skipped as a title or a count above the data{remedy}",
-                    first.line,
-                    Quoted(first.text)
-                ),
-            );
+        let above = [rule, header, titles.checked_sub(1).map(|last| plain[last])];
+        let last_line = (above.iter().flatten().map(|row| row.last_line)).fold(comments, u64::max);
+
+        let is_header = |row: &Row| header.is_some_and(|header| header.line == row.line);
+        let mut skipped = Sightings::default();
+        (plain.iter().take_while(|row| row.line <= last_line))
+            .filter(|row| !is_header(row))
+            .for_each(|row| skipped.record(row.line, row.text));
+        let outcome = "is skipped as a title or a count above the data";
+        let warning = skipped.warn(outcome, &mut load.warnings);
+        if let Some(warning) = warning.filter(|_| plain[0].pair().is_some() && !is_header(plain[0]))
+        {
+            warning.advise(Remedy::Header(false), "reads it as an edge");
         }
+        Ok(Self { header, last_line })
+    }
+
+    /// The header of a list of single ids, which a row of the `known` ids never is.
+    pub fn of_list(sample: &'s Sample<'s>, known: &Ids, stated: Option<bool>) -> Self {
+        let plain = sample.plain();
+        let is_header = |row: &&Row| {
+            let is_word = String::from_utf8_lossy(row.field(0)).starts_with(char::is_alphabetic);
+            let is_unnamed = row.width > 1 && row.field(0).is_empty();
+            let looks_so = row.filled().any(columns::names_vertices)
+                || is_word && plain.len() > 1 && known.id_type() != IdType::Text
+                || is_above_numbers(row, &plain[1..]);
+            let is_listed = known.has(row.text) || row.filled().any(|id| known.has(id));
+            let is_row = is_listed || !is_unnamed && is_missing(row.field(0));
+            stated.unwrap_or(row.is_our_header() || (is_unnamed || looks_so) && !is_row)
+        };
+        let header = plain.first().copied().filter(is_header);
+        let last_line = header.map_or(sample.directive_lines, |row| row.last_line);
         Self { header, last_line }
     }
 }
 
-/// Whether a field of `row`'s leading pair is an id in one of `others`.
-pub(super) fn recurs(row: &Row, others: &[&Row]) -> bool {
-    let ids = || others.iter().filter_map(|other| other.pair()).flatten();
-    row.pair()
-        .is_some_and(|pair| ids().any(|id| pair.contains(&id)))
+/// Whether a list of single ids has a header of several names. If not, each line is one id.
+pub(super) fn has_columns(sample: &Sample, known: &Ids, stated: Option<bool>) -> bool {
+    let is_table = |row| sample.separator != Separator::Spaces || sample.fits_width(row);
+    let are_cells = known.id_type() == IdType::Cell && sample.most(|row| known.has(row.text));
+    let header = Preamble::of_list(sample, known, stated).header;
+    !are_cells && header.is_some_and(|row| row.width > 1 && is_table(row))
+}
+
+/// The error for a row that may be a header or an edge.
+pub(super) fn header_in_doubt(line: u64, row: &[u8], doubt: &str) -> Fault {
+    Fault::at(line, format!("{} {doubt}", Quoted(row)))
+        .advise(Remedy::Header(true), "skips it")
+        .advise(Remedy::Header(false), "reads it as an edge")
 }
 
 fn is_title(sample: &Sample, row: &Row, below: &[&Row], stated: Option<bool>) -> bool {
-    if row.width == 0 {
-        return false;
-    }
-    if row.pair().is_none() {
-        // `7,` is an edge that lacks an end, unless a header or an empty row follows it.
-        let set_apart = below[0].line > row.last_line + 1 || below[0].has_usual_names();
-        let is_id = |field: &[u8]| {
-            is_number(field)
-                || below
-                    .iter()
-                    .any(|other| other.filled().any(|id| id == field))
-        };
-        let counts_rows = unsigned(row.field(0)).is_some_and(|count| {
-            let rows = below.len() as u64;
-            count == rows || count > rows && sample.is_full()
-        });
-        return row.width == 1 || set_apart || counts_rows || !row.filled().any(is_id);
-    }
-    if stated == Some(false) || row.starts_with_numbers() || row.has_usual_names() {
-        return false;
-    }
-    if is_labelled_count(row) && sample.most(|other| other.starts_with_numbers()) {
-        return true;
-    }
-    if recurs(row, below) || is_above_quoted_row_names(row, below) {
-        return false;
-    }
-    let usual_width = sample.most(|other| other.width == row.width);
-    if sample.most(|other| other.starts_with_numbers()) {
-        // Text above numbers is the header if it has their shape and nothing comes between.
-        let is_last = below[0].starts_with_numbers();
-        if is_one_name_short(row, below) && values(below, 0).count_rows() {
-            return false;
-        }
-        return !usual_width
-            && !(is_last && (stated.is_some() || sample.separator != Separator::Spaces));
-    }
-    // Words above rows of text: only more of them than any row has, and no weight among them.
-    sample.separator == Separator::Spaces
-        && below.len() > 1
-        && sample.body().iter().all(|other| other.width < row.width)
-        && !is_number(row.field(2))
-        && !row.field(2).starts_with(b"#")
-}
-
-/// `Edges: 4`, `4 edges` and the like.
-fn is_labelled_count(row: &Row) -> bool {
-    const LABELS: [&str; 8] = [
-        "arcs", "count", "edges", "links", "nodes", "rows", "total", "vertices",
-    ];
-    let is_label = |word: &[u8]| {
-        let word = word.strip_suffix(b":").unwrap_or(word);
-        (LABELS.iter()).any(|label| label.as_bytes().eq_ignore_ascii_case(word))
+    let is_id = |field: &[u8]| below.iter().any(|row| row.leading().any(|id| id == field));
+    let is_above_numbers = sample.most(|other| other.starts_with_numbers());
+    let Some(pair) = row.pair() else {
+        // `7,` is an edge that lacks an end, unless it counts the rows or a header follows it.
+        let rows = below.len() as u64;
+        return row.width > 0
+            && match unsigned(row.field(0)) {
+                _ if below[0].has_usual_names() => true,
+                Some(count) => row.width == 1 || count == rows || count > rows && sample.is_full(),
+                None => !row.filled().any(|field| is_id(field) || is_number(field)),
+            };
     };
-    row.pair().is_some_and(|[first, second]| {
-        is_label(first) && is_number(second) || is_number(first) && is_label(second)
-    })
+    if stated == Some(false) || row.starts_with_numbers() || row.has_usual_names() {
+        false
+    } else if is_above_numbers {
+        // Words above numbers are the header if they have their shape and nothing comes between.
+        let may_be_names = stated.is_some()
+            || sample.separator != Separator::Spaces
+            || is_above_row_names(row, below);
+        let is_header = sample.fits_width(row) || may_be_names && below[0].starts_with_numbers();
+        is_labelled_count(pair) || !is_header && !recurs(row, below)
+    } else {
+        // Words above names: only more of them than any row has, and no id or weight among them.
+        sample.separator == Separator::Spaces
+            && below.len() > 1
+            && sample.body().iter().all(|other| other.width < row.width)
+            && !row.filled().any(is_id)
+            && !is_number(row.field(2))
+    }
 }
 
 /// The row of dashes that underlines `header`, if there is one.
@@ -160,124 +153,88 @@ pub(super) fn is_one_name_short(header: &Row, data: &[&Row]) -> bool {
     /// In fewer rows, the sources may all differ by chance.
     const MANY_ROWS: usize = 20;
     let is_wider = |row: &&Row| row.width == header.width + 1 && !row.has_dictionary();
-    if header.mark != Mark::None || header.width < 2 || !data.iter().all(is_wider) {
+    let is_named = header.mark == Mark::None && header.width > 1 && !header.starts_with_numbers();
+    if !is_named || !data.iter().all(is_wider) {
         return false;
     }
-    let last_name = header.fields.iter().rposition(|name| !name.is_empty());
-    let past_names = last_name.map_or(0, |column| column + 1);
+    let past_names = (1..=header.width).rfind(|&at| !header.field(at - 1).is_empty());
+    let past_names = past_names.unwrap_or(0);
     let [first, second, third, last] = [0, 1, 2, past_names].map(|column| values(data, column));
     let fits_shifted = second.kind() == third.kind() || first.kind() != second.kind();
     let fits_as_it_is = first.overlap(&second) && !second.overlap(&third);
+    // Names that all hold the separator make one more column too.
+    let may_be_split = [first.kind(), second.kind()] == [Some(Kind::Text); 2];
     first.are_distinct()
         && last.kind().is_some()
-        && (is_above_quoted_row_names(header, data)
-            || fits_shifted && (data.len() >= MANY_ROWS || !fits_as_it_is))
+        && (has_quoted_row_names(header, data)
+            || fits_shifted && !may_be_split && (data.len() >= MANY_ROWS || !fits_as_it_is))
 }
 
 /// R quotes the names of its columns and rows, even those that are numbers.
-fn is_above_quoted_row_names(header: &Row, data: &[&Row]) -> bool {
+fn has_quoted_row_names(header: &Row, data: &[&Row]) -> bool {
     let is_quoted = |row: &Row| row.text.starts_with(b"\"");
-    let is_named = |row: &&Row| row.width == header.width + 1 && is_quoted(row);
-    is_quoted(header) && data.iter().all(is_named) && values(data, 0).kind() == Some(Kind::Integers)
+    is_quoted(header)
+        && data.iter().all(|row| is_quoted(row))
+        && values(data, 0).kind() == Some(Kind::Integers)
 }
 
 /// The header of pandas or R, which leaves the column of row names unnamed, or out.
-fn above_row_names<'s>(rows: &[&'s Row<'s>]) -> Option<&'s Row<'s>> {
-    let (&row, below) = rows.split_first()?;
+fn is_above_row_names(row: &Row, below: &[&Row]) -> bool {
     let is_indexed = !below.is_empty() && below.iter().all(|other| !other.field(0).is_empty());
-    let are_names = !row.filled().any(is_number) && !recurs_anywhere(row, below);
+    let are_names = !row.filled().any(is_number) && !repeats_in_a_column(row, below);
     let is_unnamed = row.width > 2 && row.field(0).is_empty();
-    let is_left_out = is_above_quoted_row_names(row, below)
-        || is_one_name_short(row, below) && values(below, 0).count_rows();
-    (is_indexed
-        && (is_unnamed && row.numbers_its_columns() || are_names && (is_unnamed || is_left_out)))
-        .then_some(row)
+    let is_left_out = is_one_name_short(row, below)
+        && (has_quoted_row_names(row, below) || values(below, 0).count_rows());
+    is_indexed
+        && (is_unnamed && row.numbers_its_columns() || are_names && (is_unnamed || is_left_out))
 }
 
-/// Whether a field of `row` stands again in the same column of one of `others`.
-fn recurs_anywhere(row: &Row, others: &[&Row]) -> bool {
-    let repeats = |(own, other): (&Vec<u8>, &Vec<u8>)| !own.is_empty() && own == other;
-    (others.iter()).any(|other| row.fields.iter().zip(&other.fields).any(repeats))
-}
-
-/// The first row that holds usual column names, unless it stands among edges.
-fn by_usual_names<'s>(sample: &'s Sample<'s>, warnings: &mut Warnings) -> Option<&'s Row<'s>> {
-    let rows: Vec<_> = sample.rows.iter().collect();
-    let fits = |row: &Row| row.mark == Mark::None || sample.most(|other| other.width == row.width);
-    let index =
-        (rows.iter().take(MAX_PREAMBLE_ROWS)).position(|row| fits(row) && row.has_usual_names())?;
-    let (above, row) = (&rows[..index], rows[index]);
-    // Joined files repeat their header.
-    let below: Vec<_> = rows[index + 1..]
-        .iter()
-        .copied()
-        .filter(|other| other.fields != row.fields)
-        .collect();
-    let has_roles = columns::by_role(&row.fields).is_some();
-
-    let like_edges: Vec<_> = (above.iter())
-        .filter(|other| other.pair().is_some() && other.width == row.width && recurs(other, &below))
-        .collect();
-    let is_count = matches!(like_edges[..], [only] if only.starts_with_numbers()) && has_roles;
-    if !like_edges.is_empty() && !is_count {
-        return None;
-    }
-    if has_roles {
-        if recurs(row, &below) {
-            warnings.add(
-                WarningKind::Header,
-                taken_for_header(row, "its names are also ids"),
-            );
-        }
-        return Some(row);
-    }
-    // `node1` is no column name above `node3`, nor is `u` above `w`.
-    let [name, _] = row.usual_pair()?;
-    let stem = &name[..name.len() - 1];
-    let akin = |id: &[u8]| {
-        id.starts_with(stem) && (!stem.is_empty() || id.len() == 1 && id[0].is_ascii_alphabetic())
+/// The first row whose names mean "source" and "target", unless it stands among edges.
+fn by_roles<'s>(rows: &[&'s Row<'s>], is_stated: bool) -> Parsed<Option<&'s Row<'s>>> {
+    let has_roles = |row: &&Row| columns::by_role(&row.fields).is_some();
+    let Some(index) = rows.iter().take(MAX_PREAMBLE_ROWS).position(has_roles) else {
+        return Ok(None);
     };
-    let has_kin = (above.iter().chain(&below))
-        .filter_map(|other| other.pair())
-        .flatten()
-        .any(akin);
-    (!has_kin && !recurs(row, &below) && !recurs_anywhere(row, &below)).then_some(row)
+    let (row, below) = (rows[index], &rows[index + 1..]);
+    let is_edge = |other: &&Row| other.width == row.width && recurs(other, below);
+    if !is_stated && rows[..index].iter().any(is_edge) {
+        return Ok(None);
+    }
+    if !is_stated && recurs(row, below) {
+        let doubt = "may be a header, but its names are also ids";
+        return Err(header_in_doubt(row.line, row.text, doubt));
+    }
+    Ok(Some(row))
 }
 
-/// The first row, if it is all text and one of its columns has numbers below.
-fn above_numbers<'s>(rows: &[&'s Row<'s>], warnings: &mut Warnings) -> Option<&'s Row<'s>> {
-    let (&row, below) = rows.split_first()?;
-    if row.pair()?.into_iter().any(is_number) || recurs(row, below) {
-        return None;
-    }
-    let numeric = |column: usize| {
-        let name = row.field(column);
-        let values = below
-            .iter()
-            .map(|other| other.field(column))
-            .filter(|value| !value.is_empty());
-        let is_name = !is_number(name) && !is_missing(name) && !matches!(name, b"-" | b"?");
-        is_name && values.clone().filter(|value| is_number(value)).count() * 10 > values.count() * 8
+/// Whether `row` has usual column names that are no ids: `node1` is none above `node3`, nor is `u`
+/// above `w`.
+fn has_sure_names(row: &Row, below: &[&Row]) -> bool {
+    let has_kin = |[name, _]: [&[u8]; 2]| {
+        let stem = &name[..name.len() - 1];
+        let is_akin = |id: &[u8]| {
+            id.starts_with(stem) && (!stem.is_empty() || matches!(id, [b'a'..=b'z' | b'A'..=b'Z']))
+        };
+        let mut others = below.iter().filter(|other| other.fields != row.fields);
+        others.any(|other| other.leading().any(is_akin))
     };
-    let numeric: Vec<_> = (0..row.fields.len())
-        .filter(|&column| numeric(column))
-        .collect();
-    if numeric.is_empty() {
-        return None;
-    }
-    if !numeric.starts_with(&[0, 1]) {
-        warnings.add(
-            WarningKind::Header,
-            taken_for_header(row, "not all the ids below it are numbers"),
-        );
-    }
-    Some(row)
+    row.has_usual_names()
+        && !row.usual_pair().is_some_and(has_kin)
+        && !recurs(row, below)
+        && !repeats_in_a_column(row, below)
 }
 
-fn taken_for_header(row: &Row, although: &str) -> String {
-    format!(
-        "line {}: {} is taken for a header, although {although}; --header or --no-header settles it",
-        row.line,
-        Quoted(row.text)
-    )
+/// Whether `row` starts with words, and has a word above a column of numbers or dates.
+fn is_above_numbers(row: &Row, below: &[&Row]) -> bool {
+    let is_numeric = |value: &&[u8]| Kind::of(value) != Kind::Text;
+    let heads_numbers = |(column, name): (usize, &Vec<u8>)| {
+        let values = below.iter().map(|other| other.field(column));
+        let values = values.filter(|value| !is_missing(value) && value != name);
+        !is_missing(name)
+            && !is_numeric(&&name[..])
+            && values.clone().filter(is_numeric).count() * 4 > values.count() * 3
+    };
+    row.pair().is_some_and(|pair| !pair.iter().any(is_numeric))
+        && !recurs(row, below)
+        && row.fields.iter().enumerate().any(heads_numbers)
 }

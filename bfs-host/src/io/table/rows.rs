@@ -1,133 +1,91 @@
-//! Reads the rows of one block of a table.
+//! Reads the rows of a table, block by block.
 
-use std::borrow::Cow;
+use super::comments::{CommentRule, Mark};
+use super::fields::{Separator, Splitter, without_remark};
+use super::layout::{ANY_WIDTH, Layout};
+use super::shapes::is_labelled_count;
+use crate::io::Remedy;
+use crate::io::columns::Leads;
+use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::ids::{BlockEdges, Id, Numbering, PendingEdges};
+use crate::io::rows::Tally;
+use crate::io::text::{Blocks, Lines, is_number, leading_digits, line_length, trim, words};
+use crate::io::warning::Sightings;
 
-use super::super::WarningKind as Kind;
-use super::super::fault::{Fault, Parsed, Quoted, Sightings};
-use super::super::ids::Id;
-use super::super::text::{
-    Lines, is_missing, is_number, is_space, leading_digits, line_length, trim, words,
-};
-use super::super::warning::Warnings;
-use super::comments::{Mark, Reading, begins_like_comment};
-use super::fields::{Separator, Splitter};
-use super::layout::TableLayout;
-
-/// A reading that the user should hear of.
-#[derive(Clone, Copy)]
-enum Doubt {
-    TakenForComment,
-    TakenForEdge,
-    Remark,
-    RepeatedHeader,
-    ExtraFields,
-    SpansRows,
-    NotUtf8,
-    TextId,
-    RespeltNumber,
-}
-
-/// In the order of [`Doubt`].
-const WARNINGS: [(Kind, &str); 9] = [
-    (
-        Kind::Comments,
-        "is skipped as a comment, but has the shape of an edge; --comments or --no-comments settles it",
-    ),
-    (
-        Kind::Comments,
-        "is read as an edge, but begins like a comment; --comments or --no-comments settles it",
-    ),
-    (
-        Kind::Comments,
-        "is read as a number and a comment; --comments or --no-comments settles it",
-    ),
-    (Kind::Header, "repeats the header, and is skipped"),
-    (
-        Kind::Format,
-        "has more fields than the other rows; an id that holds the separator must be in quotes",
-    ),
-    (
-        Kind::Format,
-        "opens a quoted field that takes in the next line, which looks like a row of its own",
-    ),
-    (Kind::Ids, "is not UTF-8, and is read as Windows-1252"),
-    (
-        Kind::Ids,
-        "is an id of its own, although other ids are integers",
-    ),
-    (
-        Kind::Ids,
-        "is an id of its own, and not the integer that it equals; --numeric-ids makes them one",
-    ),
-];
-
+/// What is noted while rows of text are read.
 #[derive(Default)]
-pub(super) struct Doubts {
-    seen: [Sightings; WARNINGS.len()],
-    incomplete_rows: u64,
+pub(super) struct Notes {
+    pub tally: Tally,
+    pub repeated_headers: Sightings,
+    /// The last row, if it looks like a count or a total.
+    pub footer: Sightings,
 }
 
-impl Doubts {
-    fn record(&mut self, doubt: Doubt, line: u64, text: &[u8]) {
-        self.seen[doubt as usize].record(line, text);
-    }
-
-    pub fn append(&mut self, later: Self, lines_before: u64) {
-        for (all, later) in self.seen.iter_mut().zip(later.seen) {
-            all.append(later, lines_before);
-        }
-        self.incomplete_rows += later.incomplete_rows;
-    }
-
-    /// Text ids are worth a warning if they are few, or are numbers that are spelt otherwise.
-    pub fn report(mut self, edge_count: u64, numeric_ids: bool, warnings: &mut Warnings) {
-        let too_many = if numeric_ids {
-            2 * edge_count
-        } else {
-            edge_count / 2 + 1
-        };
-        let text_ids = [Doubt::TextId, Doubt::RespeltNumber].map(|doubt| doubt as usize);
-        if text_ids
-            .iter()
-            .map(|&at| self.seen[at].count())
-            .sum::<u64>()
-            >= too_many
-        {
-            text_ids
-                .iter()
-                .for_each(|&at| self.seen[at] = Sightings::default());
-        }
-        for (seen, (kind, what)) in self.seen.iter().zip(WARNINGS) {
-            warnings.maybe(kind, seen.warning(what));
-        }
-        warnings.count_skipped_rows(self.incomplete_rows);
-    }
-}
-
-/// Passes the ends of each edge to `each`.
+/// `push` adds each arc to its block.
 pub(super) fn read(
-    layout: &TableLayout,
+    mut blocks: Blocks,
+    layout: &Layout,
+    numbering: &Numbering,
+    push: impl Fn(&mut BlockEdges, Id, Id) -> Parsed<()> + Sync,
+) -> Parsed<(PendingEdges, Notes)> {
+    let separator = layout.separator;
+    let is_comment = move |line: &[u8]| Mark::of(line, separator) != Mark::None;
+    blocks.cut_with(move |text| separator.last_record_end(text, is_comment));
+    let (mut edges, mut notes) = (PendingEdges::default(), Notes::default());
+    blocks.parse(
+        |lines| {
+            let mut block = BlockEdges::default();
+            let notes = read_block(layout, lines, |from, to| push(&mut block, from, to))?;
+            Ok((numbering.admit(block)?, notes))
+        },
+        |(more, later), lines_before| {
+            notes.tally.append(later.tally, lines_before);
+            (notes.repeated_headers).append(later.repeated_headers, lines_before);
+            if more.count() > 0 {
+                notes.footer = Sightings::default();
+                notes.footer.append(later.footer, lines_before);
+            }
+            edges.append(more)
+        },
+    )?;
+    Ok((edges, notes))
+}
+
+fn read_block(
+    layout: &Layout,
     lines: &mut Lines,
     mut each: impl FnMut(Id, Id) -> Parsed<()>,
-) -> Parsed<Doubts> {
+) -> Parsed<Notes> {
+    let (separator, direction) = (layout.separator, layout.columns.direction);
     let mut rows = Rows {
         layout,
-        splitter: Splitter::new(layout.separator),
-        doubts: Doubts::default(),
+        splitter: Splitter::new(separator),
+        notes: Notes::default(),
     };
-    let leading_columns = layout.columns == [0, 1];
-    while !lines.rest().is_empty() {
-        let line = lines.number() + 1;
-        let outcome = match integer_row(lines.rest(), layout).filter(|_| leading_columns) {
-            Some(([from, to], length)) => {
+    let is_simple = layout.columns.ends == [0, 1];
+    while let rest @ [first, ..] = lines.rest() {
+        let number = lines.number() + 1;
+        let common = is_simple.then(|| integer_row(rest, layout)).flatten();
+        let outcome = match (common, direction) {
+            (Some(([from, to], length)), None) => {
                 lines.pass(length);
                 each(from, to)
             }
-            None => rows.read_any(lines, &mut each),
+            (Some((ids, length)), Some(direction)) => {
+                lines.pass(length);
+                let value = separator.unquoted_field(&rest[..length], direction.column);
+                (direction.leads(trim(value)))
+                    .and_then(|leads| rows.notes.tally.arcs(ids, leads, &mut each))
+            }
+            _ if matches!(first, b'\n' | b'\r') => {
+                lines.pass(0);
+                continue;
+            }
+            _ => rows.read_any(lines, &mut each),
         };
-        outcome.map_err(|fault| fault.on_line(line))?;
+        outcome.map_err(|fault| fault.on_line(number))?;
     }
-    Ok(rows.doubts)
+    Ok(rows.notes)
 }
 
 /// The integer that `text` starts with, if it is plainly spelt, and its length.
@@ -136,10 +94,8 @@ fn leading_integer(text: &[u8]) -> Option<(Id<'static>, usize)> {
     match text {
         [b'-', b'1'..=b'9', ..] => {
             let (magnitude, length) = leading_digits(&text[1..])?;
-            Some((
-                Id::Negative(0_i64.checked_sub_unsigned(magnitude)?),
-                length + 1,
-            ))
+            let value = 0_i64.checked_sub_unsigned(magnitude)?;
+            Some((Id::Negative(value), length + 1))
         }
         [b'0', b'0'..=b'9', ..] => None,
         _ => leading_digits(text).map(|(value, length)| (Id::Unsigned(value), length)),
@@ -149,40 +105,33 @@ fn leading_integer(text: &[u8]) -> Option<(Id<'static>, usize)> {
 /// The common row, read in one pass: two plain integers, and no quotes after them.
 /// Returns them and the line's length.
 #[inline(always)]
-fn integer_row(text: &[u8], layout: &TableLayout) -> Option<([Id<'static>; 2], usize)> {
+fn integer_row(text: &[u8], layout: &Layout) -> Option<([Id<'static>; 2], usize)> {
+    let separator = layout.separator;
     let past_spaces = |at: usize| at + text[at..].iter().take_while(|&&byte| byte == b' ').count();
     let start = past_spaces(0);
     let (from, length) = leading_integer(&text[start..])?;
-    if !layout.separator.matches(*text.get(start + length)?) {
+    if !separator.matches(*text.get(start + length)?) {
         return None;
     }
     let start = past_spaces(start + length + 1);
     let (to, length) = leading_integer(&text[start..])?;
-    let end = start + length;
-    let more = match *text.get(end)? {
-        b'\n' | b'\r' => 0,
-        byte if !layout.separator.matches(byte) => return None,
-        _ if layout.width == Some(2) && layout.separator != Separator::Spaces => return None,
-        _ => memchr::memchr3(b'\n', b'\r', b'"', &text[end..])
-            .filter(|&at| text[end + at] != b'"')?,
+    let (end, rest) = (start + length, &text[start + length..]);
+    let (more, width) = match *rest.first()? {
+        b'\n' | b'\r' => (0, 2),
+        byte if !separator.matches(byte) => return None,
+        _ => {
+            let more = memchr::memchr3(b'\n', b'\r', b'"', rest).filter(|&at| rest[at] != b'"')?;
+            (more, 2 + separator.fields_after(&rest[..more]))
+        }
     };
-    Some(([from, to], end + more))
-}
-
-/// `7` for `7 # a remark`; any other field as it is.
-pub(super) fn without_remark(field: &[u8]) -> &[u8] {
-    let (number, rest) = field.split_at(field.iter().position(|&byte| is_space(byte)).unwrap_or(0));
-    if begins_like_comment(trim(rest)) && is_number(number) {
-        number
-    } else {
-        field
-    }
+    let fits = *layout.widths.start() <= width && width <= *layout.widths.end();
+    fits.then_some(([from, to], end + more))
 }
 
 struct Rows<'a> {
-    layout: &'a TableLayout,
+    layout: &'a Layout<'a>,
     splitter: Splitter,
-    doubts: Doubts,
+    notes: Notes,
 }
 
 impl Rows<'_> {
@@ -192,137 +141,118 @@ impl Rows<'_> {
         lines: &mut Lines,
         each: &mut dyn FnMut(Id, Id) -> Parsed<()>,
     ) -> Parsed<()> {
-        let (rest, number) = (lines.rest(), lines.number() + 1);
-        let line = &rest[..line_length(rest)];
-        let layout = self.layout;
-        match Mark::of(line, layout.separator) {
-            Mark::None => {
-                let length = self.splitter.split(rest)?;
-                lines.pass_several(length);
-                let further = &rest[line.len()..length];
-                if further.iter().any(|&byte| layout.separator.matches(byte)) {
-                    self.doubts.record(Doubt::SpansRows, number, line);
-                }
-            }
-            mark => {
-                lines.pass(line.len());
-                if self.is_comment(mark, number, line)? {
-                    return Ok(());
-                }
-            }
-        }
-        if self.splitter.fields().all(<[u8]>::is_empty) {
+        let (layout, number) = (self.layout, lines.number() + 1);
+        let Some(line) = self.split(lines)? else {
             return Ok(());
-        }
-        self.check_width(number, line);
-
-        let mut ends = layout.columns.map(|column| self.splitter.field(column));
-        let is_absent = |id: &&[u8]| id.is_empty() || layout.has_missing_words && is_missing(id);
-        if let Some(missing) = ends.iter().position(is_absent) {
-            let Some(advice) = layout.incomplete_advice else {
-                self.doubts.incomplete_rows += 1;
-                return Ok(());
-            };
-            return Err(Fault::new(format!(
-                "expected an id in column {}, with fields separated by {}, found {}; {advice}",
-                layout.columns[missing] + 1,
-                layout.separator.name(),
-                Quoted(line)
-            )));
-        }
-        if let Some([from, to]) = &layout.repeated_header
-            && from.eq_ignore_ascii_case(ends[0])
-            && to.eq_ignore_ascii_case(ends[1])
-        {
-            self.doubts.record(Doubt::RepeatedHeader, number, line);
-            return Ok(());
-        }
+        };
+        let (row, rule, columns) = (&self.splitter, &layout.ids, layout.columns.ends);
+        let mut ends = columns.map(|column| row.field(column));
         // A remark can only follow both ids, and what stands in quotes is never one.
-        let last = &mut ends[usize::from(layout.columns[1] > layout.columns[0])];
-        if layout.comments.integer_ids
-            && layout.comments.stated != Some(false)
-            && without_remark(last) != *last
-            && !line.contains(&b'"')
-        {
-            if layout.comments.stated.is_none() {
-                self.doubts.record(Doubt::Remark, number, last);
-            }
-            *last = without_remark(last);
-        }
-        if layout.numeric_ids {
-            return each(Id::numeric(ends[0])?, Id::numeric(ends[1])?);
-        }
-        let ends = ends.map(|id| in_utf8(id, || self.doubts.record(Doubt::NotUtf8, number, id)));
-        let ids = ends.each_ref().map(|id| Id::spelt(id));
-        // `007` is spelt with care; `7.0`, `n/a` and `Total` are accidents.
-        for id in ids {
-            if let Id::Text(text) = id
-                && !text.iter().all(u8::is_ascii_digit)
-            {
-                let doubt = Id::whole_number(text).map_or(Doubt::TextId, |_| Doubt::RespeltNumber);
-                self.doubts.record(doubt, number, text);
+        if rule.among_numbers && layout.comments != CommentRule::Stated(false) {
+            let last = &mut ends[usize::from(columns[1] > columns[0])];
+            let bare = without_remark(last);
+            if bare.len() < last.len() && !line.contains(&b'"') {
+                *last = bare;
             }
         }
-        each(ids[0], ids[1])
-    }
-
-    fn is_comment(&mut self, mark: Mark, number: u64, line: &[u8]) -> Parsed<bool> {
-        let rule = &self.layout.comments;
-        if let Err(fault) = self.splitter.split(line) {
-            let is_prose = mark == Mark::Spaced || rule.integer_ids;
-            return if rule.stated.unwrap_or(is_prose) {
-                Ok(true)
-            } else {
-                Err(fault.into())
+        // R quotes the NA that is a name.
+        let is_name = |id: &[u8]| id == b"NA" && !rule.among_numbers && row.quotes_each(line, id);
+        if let Some(side) = (0..2).find(|&at| rule.is_missing(ends[at]) && !is_name(ends[at])) {
+            self.notes.tally.incomplete += 1;
+            let place = || {
+                let (column, separator) = (columns[side] + 1, layout.separator.name());
+                format!(
+                    " in column {column} of {}, split at {separator}",
+                    Quoted(line)
+                )
             };
+            return (rule.allow_missing(ends[side], place)).map_err(|f| layout.or_lists(f));
         }
-        let [from, to] = self.layout.columns;
-        let ends = [from.min(to), from.max(to)].map(|column| self.splitter.field(column));
-        let reading = rule.judge(mark, self.splitter.width(), ends);
-        match reading {
-            Reading::DoubtfulComment => self.doubts.record(Doubt::TakenForComment, number, line),
-            Reading::DoubtfulEdge => self.doubts.record(Doubt::TakenForEdge, number, line),
-            Reading::Comment | Reading::Edge => {}
+        if !self.fits() {
+            return Err(layout.or_lists(layout.misfit(line, row.width())));
         }
-        Ok(matches!(
-            reading,
-            Reading::Comment | Reading::DoubtfulComment
-        ))
+        let repeats =
+            |names: &[Vec<u8>; 2]| (0..2).all(|at| names[at].eq_ignore_ascii_case(ends[at]));
+        if layout.header.as_ref().is_some_and(repeats) && !rule.knows(ends[0]) {
+            self.notes.repeated_headers.record(number, line);
+            return Ok(());
+        }
+        let is_blank = |byte: &u8| *byte <= b' ' || layout.separator.matches(*byte);
+        if lines.rest().iter().all(is_blank) && is_labelled_count(ends) {
+            self.notes.footer.record(number, line);
+        }
+        let mut ids = [rule.id(ends[0])?, rule.id(ends[1])?];
+        for (id, column) in ids.iter_mut().zip(columns) {
+            self.notes.tally.note(*id, number);
+            // The graph may have an id with the padding.
+            if rule.known.is_some() && matches!(id, Id::Text(_)) {
+                *id = Id::Text(row.padded_field(column));
+            }
+        }
+        if columns[0] == columns[1] {
+            self.notes.tally.lines.push(number);
+        }
+        let leads = match layout.columns.direction {
+            Some(direction) => direction.leads(row.field(direction.column))?,
+            None => Leads::Forward,
+        };
+        self.notes.tally.arcs(ids, leads, each)
     }
 
-    /// Mends a row that mixes tabs and spaces, and notes one that has too many fields.
-    fn check_width(&mut self, number: u64, line: &[u8]) {
-        let Some(width) = self.layout.width else {
-            return;
-        };
-        let is_broken = |&column: &usize| {
-            let field = self.splitter.field(column);
-            field.is_empty() || self.splitter.width() < width && field.iter().copied().any(is_space)
-        };
-        if self.layout.loosely_spaced
-            && self.layout.columns.iter().any(is_broken)
-            && (self.splitter.width() != width || words(line).count() >= width)
-            && words(line).count() >= *self.layout.comments.widths.start()
-            && !line.contains(&b'"')
-        {
-            self.splitter.split_at_spaces(line);
-        } else if self.layout.separator != Separator::Spaces
-            && self
-                .splitter
-                .fields()
-                .skip(width)
-                .any(|field| !field.is_empty())
-        {
-            self.doubts.record(Doubt::ExtraFields, number, line);
+    /// Splits the next record, and returns its first line unless it is empty or a comment.
+    fn split<'t>(&mut self, lines: &mut Lines<'t>) -> Parsed<Option<&'t [u8]>> {
+        let (layout, rest) = (self.layout, lines.rest());
+        let (line, width) = (&rest[..line_length(rest)], *layout.widths.end());
+        if Mark::of(line, layout.separator) == Mark::None {
+            let length = self.splitter.split(rest)?;
+            lines.pass_several(length);
+            if length > line.len() && layout.ids.known.is_none() {
+                self.refuse_swallowed_rows(&rest[..length])?;
+            }
+        } else {
+            lines.pass(line.len());
+            let split = self.splitter.split(line);
+            let [from, to] = layout.columns.ends;
+            let row = [0, from.max(to)].map(|column| self.splitter.field(column));
+            let row = (split.is_ok() && !row[1].is_empty() && self.fits()).then_some(row);
+            let is_listed = row.is_some_and(|row| layout.ids.knows(row[0]));
+            if !is_listed && layout.comments.is_comment(line, layout.separator, row)? {
+                return Ok(None);
+            }
+            split?;
         }
+        // Numbers may be aligned with tabs in one row, and with spaces in the next.
+        let is_loose = layout.separator == Separator::TAB && layout.ids.among_numbers;
+        if is_loose && self.splitter.width() != width {
+            let count = words(line).count();
+            if count == width || layout.widths == ANY_WIDTH && count > 1 && !line.contains(&b'\t') {
+                self.splitter.split_at_spaces(line);
+            }
+        }
+        Ok((!self.splitter.fields().all(<[u8]>::is_empty)).then_some(line))
     }
-}
 
-fn in_utf8(id: &[u8], on_conversion: impl FnOnce()) -> Cow<'_, [u8]> {
-    if str::from_utf8(id).is_ok() {
-        return Cow::Borrowed(id);
+    /// Empty fields after the last are no more fields, unless an id may have been split.
+    fn fits(&self) -> bool {
+        let (row, widths) = (&self.splitter, &self.layout.widths);
+        let (width, usual, [from, to]) = (row.width(), *widths.end(), self.layout.columns.ends);
+        let are_empty_from = |column: usize| row.fields().skip(column).all(<[u8]>::is_empty);
+        widths.contains(&width)
+            || width > usual && are_empty_from(from.max(to) + 1)
+            || width > usual && are_empty_from(usual) && is_number(row.field(usual - 1))
     }
-    on_conversion();
-    let (converted, _) = encoding_rs::WINDOWS_1252.decode_without_bom_handling(id);
-    Cow::Owned(converted.into_owned().into_bytes())
+
+    /// Two stray quotes make one field of the rows between them. An id may hold one line break.
+    fn refuse_swallowed_rows(&self, record: &[u8]) -> Parsed<()> {
+        let (separator, width) = (self.layout.separator, *self.layout.widths.end());
+        let is_row = |line| separator.fields_after(line) + 1 == width && !separator.is_prose(line);
+        let ends = self.layout.columns.ends.map(|end| self.splitter.field(end));
+        let is_in_id = ends.iter().any(|id| line_length(id) < id.len());
+        let may_be_id = is_in_id && separator != Separator::TAB && Lines::new(record).count() == 2;
+        if may_be_id || !Lines::new(record).all(is_row) {
+            return Ok(());
+        }
+        let cause = "a quote opens a field that takes in the next line, which looks like a row";
+        Err(Fault::new(cause).advise(Remedy::Ragged, "reads them as one row"))
+    }
 }

@@ -1,10 +1,11 @@
 //! The first rows of a table, and the separator that makes most sense of them.
 
-use super::super::columns::{self, SAMPLE_ROWS, Values};
-use super::super::text::{Lines, is_number, line_length, trim, unsigned};
-use super::super::{Format, Ids};
 use super::comments::Mark;
 use super::fields::{Separator, Splitter};
+use crate::Ids;
+use crate::io::columns::{self, SAMPLE_ROWS, Values};
+use crate::io::text::{Lines, is_number, line_length, trim, unsigned};
+use crate::io::{Format, is_result_header};
 
 /// How many of the rows may be titles, counts and headers.
 pub(super) const MAX_PREAMBLE_ROWS: usize = 20;
@@ -27,10 +28,11 @@ impl Row<'_> {
     }
 
     pub fn filled(&self) -> impl Iterator<Item = &[u8]> {
-        self.fields
-            .iter()
-            .map(Vec::as_slice)
-            .filter(|field| !field.is_empty())
+        (self.fields.iter().map(Vec::as_slice)).filter(|field| !field.is_empty())
+    }
+
+    pub fn leading(&self) -> impl Iterator<Item = &[u8]> {
+        self.filled().take(2)
     }
 
     /// The first two fields that are not empty.
@@ -41,15 +43,16 @@ impl Row<'_> {
 
     /// Whether the row starts with two of the `known` ids.
     pub fn is_pair_of(&self, known: Option<&Ids>) -> bool {
-        let is_id = |ids: &Ids, column| {
-            str::from_utf8(self.field(column)).is_ok_and(|id| ids.vertex(id).is_ok())
-        };
-        known.is_some_and(|ids| is_id(ids, 0) && is_id(ids, 1))
+        known.is_some_and(|ids| ids.has(self.field(0)) && ids.has(self.field(1)))
+    }
+
+    /// Whether this is the header of a file that gpubfs writes.
+    pub fn is_our_header(&self) -> bool {
+        is_result_header((self.fields.iter()).map(|name| str::from_utf8(name).unwrap_or("")))
     }
 
     pub fn starts_with_numbers(&self) -> bool {
-        self.pair()
-            .is_some_and(|pair| pair.into_iter().all(is_number))
+        (self.pair()).is_some_and(|pair| pair.into_iter().all(is_number))
     }
 
     /// Whether the fields that are not empty are 0, 1, 2 and so on.
@@ -64,9 +67,7 @@ impl Row<'_> {
 
     /// Two fields that are a usual pair of names.
     pub fn usual_pair(&self) -> Option<[&[u8]; 2]> {
-        let leading = self
-            .pair()
-            .filter(|pair| columns::usual_pair(pair).is_some());
+        let leading = (self.pair()).filter(|pair| columns::usual_pair(pair).is_some());
         leading.or_else(|| Some(columns::usual_pair(&self.fields)?.map(|at| self.field(at))))
     }
 
@@ -80,11 +81,27 @@ pub(super) fn values(rows: &[&Row], column: usize) -> Values {
     Values::new(rows.iter().map(|row| row.field(column)))
 }
 
+/// Whether one of `row`'s first two fields is an id in `others`. Joined files repeat their header,
+/// so a copy of the row does not count.
+pub(super) fn recurs(row: &Row, others: &[&Row]) -> bool {
+    let mut others = others.iter().filter(|other| other.fields != row.fields);
+    let is_own = |id: &[u8]| row.leading().any(|own| own == id);
+    row.pair().is_some() && others.any(|other| other.leading().any(is_own))
+}
+
+/// Whether a field of `row` stands again in the same column of another row.
+pub(super) fn repeats_in_a_column(row: &Row, others: &[&Row]) -> bool {
+    let repeats = |(own, other): (&Vec<u8>, &Vec<u8>)| !own.is_empty() && own == other;
+    (others.iter()).any(|other| {
+        other.fields != row.fields && row.fields.iter().zip(&other.fields).any(repeats)
+    })
+}
+
 pub(super) struct Sample<'a> {
     pub separator: Separator,
     /// The rows that are neither empty nor marked as `# text` is.
     pub rows: Vec<Row<'a>>,
-    /// The last such comment above the first unmarked row, less its mark: it may name the columns.
+    /// The last marked line above the first unmarked row, less its mark: it may name the columns.
     pub commented_header: Option<Row<'a>>,
     /// 1 if the first line states the separator, else 0.
     pub directive_lines: u64,
@@ -121,75 +138,66 @@ impl<'a> Sample<'a> {
             Some(_) => &[],
         };
         let split = |separator| Self::split(Lines::new(text), separator);
+        let splits = |sample: &Self| {
+            let is_split = |row: &Row| row.mark == Mark::None && row.width > 1;
+            sample.rows.iter().any(is_split) || sample.most(|row| row.width > 1)
+        };
         let best = tiers.iter().find_map(|tier| {
             // Of equals, `max_by_key` keeps the last.
             (tier.iter().rev().map(|&separator| split(separator)))
-                .filter(|sample| {
-                    sample
-                        .rows
-                        .iter()
-                        .any(|row| row.mark == Mark::None && row.width > 1)
-                        || sample.most(|row| row.width > 1)
-                })
-                .max_by_key(|sample| {
-                    (
-                        sample.most(|row| row.is_pair_of(known)),
-                        sample.merit(suggested),
-                    )
-                })
+                .filter(splits)
+                .max_by_key(|sample| sample.merit(suggested, known))
         });
         best.unwrap_or_else(|| split(S::Spaces))
     }
 
+    /// Each line is one field.
+    pub fn of_lines(text: &'a [u8]) -> Self {
+        Self::split(Lines::new(text), Separator::LINE)
+    }
+
     fn split(mut lines: Lines<'a>, separator: Separator) -> Self {
-        let mut splitter = Splitter::new(separator);
-        let mut sample = Self {
-            separator,
-            rows: Vec::new(),
-            commented_header: None,
-            directive_lines: lines.number(),
-        };
-        let mut above_data = true;
-        while !lines.rest().is_empty() && sample.rows.len() < SAMPLE_ROWS {
+        let (mut splitter, directive_lines) = (Splitter::new(separator), lines.number());
+        let (mut rows, mut commented_header, mut is_above_data) = (Vec::new(), None, true);
+        while !lines.rest().is_empty() && rows.len() < SAMPLE_ROWS {
             let (rest, line) = (lines.rest(), lines.number() + 1);
             let text = &rest[..line_length(rest)];
-            let mark = Mark::of(text, separator);
-            let record = match mark {
-                Mark::None => rest,
-                Mark::Joined => text,
-                Mark::Spaced => {
-                    &text[text.iter().take_while(|b| b.is_ascii_punctuation()).count()..]
-                }
-            };
-            // Bad quoting is reported when the rows are read.
-            let length = splitter.split(record).ok();
-            lines.pass_several(length.filter(|_| mark == Mark::None).unwrap_or(text.len()));
-            if length.is_none() && mark == Mark::None {
-                sample.rows.push(Row::unsplit(text, line));
-            }
-            if length.is_none() || splitter.fields().all(<[u8]>::is_empty) {
+            if text.is_empty() {
+                lines.pass(0);
                 continue;
             }
-            let row = Row {
+            let mark = Mark::of(text, separator);
+            // Bad quoting is reported when the rows are read. Till then, the row has no fields.
+            let record = if mark == Mark::None { rest } else { text };
+            let length = splitter.split(record).ok();
+            lines.pass_several(length.unwrap_or(text.len()));
+            let row = |splitter: &Splitter, width: usize| Row {
                 text,
                 line,
                 last_line: lines.number(),
                 mark,
-                width: splitter.width(),
-                fields: splitter
-                    .fields()
-                    .take(SAMPLE_COLUMNS)
+                width,
+                fields: (splitter.fields().take(width.min(SAMPLE_COLUMNS)))
                     .map(<[u8]>::to_vec)
                     .collect(),
             };
-            above_data &= mark != Mark::None;
-            match mark {
-                Mark::Spaced if above_data => sample.commented_header = Some(row),
-                Mark::Spaced => {}
-                _ => sample.rows.push(row),
+            let is_empty = length.is_some() && splitter.fields().all(<[u8]>::is_empty);
+            if mark != Mark::Spaced && !is_empty {
+                is_above_data &= mark != Mark::None;
+                rows.push(row(&splitter, length.map_or(0, |_| splitter.width())));
+            }
+            let bare = &text[text.iter().take_while(|byte| b"#%/".contains(byte)).count()..];
+            let may_name = mark != Mark::None && bare.iter().any(u8::is_ascii_alphabetic);
+            if is_above_data && may_name && splitter.split(bare).is_ok() {
+                commented_header = Some(row(&splitter, splitter.width()));
             }
         }
-        sample
+        Self {
+            separator,
+            rows,
+            commented_header: commented_header.filter(|_| !is_above_data),
+            directive_lines,
+        }
     }
 
     /// Whether more rows may follow.
@@ -204,12 +212,8 @@ impl<'a> Sample<'a> {
 
     pub fn plain_below(&self, line: u64) -> Vec<&Row<'a>> {
         let below = || self.rows.iter().filter(move |row| row.line > line);
-        let plain: Vec<_> = below().filter(|row| row.mark == Mark::None).collect();
-        if plain.is_empty() {
-            below().collect()
-        } else {
-            plain
-        }
+        let has_plain = below().any(|row| row.mark == Mark::None);
+        (below().filter(|row| row.mark == Mark::None || !has_plain)).collect()
     }
 
     /// The plain rows without the first few, which may be titles.
@@ -223,8 +227,12 @@ impl<'a> Sample<'a> {
         body.iter().filter(|row| holds(row)).count() * 2 > body.len()
     }
 
+    pub fn fits_width(&self, row: &Row) -> bool {
+        self.most(|other| other.width == row.width)
+    }
+
     /// How well the separator fits; the earlier a sign, the more it weighs.
-    fn merit(&self, suggested: Option<Format>) -> impl Ord + use<> {
+    fn merit(&self, suggested: Option<Format>, known: Option<&Ids>) -> ([bool; 10], usize) {
         let spaces = self.separator == Separator::Spaces;
         let body = self.body();
         let last_width = body.last().map_or(0, |row| row.width);
@@ -235,53 +243,25 @@ impl<'a> Sample<'a> {
         };
         let splits = self.most(|row| row.width > 1) || as_named && last_width > 1;
         let mut first_rows = self.rows.iter().take(MAX_PREAMBLE_ROWS);
-        let header = first_rows.find(|row| row.has_usual_names());
+        let header = first_rows.find(|row| row.has_usual_names() || row.is_our_header());
         let fits_header = header.is_some_and(|header| {
             let mut below = self.plain_below(header.line).into_iter();
             below.all(|row| row.width == header.width)
         });
         let is_integer = |field: &[u8]| field.iter().all(|&b| b.is_ascii_digit() || b == b'-');
-        let integers = self.most(|row| {
-            row.pair()
-                .is_some_and(|pair| pair.into_iter().all(is_integer))
-        });
-        // NetworkX writes a dictionary, with its commas, after each edge.
-        let dictionaries = spaces && self.most(|row| row.field(2).starts_with(b"{"));
-        let uniform = body.iter().all(|row| row.width == last_width);
-        // As in `Doe, Jane;Roe, John`.
-        let prose = |row: &Row| {
-            row.text
-                .windows(2)
-                .any(|w| self.separator == Separator::Byte(w[0]) && w[1] == b' ')
-        };
-        let tabs = self.separator == Separator::TAB;
-        (
-            [
-                splits,
-                fits_header,
-                integers,
-                header.is_some(),
-                dictionaries,
-                !spaces,
-                tabs,
-                uniform,
-                !self.most(prose),
-            ],
-            last_width,
-        )
-    }
-}
-
-impl<'a> Row<'a> {
-    /// Stands for a line that cannot be split, so that it is neither a title nor a header.
-    fn unsplit(text: &'a [u8], line: u64) -> Self {
-        Self {
-            text,
-            line,
-            last_line: line,
-            mark: Mark::None,
-            width: 0,
-            fields: Vec::new(),
-        }
+        let signs = [
+            self.most(|row| row.is_pair_of(known)),
+            splits,
+            fits_header,
+            self.most(|row| row.pair().is_some() && row.leading().all(is_integer)),
+            header.is_some(),
+            // NetworkX writes a dictionary, with its commas, after each edge.
+            spaces && self.most(|row| row.field(2).starts_with(b"{")),
+            !spaces,
+            self.separator == Separator::TAB,
+            body.iter().all(|row| row.width == last_width),
+            !self.most(|row| self.separator.is_prose(row.text)),
+        ];
+        (signs, last_width)
     }
 }

@@ -1,54 +1,53 @@
-//! First rows that look like something other than an edge list: errors where that is sure, and
-//! warnings where it is not.
+//! Refuses first rows that look like something other than an edge list.
 
-use super::super::fault::{Fault, Parsed, Quoted};
-use super::super::text::{Lines, is_number, unsigned};
 use super::fields::Separator;
-use super::preamble::recurs;
 use super::sample::{Row, Sample, values};
+use crate::io::fault::{Fault, Parsed};
+use crate::io::rows::IdRule;
+use crate::io::text::{is_number, unsigned};
+use crate::io::{Format, Remedy};
 
 /// Fewer rows than this have any shape by chance.
 const MIN_ROWS: usize = 3;
 
-/// The first edge may be a header if it is text, or is the `0,1` of pandas' unnamed columns.
-pub(super) fn header(data: &[&Row], columns: [usize; 2], separator: Separator) -> Option<String> {
-    let (row, below) = data.split_first()?;
-    let ids = columns.map(|column| row.field(column));
-    let may_be_numbered = separator != Separator::Spaces
-        && row.numbers_its_columns()
-        && !below.is_empty()
-        && !recurs(row, below);
-    let [from, to] = ids.map(Quoted);
-    (may_be_numbered || !ids.into_iter().all(is_number)).then(|| {
-        format!(
-            "line {}: the first row, split at {}, is read as an edge from {from} to {to}; \
-             --header or --no-header settles whether it is a header",
-            row.line,
-            separator.name()
-        )
-    })
-}
-
 /// Refuses tables that are a graph in another form. `data` are the rows below the preamble.
-pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row]) -> Parsed<()> {
-    /// Two weighted edges with their times have fewer fields.
-    const MIN_TRANSPOSED_WIDTH: usize = 5;
+pub(super) fn refuse_other_forms(
+    sample: &Sample,
+    data: &[&Row],
+    is_format_stated: bool,
+) -> Parsed<()> {
     refuse_multiline_lists(data)?;
+    refuse_split_ids(data)?;
     let plain = sample.plain();
-    let (row, form) = match plain.first() {
-        Some(row) if is_labelled_matrix(row, &plain[1..], sample.is_full()) => (
-            row,
-            "an adjacency matrix, which is not supported; write its entries as rows of source and \
-             target, or save it with SciPy's save_npz",
-        ),
-        Some(row) if is_transposed(&plain, MIN_TRANSPOSED_WIDTH) => (
-            row,
-            "a row of sources above a row of targets; transpose it, to one edge a row",
-        ),
-        _ => return Ok(()),
+    let Some(first) = plain.first() else {
+        return Ok(());
     };
-    let reason = format!("the file looks like {form}; --columns reads it as it stands");
-    Err(Fault::at(row.line, reason))
+    let is_one_cell = |row: &Row| {
+        row.width == 1
+            && row.text.starts_with(b"\"")
+            && row.field(0).iter().any(|byte| b",;|\t".contains(byte))
+    };
+    if sample.most(is_one_cell) {
+        let reason = "each row is in quotes as a whole, as when a spreadsheet has it in one cell; split it into columns";
+        return Err(Fault::at(first.line, reason));
+    }
+    if sample.separator == Separator::Spaces && !is_format_stated {
+        refuse_spaced_ids_between_tabs(data)?;
+    }
+    let form = if is_labelled_matrix(first, &plain[1..], sample.is_full()) || is_bare_matrix(data) {
+        "an adjacency matrix, which is not supported; write its entries as rows of source and \
+         target, or save it with SciPy's save_npz"
+    } else if is_transposed(&plain) {
+        "a row of sources above a row of targets; transpose it, to one edge a row"
+    } else {
+        return Ok(());
+    };
+    Err(
+        Fault::at(first.line, format!("the file looks like {form}")).advise(
+            Remedy::Columns(Some([1, 2])),
+            "reads one edge from each row",
+        ),
+    )
 }
 
 /// NetworkX's form that gives a vertex and its degree, and then a line to each neighbour.
@@ -66,26 +65,31 @@ pub(super) fn refuse_multiline_lists(rows: &[&Row]) -> Parsed<()> {
 }
 
 /// Tuples such as `(0, 1)`, which fall apart at the separator.
-pub(super) fn refuse_split_ids(rows: &[&Row], column: usize) -> Parsed<()> {
+pub(super) fn refuse_split_ids(rows: &[&Row]) -> Parsed<()> {
     let is_split = |row: &&&Row| {
-        let id = row.field(column);
         let opens = |[open, close]: [u8; 2]| {
-            id.first() == Some(&open) && !id.contains(&close) && row.text.contains(&close)
+            let is_open = |id: &[u8]| id[0] == open && !id.contains(&close);
+            row.leading().any(is_open) && row.text.contains(&close)
         };
         !row.text.contains(&b'"') && [*b"()", *b"[]"].into_iter().any(opens)
     };
     let mut split = rows.iter().filter(is_split);
-    match split.next() {
-        Some(row) if 2 * (split.count() + 1) > rows.len() => Err(Fault::at(
-            row.line,
-            format!(
-                "the id {} opens a bracket that closes in another field; put such ids in quotes, \
-                 or separate them by tabs",
-                Quoted(row.field(column))
-            ),
-        )),
-        _ => Ok(()),
-    }
+    let Some(row) = (split.next()).filter(|_| 2 * (split.count() + 1) > rows.len()) else {
+        return Ok(());
+    };
+    let cause = "a bracket opens in one field and closes in another";
+    Err(Fault::at(row.line, cause).hint("put such ids in quotes, or separate them by tabs"))
+}
+
+/// `Edges: 4`, `(4 rows)`, `Total,4` and the like.
+pub(super) fn is_labelled_count(pair: [&[u8]; 2]) -> bool {
+    const LABELS: &str =
+        "arcs,count,edges,grand total,links,nodes,records,row,rows,sum,total,totals,vertices";
+    let bare = |word| String::from_utf8_lossy(word).replace(['(', ')', ':', '.'], "");
+    let is_label = |word| (LABELS.split(',')).any(|own| own.eq_ignore_ascii_case(&bare(word)));
+    let [first, second] = pair.map(|word| is_number(bare(word).as_bytes()));
+    let is_bracketed = pair[0].starts_with(b"(") && !pair[0].ends_with(b")");
+    first && (is_label(pair[1]) || is_bracketed && !second) || second && is_label(pair[0])
 }
 
 /// The rows are labelled as `top` labels the columns, and hold numbers.
@@ -109,86 +113,60 @@ fn is_zero(field: &[u8]) -> bool {
     field.iter().all(|byte| b"0.e+".contains(byte))
 }
 
+/// As many columns as rows, with bits for entries or zeros on the diagonal.
+fn is_bare_matrix(rows: &[&Row]) -> bool {
+    let is_bit = |field: &[u8]| matches!(field, b"0" | b"1" | b"0.0" | b"1.0");
+    let fits = |(row, at): (&&Row, usize)| {
+        row.width >= rows.len()
+            && row.width == rows[0].width
+            && (row.filled().all(is_bit) || is_zero(row.field(at)))
+    };
+    rows.len() >= MIN_ROWS && rows.iter().zip(0..).all(fits)
+}
+
 /// Two long rows of numbers, or three far longer ones, with weights or a header.
-fn is_transposed(rows: &[&Row], min_width: usize) -> bool {
+fn is_transposed(rows: &[&Row]) -> bool {
     let fits = |row: &&Row| {
         row.width == rows[0].width
-            && row.filled().count() >= min_width * (rows.len() - 1)
+            && row.filled().count() >= 4 * (rows.len() - 1)
             && row.filled().skip(1).all(is_number)
     };
     matches!(rows.len(), 2 | 3) && rows.iter().all(fits)
 }
 
-/// Rows of many different lengths, with ids after the second, are more likely lists of neighbours.
-pub(super) fn are_adjacency_lists(data: &[&Row]) -> bool {
-    let mut lengths: Vec<_> = data.iter().map(|row| row.filled().count()).collect();
-    lengths.sort_unstable();
-    lengths.dedup();
-    let integers = (data.iter().flat_map(|row| row.filled()).flatten()).all(u8::is_ascii_digit);
-    let names_vertices = || values(data, 0).overlap_clearly(&values(data, 2));
-    lengths.len() >= MIN_ROWS && (integers || names_vertices())
-}
-
-/// A warning for rows that may not be one edge each.
-pub(super) fn other_form(data: &[&Row], has_header: bool) -> Option<String> {
-    let is_bit = |field: &[u8]| matches!(field, b"0" | b"1" | b"0.0" | b"1.0");
-    let is_matrix_row = |(row, at): (&&Row, usize)| {
-        row.width >= data.len()
-            && (is_bit(row.field(0)) && is_bit(row.field(1))
-                || row.width == data[0].width && is_zero(row.field(at)))
-    };
-    let form = if !has_header && are_adjacency_lists(data) {
-        "adjacency lists, which --format adjlist or --format metis reads"
-    } else if data.len() >= MIN_ROWS && data.iter().zip(0..).all(is_matrix_row) {
-        "an adjacency matrix, which is not supported"
-    } else if !has_header && is_transposed(data, 4) {
-        "a row of sources above a row of targets, which you would have to transpose"
-    } else {
-        return None;
-    };
-    Some(format!(
-        "the rows look like {form}, but each is read as one edge; --columns 1,2 confirms this reading"
-    ))
-}
-
-/// Lists such as `1<tab>2,3,4`, which have two separators.
-pub(super) fn lists_within_fields(rows: &[&Row]) -> Option<String> {
-    let is_list = |field: &[u8]| {
-        let mut parts = field.split(|byte| b", \t".contains(byte));
-        unsigned(field).is_none() && parts.all(|part| part.iter().all(u8::is_ascii_digit))
-    };
-    let row = (rows.iter()).find(|row| !row.text.contains(&b'"') && row.filled().any(is_list))?;
-    Some(format!(
-        "line {}: {} has an id that looks like several; use one separator throughout",
-        row.line,
-        Quoted(row.text)
-    ))
-}
-
-/// The line above `first_row` that calls the graph undirected.
-pub(super) fn undirected_remark(text: &[u8], first_row: u64) -> Option<String> {
-    let says_so = |line: &[u8]| {
-        let line = String::from_utf8_lossy(line).to_lowercase();
-        let mut words = line.split(|c: char| !c.is_alphabetic());
-        words.any(|word| matches!(word, "undirected" | "symmetric" | "sym"))
-            && !line.replace(' ', "").contains("undirected:false")
-    };
-    let (number, _) = ((1..first_row).zip(Lines::new(text))).find(|(_, line)| says_so(line))?;
-    Some(format!("line {number}"))
-}
-
 /// Rows that were split at spaces, although each has as many tabs and an id may hold a space.
-pub(super) fn spaced_ids_between_tabs(data: &[&Row]) -> Option<String> {
-    let tabs = |row: &&Row| row.text.iter().filter(|&&byte| byte == b'\t').count();
-    let count = tabs(data.first()?);
-    if count == 0 || data.iter().any(|row| tabs(row) != count) {
-        return None;
-    }
+fn refuse_spaced_ids_between_tabs(rows: &[&Row]) -> Parsed<()> {
+    let tabs = |row: &Row| Separator::TAB.fields_after(row.text.trim_ascii());
     let is_spaced = |field: &[u8]| field.trim_ascii().contains(&b' ');
     let has_spaced_id = |row: &&&Row| row.text.split(|&b| b == b'\t').take(2).any(is_spaced);
-    let line = data.iter().find(has_spaced_id)?.line;
-    Some(format!(
-        "line {line} has both tabs and spaces, and was split at both; if an id holds a space, \
-         pass --format tsv, and otherwise --format snap"
-    ))
+    match rows.iter().find(has_spaced_id) {
+        Some(row) if tabs(row) > 0 && rows.iter().all(|other| tabs(other) == tabs(row)) => {
+            Err(Fault::at(
+                row.line,
+                "the row has both tabs and spaces, and an id may hold a space",
+            )
+            .advise(Remedy::Format(Some(Format::Tsv)), "splits it at tabs")
+            .advise(Remedy::Format(Some(Format::Snap)), "at both"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A spreadsheet keeps 15 digits of a number, and shows zeros for the rest.
+pub(super) fn refuse_zeroed_digits(rows: &[&Row], ends: [usize; 2]) -> Parsed<()> {
+    const KEPT: usize = 15;
+    let ids = rows
+        .iter()
+        .flat_map(|row| ends.map(|end| (row.line, row.field(end))));
+    let long = ids.filter(|(_, id)| id.len() > KEPT + 1 && id.iter().all(u8::is_ascii_digit));
+    let are_zeroed = long
+        .clone()
+        .all(|(_, id)| id[KEPT..].iter().all(|&digit| digit == b'0'));
+    let mut full = long.filter(|(_, id)| id[KEPT - 1] != b'0');
+    match full.next() {
+        Some((line, id)) if are_zeroed && full.any(|other| other.1 != id) => {
+            Err(IdRule::rounded(id).on_line(line))
+        }
+        _ => Ok(()),
+    }
 }

@@ -8,5 +8,6 @@ pub(super) use blocks::Blocks;
 #[cfg(any(feature = "graphml", feature = "parquet"))]
 pub(super) use blocks::MAX_LINE_BYTES;
 pub(super) use words::{
-    count, index, is_missing, is_number, is_space, is_value, leading_digits, trim, unsigned, words,
+    count, index, is_missing, is_missing_word, is_number, is_space, is_value, leading_digits, trim,
+    unsigned, words,
 };

@@ -8,15 +8,20 @@ pub(in crate::io) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | 0x0b | 0x0c | 0x1a)
 }
 
-/// Strips padding: spaces, no-break spaces, and the byte-order marks that joining files leaves.
+/// Strips padding: spaces, no-break and zero-width spaces, and byte-order marks.
 #[inline]
 pub(in crate::io) fn trim(mut text: &[u8]) -> &[u8] {
+    if let [b'!'..=b'~', .., b'!'..=b'~'] = text {
+        return text;
+    }
     loop {
         text = match text {
             [first, rest @ ..] if is_space(*first) => rest,
             [rest @ .., last] if is_space(*last) => rest,
             [0xc2, 0xa0, rest @ ..] | [rest @ .., 0xc2, 0xa0] => rest,
-            [0xef, 0xbb, 0xbf, rest @ ..] => rest,
+            [0xef, 0xbb, 0xbf, rest @ ..] | [rest @ .., 0xef, 0xbb, 0xbf] => rest,
+            [0xe2, 0x80, 0x8b, rest @ ..] | [rest @ .., 0xe2, 0x80, 0x8b] => rest,
+            [0xe2, 0x81, 0xa0, rest @ ..] | [rest @ .., 0xe2, 0x81, 0xa0] => rest,
             _ => return text,
         };
     }
@@ -108,12 +113,27 @@ pub(in crate::io) fn is_number(word: &[u8]) -> bool {
     word.iter().any(u8::is_ascii_digit) && text.parse::<f64>().is_ok()
 }
 
-/// Whether a field is empty, or is how R, pandas, databases or spreadsheets write that it is.
+/// Whether a field is how R, pandas, databases or spreadsheets write that there is no value.
+#[inline]
+pub(in crate::io) fn is_missing_word(field: &[u8]) -> bool {
+    matches!(
+        field,
+        b"NA" | b"N/A" | b"n/a" | b"<NA>" | b"NaN" | b"nan" | b"NaT" | b"None" | b"\\N"
+    ) || matches!(
+        field,
+        b"NULL" | b"null" | b"(null)" | b"[NULL]" | b"<null>" | b"undefined"
+    ) || matches!(
+        field,
+        b"#N/A" | b"#NV" | b"#REF!" | b"#VALUE!" | b"#NAME?" | b"#NUM!" | b"#NULL!" | b"#DIV/0!"
+    )
+}
+
+/// Whether a field of a column of numbers stands for no value. Among names, `Nan` and `-` may be some.
 pub(in crate::io) fn is_missing(field: &[u8]) -> bool {
-    const WORDS: [&str; 9] = [
-        "", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n",
+    const WORDS: [&str; 11] = [
+        "", "na", "n/a", "nan", "null", "none", "nil", "missing", "-", "?", ".",
     ];
-    (WORDS.iter()).any(|word| word.as_bytes().eq_ignore_ascii_case(field))
+    is_missing_word(field) || (WORDS.iter()).any(|word| word.as_bytes().eq_ignore_ascii_case(field))
 }
 
 /// Whether a word can be a weight. Weights are ignored, so this only looks for what no number has.

@@ -10,10 +10,12 @@ use parquet::schema::types::ColumnDescriptor;
 
 use super::damaged;
 use super::pages::{Chunks, Dictionary, Pages};
+use crate::IdType;
+use crate::io::Remedy;
 use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::ids::Id;
-use crate::io::options::Options;
-use crate::io::text::{MAX_LINE_BYTES, is_missing};
+use crate::io::rows::IdRule;
+use crate::io::text::MAX_LINE_BYTES;
 
 const NUMBERS_PER_BATCH: usize = 1 << 12;
 /// Few, since each may be decoded into a long text of its own.
@@ -26,6 +28,7 @@ enum Meaning {
     Unsigned,
     Decimal { scale: i32 },
     Float,
+    Boolean,
     Uuid,
     Text,
 }
@@ -45,6 +48,7 @@ impl Meaning {
             }
             (Type::INT32 | Type::INT64, _) => Self::Signed,
             (Type::FLOAT | Type::DOUBLE, _) => Self::Float,
+            (Type::BOOLEAN, _) => Self::Boolean,
             (Type::BYTE_ARRAY, _) => Self::Text,
             (Type::FIXED_LEN_BYTE_ARRAY, _) if logical == Some(&LogicalType::Uuid) => Self::Uuid,
             (stored, _) => return Err(stored.to_string()),
@@ -60,19 +64,32 @@ fn is_time(column: &ColumnDescriptor) -> bool {
     )
 }
 
-pub(super) fn check_type(column: &ColumnDescriptor, numeric_ids: bool) -> Parsed<()> {
-    let (found, remedy) = match Meaning::of(column) {
-        Ok(Meaning::Float) if !numeric_ids => (
-            column.physical_type().to_string(),
-            "--numeric-ids reads whole numbers, and ",
-        ),
-        Ok(_) => return Ok(()),
-        Err(found) => (found, ""),
+/// The type of the ids in `column`. Whole floats and decimals are integers.
+pub(super) fn id_type(column: &ColumnDescriptor) -> Parsed<IdType> {
+    use ConvertedType::*;
+    let stored_bits = if column.physical_type() == Type::INT32 {
+        32
+    } else {
+        64
     };
+    let found = match (Meaning::of(column), column.converted_type()) {
+        (Ok(Meaning::Signed), INT_8) => return Ok(IdType::Signed(8)),
+        (Ok(Meaning::Signed), INT_16) => return Ok(IdType::Signed(16)),
+        (Ok(Meaning::Signed), UINT_8) => return Ok(IdType::Unsigned(8)),
+        (Ok(Meaning::Signed), UINT_16) => return Ok(IdType::Unsigned(16)),
+        (Ok(Meaning::Signed), _) => return Ok(IdType::Signed(stored_bits)),
+        (Ok(Meaning::Unsigned), _) => return Ok(IdType::Unsigned(stored_bits)),
+        (Ok(Meaning::Float), _) => return Ok(IdType::Signed(64)),
+        (Ok(Meaning::Decimal { .. }), _) => return Ok(IdType::Signed(128)),
+        (Ok(Meaning::Uuid | Meaning::Text), _) => return Ok(IdType::Text),
+        (Ok(Meaning::Boolean), _) => "true and false".into(),
+        (Err(found), _) => found,
+    };
+    let name = Quoted(column.name().as_bytes());
     Err(Fault::new(format!(
-        "expected integers or strings in column {}, found {found}; {remedy}--columns chooses the endpoints",
-        Quoted(column.name().as_bytes())
-    )))
+        "expected integers or strings in column {name}, found {found}"
+    ))
+    .advise(Remedy::Columns(None), "says which are the ends"))
 }
 
 /// One value.
@@ -88,9 +105,9 @@ pub(super) enum Cell<'a> {
 
 impl<'a> Cell<'a> {
     #[inline]
-    pub fn is_missing(self, options: &Options) -> bool {
+    pub fn is_missing(self, rule: &IdRule) -> bool {
         match self {
-            Self::Text(text, _) => text.is_empty() || options.numeric_ids && is_missing(text),
+            Self::Text(text, _) => rule.is_missing(text),
             _ => matches!(self, Self::Null),
         }
     }
@@ -105,18 +122,22 @@ impl<'a> Cell<'a> {
     }
 
     #[inline]
-    pub fn id(self, options: &Options) -> Parsed<Id<'a>> {
+    pub fn id(self, rule: &IdRule) -> Parsed<Id<'a>> {
         match self {
             Self::Integer(id) => Ok(id),
             Self::Text(text, _) if text.len() > MAX_LINE_BYTES => Err(Fault::new(format!(
                 "the id is longer than the limit of {} MiB",
                 MAX_LINE_BYTES >> 20
             ))),
-            Self::Text(text, _) => options.checked_id(text),
-            _ => Err(Fault::expected(
-                "a whole number that its type holds exactly",
-                Some(&self.spelt()),
-            )),
+            Self::Text(text, _) if str::from_utf8(text).is_err() => {
+                Err(Fault::expected("an id in UTF-8", Some(text)))
+            }
+            Self::Text(text, _) => rule.id(text),
+            Self::Inexact(value) if value.fract() == 0.0 => Err(Fault::new(format!(
+                "the id {value} is too long for its type, and may have been rounded; store the ids as integers"
+            ))),
+            _ => Err(Fault::expected("a whole number", Some(&self.spelt()))
+                .advise(Remedy::Columns(None), "says which columns are the ends")),
         }
     }
 
@@ -132,7 +153,7 @@ impl<'a> Cell<'a> {
 }
 
 /// The values of a batch that are not null.
-enum Batch {
+enum Stored {
     Integers(Vec<i64>),
     /// With the power of two up to which their type holds every integer.
     Floats(Vec<f64>, u32),
@@ -147,7 +168,7 @@ pub(super) struct Column {
     full_level: i16,
     /// A level for each row of the batch, unless the column has no nulls.
     levels: Vec<i16>,
-    batch: Batch,
+    batch: Stored,
     /// The batch's length, the next row in it, and the next value.
     rows: usize,
     row: usize,
@@ -168,7 +189,7 @@ impl Column {
             reader: get_column_reader(descriptor, Box::new(pages)),
             dictionary,
             levels: Vec::new(),
-            batch: Batch::Integers(Vec::new()),
+            batch: Stored::Integers(Vec::new()),
             rows: 0,
             row: 0,
             value: 0,
@@ -188,24 +209,24 @@ impl Column {
         let at = self.value;
         self.value += 1;
         Ok(match (&self.batch, self.meaning) {
-            (Batch::Integers(values), Meaning::Unsigned) => {
+            (Stored::Integers(values), Meaning::Unsigned) => {
                 Cell::Integer(Id::Unsigned(values[at] as u64))
             }
-            (Batch::Integers(values), Meaning::Decimal { scale }) => {
+            (Stored::Integers(values), Meaning::Decimal { scale }) => {
                 decimal(values[at].into(), scale, &mut self.spelling)?
             }
-            (Batch::Integers(values), _) => Cell::Integer(values[at].into()),
-            (Batch::Floats(values, exact_bits), _) => float(values[at], *exact_bits),
-            (Batch::Bytes(values), Meaning::Decimal { scale }) => {
+            (Stored::Integers(values), _) => Cell::Integer(values[at].into()),
+            (Stored::Floats(values, exact_bits), _) => float(values[at], *exact_bits),
+            (Stored::Bytes(values), Meaning::Decimal { scale }) => {
                 decimal(big_endian(values[at].data())?, scale, &mut self.spelling)?
             }
-            (Batch::Bytes(values), Meaning::Uuid) => {
+            (Stored::Bytes(values), Meaning::Uuid) => {
                 let uuid = uuid::Uuid::from_slice(values[at].data()).map_err(damaged)?;
                 self.spelling.resize(uuid::fmt::Hyphenated::LENGTH, 0);
                 uuid.hyphenated().encode_lower(&mut self.spelling);
                 Cell::Text(&self.spelling, self.dictionary.place_of(values[at].data()))
             }
-            (Batch::Bytes(values), _) => {
+            (Stored::Bytes(values), _) => {
                 let text = values[at].data();
                 Cell::Text(text, self.dictionary.place_of(text))
             }
@@ -228,31 +249,34 @@ impl Column {
         let (numbers, texts) = (NUMBERS_PER_BATCH, TEXTS_PER_BATCH);
         self.batch = match &mut self.reader {
             Int32ColumnReader(reader) if self.meaning == Meaning::Unsigned => {
-                Batch::Integers(read(reader, numbers, levels, rows, |id| {
+                Stored::Integers(read(reader, numbers, levels, rows, |id| {
                     (id as u32).into()
                 })?)
             }
             Int32ColumnReader(reader) => {
-                Batch::Integers(read(reader, numbers, levels, rows, i64::from)?)
+                Stored::Integers(read(reader, numbers, levels, rows, i64::from)?)
             }
             Int64ColumnReader(reader) => {
-                Batch::Integers(read(reader, numbers, levels, rows, |id| id)?)
+                Stored::Integers(read(reader, numbers, levels, rows, |id| id)?)
             }
-            FloatColumnReader(reader) => Batch::Floats(
+            FloatColumnReader(reader) => Stored::Floats(
                 read(reader, numbers, levels, rows, f64::from)?,
                 f32::MANTISSA_DIGITS,
             ),
-            DoubleColumnReader(reader) => Batch::Floats(
+            DoubleColumnReader(reader) => Stored::Floats(
                 read(reader, numbers, levels, rows, |id| id)?,
                 f64::MANTISSA_DIGITS,
             ),
             ByteArrayColumnReader(reader) => {
-                Batch::Bytes(read(reader, texts, levels, rows, |id| id)?)
+                Stored::Bytes(read(reader, texts, levels, rows, |id| id)?)
             }
             FixedLenByteArrayColumnReader(reader) => {
-                Batch::Bytes(read(reader, texts, levels, rows, ByteArray::from)?)
+                Stored::Bytes(read(reader, texts, levels, rows, ByteArray::from)?)
             }
-            BoolColumnReader(_) | Int96ColumnReader(_) => {
+            BoolColumnReader(reader) => {
+                Stored::Integers(read(reader, numbers, levels, rows, i64::from)?)
+            }
+            Int96ColumnReader(_) => {
                 return Err(damaged("a column's type contradicts its meaning"));
             }
         };

@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::{Rows, Table, outline};
-use crate::io::Dataset;
+use crate::io::columns::Columns;
 use crate::io::content::Content;
 use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::ids::Numbering;
 use crate::io::load::Load;
+use crate::io::rows::IdRows;
 use crate::io::source::expansion::Expansion;
 
-pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<Dataset> {
+pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<IdRows> {
     let mut parts = Vec::new();
     find_parts(folder, &mut parts)?;
     parts.sort();
@@ -29,19 +31,27 @@ pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<Datas
     })??;
     let inside = path.strip_prefix(folder).unwrap_or(path).parent();
     let partition = inside.and_then(|inside| Some(inside.to_str()?.split_once('=')?.0));
-    let names = outline::ends(&first, partition, load)?.map(|end| &first.names[end]);
+    let columns = outline::columns(&first, partition, load)?;
 
-    let (numbering, options) = (load.options.numbering(), load.options);
+    let (numbering, load) = (Numbering::new(load.is_list()), &*load);
     let read_part = |table: Table| {
-        let [from, to] = names.map(|name| {
-            let found = table.names.iter().position(|own| own == name);
+        let find = |column: usize| {
+            let name = &first.names[column];
             let missing = || format!("expected a column {}, as in the other parts", Quoted(name));
-            found.ok_or_else(|| Fault::new(missing()))
-        });
-        match table.rows {
-            0 => Ok(Rows::default()),
-            _ => table.read([from?, to?], &numbering, options),
+            (table.names.iter().position(|own| own == name)).ok_or_else(|| Fault::new(missing()))
+        };
+        if table.rows == 0 {
+            return Ok(Rows::default());
         }
+        let mut own = Columns {
+            ends: [find(columns.ends[0])?, find(columns.ends[1])?],
+            direction: columns.direction,
+            kinds: None,
+        };
+        if let Some(direction) = &mut own.direction {
+            direction.column = find(direction.column)?;
+        }
+        table.read(&own, &numbering, load)
     };
     let results: Vec<_> = parts
         .par_iter()
@@ -51,7 +61,7 @@ pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<Datas
     results
         .into_iter()
         .try_for_each(|more| rows.append(more?))?;
-    rows.into_dataset(numbering, load)
+    rows.numbered(numbering, columns)
 }
 
 /// Opens one part, and names it in any error.

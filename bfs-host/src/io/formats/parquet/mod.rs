@@ -14,28 +14,28 @@ use parquet::file::metadata::{
 };
 use rayon::prelude::*;
 
-use super::super::Dataset;
+use super::super::columns::{Columns, Leads};
 use super::super::content::Content;
 use super::super::fault::{Fault, Parsed, Quoted};
 use super::super::ids::{Gatherer, Numbering, PendingEdges};
 use super::super::load::Load;
-use super::super::options::Options;
+use super::super::rows::{Claims, IdRows, IdRule, Tally};
 use super::super::source::Source;
 use super::super::source::expansion::PastLimit;
-use crate::Direction;
+use crate::IdType;
 use crate::support::host_memory;
 use crate::support::limits::check_arc_count;
-use column::{Cell, Column};
+use column::Column;
 pub(in crate::io) use folder::read_folder;
 use pages::Chunks;
 use panics::guarded;
 
-pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
+pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let table = Table::open(load.content(source)?)?;
-    let ends = outline::ends(&table, None, load)?;
-    let numbering = load.options.numbering();
-    let rows = table.read(ends, &numbering, load.options)?;
-    rows.into_dataset(numbering, load)
+    let columns = outline::columns(&table, None, load)?;
+    let numbering = Numbering::new(load.is_list());
+    let rows = table.read(&columns, &numbering, load)?;
+    rows.numbered(numbering, columns)
 }
 
 /// The decoder recurses once for each level of the schema, and would overflow its stack.
@@ -85,23 +85,36 @@ impl From<ParquetError> for Fault {
 #[derive(Default)]
 struct Rows {
     edges: PendingEdges,
-    incomplete: u64,
+    tally: Tally,
+    id_type: Option<IdType>,
 }
 
 impl Rows {
     fn append(&mut self, later: Self) -> Parsed<()> {
-        self.incomplete += later.incomplete;
+        self.tally.append(later.tally, 0);
+        self.id_type = self
+            .id_type
+            .into_iter()
+            .chain(later.id_type)
+            .reduce(IdType::common);
         self.edges.append(later.edges)
     }
 
-    fn into_dataset(self, numbering: Numbering, load: &mut Load) -> Parsed<Dataset> {
-        if self.edges.count() == 0 && load.options.pairs_of.is_none() {
-            return Err(Fault::new(
-                "the file holds no edges: the table has no whole rows",
-            ));
-        }
-        load.warnings.count_skipped_rows(self.incomplete);
-        load.build_numbered(numbering, self.edges, Direction::Directed)
+    fn numbered(self, numbering: Numbering, columns: Columns) -> Parsed<IdRows> {
+        let (ids, rows) = numbering.finish(self.edges)?;
+        let claims = Claims {
+            kinds: columns.kinds,
+            // A decimal past 64 bits is text.
+            id_type: self.id_type.map(|declared| {
+                if ids.id_type().is_integer() {
+                    declared
+                } else {
+                    IdType::Text
+                }
+            }),
+            ..Claims::default()
+        };
+        Ok(IdRows::new((ids, rows), self.tally, claims))
     }
 }
 
@@ -132,14 +145,17 @@ impl Table {
         })
     }
 
-    fn read(&self, ends: [usize; 2], numbering: &Numbering, options: &Options) -> Parsed<Rows> {
+    fn read(&self, columns: &Columns, numbering: &Numbering, load: &Load) -> Parsed<Rows> {
         let schema = self.metadata.file_metadata().schema_descr();
-        for end in ends {
-            column::check_type(&schema.column(end), options.numeric_ids)?;
-        }
+        let [from, to] = columns.ends.map(|end| column::id_type(&schema.column(end)));
+        let mut rows = Rows {
+            id_type: Some(from?.common(to?)),
+            ..Rows::default()
+        };
+        let rule = IdRule::new(load, false);
         check_arc_count(self.rows)?;
         self.chunks.count_rows(self.rows)?;
-        if !options.skip_incomplete {
+        if !load.options.skip_incomplete {
             host_memory::ensure_free(self.rows * size_of::<[u32; 2]>() as u64)?;
         }
         let groups = self.metadata.row_groups();
@@ -148,10 +164,9 @@ impl Table {
         });
         let results: Vec<_> = (groups.par_iter().zip(rows_before.collect::<Vec<_>>()))
             .map(|(group, rows_before)| {
-                guarded(|| self.read_group(group, rows_before, ends, numbering, options))
+                guarded(|| self.read_group(group, rows_before, columns, numbering, rule))
             })
             .collect();
-        let mut rows = Rows::default();
         results
             .into_iter()
             .try_for_each(|more| rows.append(more?))?;
@@ -162,30 +177,42 @@ impl Table {
         &self,
         group: &RowGroupMetaData,
         rows_before: u64,
-        ends: [usize; 2],
+        columns: &Columns,
         numbering: &Numbering,
-        options: &Options,
+        rule: IdRule,
     ) -> Parsed<Rows> {
-        let [from, to] = ends.map(|end| Column::open(&self.chunks, group, end));
-        let (mut from, mut to) = (from?, to?);
-        let (mut edges, mut incomplete) = (Gatherer::new(numbering), 0);
+        let open = |column| Column::open(&self.chunks, group, column);
+        let (mut from, mut to) = (open(columns.ends[0])?, open(columns.ends[1])?);
+        let mut directions = (columns.direction)
+            .map(|direction| open(direction.column).map(|cells| (direction, cells)))
+            .transpose()?;
+        let (mut edges, mut tally) = (Gatherer::new(numbering), Tally::default());
         // The provisional numbers of the entries of each column's dictionary.
         let mut known = [HashMap::new(), HashMap::new()];
         for row in (1..=group.num_rows() as u64).map(|row| rows_before + row) {
             let cells = [from.next()?, to.next()?];
-            let in_row = |side: usize, fault: Fault| {
-                let name = Quoted(&self.names[ends[side]]);
-                fault.within(format_args!("row {row}, column {name}"))
+            let in_row = |column: usize, fault: Fault| {
+                fault.within(format_args!(
+                    "row {row}, column {}",
+                    Quoted(&self.names[column])
+                ))
             };
-            let id = |side: usize| cells[side].id(options).map_err(|fault| in_row(side, fault));
-            let is_missing = |cell: &Cell| cell.is_missing(options);
-            if let Some(side) = cells.iter().position(is_missing) {
-                if !options.skip_incomplete {
-                    let reason = "expected an id, found null or nothing; --skip-incomplete passes \
-                                  over such rows";
-                    return Err(in_row(side, Fault::new(reason)));
-                }
-                incomplete += 1;
+            let leads = match &mut directions {
+                Some((direction, cells)) => direction
+                    .leads(&cells.next()?.spelt())
+                    .map_err(|fault| in_row(direction.column, fault)),
+                None => Ok(Leads::Forward),
+            };
+            let id = |side: usize| {
+                cells[side]
+                    .id(&rule)
+                    .map_err(|fault| in_row(columns.ends[side], fault))
+            };
+            if let Some(side) = cells.iter().position(|cell| cell.is_missing(&rule)) {
+                let word = cells[side].spelt();
+                (rule.allow_missing(&word, || " that is not null".into()))
+                    .map_err(|fault| in_row(columns.ends[side], fault))?;
+                tally.incomplete += 1;
             } else if cells.iter().any(|cell| cell.entry().is_some()) {
                 let mut number =
                     |side: usize| match cells[side].entry().map(|at| known[side].entry(at)) {
@@ -194,15 +221,16 @@ impl Table {
                         None => edges.number(id(side)?),
                     };
                 let numbers = [number(0)?, number(1)?];
-                edges.push_numbered(numbers)?;
+                tally.arcs(numbers, leads?, |from, to| edges.push_numbered([from, to]))?;
             } else {
-                edges.push(id(0)?, id(1)?)?;
+                tally.arcs([id(0)?, id(1)?], leads?, |from, to| edges.push(from, to))?;
             }
         }
         [from, to].into_iter().try_for_each(Column::finish)?;
         Ok(Rows {
             edges: edges.finish()?,
-            incomplete,
+            tally,
+            id_type: None,
         })
     }
 }

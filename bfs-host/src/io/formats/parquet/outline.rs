@@ -2,14 +2,15 @@
 
 use super::column::Column;
 use super::{Table, guarded};
-use crate::io::columns::{Outline, SAMPLE_ROWS, Values, may_number_rows};
+use crate::io::columns::{Columns, Outline, SAMPLE_ROWS, Values, may_number_rows};
 use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::load::Load;
 
-/// The source's column and the target's. `partition` names a column that only folders' names hold.
-pub(super) fn ends(table: &Table, partition: Option<&str>, load: &mut Load) -> Parsed<[usize; 2]> {
+/// `partition` names a column that only folders' names hold.
+pub(super) fn columns(table: &Table, partition: Option<&str>, load: &mut Load) -> Parsed<Columns> {
     let names = &table.names[..];
-    if names.len() < 2 {
+    let is_single = load.is_single();
+    if names.len() < 2 - usize::from(is_single) {
         let found = names.len();
         return Err(Fault::new(format!(
             "expected at least two columns, found {found}"
@@ -22,6 +23,7 @@ pub(super) fn ends(table: &Table, partition: Option<&str>, load: &mut Load) -> P
     let mut set_apart = partition.map(|key| format!("the partition {}", Quoted(key.as_bytes())));
     // pandas shows its index first, but stores it last.
     let candidates = match (&named_index[..], data.len()) {
+        _ if is_single => [named_index, data].concat(),
         (_, 0 | 1) if index.len() == 2 => index,
         (_, 0 | 1) => [index, data].concat(),
         ([], _) => data,
@@ -45,10 +47,7 @@ pub(super) fn ends(table: &Table, partition: Option<&str>, load: &mut Load) -> P
             Values::new(values.iter().map(Vec::as_slice))
         },
     };
-    let ends = outline.ends(load.options.columns.as_ref(), &mut load.warnings)?;
-    load.doubt_direction(outline.undirected_column(ends));
-    load.refuse_warnings()?;
-    Ok(ends)
+    outline.columns(load)
 }
 
 /// The columns that hold the levels of a data frame's index.

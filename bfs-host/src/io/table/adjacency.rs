@@ -1,53 +1,64 @@
 //! Rows that give a vertex and all its neighbours: adjacency lists, and Cytoscape's SIF.
 
-use super::super::fault::{Fault, Parsed, Quoted};
-use super::super::ids::{Gatherer, Id, Numbering, PendingEdges};
-use super::super::load::Load;
-use super::super::options::Options;
-use super::super::source::Source;
-use super::super::text::{Blocks, Lines, trim};
-use super::super::{Dataset, Format, WarningKind};
-use super::comments::begins_like_comment;
+use super::comments::{Declarations, begins_like_comment};
 use super::fields::{Separator, Splitter};
-use super::sample::{self, Sample};
+use super::preamble::header_in_doubt;
+use super::sample::{self, Row, Sample, recurs};
 use super::shapes;
-use crate::Direction;
+use crate::io::columns;
+use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::ids::{Gatherer, Id, Numbering, PendingEdges};
+use crate::io::load::Load;
+use crate::io::options::Options;
+use crate::io::rows::{Claims, IdRows, Tally};
+use crate::io::source::Source;
+use crate::io::text::{Blocks, Lines, trim, unsigned};
+use crate::io::{Format, Remedy};
 
-pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
+pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     let options = load.options;
     let mut blocks = Blocks::new(source);
     let text = blocks.look_ahead(sample::is_enough)?;
     let sample = Sample::take(text, None, None, None);
     let rows = sample.plain();
-    shapes::refuse_split_ids(&rows, 0)?;
+    shapes::refuse_split_ids(&rows)?;
     shapes::refuse_multiline_lists(&rows)?;
     if let Some(row) = rows.iter().find(|row| row.has_dictionary()) {
         let fault = Fault::expected("a vertex and its neighbours", Some(row.text));
-        return Err((fault.on_line(row.line)).hint("--format snap reads it as an edge list"));
+        return Err((fault.on_line(row.line)).advise(
+            Remedy::Format(Some(Format::Snap)),
+            "reads it as an edge list",
+        ));
     }
     let first_line = rows.first().map_or(0, |row| row.line);
-    load.doubt_direction(shapes::undirected_remark(text, first_line));
-    if load.format == Format::Adjlist && !options.numeric_ids {
-        (load.warnings).maybe(WarningKind::Format, shapes::lists_within_fields(&rows));
+    let claims = Claims {
+        is_undirected: Declarations::above(text, first_line).is_undirected,
+        ..Claims::default()
+    };
+    if load.format == Format::Adjlist && !options.exact_ids {
+        refuse_lists_within_fields(&rows)?;
     }
-    let may_be_header = rows.first().is_some_and(|row| row.has_usual_names());
-    if may_be_header && options.header.is_none() {
-        let message = format!(
-            "line {first_line}: {} is read as a vertex and its neighbours; --header or \
-             --no-header settles whether it is a header",
-            Quoted(rows[0].text)
-        );
-        load.warnings.add(WarningKind::Header, message);
-    }
+    let has_header = match (options.header, rows.split_first()) {
+        (Some(stated), _) => stated,
+        (None, Some((first, below))) if first.has_usual_names() && !recurs(first, below) => {
+            // `u v` may be a vertex and its neighbour, but `source target` are names.
+            if columns::by_role(&first.fields).is_none() {
+                let doubt = "may be a header, or a vertex and its neighbours";
+                return Err(header_in_doubt(first_line, first.text, doubt));
+            }
+            true
+        }
+        _ => false,
+    };
     let lists = Lists {
         separator: sample.separator,
         has_relation: load.format == Format::Sif,
         has_colon: rows.iter().all(|row| row.field(0).ends_with(b":")),
         options,
     };
-    let skipped = match options.header {
-        Some(true) => first_line,
-        _ => sample.directive_lines,
+    let skipped = match has_header {
+        true => first_line,
+        false => sample.directive_lines,
     };
     while blocks.lines_done() < skipped && blocks.next_line()?.is_some() {}
 
@@ -59,7 +70,29 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     if edges.count() == 0 {
         return Err(Fault::new("the file holds no vertices"));
     }
-    load.build_numbered(numbering, edges, Direction::Directed)
+    let numbered = numbering.finish(edges)?;
+    Ok(IdRows::new(numbered, Tally::default(), claims))
+}
+
+/// Lists such as `1<tab>2,3,4`, which have two separators.
+fn refuse_lists_within_fields(rows: &[&Row]) -> Parsed<()> {
+    let is_list = |field: &[u8]| {
+        let mut parts = field.split(|byte| b", \t".contains(byte));
+        unsigned(field).is_none()
+            && parts.clone().count() > 1
+            && parts.all(|part| part.iter().all(u8::is_ascii_digit))
+    };
+    match (rows.iter()).find(|row| !row.text.contains(&b'"') && row.filled().any(is_list)) {
+        Some(row) => Err(Fault::at(
+            row.line,
+            format!(
+                "{} has an id that looks like several; use one separator throughout",
+                Quoted(row.text)
+            ),
+        )
+        .advise(Remedy::ExactIds, "takes it for one")),
+        None => Ok(()),
+    }
 }
 
 struct Lists<'a> {
@@ -104,7 +137,7 @@ impl Lists<'_> {
         }
         if self.has_relation && fields.next().is_some() && fields.peek().is_none() {
             return Err(Fault::expected("a target after the relation", None)
-                .hint("--format snap reads rows of two ids"));
+                .advise(Remedy::Format(Some(Format::Snap)), "reads rows of two ids"));
         }
         // A self-loop gives the vertex a number, and no edge.
         let targets = [vertex].into_iter().chain(fields);

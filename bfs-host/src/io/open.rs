@@ -1,0 +1,198 @@
+//! Opens a file, a folder, a stream or a member of an archive, and hands it to its parser.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::archive::Archive;
+use super::fault::{Fault, Parsed};
+use super::load::{Listing, Load, Origin};
+use super::options::Options;
+use super::rows::IdRows;
+use super::source::Source;
+use super::{
+    Dataset, Format, Remedy, VertexList, Warning, WarningKind, detect, formats, gbfs, table,
+};
+use crate::{Direction, Graph, Grid, Ids, Result};
+
+/// Makes a graph or a list of some content, or if there is none, of the folder that the load names.
+type Make<'a, T> = &'a dyn Fn(Option<Source>, Load) -> Parsed<T>;
+/// With the warnings about the archive that it came from.
+type Made<T> = (T, Vec<Warning>);
+
+pub(super) fn path<T>(
+    options: &Options,
+    path: &Path,
+    may_map: fn(&File) -> bool,
+    make: Make<T>,
+) -> Result<Made<T>> {
+    let open = || {
+        if cfg!(feature = "parquet") && path.is_dir() {
+            refuse_member(options)?;
+            return Ok((make(None, Load::new(options, path, None))?, Vec::new()));
+        }
+        let file = File::open(path)?;
+        let source = options.source_of(&file)?;
+        let origin = Origin {
+            path,
+            file: (file.metadata()?.is_file() && !source.is_decoded()).then_some(&file),
+            may_map,
+        };
+        unpacked(source, Load::new(options, path, Some(origin)), make)
+    };
+    open().map_err(|fault| fault.in_file(path))
+}
+
+pub(super) fn stream<T>(
+    options: &Options,
+    input: impl Read,
+    name: &Path,
+    make: Make<T>,
+) -> Result<Made<T>> {
+    (options.source(input, None))
+        .and_then(|source| unpacked(source, Load::new(options, name, None), make))
+        .map_err(|fault| fault.in_file(name))
+}
+
+fn unpacked<T>(source: Source, mut load: Load, make: Make<T>) -> Parsed<Made<T>> {
+    let (options, name) = (load.options, load.name);
+    let Some(archive) = Archive::of(source.head(), options.member.is_some()) else {
+        refuse_member(options)?;
+        return Ok((make(Some(source), load)?, Vec::new()));
+    };
+    let made = archive.read(source, &mut load, &|member, source| {
+        let load = Load::new(options, Path::new(member), None);
+        let outcome = source.and_then(|source| make(Some(source), load));
+        outcome.map_err(|fault| {
+            let place = format!("{}:{}", name.display(), member.escape_debug());
+            Fault::Other(fault.in_file(Path::new(&place)))
+        })
+    })?;
+    load.refuse_warnings()?;
+    Ok((made, load.warnings.0))
+}
+
+fn refuse_member(options: &Options) -> Parsed<()> {
+    match options.member {
+        Some(_) => Err(Fault::new("the file is no zip or tar archive")
+            .advise(Remedy::Member, "applies only to those")),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn graph(source: Option<Source>, mut load: Load) -> Parsed<Dataset> {
+    let Some(source) = source else {
+        return finish(parquet(None, &mut load)?.into_graph(&mut load)?, load);
+    };
+    let source = detect::choose(source, &mut load)?;
+    if load.options.columns.is_some() && !load.format.has_columns() {
+        return Err(Fault::new(format!("the file is read as {}", load.format))
+            .advise(Remedy::Columns(None), "applies to edge lists")
+            .advise(Remedy::Format(None), "overrides the format"));
+    }
+    finish(parse(source, &mut load)?, load)
+}
+
+pub(super) fn list<const N: usize>(
+    source: Option<Source>,
+    load: Load,
+    known: &Ids,
+) -> Parsed<VertexList<N>> {
+    const { assert!(N == 1 || N == 2, "a list has one id in each row, or two") };
+    let mut load = Load {
+        listing: Some(Listing {
+            known,
+            is_single: N == 1,
+        }),
+        suggested: load.suggested.filter(|format| format.has_columns()),
+        ..load
+    };
+    let rows = match source
+        .map(|source| detect::choose(source, &mut load))
+        .transpose()?
+    {
+        Some(_) if !load.format.has_columns() => {
+            return Err(Fault::new(format!(
+                "expected a table of ids, found the format {}",
+                load.format
+            )));
+        }
+        Some(source) if load.format != Format::Parquet => table::read(source, &mut load)?,
+        source => parquet(source, &mut load)?,
+    };
+    rows.into_list(known, load)
+}
+
+#[cfg(feature = "parquet")]
+fn parquet(source: Option<Source>, load: &mut Load) -> Parsed<IdRows> {
+    load.format = Format::Parquet;
+    match source {
+        Some(source) => formats::parquet::read(source, load),
+        None => formats::parquet::read_folder(load.name, load),
+    }
+}
+
+#[cfg(not(feature = "parquet"))]
+fn parquet(_: Option<Source>, _: &mut Load) -> Parsed<IdRows> {
+    Err(Fault::missing_feature("parquet"))
+}
+
+/// Applies the options that hold for every format.
+fn finish(mut dataset: Dataset, mut load: Load) -> Parsed<Dataset> {
+    match (load.options.direction, dataset.graph.direction()) {
+        (Some(Direction::Undirected), _) => dataset.graph = dataset.graph.to_undirected()?,
+        (Some(Direction::Directed), Direction::Undirected) => {
+            return Err(Fault::new("the file holds every edge in both directions")
+                .advise(Remedy::Directed, "applies where each is written once"));
+        }
+        _ => {}
+    }
+    match (dataset.graph.grid(), load.options.connectivity) {
+        (Some(grid), Some(wanted)) if grid.connectivity() != wanted => {
+            let words = crate::support::host_memory::copied(grid.words())?;
+            dataset = Graph::from_grid(Grid::from_words(grid.size(), wanted, words)?).into();
+        }
+        (None, Some(_)) => {
+            let note = "the choice of neighbours is ignored, as this is not a grid";
+            load.warnings.add(WarningKind::Note, note);
+        }
+        _ => {}
+    }
+    if load.options.numeric_ids {
+        dataset.ids = dataset.ids.into_numeric()?;
+    }
+    load.refuse_warnings()?;
+    (dataset.format, dataset.has_weights) = (Some(load.format), load.has_weights);
+    Ok(dataset.with_warnings(load.warnings.0))
+}
+
+/// Hands the content to the parser of `load.format`.
+fn parse(source: Source, load: &mut Load) -> Parsed<Dataset> {
+    match load.format {
+        Format::Snap | Format::Csv | Format::Tsv | Format::El | Format::Wel => {
+            table::read(source, load)?.into_graph(load)
+        }
+        Format::Adjlist | Format::Sif => table::adjacency::read(source, load)?.into_graph(load),
+        Format::Mtx => formats::mtx::read(source, load),
+        Format::Konect => formats::konect::read(source, load),
+        Format::Gr => formats::dimacs::read(source, load),
+        Format::Metis => formats::metis::read(source, load),
+        Format::Graphalytics => formats::graphalytics::read(load),
+        Format::Map => formats::map::read(source, load),
+        Format::Sg => formats::sg::read(&load.content(source)?),
+        Format::Gbfs => gbfs::read(&load.map(source)?),
+        Format::Parquet => parquet(Some(source), load)?.into_graph(load),
+        #[cfg(feature = "graphml")]
+        Format::Graphml => formats::graphml::read(source, load),
+        #[cfg(not(feature = "graphml"))]
+        Format::Graphml => Err(Fault::missing_feature("graphml")),
+        #[cfg(feature = "npz")]
+        Format::Npz => formats::npz::read(source, load),
+        #[cfg(not(feature = "npz"))]
+        Format::Npz => Err(Fault::missing_feature("npz")),
+        #[cfg(feature = "png")]
+        Format::Png => formats::png::read(source, load),
+        #[cfg(not(feature = "png"))]
+        Format::Png => Err(Fault::missing_feature("png")),
+    }
+}

@@ -1,0 +1,120 @@
+//! From a field to an id, unless it stands for none or has lost its digits.
+
+use crate::Ids;
+use crate::io::Remedy;
+use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::ids::Id;
+use crate::io::load::Load;
+use crate::io::text::{is_missing, is_missing_word};
+
+#[derive(Clone, Copy)]
+pub(in crate::io) struct IdRule<'a> {
+    numeric: bool,
+    exact: bool,
+    /// Whether a row that lacks an end is skipped. `None` if the caller has no say.
+    skips: Option<bool>,
+    /// Where ids are numbers, more words stand for none.
+    pub among_numbers: bool,
+    /// The graph's ids, if the table lists some of them.
+    pub known: Option<&'a Ids>,
+}
+
+impl<'a> IdRule<'a> {
+    pub const AS_SPELT: Self = Self {
+        numeric: false,
+        exact: true,
+        skips: None,
+        among_numbers: true,
+        known: None,
+    };
+
+    pub fn new(load: &Load<'a>, among_numbers: bool) -> Self {
+        let options = load.options;
+        Self {
+            numeric: options.numeric_ids,
+            exact: options.exact_ids,
+            skips: Some(options.skip_incomplete),
+            among_numbers: among_numbers || options.numeric_ids,
+            known: load.known(),
+        }
+    }
+
+    pub fn knows(&self, field: &[u8]) -> bool {
+        self.known.is_some_and(|ids| ids.has(field))
+    }
+
+    #[inline]
+    pub fn is_missing(&self, field: &[u8]) -> bool {
+        let is_word = || is_missing_word(field) || self.among_numbers && is_missing(field);
+        field.is_empty() || !self.exact && is_word() && !self.knows(field)
+    }
+
+    /// Fails unless a row whose end is the missing `field` is to be skipped. `place` says where that
+    /// stands.
+    pub fn allow_missing(&self, field: &[u8], place: impl Fn() -> String) -> Parsed<()> {
+        let fault = || {
+            Fault::new(match field {
+                [] => format!("expected an id{}, found nothing", place()),
+                _ => format!(
+                    "expected an id{}, found the missing value {}",
+                    place(),
+                    Quoted(field)
+                ),
+            })
+        };
+        let fault = match self.skips {
+            Some(true) => return Ok(()),
+            Some(false) => fault().advise(Remedy::SkipIncomplete, "passes over such rows"),
+            None => fault().hint("the file may be truncated"),
+        };
+        Err(match field.is_empty() || self.numeric {
+            true => fault,
+            false => fault.advise(Remedy::ExactIds, "makes a vertex of it"),
+        })
+    }
+
+    #[inline]
+    pub fn id<'t>(&self, field: &'t [u8]) -> Parsed<Id<'t>> {
+        match Id::spelt(field) {
+            Id::Text(_) if !self.exact && self.is_rounded(field) && !self.knows(field) => {
+                Err(Self::rounded(field))
+            }
+            Id::Text(_) if self.numeric => Id::numeric(field),
+            id => Ok(id),
+        }
+    }
+
+    pub fn rounded(id: &[u8]) -> Fault {
+        Fault::new(format!(
+            "the id {} has been rounded, as spreadsheets and floats do to long numbers, so \
+             different ids may have become one; export the ids as text",
+            Quoted(id)
+        ))
+        .advise(Remedy::ExactIds, "takes them as they are")
+    }
+
+    #[inline]
+    fn is_rounded(&self, field: &[u8]) -> bool {
+        matches!(field, [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..])
+            && field.iter().any(|byte| b".+".contains(byte))
+            && str::from_utf8(field).is_ok_and(|text| self.lacks_digits(text))
+    }
+
+    /// R's `1e+05` is exact. A spreadsheet's `1.23E+17`, `%g`'s `1.23457e+06` and a float past 2^53
+    /// are not.
+    fn lacks_digits(&self, text: &str) -> bool {
+        let Ok(value) = text.replacen(',', ".", 1).parse().map(f64::abs) else {
+            return false;
+        };
+        let is_past_floats = !self.numeric && value >= (1_u64 << f64::MANTISSA_DIGITS) as f64;
+        let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else {
+            return is_past_floats && text.ends_with(".0");
+        };
+        let decimals = mantissa.split_once(['.', ',']).map_or(0, |(_, d)| d.len());
+        let implies_zeros = exponent
+            .parse()
+            .is_ok_and(|places: usize| places > decimals);
+        let is_cut = decimals >= 5 || text.contains('E') && value >= 1e11;
+        is_past_floats || exponent.starts_with('+') && implies_zeros && is_cut
+    }
+}

@@ -1,0 +1,114 @@
+//! A first row that may be no edge, but names or counts. Only the whole file can tell.
+
+use rayon::prelude::*;
+
+use super::fields::Separator;
+use super::layout::Layout;
+use super::preamble::header_in_doubt;
+use super::sample::Row;
+use crate::io::fault::{Parsed, Quoted};
+use crate::io::ids::Id;
+use crate::io::rows::IdRows;
+use crate::io::text::{is_number, unsigned};
+use crate::io::warning::Warnings;
+use crate::io::{Remedy, WarningKind};
+
+pub(super) struct FirstRow {
+    pub line: u64,
+    text: Vec<u8>,
+    /// Its ends that the rest of the sample lacks.
+    own_ids: Vec<Vec<u8>>,
+    /// Its fields, if they are two or three integers.
+    counts: Vec<u64>,
+    may_be_names: bool,
+    /// Whether it is so unlike the rows below that it is not read with them.
+    pub stands_out: bool,
+}
+
+impl FirstRow {
+    /// The format may rule out that it counts, and a comment that it names the columns.
+    pub fn of(
+        data: &[&Row],
+        layout: &Layout,
+        may_count: bool,
+        may_name: bool,
+    ) -> Parsed<Option<Self>> {
+        let Some((row, below)) = data.split_first().filter(|_| data.len() > 1) else {
+            return Ok(None);
+        };
+        let (ends, width) = (layout.columns.ends, *layout.widths.end());
+        let others = || below.iter().filter(|other| other.fields != row.fields);
+        let recurs = |id: &[u8]| others().any(|row| ends.iter().any(|&end| row.field(end) == id));
+        let mut own_ids = Vec::from(ends.map(|end| row.field(end).to_vec()));
+        own_ids.retain(|id| !recurs(id));
+        let is_new = own_ids.len() == 2 && others().next().is_some();
+        own_ids.dedup();
+
+        let counts: Option<Vec<_>> = row.filled().map(unsigned).collect();
+        let counts = counts.filter(|all| may_count && ends == [0, 1] && matches!(all.len(), 2 | 3));
+        let filled = row.filled().count();
+        let differs = |other: &&Row| other.width != row.width && other.filled().count() != filled;
+        let has_own_width = below.len() > 1 && below.iter().all(differs);
+        let stands_out = counts.is_some()
+            && (has_own_width || is_new && !others().any(|row| row.leading().any(is_number)));
+        if !stands_out && filled > width {
+            let fault = layout.misfit(row.text, row.width).on_line(row.line);
+            return Err(layout.or_lists(fault.advise(Remedy::Header(true), "skips this one")));
+        }
+        // pandas calls unnamed columns 0 and 1.
+        let is_numbered = layout.separator != Separator::Spaces && row.numbers_its_columns();
+        let are_words = !own_ids.iter().any(|id| is_number(id));
+        Ok(Some(Self {
+            line: row.line,
+            text: row.text.to_vec(),
+            own_ids,
+            counts: counts.unwrap_or_default(),
+            may_be_names: may_name && is_new && (is_numbered || are_words),
+            stands_out,
+        }))
+    }
+
+    /// Fails unless the `count` rows of `table` leave one reading.
+    pub fn settle(self, table: &IdRows, count: u64, warnings: &mut Warnings) -> Parsed<()> {
+        let (line, text) = (self.line, Quoted(&self.text));
+        let doubt = match (self.stands_out, self.counts_all(table, count)) {
+            (true, true) => {
+                let cause = format!("line {line}: {text} counts the graph below, and is skipped");
+                let warning = warnings.add(WarningKind::Header, cause);
+                warning.advise(Remedy::Header(true), "confirms that");
+                return Ok(());
+            }
+            (true, false) => "is unlike the rows below it",
+            (false, true) => "may be an edge, or the numbers of vertices and edges",
+            _ if !self.may_be_names || self.recurs(table) => return Ok(()),
+            _ => "may be an edge or a header, as its ids do not recur",
+        };
+        Err(header_in_doubt(line, &self.text, doubt))
+    }
+
+    fn counts_all(&self, table: &IdRows, count: u64) -> bool {
+        let (n, m) = match self.counts[..] {
+            // Matrix Market's size line.
+            [n, columns, m] if n == columns => (n, m),
+            [n, m, ..] => (n, m),
+            _ => return false,
+        };
+        let own = u64::from(!self.stands_out);
+        let vertices = u64::from(table.ids.len()).saturating_sub(own * self.own_ids.len() as u64);
+        let rows = count.saturating_sub(own);
+        // Any number of vertices may be isolated. The rarer readings must fit more closely: the
+        // counts in the other order, and each edge listed both ways.
+        let is_close = |n: u64| rows > 2 && (vertices..=vertices + vertices / 8).contains(&n);
+        m == rows && rows > 1 && n >= vertices
+            || n == rows && is_close(m)
+            || m.checked_mul(2) == Some(rows) && is_close(n)
+    }
+
+    /// Whether another edge has one of its ends.
+    fn recurs(&self, table: &IdRows) -> bool {
+        let find = |id: &Vec<u8>| table.ids.find(Id::spelt(id));
+        let own: Vec<_> = self.own_ids.iter().filter_map(find).collect();
+        let is_other = |row: &[u32; 2]| own.contains(&row[0]) != own.contains(&row[1]);
+        own.is_empty() || (table.rows.par_iter()).any(|chunk| chunk.iter().any(is_other))
+    }
+}
