@@ -21,6 +21,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         7 => reader.numeric_ids(),
         8 => reader.skip_incomplete(),
         9 => reader.strict(),
+        10 => reader.directed(),
+        11 => reader.exact_ids(),
+        12 => reader.prefix_ids(),
+        13 => reader.ragged(),
+        14 => reader.encoding("shift_jis".parse().unwrap()),
+        15 => return gpubfs_fuzz::check_list::<1>(&reader, content),
+        16 => return gpubfs_fuzz::check_list::<2>(&reader, content),
         _ => reader,
     };
     gpubfs_fuzz::check(reader.read(content));

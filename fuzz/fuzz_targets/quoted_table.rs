@@ -7,7 +7,7 @@ use bfs_host::io::Reader;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let separator = [',', ';', '\t', '|'][input.len() % 4];
-    let is_padding = |c: char| c.is_whitespace() || c == '\u{feff}' || c == '\x1a';
+    let is_padding = |c: char| c.is_whitespace() || "\u{feff}\u{200b}\u{2060}\x1a".contains(c);
     let ids = input.split('~').map(|id| id.trim_matches(is_padding));
     // Many control characters make a file binary, and `source` could repeat the header.
     let is_usable = |id: &&str| {
@@ -32,7 +32,11 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         expected.extend((edge[0] != edge[1]).then(|| [edge[0], edge[1]].map(String::from)));
     }
 
-    let dataset = Reader::new().read(text.as_bytes()).unwrap();
+    let dataset = Reader::new()
+        .exact_ids()
+        .ragged()
+        .read(text.as_bytes())
+        .unwrap();
     let (graph, ids) = (dataset.graph(), dataset.ids());
     let arcs =
         (0..graph.vertex_count()).flat_map(|from| graph.neighbors(from).map(move |to| [from, to]));
