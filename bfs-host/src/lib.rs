@@ -37,6 +37,7 @@ pub use api::batch::{Batch, Summary};
 pub use api::components::Components;
 pub use api::device_array::DeviceArray;
 pub use api::diameter::Diameter;
+pub use api::distances::DistanceCounts;
 pub use api::engine::{Backend, DeviceGraph, Engine};
 pub use api::job::{Job, Size};
 pub use api::pair::{Pair, Route};

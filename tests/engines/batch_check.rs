@@ -51,6 +51,7 @@ fn check_summary(summary: &Summary, answer: &Answer, open: usize, case: &str) {
     if let Some(depths) = summary.depths() {
         assert_same(depths, &answer.depths, "depth", case);
     }
+    assert_eq!(summary.level_sizes(), answer.level_sizes, "{case}");
     assert_eq!(
         (summary.reached(), summary.max_depth(), summary.depth_sum()),
         (answer.reached(), answer.max_depth(), answer.depth_sum()),

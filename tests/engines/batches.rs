@@ -14,6 +14,7 @@ on_every_engine!(
     every_vertex_of_hard_shapes,
     depth_limits_and_reverse,
     random_batches,
+    distances_are_counted_over_all_searches,
     stopping_early,
     cancelling,
     an_absent_source_is_refused_before_any_search,
@@ -199,4 +200,28 @@ fn centralities_equal_the_cpus_to_the_bit(rig: &Rig) {
         });
         assert_eq!(found, expected, "{generator}");
     }
+}
+
+fn distances_are_counted_over_all_searches(rig: &Rig) {
+    let graph = Shape::chain(6).beside(&Shape::isolated(1));
+    let mut searcher = rig
+        .load("chain", graph.graph(Direction::Undirected))
+        .searcher;
+    let mut check = |batch: Batch, counts: &[u64], expected: [Option<f64>; 2]| {
+        let found = searcher.distance_counts(&batch).unwrap();
+        assert_eq!(found.counts(), counts);
+        let figures = [found.mean_distance(), found.effective_diameter()];
+        let rounded = |figure: Option<f64>| figure.map(|value| (value * 1e9).round());
+        assert_eq!(figures.map(rounded), expected.map(rounded), "{counts:?}");
+    };
+    // Of 30 pairs, 24 lie within 3 and 28 within 4, so the 27th is three quarters of the way.
+    let all = Batch::new(&[2, 6, 0, 1, 3, 4, 5]);
+    check(
+        all.clone(),
+        &[7, 10, 8, 6, 4, 2],
+        [70.0 / 30.0, 3.75].map(Some),
+    );
+    check(all.max_depth(1), &[7, 10], [1.0, 0.9].map(Some));
+    check(Batch::new(&[6]), &[1], [None; 2]);
+    check(Batch::new(&[]), &[], [None; 2]);
 }

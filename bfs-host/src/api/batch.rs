@@ -97,6 +97,11 @@ impl<'a> Summary<'a> {
         self.source
     }
 
+    /// The number of vertices at each depth, from 0. None of them is 0.
+    pub fn level_sizes(&self) -> &'a [u32] {
+        self.level_sizes
+    }
+
     /// The number of vertices reached, the source included.
     pub fn reached(&self) -> u32 {
         levels::reached(self.level_sizes)

@@ -6,6 +6,7 @@ pub mod batch;
 pub mod components;
 pub mod device_array;
 pub mod diameter;
+pub mod distances;
 pub mod engine;
 pub mod job;
 pub mod levels;
