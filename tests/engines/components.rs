@@ -12,6 +12,7 @@ on_every_engine!(
     a_blocked_cell_is_in_no_component,
     the_diameter_is_the_greatest_eccentricity,
 );
+on_kernels!(slow_bounds_are_closed_by_a_batch);
 
 fn random_graph(rng: &mut Rng, size: u32, direction: Direction) -> Graph<'static> {
     if rng.u32(..6) == 0 {
@@ -126,6 +127,27 @@ fn the_diameter_is_the_greatest_eccentricity(rig: &Rig) {
             .map(|[from, to]| depths_from(&subject.graph, from)[to as usize]);
         assert_eq!(apart, expected, "graph {number}");
     }
+}
+
+fn slow_bounds_are_closed_by_a_batch(rig: &Rig) {
+    // Every vertex of a hypercube is as remote as any other.
+    let dimensions = rig.size([8, 12, 12]);
+    let corners = 0..1 << dimensions;
+    let edges = corners.flat_map(|at| (0..dimensions).map(move |axis| (at, at ^ (1 << axis))));
+    let cube = Graph::from_edges(1 << dimensions, edges, Direction::Undirected).unwrap();
+    let mut searches = Vec::new();
+    let found = rig.load("cube", cube).searcher.diameter(|so_far| {
+        searches.push(so_far.searches());
+        ControlFlow::Continue(())
+    });
+    let found = found.unwrap();
+    assert_eq!([found.lower_bound(), found.upper_bound()], [dimensions; 2]);
+    assert_eq!(found.ends(), Some([0, (1 << dimensions) - 1]));
+    // With depths, a round would have had one search for every eight before it.
+    assert!(
+        matches!(searches[..], [.., 32..36, 50..5000]),
+        "{searches:?}"
+    );
 }
 
 #[test]

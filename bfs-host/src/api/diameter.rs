@@ -7,9 +7,12 @@
 //! This joins the rules of Takes and Kosters (2011) and of iFUB (Crescenzi et al., 2013).
 //!
 //! All components share the lower bound, and one search from a vertex of each serves them all.
+//!
+//! Where the bounds close slowly, a GPU *sweeps* the last candidates: it searches from each of them,
+//! in batches that bring no depths to the host.
 
 use crate::support::host_memory;
-use crate::{Batch, Components, Direction, Error, Query, Result, Searcher, UNREACHED};
+use crate::{Backend, Batch, Components, Direction, Error, Query, Result, Searcher, UNREACHED};
 use bytemuck::Zeroable;
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
@@ -18,6 +21,13 @@ use std::ops::ControlFlow;
 const SEARCHES_PER_SOURCE: u32 = 8;
 /// ... and at most this many.
 const ROUND_SOURCES: u32 = 256;
+
+/// Bounds that are still open after this many searches close slowly.
+pub(super) const USUAL_SEARCHES: u32 = 32;
+/// A GPU sweeps about this many candidates while the host takes in the depths of one search.
+const SWEPT_PER_SEARCH: u64 = 256;
+/// The candidates that are swept in one round.
+const SWEEP_SOURCES: usize = 8192;
 
 /// What is known of a diameter: the greatest distance between two vertices that are connected.
 ///
@@ -67,13 +77,31 @@ impl Searcher {
     ///
     /// `progress` sees the bounds after each round of searches, and gets them back at once if it
     /// breaks. Most real graphs take tens of searches. One whose vertices are all alike, such as a
-    /// ring, can take one for every few vertices.
+    /// ring, can take one for every few vertices. A GPU then searches from all that are left, in
+    /// batches, which makes more searches in far less time.
     ///
     /// # Errors
     ///
     /// If the graph is directed, memory runs out, or the driver fails.
     pub fn diameter(
         &mut self,
+        progress: impl FnMut(&Diameter) -> ControlFlow<()>,
+    ) -> Result<Diameter> {
+        // On the CPU, the search itself is most of the cost, and its depths are worth having.
+        let is_on_gpu = self.graph.backend() == Backend::Gpu;
+        // A sweep starts once it costs no more than the searches so far, so at worst it about doubles
+        // their time.
+        let sweeps = |searches: u32, left: u64| {
+            let is_slow = searches >= USUAL_SEARCHES;
+            is_on_gpu && is_slow && left <= u64::from(searches) * SWEPT_PER_SEARCH
+        };
+        self.close_bounds(sweeps, progress)
+    }
+
+    /// `sweeps` decides each round, from the searches so far and the candidates that are left.
+    fn close_bounds(
+        &mut self,
+        sweeps: impl Fn(u32, u64) -> bool,
         mut progress: impl FnMut(&Diameter) -> ControlFlow<()>,
     ) -> Result<Diameter> {
         if self.graph.direction() == Direction::Directed {
@@ -94,7 +122,10 @@ impl Searcher {
         let mut open = Component::all(components, &mut candidates, &mut unsearched)?;
         let (mut from_centre, mut depths) = (false, Vec::new());
         while known.lower_bound < known.upper_bound {
-            if let [only] = &mut open[..] {
+            let left = open.iter().map(|each| each.candidates.len() as u64).sum();
+            if sweeps(known.searches, left) {
+                self.sweep(&mut open, &mut known)?;
+            } else if let [only] = &mut open[..] {
                 let count = (known.searches / SEARCHES_PER_SOURCE).clamp(1, ROUND_SOURCES);
                 let sources = only.next_sources(count as usize, from_centre);
                 self.batch(&Batch::new(&sources).depths(), |search| {
@@ -124,18 +155,52 @@ impl Searcher {
         }
         Ok(known)
     }
+
+    /// Rules out some candidates by their own eccentricities.
+    fn sweep(&mut self, open: &mut [Component<'_>], known: &mut Diameter) -> Result<()> {
+        let (mut sources, mut farthest) = (Vec::new(), (0, 0));
+        for Component { candidates, .. } in open.iter_mut() {
+            let count = candidates.len().min(SWEEP_SOURCES - sources.len());
+            let taken = candidates.split_off_mut(..count).unwrap_or_default();
+            sources.extend(taken.iter().map(|at| at.vertex));
+        }
+        self.batch(&Batch::new(&sources), |search| {
+            farthest = farthest.max((search.max_depth(), search.source()));
+            ControlFlow::Continue(())
+        })?;
+        known.searches = known.searches.saturating_add(sources.len() as u32);
+        let (eccentricity, source) = farthest;
+        if eccentricity > known.lower_bound {
+            let depths = self.run(source)?;
+            let end = depths.iter().position(|&depth| depth == eccentricity);
+            known.raise(eccentricity, [source, end.unwrap_or_default() as u32]);
+        }
+        known.upper_bound = known.lower_bound;
+        for Component { candidates, .. } in open {
+            retain(candidates, |at| {
+                known.upper_bound = known.upper_bound.max(at.reach);
+                at.reach > known.lower_bound
+            });
+        }
+        Ok(())
+    }
 }
 
 impl Diameter {
+    /// Takes in two vertices that are `distance` apart.
+    fn raise(&mut self, distance: u32, [one, other]: [u32; 2]) {
+        if distance > self.lower_bound {
+            self.ends = Some([one.min(other), one.max(other)]);
+            self.lower_bound = distance;
+        }
+    }
+
     /// Takes in a search from `sources`, which has one in each of the `open` components.
     fn learn(&mut self, open: &mut [Component<'_>], sources: &[u32], depths: &[u32]) {
         self.searches += 1;
         for (component, &source) in open.iter_mut().zip(sources) {
             let (eccentricity, end) = component.place_vertices(depths);
-            if eccentricity > self.lower_bound {
-                self.ends = Some([source.min(end), source.max(end)]);
-                self.lower_bound = eccentricity;
-            }
+            self.raise(eccentricity, [source, end]);
         }
         let reaches = open
             .iter_mut()
@@ -287,4 +352,35 @@ fn lowest<R: Ord>(count: usize, ranked: impl Iterator<Item = (R, u32)>) -> Vec<u
         }
     }
     best.into_iter().map(|(_, vertex)| vertex).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::generate;
+    use crate::{Engine, Graph, reference_depths};
+
+    #[test]
+    fn a_sweep_finds_the_diameter_whenever_it_starts() {
+        // The line has the diameter, and its candidates come after a whole round of the stars'.
+        let size = SWEEP_SOURCES as u32 + 10;
+        let stars = (0..size).map(|leaf| (leaf - leaf % 6, leaf));
+        let line = [(2, 0), (0, 1), (1, 3)].map(|(from, to)| (size + from, size + to));
+        let apart = Graph::from_edges(size + 4, stars.chain(line), Direction::Undirected).unwrap();
+        for (graph, exact) in [(apart, 3), (generate("grid:9x7"), 14)] {
+            let mut searcher = Searcher::new(&Engine::cpu().upload(&graph).unwrap()).unwrap();
+            for start in 0..3 {
+                let check = |known: &Diameter| {
+                    let [from, to] = known.ends.unwrap();
+                    let depths = reference_depths(&graph, &Query::new(&[from])).unwrap();
+                    assert_eq!(depths[to as usize], known.lower_bound);
+                    assert!((known.lower_bound..=known.upper_bound).contains(&exact));
+                    ControlFlow::Continue(())
+                };
+                let found = searcher.close_bounds(|searches, _| searches >= start, check);
+                let found = found.unwrap();
+                assert_eq!([found.lower_bound, found.upper_bound], [exact; 2]);
+            }
+        }
+    }
 }

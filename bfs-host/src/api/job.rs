@@ -3,6 +3,7 @@
 //! The costs are fitted to the tables in `docs/performance.md`: an H100, on 16 cores and on two.
 //! They are in seconds, and the CPU's are those of one core.
 
+use super::diameter::USUAL_SEARCHES;
 use super::planner::Ends;
 use crate::{
     Backend, Batch, CancelToken, DeviceGraph, Direction, Engine, Error, Generator, Graph, Pairs,
@@ -27,8 +28,6 @@ const SEARCH_ARC: f64 = 1e-9;
 const SHAPE_FACTOR: f64 = 16.0;
 /// Finding the in-edges, for each arc of a directed graph.
 const TRANSPOSE_ARC: f64 = 25e-9;
-/// The searches of a diameter on most real graphs.
-const DIAMETER_SEARCHES: u64 = 32;
 
 /// Starting the driver, which loading the graph can hide.
 const START_DRIVER: f64 = 0.35;
@@ -120,7 +119,7 @@ impl Job<'_> {
     }
 
     /// Prepares `graph` on the CPU, if that finishes this job sooner than a GPU would. Where the
-    /// size leaves that open, it times a part of a batch or of pairs, for up to 50 ms.
+    /// size leaves that open, it tries a part of a batch, of pairs or of a diameter, for about 50 ms.
     ///
     /// # Errors
     ///
@@ -190,7 +189,7 @@ impl Job<'_> {
         let searches = match *self {
             Self::Searches(count) | Self::ShortSearches(count) => count as f64,
             Self::EveryVertex => vertices,
-            Self::Diameter => DIAMETER_SEARCHES as f64,
+            Self::Diameter => USUAL_SEARCHES.into(),
             Self::Batch(_) | Self::Pairs(_) => self.len() as f64,
         };
         let work = searches * (vertices * SEARCH_VERTEX + arcs * SEARCH_ARC);
@@ -217,13 +216,21 @@ impl Job<'_> {
         };
         let lead = estimate.gpu_overhead - estimate.cpu_overhead;
         let range = least * estimate.cpu_work..SHAPE_FACTOR * estimate.cpu_work;
-        self.len() > 1 && lead > 2.0 * LONGEST_TRIAL.as_secs_f64() && range.contains(&lead)
+        let may_turn = match self {
+            // It can take thousands of times the usual searches.
+            Self::Diameter => estimate.faster_backend() == Backend::Cpu,
+            _ => self.len() > 1 && range.contains(&lead),
+        };
+        may_turn && lead > 2.0 * LONGEST_TRIAL.as_secs_f64()
     }
 
     /// Whether the CPU needs less than the GPU's overhead, going by ever larger samples. If not even
     /// the first ends in time, the `estimate` stands.
     fn ends_within(&self, on_cpu: &DeviceGraph, estimate: &Estimate) -> Result<bool> {
         let (mut searcher, token) = (Searcher::new(on_cpu)?, CancelToken::new());
+        if let Self::Diameter = self {
+            return closes_quickly(&mut searcher);
+        }
         let (_in_trial, ended) = mpsc::channel::<()>();
         let alarm = token.clone();
         let watch = move || {
@@ -280,6 +287,16 @@ impl Job<'_> {
         };
         searcher.pairs(&Pairs { ends, ..pairs }, |_| go_on)
     }
+}
+
+/// Whether a diameter's bounds close in a trial, or it ends too early to show that they are slow.
+fn closes_quickly(searcher: &mut Searcher) -> Result<bool> {
+    let started = Instant::now();
+    let known = searcher.diameter(|_| match started.elapsed() < LONGEST_TRIAL {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    })?;
+    Ok(known.lower_bound() == known.upper_bound() || known.searches() < USUAL_SEARCHES / 2)
 }
 
 #[derive(Clone, Copy)]
@@ -426,6 +443,7 @@ mod tests {
         ));
         assert!(is_open(Job::Pairs(&Pairs::new(&ends)), false));
         assert!(!is_open(Job::Pairs(&Pairs::new(&ends)), true));
+        assert!(is_open(Job::Diameter, false) && !is_open(Job::Diameter, true));
     }
 
     #[test]
