@@ -145,6 +145,10 @@ pub struct BatchArgs {
     /// Search from every vertex
     #[arg(long, conflicts_with_all = ["source", "sources_file"])]
     pub all: bool,
+    /// Search from K random vertices, which --seed chooses
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(conflicts_with_all = ["all", "source", "sources_file"])]
+    pub sample: Option<u32>,
     #[command(flatten)]
     pub scope: ScopeArgs,
     #[command(flatten)]

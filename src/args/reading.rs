@@ -68,7 +68,7 @@ pub struct ReadArgs {
     /// On an occupancy grid, move diagonally too (8 or 26 neighbours), but never cut a corner
     #[arg(long)]
     pub diagonal: bool,
-    /// The seed of a generator, and of the sources that bench chooses
+    /// The seed of a generator, and of the sources that --sample and bench choose
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     pub seed: u64,
 }

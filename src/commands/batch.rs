@@ -4,9 +4,9 @@ use crate::args::BatchArgs;
 use crate::input::ScopeLists;
 use crate::memory;
 use crate::output::{Column, Table, Value};
-use crate::report::Listing;
+use crate::report::{Distances, Listing};
 use anyhow::Result;
-use bfs_host::{Job, MAX_VERTICES, Summary, UNREACHED, validate_summary};
+use bfs_host::{DistanceCounts, Job, MAX_VERTICES, Summary, UNREACHED, validate_summary};
 
 /// The summary of one search.
 const COLUMNS: &[Column] = &[
@@ -29,7 +29,7 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
     let table = (job.output).table(if args.depths { DEPTH_COLUMNS } else { COLUMNS })?;
     let lists = ScopeLists::read(&args.scope, &job.read)?;
 
-    let count = args.scope.sources.likely_count();
+    let count = (args.sample).map_or_else(|| args.scope.sources.likely_count(), u64::from);
     let start = job.load(match (args.all, args.scope.reach.max_depth) {
         (true, None) => Job::EveryVertex,
         (true, Some(_)) => Job::ShortSearches(MAX_VERTICES.into()),
@@ -39,10 +39,13 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
     let dataset = &start.loaded.dataset;
     let (graph, ids) = (dataset.graph(), dataset.ids());
     let scope = lists.find(dataset)?;
-    let sources = match args.all {
-        true => scope.all_sources(graph)?,
-        false => scope.sources_or_hub(&lists.sources, dataset)?,
+    let sources = match args.sample {
+        Some(count) => graph.sample_vertices(count, job.read.seed, &scope.avoided)?,
+        None if args.all => scope.all_sources(graph)?,
+        None => scope.sources_or_hub(&lists.sources, dataset)?,
     };
+    let mut usable = graph.vertices().filter(|&vertex| !scope.avoids(vertex));
+    let is_estimate = args.sample.is_some() && usable.nth(sources.len()).is_some();
     let mut batch = scope.batch(&sources);
     let (mut searcher, report) = job.prepare(&start, Job::Batch(&batch))?;
 
@@ -58,7 +61,9 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
     let mut table = table.map(|table| table.start(ids)).transpose()?;
     let (kind, named) = (("searches", COLUMNS), sources.iter().copied());
     let mut listing = Listing::start(&job.output, kind, sources.len(), ids, named);
+    let mut counts = DistanceCounts::default();
     searcher.batch(&batch, |summary| {
+        let counted = counts.add(summary);
         let row = [
             Value::Id(summary.source()),
             Value::Integer(summary.reached().into()),
@@ -68,6 +73,7 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
             Value::Real(summary.harmonic()),
         ];
         listing.add(&row, || {
+            counted?;
             if job.validate {
                 validate_summary(graph, &scope.query(&[summary.source()]), summary)?;
             }
@@ -78,7 +84,9 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
             }
         })
     })?;
-    listing.finish(report, || Ok(table))
+    let (distances, style) = (Distances::new(&counts, is_estimate), report.style);
+    listing.finish(report, &distances, &[distances.line()], || Ok(table))?;
+    distances.print_chart(style)
 }
 
 /// A row for each reached vertex, ascending by vertex.

@@ -78,7 +78,8 @@ pub fn execute(args: &PairsArgs) -> Result<()> {
             },
         )
     })?;
-    listing.finish(report, || held.map(HeldRows::into_table).transpose())
+    let complete = || held.map(HeldRows::into_table).transpose();
+    listing.finish(report, (), &[], complete)
 }
 
 /// A value for each of the [`COLUMNS`]. `path` is empty if there is none.

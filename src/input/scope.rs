@@ -2,7 +2,6 @@
 
 use super::{IdList, PairFile, Role, default_sources};
 use crate::args::{ReachArgs, ReadArgs, ScopeArgs};
-use crate::memory;
 use anyhow::{Result, bail};
 use bfs_host::io::{Dataset, Ids};
 use bfs_host::{Batch, Graph, Pair, Pairs, Query};
@@ -135,8 +134,7 @@ impl Scope {
 
     /// Every vertex that is neither blocked nor avoided.
     pub fn all_sources(&self, graph: &Graph<'_>) -> Result<Vec<u32>> {
-        let sources = graph.vertices().filter(|&source| !self.avoids(source));
-        memory::collect(graph.vertex_count(), sources)
+        Ok(graph.sample_vertices(u32::MAX, 0, &self.avoided)?)
     }
 
     pub fn query<'a>(&'a self, sources: &'a [u32]) -> Query<'a> {

@@ -1,6 +1,9 @@
-//! The sizes of a search's levels as a small bar chart.
+//! A count for each depth, as a small bar chart.
 
 use super::units::Count;
+use crate::args::SummaryStyle;
+use crate::terminal::line;
+use anyhow::Result;
 
 /// Deeper searches have several levels to a bar.
 const MOST_BARS: usize = 16;
@@ -8,10 +11,22 @@ const LONGEST_BAR: u64 = 40;
 /// The last character of a bar, by its width in eighths.
 const TIPS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
-/// The lines of the chart, its heading first.
-pub fn lines(level_sizes: &[u32]) -> Vec<String> {
-    let span = level_sizes.len().div_ceil(MOST_BARS).max(1);
-    let bars: Vec<(String, u64)> = level_sizes
+/// Prints the chart below a summary for people. `headings` name the depths and the counts.
+pub fn print(
+    style: SummaryStyle,
+    headings: [&str; 2],
+    counts: &[impl Copy + Into<u64>],
+) -> Result<()> {
+    if style != SummaryStyle::Text || counts.is_empty() {
+        return Ok(());
+    }
+    line("")?;
+    lines(headings, counts).iter().try_for_each(line)
+}
+
+fn lines([depth, counted]: [&str; 2], counts: &[impl Copy + Into<u64>]) -> Vec<String> {
+    let span = counts.len().div_ceil(MOST_BARS).max(1);
+    let bars: Vec<(String, u64)> = counts
         .chunks(span)
         .zip((0..).step_by(span))
         .map(|(sizes, first): (_, usize)| {
@@ -19,7 +34,7 @@ pub fn lines(level_sizes: &[u32]) -> Vec<String> {
                 1 => first.to_string(),
                 levels => format!("{first}-{}", first + levels - 1),
             };
-            (depths, sizes.iter().copied().map(u64::from).sum())
+            (depths, sizes.iter().copied().map(Into::<u64>::into).sum())
         })
         .collect();
 
@@ -27,9 +42,9 @@ pub fn lines(level_sizes: &[u32]) -> Vec<String> {
     let left = bars
         .iter()
         .map(|bar| bar.0.len())
-        .fold("depth".len(), usize::max);
-    let right = Count(largest).to_string().len().max("vertices".len());
-    let mut lines = vec![format!("{:>left$}  {:>right$}", "depth", "vertices")];
+        .fold(depth.len(), usize::max);
+    let right = Count(largest).to_string().len().max(counted.len());
+    let mut lines = vec![format!("{depth:>left$}  {counted:>right$}")];
     lines.extend(bars.iter().map(|(depths, size)| {
         let eighths = (size * LONGEST_BAR * 8).div_ceil(largest) as usize;
         let (size, bar) = (Count(*size).to_string(), "█".repeat(eighths / 8));
@@ -47,14 +62,14 @@ mod tests {
 
     #[test]
     fn the_smallest_level_still_shows() {
-        let chart = lines(&[1, 1_000_000]);
+        let chart = lines(["depth", "vertices"], &[1u32, 1_000_000]);
         assert_eq!(chart[1], "    0          1  ▏");
         assert_eq!(chart[2], format!("    1  1,000,000  {}", "█".repeat(40)));
     }
 
     #[test]
     fn deep_searches_share_bars() {
-        let chart = lines(&[1; 1000]);
+        let chart = lines(["depth", "vertices"], &[1u32; 1000]);
         assert_eq!(chart.len(), 17);
         assert!(chart[1].starts_with("   0-62        63"), "{}", chart[1]);
         assert!(chart[16].starts_with("945-999        55"), "{}", chart[16]);

@@ -9,6 +9,7 @@ use crate::progress::Indicator;
 use crate::terminal::{self, escape};
 use anyhow::{Context, Result};
 use bfs_host::io::Ids;
+use serde::Serialize;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -99,10 +100,13 @@ impl<'a> Listing<'a> {
         }
     }
 
-    /// Puts the table that `complete` gives in place, and prints the summary.
+    /// Puts the table that `complete` gives in place, and prints the summary, with the `keys` and
+    /// `lines` of [`Report::print`].
     pub fn finish(
         mut self,
         mut report: Report,
+        keys: impl Serialize,
+        lines: &[(&str, String)],
         complete: impl FnOnce() -> Result<Option<Table>>,
     ) -> Result<()> {
         report.timings_ms.search = milliseconds(self.start.elapsed() - self.reporting);
@@ -111,10 +115,12 @@ impl<'a> Listing<'a> {
         complete()?
             .map(|table| table.finish_under(progress))
             .transpose()?;
-        (self.write_end(&report)).context("cannot write to standard output")?;
+        let (first, second) = (&report, keys);
+        (self.write_end(&json::Merged { first, second }))
+            .context("cannot write to standard output")?;
         if report.style == SummaryStyle::Text {
             terminal::field(self.name, Count(self.rows))?;
-            report.print((), &[])?;
+            report.print((), lines)?;
         }
         Ok(())
     }
@@ -173,14 +179,14 @@ impl<'a> Listing<'a> {
         writeln!(stdout)
     }
 
-    fn write_end(&mut self, report: &Report) -> io::Result<()> {
+    fn write_end(&mut self, summary: &impl Serialize) -> io::Result<()> {
         if self.rows == 0 {
             self.write_start()?;
         }
         if self.style == SummaryStyle::Json {
-            // The report's keys go on in the object that is open.
+            // The summary's keys go on in the object that is open.
             let mut object = Vec::new();
-            json::write(&mut object, report)?;
+            json::write(&mut object, summary)?;
             self.stdout.write_all(&[b"],", &object[1..]].concat())?;
         }
         if self.style != SummaryStyle::Silent {

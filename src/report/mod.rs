@@ -1,6 +1,7 @@
 //! What the commands print: summaries for people, and JSON for scripts.
 
 mod chart;
+mod distances;
 pub mod graph500;
 mod listing;
 mod run;
@@ -8,6 +9,7 @@ pub mod statistics;
 mod summary;
 pub mod units;
 
+pub use distances::Distances;
 pub use listing::Listing;
 pub use run::RunAnswer;
 pub use summary::{Report, Timings};

@@ -3,9 +3,7 @@
 use super::chart;
 use super::summary::Report;
 use super::units::{counted, rounded};
-use crate::args::SummaryStyle;
 use crate::output::Names;
-use crate::terminal::line;
 use anyhow::Result;
 use serde::Serialize;
 
@@ -40,11 +38,7 @@ impl RunAnswer<'_> {
             format!("at most {}, mean {mean:.2}", self.max_depth),
         ));
         report.print(self, &lines)?;
-        if report.style == SummaryStyle::Text {
-            line("")?;
-            chart::lines(self.level_sizes).iter().try_for_each(line)?;
-        }
-        Ok(())
+        chart::print(report.style, ["depth", "vertices"], self.level_sizes)
     }
 
     fn sources_line(&self) -> (&'static str, String) {

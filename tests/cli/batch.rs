@@ -6,7 +6,9 @@ on_both_backends!(
     neighbourhoods_ascend_by_vertex,
     searches_come_in_the_order_asked,
     all_means_every_vertex,
-    depths_are_streamed
+    depths_are_streamed,
+    distances_are_summed_up,
+    a_sample_follows_its_seed
 );
 
 fn searches(report: &Value, keys: &str) -> Value {
@@ -48,6 +50,46 @@ fn all_means_every_vertex(shell: &Shell) {
     );
     let report = shell.json("batch dkron:8 --all --validate");
     assert_eq!(report["searches"].as_array().unwrap().len(), 256);
+}
+
+fn distances_are_summed_up(shell: &Shell) {
+    let keys = "distance_counts mean_distance effective_diameter estimate";
+    for (line, expected) in [
+        (
+            "chain:6 --all",
+            json!([[6, 10, 8, 6, 4, 2], 70.0 / 30.0, 3.75, false]),
+        ),
+        (
+            "chain:6 --all --max-depth 0",
+            json!([[6], null, null, false]),
+        ),
+        (
+            "chain:7 --sample 9 --avoid 6",
+            json!([[6, 10, 8, 6, 4, 2], 70.0 / 30.0, 3.75, false]),
+        ),
+    ] {
+        assert_eq!(pick(&shell.json(&format!("batch {line}")), keys), expected);
+    }
+    let summary = shell.run("batch chain:6 --all -o out.csv");
+    for line in [
+        "\ndistance   mean 2.33, 90% effective diameter 3.75\n",
+        "\ndistance  pairs\n       0      6  ████████████████████████\n",
+    ] {
+        assert!(summary.text().contains(line), "{}", summary.text());
+    }
+}
+
+fn a_sample_follows_its_seed(shell: &Shell) {
+    let sample = |flags: &str| {
+        let report = shell.json(&format!("batch chain:40 --sample 5 --validate {flags}"));
+        assert_eq!(report["distance_counts"][0], 5);
+        assert_eq!(report["estimate"], true);
+        searches(&report, "source")
+    };
+    assert_eq!(sample(""), sample("--seed 1"));
+    assert_ne!(sample(""), sample("--seed 2"));
+    let summary = shell.run("batch chain:40 --sample 5");
+    assert!(summary.text().contains("(estimates, from a sample"));
 }
 
 fn depths_are_streamed(shell: &Shell) {

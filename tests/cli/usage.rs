@@ -39,6 +39,8 @@ fn wrong_usage_has_status_2_and_names_the_cause() {
         ("components diamond.csv -o diamond.csv", "overwritten"),
         ("bench chain:3 --components --avoid 1", "--avoid"),
         ("batch chain:3 --all --source 0", "--all"),
+        ("batch chain:3 --sample 2 --source 0", "--sample"),
+        ("batch chain:3 --sample 0", "--sample"),
         ("batch chain:3 --all --depths", "--output"),
         (
             "batch chain:3 --all -o - --output-format graphalytics",
