@@ -34,6 +34,7 @@ mod testing;
 mod validate;
 
 pub use api::batch::{Batch, Summary};
+pub use api::build::Built;
 pub use api::components::Components;
 pub use api::device_array::DeviceArray;
 pub use api::diameter::Diameter;
@@ -50,7 +51,8 @@ pub use api::shortest_paths::ShortestPaths;
 pub use api::visit::Visit;
 pub use engine::cancel::CancelToken;
 pub use engine::device_info::DeviceInfo;
-pub use engine::device_memory::{DeviceBuffers, DeviceCsr};
+pub use engine::device_memory::{DeviceBuffers, DeviceColumn, DeviceCsr};
+pub use engine::edges::Edges;
 pub use engine::memory_plan::MemoryPlan;
 pub use engine::strategy::Strategy;
 pub use graph::generate::Generator;

@@ -76,16 +76,17 @@ kernel!(batch_grid_per_block(batch::GridPerBlock: 192) => device::batch::per_blo
 
 kernel!(check_offsets(build::CheckOffsets: 56) => build::CheckOffsets::run);
 kernel!(check_targets(build::CheckTargets: 40) => build::CheckTargets::run);
-kernel!(count_edges(build::CountEdges: 40) => build::CountEdges::run);
-kernel!(insert_edges(build::InsertEdges: 96) => build::InsertEdges::run);
 kernel!(sum_tiles(build::SumTiles: 32) => build::SumTiles::run);
 kernel!(scan_tiles(build::ScanTiles: 32) => build::ScanTiles::run);
-kernel!(narrow_offsets(build::NarrowOffsets: 32) => build::NarrowOffsets::run);
+kernel!(keep_low_bits(build::KeepLowBits: 40) => build::KeepLowBits::run);
+kernel!(gather_ids(build::GatherIds: 80) => build::GatherIds::run);
+kernel!(join_ends(build::JoinEnds: 192) => build::JoinEnds::run);
+kernel!(count_key_digits(build::CountKeyDigits: 56) => build::CountKeyDigits::run);
+kernel!(place_keys(build::PlaceKeys: 72) => build::PlaceKeys::run);
+kernel!(count_distinct(build::CountDistinct: 40) => build::CountDistinct::run);
+kernel!(pack_distinct(build::PackDistinct: 56) => build::PackDistinct::run);
+kernel!(find_starts(build::FindStarts: 64) => build::FindStarts::run);
 kernel!(sum_asymmetry(build::SumAsymmetry: 88) => build::SumAsymmetry::run);
-kernel!(insert_arcs(build::InsertArcs: 120) => build::InsertArcs::run);
-kernel!(find_one_way_arc(build::FindOneWayArc: 136) => build::FindOneWayArc::run);
-kernel!(count_keys(build::CountKeys: 32) => build::CountKeys::run);
-kernel!(pack_keys(build::PackKeys: 48) => build::PackKeys::run);
 kernel!(count_in_arcs(build::CountInArcs: 80) => build::CountInArcs::run);
 kernel!(scatter_in_arcs(build::ScatterInArcs: 96) => build::ScatterInArcs::run);
 

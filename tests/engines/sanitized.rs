@@ -2,11 +2,12 @@
 //! whole suite.
 
 use crate::avoiding;
+use crate::building;
 use crate::question::{Question, random_vertices};
 use crate::rig::Rig;
 use crate::shapes::{DIRECTIONS, Shape, generated, random_grid};
 use crate::subject::Subject;
-use bfs_host::{Connectivity, Direction, Graph, Pair, Strategy, internals};
+use bfs_host::{Connectivity, Direction, Edges, Graph, Pair, Strategy, internals};
 use fastrand::Rng;
 
 on_kernels!(queries, tunings, batches, questions, uploads, downloads);
@@ -121,6 +122,11 @@ fn uploads(rig: &Rig) {
         let graph = shape.graph(direction);
         Subject::new("edges".into(), graph, uploaded.unwrap()).check(&Question::from(&[0]));
     }
+    let [sources, targets] = building::columns("dkron:9", building::scattered);
+    let edges = Edges::new(&sources, &targets, Direction::Directed);
+    let built = rig.tuned("round_ids=9000").engine.build(&edges).unwrap();
+    building::check(&built, [(&sources).into(), (&targets).into()]);
+
     let (offsets, targets) = shape.raw_csr(Direction::Directed);
     let offsets: Vec<u64> = offsets.into_iter().map(u64::from).collect();
     let wide = Graph::from_csr(&offsets, &targets, Direction::Directed).unwrap();

@@ -3,7 +3,6 @@
 use crate::engine::allowance::Allowance;
 use crate::engine::backend::{Accelerator, Resident};
 use crate::engine::cpu;
-use crate::support::limits::check_vertex_count;
 use crate::{
     Connectivity, DeviceCsr, DeviceInfo, Direction, Error, Graph, Grid, MemoryPlan, Result,
 };
@@ -198,45 +197,23 @@ impl Engine {
     ///
     /// If the graph and one searcher do not fit in memory, or the driver fails.
     pub fn upload(&self, graph: &Graph<'_>) -> Result<DeviceGraph> {
-        let uploaded = self.place(
-            graph.vertex_count(),
-            graph.direction(),
-            |gpu| gpu.upload(graph, self.allowance),
-            || cpu::prepare(graph),
-        )?;
+        let on_gpu = (self.accelerator.as_deref()).map(|gpu| gpu.upload(graph, self.allowance));
+        let (resident, backend, fallback_reason) = match on_gpu {
+            Some(Ok(resident)) => (resident, Backend::Gpu, None),
+            Some(Err(error)) if !self.falls_back => return Err(error),
+            Some(Err(reason)) => (cpu::prepare(graph)?, Backend::Cpu, Some(reason.into())),
+            None => (
+                cpu::prepare(graph)?,
+                Backend::Cpu,
+                self.fallback_reason.clone(),
+            ),
+        };
         Ok(DeviceGraph {
+            backend,
+            fallback_reason,
             grid: graph.grid().cloned(),
-            ..uploaded
+            ..self.on_gpu(resident, graph.vertex_count(), graph.direction())
         })
-    }
-
-    /// Builds the graph that [`Graph::from_edges`] would, on the device. This is the fastest way
-    /// from an edge list to a first answer.
-    ///
-    /// ```
-    /// use bfs_host::{Direction, Engine, Searcher};
-    ///
-    /// let uploaded = Engine::auto(0).upload_edges(3, &[[0, 1], [2, 1]], Direction::Undirected)?;
-    /// assert_eq!(Searcher::new(&uploaded)?.run(0)?, [0, 1, 2]);
-    /// # Ok::<(), bfs_host::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As for [`Graph::from_edges`] and [`upload`](Self::upload).
-    pub fn upload_edges(
-        &self,
-        vertex_count: u32,
-        edges: &[[u32; 2]],
-        direction: Direction,
-    ) -> Result<DeviceGraph> {
-        check_vertex_count(vertex_count.into())?;
-        self.place(
-            vertex_count,
-            direction,
-            |gpu| gpu.upload_edges(vertex_count, edges, direction, self.allowance),
-            || cpu::prepare(&Graph::from_source(vertex_count, edges, direction)?),
-        )
     }
 
     /// Searches arrays that are already on the device. They are validated there, and never written.
@@ -257,40 +234,26 @@ impl Engine {
             what: "device memory",
         })?;
         csr.check()?;
-        Ok(DeviceGraph {
-            // SAFETY: the caller makes the same promises.
-            resident: unsafe { gpu.borrow_csr(csr, self.allowance.device_bytes)? },
-            backend: Backend::Gpu,
-            fallback_reason: None,
-            vertex_count: csr.vertex_count,
-            direction: csr.direction,
-            memory_limit: self.allowance.device_bytes,
-            grid: None,
-        })
+        // SAFETY: the caller makes the same promises.
+        let resident = unsafe { gpu.borrow_csr(csr, self.allowance.device_bytes)? };
+        Ok(self.on_gpu(resident, csr.vertex_count, csr.direction))
     }
 
-    fn place(
+    pub(super) fn on_gpu(
         &self,
+        resident: Arc<dyn Resident>,
         vertex_count: u32,
         direction: Direction,
-        on_gpu: impl FnOnce(&dyn Accelerator) -> Result<Arc<dyn Resident>>,
-        on_cpu: impl FnOnce() -> Result<Arc<dyn Resident>>,
-    ) -> Result<DeviceGraph> {
-        let (resident, backend, fallback_reason) = match self.accelerator.as_deref().map(on_gpu) {
-            Some(Ok(resident)) => (resident, Backend::Gpu, None),
-            Some(Err(reason)) if self.falls_back => (on_cpu()?, Backend::Cpu, Some(reason.into())),
-            Some(Err(error)) => return Err(error),
-            None => (on_cpu()?, Backend::Cpu, self.fallback_reason.clone()),
-        };
-        Ok(DeviceGraph {
+    ) -> DeviceGraph {
+        DeviceGraph {
             resident,
-            backend,
-            fallback_reason,
+            backend: Backend::Gpu,
+            fallback_reason: None,
             vertex_count,
             direction,
             memory_limit: self.allowance.device_bytes,
             grid: None,
-        })
+        }
     }
 }
 

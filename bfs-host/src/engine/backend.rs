@@ -1,9 +1,12 @@
 //! Between the public types and an engine. The public types check every argument first.
 
 use super::allowance::Allowance;
+use super::edges::BuiltIds;
 use super::scouts::{Mission, Squad};
+use crate::graph::{Csr, EdgeSource};
 use crate::{
-    CancelToken, DeviceBuffers, DeviceCsr, Direction, Error, Graph, MemoryPlan, Result, Strategy,
+    CancelToken, DeviceBuffers, DeviceColumn, DeviceCsr, Direction, Edges, Error, Graph, IdType,
+    MemoryPlan, Result, Strategy,
 };
 use std::fmt::Debug;
 use std::ops::ControlFlow;
@@ -19,14 +22,36 @@ pub(crate) trait Accelerator: std::any::Any + Debug + Send + Sync {
 
     fn upload(&self, graph: &Graph<'_>, allowance: Allowance) -> Result<Arc<dyn Resident>>;
 
-    /// `vertex_count` is within its limit. The ends of the edges have not been checked.
+    /// `None` if the host has to build the lists. `vertex_count` is within its limit. The units of
+    /// `edges` are edges, whose ends have not been checked.
     fn upload_edges(
         &self,
         vertex_count: u32,
-        edges: &[[u32; 2]],
+        edges: &dyn EdgeSource,
         direction: Direction,
         allowance: Allowance,
-    ) -> Result<Arc<dyn Resident>>;
+    ) -> Result<Option<Arc<dyn Resident>>>;
+
+    /// As `upload_edges`, but the lists come back to the host.
+    #[cfg_attr(not(feature = "formats"), allow(dead_code))]
+    fn sort_edges(
+        &self,
+        vertex_count: u32,
+        edges: &dyn EdgeSource,
+        direction: Direction,
+        allowance: Allowance,
+    ) -> Result<Option<Csr<'static>>>;
+
+    /// `None` if the host has to number the ids. Checking `edges` has given `id_type`.
+    fn build(
+        &self,
+        edges: &Edges<'_>,
+        id_type: IdType,
+        allowance: Allowance,
+    ) -> Result<Option<(Arc<dyn Resident>, BuiltIds)>>;
+
+    /// The ids, in two's complement, of one of the columns of checked [`Edges`].
+    fn download(&self, column: DeviceColumn) -> Result<Vec<u64>>;
 
     /// The counts and the alignment have been checked, and the contents have not.
     ///

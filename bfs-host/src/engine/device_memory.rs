@@ -1,7 +1,7 @@
 //! Descriptions of device memory that belongs to the caller.
 
 use crate::support::limits::{check_arc_count, check_vertex_count};
-use crate::{Direction, Error, Result};
+use crate::{Column, Direction, Error, IdType, Result};
 
 /// Adjacency lists in compressed sparse row form that are already on the device, for
 /// [`Engine::borrow_csr`](crate::Engine::borrow_csr).
@@ -72,6 +72,73 @@ impl DeviceCsr {
             check_address("targets", self.targets, 4)?;
         }
         Ok(())
+    }
+}
+
+/// Integer ids that are already on the device, for [`Edges::on_device`](crate::Edges::on_device).
+///
+/// ```no_run
+/// use bfs_host::{DeviceColumn, Direction, Edges, Engine, IdType};
+///
+/// # let (pairs, len) = (0, 0);
+/// // `pairs` is the device address of `len` rows of two `i64`s, from the application's own code.
+/// let [from, to] = [0, 8].map(|at| DeviceColumn::new(pairs + at, len, IdType::Signed(64)));
+/// // SAFETY: the rows are complete, and stay as they are until `build` returns.
+/// let edges = unsafe { Edges::on_device(from.stride(2), to.stride(2), Direction::Directed) };
+/// let built = Engine::gpu(0)?.build(&edges)?;
+/// # Ok::<(), bfs_host::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct DeviceColumn {
+    pub(crate) address: u64,
+    pub(crate) len: u64,
+    pub(crate) stride: u64,
+    pub(crate) id_type: IdType,
+}
+
+impl DeviceColumn {
+    /// `len` integers of 32 or 64 bits, side by side from the device address `address`.
+    pub fn new(address: u64, len: u64, id_type: IdType) -> Self {
+        Self {
+            address,
+            len,
+            stride: 1,
+            id_type,
+        }
+    }
+
+    /// Each id lies this many integers after the one before, as in a column of a matrix.
+    pub fn stride(mut self, integers: u64) -> Self {
+        self.stride = integers;
+        self
+    }
+
+    /// Gives a column of its type, which has a row if this has any.
+    pub(crate) fn check(&self) -> Result<Column<'static>> {
+        let rows = self.len.min(1) as usize;
+        let (like, bytes) = match self.id_type {
+            IdType::Signed(32) => (Column::I32(&[0][..rows]), 4),
+            IdType::Unsigned(32) => (Column::U32(&[0][..rows]), 4),
+            IdType::Signed(64) => (Column::I64(&[0][..rows]), 8),
+            IdType::Unsigned(64) => (Column::U64(&[0][..rows]), 8),
+            other => {
+                return Err(Error::invalid_argument(format!(
+                    "ids on a device must be integers of 32 or 64 bits, not {other}"
+                )));
+            }
+        };
+        check_arc_count(self.len)?;
+        if self.len > 0 {
+            check_address("ids", self.address, bytes)?;
+        }
+        let spanned = u128::from(self.len) * u128::from(self.stride) * u128::from(bytes);
+        if spanned + u128::from(self.address) > u64::MAX.into() {
+            return Err(Error::invalid_argument(
+                "the column of ids would end past the last device address",
+            ));
+        }
+        Ok(like)
     }
 }
 

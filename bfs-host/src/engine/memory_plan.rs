@@ -21,6 +21,7 @@ pub struct MemoryPlan {
     pub(crate) index_bytes: u64,
     pub(crate) searcher_bytes: u64,
     pub(crate) host_bytes: u64,
+    pub(crate) building_bytes: u64,
     pub(crate) peak_bytes: u64,
 }
 
@@ -54,6 +55,12 @@ impl MemoryPlan {
     /// other figure here includes.
     pub fn host_bytes(&self) -> u64 {
         self.host_bytes
+    }
+
+    /// What the device needs, for a while, to build the lists from edges. Zero if the host builds
+    /// them, as it does when less than this is free or allowed.
+    pub fn building_bytes(&self) -> u64 {
+        self.building_bytes
     }
 
     /// The most in use at any moment, building included.

@@ -8,6 +8,7 @@ pub mod cpu;
 pub mod device_info;
 pub mod device_memory;
 pub mod direction;
+pub mod edges;
 pub mod gpu;
 pub mod memory_plan;
 #[cfg(feature = "internals")]

@@ -42,6 +42,13 @@ pub enum Direction {
     Undirected,
 }
 
+impl Direction {
+    /// The arcs that so many edges stand for.
+    pub(crate) fn arcs(self, edges: u64) -> u64 {
+        edges.saturating_mul(1 + u64::from(self == Self::Undirected))
+    }
+}
+
 /// A validated graph in host memory, with vertices numbered from 0.
 ///
 /// It holds adjacency lists, which it owns or borrows for `'a`, or an occupancy [`Grid`]. Clones

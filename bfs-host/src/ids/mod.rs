@@ -23,6 +23,7 @@ pub use id_type::IdType;
 #[cfg(feature = "formats")]
 pub(crate) use integers::number_in_place;
 pub(crate) use interner::Interner;
+pub(crate) use numbering::NumberedEdges;
 pub(crate) use table::IdTable;
 
 use crate::support::host_memory;

@@ -11,7 +11,7 @@ use super::options::Options;
 use super::source::Source;
 use super::warning::Warnings;
 use super::{Dataset, Format, Ids, Remedy, WarningKind};
-use crate::{Connectivity, Direction, Graph};
+use crate::{Connectivity, Direction, Engine};
 
 /// Where content on disk came from.
 #[derive(Clone, Copy)]
@@ -116,10 +116,9 @@ impl<'a> Load<'a> {
     /// Builds the graph, in the direction that the caller says, or else the file.
     pub fn build(&self, ids: Ids, edges: Chunks, direction: Direction) -> Parsed<Dataset> {
         let direction = self.options.direction.unwrap_or(direction);
-        Ok(Dataset::new(
-            Graph::from_source(ids.len(), edges, direction)?,
-            ids,
-        ))
+        let engine = self.options.builder.as_ref().and_then(|offer| offer());
+        let graph = (engine.unwrap_or_else(Engine::cpu)).graph_of(ids.len(), edges, direction)?;
+        Ok(Dataset::new(graph, ids))
     }
 
     pub fn build_numbered(

@@ -10,7 +10,7 @@ use super::columns::Choice;
 use super::fault::{Fault, Parsed};
 use super::ids::Id;
 use super::source::{Counted, Source};
-use crate::{Connectivity, Direction, Error};
+use crate::{Connectivity, Direction, Engine, Error};
 
 /// The encoding of a text file. It is parsed from any label of the WHATWG Encoding Standard, such
 /// as `windows-1251`, `latin1`, `shift_jis` or `utf-16le`. The default is UTF-8.
@@ -62,6 +62,7 @@ impl FromStr for Grey {
 
 /// Takes the bytes read so far, and the file's size if it is known.
 type ReportBytes = Arc<dyn Fn(u64, Option<u64>) + Send + Sync>;
+type OfferEngine = Arc<dyn Fn() -> Option<Engine> + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub(super) struct Options {
@@ -82,6 +83,7 @@ pub(super) struct Options {
     pub strict: bool,
     pub connectivity: Option<Connectivity>,
     pub progress: Option<ReportBytes>,
+    pub builder: Option<OfferEngine>,
 }
 
 impl Options {

@@ -11,7 +11,7 @@ use super::load::Load;
 use super::options::Options;
 use super::source::Source;
 use super::{Dataset, Encoding, Format, Grey, VertexList, open};
-use crate::{Connectivity, Direction, Ids, Result};
+use crate::{Connectivity, Direction, Engine, Ids, Result};
 
 /// Reads graph files. By default it works out the format and the layout from the content.
 ///
@@ -152,6 +152,23 @@ impl Reader {
     /// is known. Both count compressed bytes.
     pub fn progress(mut self, report: impl Fn(u64, Option<u64>) + Send + Sync + 'static) -> Self {
         self.options.progress = Some(Arc::new(report));
+        self
+    }
+
+    /// Calls `offer` once a file's edges have been parsed. If it gives a GPU with room for them, that
+    /// sorts them into lists, which saves the most where cores are few. The graph is the same.
+    /// The driver can start on another thread meanwhile, as `offer` may give `None`.
+    ///
+    /// ```
+    /// use bfs_host::{Engine, io::Reader};
+    ///
+    /// let engine = Engine::auto(0);
+    /// let reader = Reader::new().build_on(move || Some(engine.clone()));
+    /// assert_eq!(reader.read(&b"1 2\n2 3\n1 2\n"[..])?.graph().arc_count(), 2);
+    /// # Ok::<(), bfs_host::Error>(())
+    /// ```
+    pub fn build_on(mut self, offer: impl Fn() -> Option<Engine> + Send + Sync + 'static) -> Self {
+        self.options.builder = Some(Arc::new(offer));
         self
     }
 

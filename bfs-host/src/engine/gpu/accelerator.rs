@@ -1,19 +1,20 @@
 //! The GPU as a back end: it takes a graph in each of the forms that it may come in.
 
-use super::plan::build_memory::from_edges_temporary_bytes;
+use super::plan::build_memory::lists_peak_bytes;
 use super::plan::indexes::Indexes;
 use super::plan::layout::DeviceLayout;
 use super::plan::tuning::Tuning;
 use super::runtime::device::Device;
 use super::runtime::stream::{Buffer, Stream};
 use super::search::searcher::GpuSearcher;
-use super::upload::build;
-use super::upload::graph::GpuGraph;
+use super::upload::build::{self, Budget};
+use super::upload::graph::{GpuGraph, unless_full};
 use super::upload::lists::Lists;
 use crate::engine::allowance::Allowance;
 use crate::engine::backend::{Accelerator, Allocation, Resident, Workspace};
-use crate::graph::Form;
-use crate::{DeviceCsr, Direction, Error, Graph, MemoryPlan, Result};
+use crate::engine::edges::{BuiltIds, DeviceIds, Ends};
+use crate::graph::{Csr, EdgeSource, Form};
+use crate::{DeviceColumn, DeviceCsr, Direction, Edges, Error, Graph, IdType, MemoryPlan, Result};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -44,6 +45,45 @@ impl Gpu {
         }
         Ok(free)
     }
+
+    fn lists_of(
+        &self,
+        stream: &Stream,
+        vertex_count: u32,
+        edges: &dyn EdgeSource,
+        direction: Direction,
+        budget: &mut Budget,
+    ) -> Result<Lists> {
+        let (len, wide) = (edges.unit_count(), self.tuning.wide_offsets != 0);
+        let needed = lists_peak_bytes(vertex_count.into(), direction.arcs(len), 8 * len);
+        budget.check(needed)?;
+        build::from_edges(stream, vertex_count, edges, direction, wide)
+    }
+
+    /// The graph of lists that were built on the device. Where host memory is allowed, it is better
+    /// to use that than to do without the in-edges, so then they must fit.
+    fn finish(
+        &self,
+        stream: &Stream,
+        lists: Lists,
+        direction: Direction,
+        budget: &mut Budget,
+        allowance: Allowance,
+    ) -> Result<Arc<dyn Resident>> {
+        let (vertices, arcs) = (lists.vertex_count(), lists.arc_count());
+        let layout = DeviceLayout::of_lists(vertices, arcs, direction, self.tuning);
+        let building_bytes = budget.peak;
+        budget.check(
+            layout
+                .plan(allowance.uses_host, Indexes::NONE)
+                .total_bytes(),
+        )?;
+        let mut graph = GpuGraph::of_lists(stream, layout, lists, budget.limit - budget.held)?;
+        graph.memory.building_bytes = building_bytes;
+        graph.memory.graph_bytes += budget.held;
+        graph.memory.peak_bytes = budget.peak.max(graph.memory.peak_bytes + budget.held);
+        Ok(Arc::new(graph))
+    }
 }
 
 fn least_bytes(layout: &DeviceLayout) -> u64 {
@@ -73,7 +113,7 @@ impl Accelerator for Gpu {
             Form::Csr(csr) => GpuGraph::anywhere(&stream, layout, graph, allowance, || {
                 let budget = budget()?;
                 let lists = Lists::upload(&stream, csr, layout.wide_offsets)?;
-                GpuGraph::of_lists(&stream, layout, lists, budget, 0)
+                GpuGraph::of_lists(&stream, layout, lists, budget)
             })?,
         }))
     }
@@ -81,44 +121,58 @@ impl Accelerator for Gpu {
     fn upload_edges(
         &self,
         vertex_count: u32,
-        edges: &[[u32; 2]],
+        edges: &dyn EdgeSource,
         direction: Direction,
         allowance: Allowance,
-    ) -> Result<Arc<dyn Resident>> {
-        let (stream, wide) = (Stream::new(&self.device)?, self.tuning.wide_offsets != 0);
-        let most_arcs = edges.len() as u64
-            * if direction == Direction::Undirected {
-                2
-            } else {
-                1
+    ) -> Result<Option<Arc<dyn Resident>>> {
+        // The host need not build lists whose vertices alone are too many.
+        let no_arcs = DeviceLayout::of_lists(vertex_count, 0, direction, self.tuning);
+        let mut budget = Budget::new(self.budget(least_bytes(&no_arcs), allowance.device_bytes)?);
+        let stream = Stream::new(&self.device)?;
+        let lists = self.lists_of(&stream, vertex_count, edges, direction, &mut budget);
+        let finish = |lists| self.finish(&stream, lists, direction, &mut budget, allowance);
+        unless_full(lists.and_then(finish))
+    }
+
+    fn sort_edges(
+        &self,
+        vertex_count: u32,
+        edges: &dyn EdgeSource,
+        direction: Direction,
+        allowance: Allowance,
+    ) -> Result<Option<Csr<'static>>> {
+        let mut budget = Budget::new(self.budget(0, allowance.device_bytes)?);
+        let stream = Stream::new(&self.device)?;
+        let lists = self.lists_of(&stream, vertex_count, edges, direction, &mut budget);
+        unless_full(lists.and_then(|lists| lists.download_built(&stream)))
+    }
+
+    fn build(
+        &self,
+        edges: &Edges<'_>,
+        id_type: IdType,
+        allowance: Allowance,
+    ) -> Result<Option<(Arc<dyn Resident>, BuiltIds)>> {
+        let stream = Stream::new(&self.device)?;
+        let budget = &mut Budget::new(self.budget(0, allowance.device_bytes)?);
+        let mut build = || {
+            let built = build::from_columns(&stream, edges, id_type, self.tuning, budget)?;
+            let Some((lists, ids)) = built else {
+                return Ok(None);
             };
-        let largest = DeviceLayout::of_lists(vertex_count, most_arcs, direction, self.tuning);
-        let building = largest.lists_bytes() + from_edges_temporary_bytes(vertex_count, most_arcs);
-        let (limit, whole) = (allowance.device_bytes, largest.plan(true, Indexes::NONE));
-        if allowance.uses_host && building.max(whole.total_bytes()) > self.budget(0, limit)? {
-            // The host builds the lists, unless not even their vertices would fit.
-            let no_arcs = DeviceLayout::of_lists(vertex_count, 0, direction, self.tuning);
-            self.budget(least_bytes(&no_arcs), limit)?;
-            return self.upload(
-                &Graph::from_source(vertex_count, edges, direction)?,
-                allowance,
-            );
-        }
-        let budget = self.budget(building, limit)?;
-        let lists = build::from_edges(&stream, vertex_count, edges, direction, wide)?;
-        let layout = DeviceLayout {
-            wide_offsets: lists.is_wide(),
-            ..DeviceLayout::of_lists(vertex_count, lists.arc_count(), direction, self.tuning)
+            let kept;
+            (budget.held, kept) = match edges.ends {
+                Ends::Host(_) => (0, BuiltIds::OnHost({ ids }.download()?)),
+                Ends::Device(_) => (ids.device_bytes(), BuiltIds::OnDevice(Box::new(ids))),
+            };
+            let graph = self.finish(&stream, lists, edges.direction, budget, allowance)?;
+            Ok(Some((graph, kept)))
         };
-        if least_bytes(&layout) > budget {
-            return Err(Error::OutOfDeviceMemory {
-                needed: least_bytes(&layout),
-                free: budget,
-            });
-        }
-        Ok(Arc::new(GpuGraph::of_lists(
-            &stream, layout, lists, budget, building,
-        )?))
+        Ok(unless_full(build())?.flatten())
+    }
+
+    fn download(&self, column: DeviceColumn) -> Result<Vec<u64>> {
+        build::download_column(&Stream::new(&self.device)?, column)
     }
 
     unsafe fn borrow_csr(&self, csr: DeviceCsr, memory_limit: u64) -> Result<Arc<dyn Resident>> {
@@ -142,7 +196,7 @@ impl Accelerator for Gpu {
             unsafe { Lists::borrow(vertex_count, arc_count, offsets, targets, wide_offsets) };
         build::validate(&stream, &lists, direction)?;
         Ok(Arc::new(GpuGraph::of_lists(
-            &stream, layout, lists, budget, 0,
+            &stream, layout, lists, budget,
         )?))
     }
 }

@@ -4,8 +4,8 @@ use crate::Engine;
 use crate::engine::gpu::Gpu;
 use bfs_kernels::{Entry, Kernel, WARP_SIZE, build, index, search};
 
-/// What uploading and searching adjacency lists may use, the likeliest first.
-const LIKELY: [Entry; 13] = [
+/// What building, uploading and searching adjacency lists may use, the likeliest first.
+const LIKELY: [Entry; 19] = [
     search::SearchLists::ENTRY,
     index::Survey::ENTRY,
     index::Classify::ENTRY,
@@ -13,7 +13,13 @@ const LIKELY: [Entry; 13] = [
     index::CopyBeginnings::ENTRY,
     build::SumTiles::ENTRY,
     build::ScanTiles::ENTRY,
-    build::NarrowOffsets::ENTRY,
+    build::KeepLowBits::ENTRY,
+    build::JoinEnds::ENTRY,
+    build::CountKeyDigits::ENTRY,
+    build::PlaceKeys::ENTRY,
+    build::CountDistinct::ENTRY,
+    build::PackDistinct::ENTRY,
+    build::FindStarts::ENTRY,
     build::CountInArcs::ENTRY,
     build::ScatterInArcs::ENTRY,
     index::FindPacks::ENTRY,

@@ -1,20 +1,22 @@
 //! Kernels that build and check adjacency lists.
 //!
-//! Each takes any number of blocks of any size, and no shared memory. Work is split by arcs or
-//! slots and never by lists, so a hub costs no more than as many arcs elsewhere.
+//! All but the sort's take any number of blocks of any size, and no shared memory. Work is split
+//! by arcs and never by lists, so a hub costs no more than as many arcs elsewhere.
 
 mod check;
 mod edges;
 mod scan;
+mod sort;
+mod sorted;
 mod symmetry;
-mod tables;
 mod transpose;
 
 pub use check::{CheckOffsets, CheckTargets};
-pub use edges::{CountEdges, Edges, InsertEdges};
-pub use scan::{NarrowOffsets, ScanTiles, SumTiles};
-pub use symmetry::{FindOneWayArc, InsertArcs, SumAsymmetry};
-pub use tables::{CountKeys, PackKeys, Tables};
+pub use edges::{GatherIds, IdColumn, JoinEnds};
+pub use scan::{scan_room, KeepLowBits, ScanTiles, SumTiles};
+pub use sort::*;
+pub use sorted::{CountDistinct, Distinct, FindStarts, Groups, PackDistinct};
+pub use symmetry::SumAsymmetry;
 pub use transpose::{CountInArcs, ScatterInArcs};
 
 /// How many consecutive elements a warp takes at a time, where it carries something along them.

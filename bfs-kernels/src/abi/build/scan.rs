@@ -1,6 +1,15 @@
 //! Turns counts into offsets: sum each tile, scan the sums, then scan within each tile.
 
+use super::TILE;
 use crate::Array;
+
+/// The sums that a scan of `len` values keeps, at all its levels.
+pub const fn scan_room(len: u64) -> u64 {
+    match (len + TILE - 1) / TILE {
+        0 | 1 => 0,
+        tiles => tiles + scan_room(tiles),
+    }
+}
 
 /// Writes the sum of each tile of `values` to `sums`.
 #[repr(C)]
@@ -19,10 +28,11 @@ pub struct ScanTiles {
     pub starts: Array<u64>,
 }
 
-/// Copies offsets that all fit 32 bits.
+/// Copies the bits of each value that are set in `mask`, which has at most 32.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct NarrowOffsets {
+pub struct KeepLowBits {
     pub wide: Array<u64>,
     pub narrow: Array<u32>,
+    pub mask: u64,
 }

@@ -1,6 +1,6 @@
 //! Checks that every arc has its reverse, in a graph whose offsets and targets are valid.
 
-use super::{Arcs, Tables};
+use super::Arcs;
 use crate::Array;
 
 /// Adds to `sum[0]` a hash of each arc, less that of its reverse. The total is zero if every arc
@@ -11,21 +11,4 @@ pub struct SumAsymmetry {
     pub arcs: Arcs,
     pub salt: u64,
     pub sum: Array<u64>,
-}
-
-/// Puts the arcs into `tables`, which the graph's own offsets size.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct InsertArcs {
-    pub arcs: Arcs,
-    pub tables: Tables,
-}
-
-/// Lowers `first_fault[0]` to the least `from << 32 | to` whose reverse is not in `tables`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct FindOneWayArc {
-    pub arcs: Arcs,
-    pub tables: Tables,
-    pub first_fault: Array<u64>,
 }

@@ -1,52 +1,55 @@
-//! The two passes over an edge list: one sizes each vertex's set, and the other fills it.
+//! From columns of ids to keys that can be sorted: first the ids themselves, and then the arcs.
 
-use super::{counters, shares};
-use crate::abi::build::{CountEdges, Edges, InsertEdges};
-use crate::NONE;
+use crate::abi::build::{GatherIds, IdColumn, JoinEnds};
+use crate::device::primitives::{grid, warp};
 
-impl Edges {
-    /// The ends of an edge. Both are `NONE` for a self-loop, and past the last edge.
+impl IdColumn {
     #[inline(always)]
-    unsafe fn get(&self, index: u64) -> (u32, u32) {
-        let pair = self.pairs.load_if(index < self.pairs.len, index, 0);
-        let (from, to) = (pair as u32, (pair >> 32) as u32);
-        if from == to {
-            (NONE, NONE)
+    unsafe fn get(&self, index: u64) -> u64 {
+        let index = index * self.stride;
+        if self.is_wide != 0 {
+            self.words.cast::<u64>().load(index)
+        } else if self.is_signed != 0 {
+            self.words.load(index) as i32 as u64
         } else {
-            (from, to)
+            self.words.load(index) as u64
         }
     }
 }
 
-impl CountEdges {
+impl GatherIds {
     #[inline(always)]
     pub(crate) unsafe fn run(&self) {
-        for index in shares::indexes(self.edges.pairs.len) {
-            let (from, to) = self.edges.get(index);
-            counters::increment(self.degrees, from);
-            if self.edges.undirected != 0 {
-                counters::increment(self.degrees, to);
-            }
+        let (mut highest, mut lowest) = (0, u64::MAX);
+        for index in grid::indexes(self.column.len) {
+            let id = self.column.get(index);
+            self.keys.store(index, id);
+            highest = highest.max(id ^ self.flip);
+            lowest = lowest.min(id ^ self.flip);
+        }
+        let (highest, complement) = (warp::max_wide(highest), warp::max_wide(!lowest));
+        if warp::lane() == 0 {
+            self.bounds.fetch_max(0u32, highest);
+            self.bounds.fetch_max(1u32, complement);
         }
     }
 }
 
-impl InsertEdges {
+impl JoinEnds {
     #[inline(always)]
     pub(crate) unsafe fn run(&self) {
-        for index in shares::indexes(self.edges.pairs.len) {
-            let (from, to) = self.edges.get(index);
-            self.insert(from, to);
-            if self.edges.undirected != 0 {
-                self.insert(to, from);
+        let (len, mut has_fault) = (self.sources.len, false);
+        for edge in grid::indexes(len) {
+            let (source, target) = (self.sources.get(edge), self.targets.get(edge));
+            let (from, to) = (self.ids.index_of(source), self.ids.index_of(target));
+            has_fault |= from.max(to) >= self.vertex_count;
+            self.keys.store(edge, from << self.end_bits | to);
+            if self.keys.len > len {
+                self.keys.store(len + edge, to << self.end_bits | from);
             }
         }
-    }
-
-    /// Collective over the warp, whose lanes probe for different lengths of time.
-    #[inline(always)]
-    unsafe fn insert(&self, from: u32, to: u32) {
-        let repeat = from != NONE && !self.tables.insert(from, to);
-        counters::decrement(self.degrees, if repeat { from } else { NONE });
+        if has_fault {
+            self.has_fault.store_relaxed(0u32, 1);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Turns counts into offsets: sum each tile, scan the sums, then scan within each tile.
 
 use super::shares::{indexes, tile_indexes, tiles};
-use crate::abi::build::{NarrowOffsets, ScanTiles, SumTiles, TILE};
+use crate::abi::build::{KeepLowBits, ScanTiles, SumTiles, TILE};
 use crate::device::primitives::warp;
 use crate::WARP_SIZE;
 
@@ -42,12 +42,13 @@ impl ScanTiles {
     }
 }
 
-impl NarrowOffsets {
+impl KeepLowBits {
     #[inline(always)]
     pub(crate) unsafe fn run(&self) {
         for index in indexes(self.wide.len) {
             if index < self.wide.len {
-                self.narrow.store(index, self.wide.load(index) as u32);
+                self.narrow
+                    .store(index, (self.wide.load(index) & self.mask) as u32);
             }
         }
     }

@@ -1,7 +1,6 @@
 //! Checks that every arc has its reverse, in a graph whose offsets and targets are valid.
 
-use crate::abi::build::{FindOneWayArc, InsertArcs, SumAsymmetry};
-use crate::NONE;
+use crate::abi::build::SumAsymmetry;
 
 impl SumAsymmetry {
     #[inline(always)]
@@ -23,31 +22,5 @@ impl SumAsymmetry {
         let mut hash = arc ^ self.salt;
         unroll4!(_round => hash = (hash ^ hash >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15));
         hash
-    }
-}
-
-impl InsertArcs {
-    #[inline(always)]
-    pub(crate) unsafe fn run(&self) {
-        self.arcs.for_each(|arc| {
-            if arc.to != NONE {
-                self.tables.insert(arc.from, arc.to);
-            }
-        });
-    }
-}
-
-impl FindOneWayArc {
-    #[inline(always)]
-    pub(crate) unsafe fn run(&self) {
-        let mut first = u64::MAX;
-        self.arcs.for_each(|arc| {
-            if arc.to != NONE && !self.tables.contains(arc.to, arc.from) {
-                first = first.min(arc.packed());
-            }
-        });
-        if first != u64::MAX {
-            self.first_fault.fetch_min(0u32, first);
-        }
     }
 }

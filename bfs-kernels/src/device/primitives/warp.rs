@@ -101,6 +101,13 @@ pub(crate) unsafe fn sum_wide(mut value: u64) -> u64 {
     value
 }
 
+#[inline(always)]
+#[track_caller]
+pub(crate) unsafe fn max_wide(mut value: u64) -> u64 {
+    for_each_distance!(distance => value = value.max(shuffle_wide(value, lane() ^ distance)));
+    value
+}
+
 /// The last lane whose `start` is at most this lane's `position`. The starts must ascend, and
 /// lane 0's must be at most `position`.
 #[inline(always)]

@@ -4,13 +4,14 @@
 use super::status::Status;
 use crate::Result;
 use crate::engine::gpu::runtime::device::{Device, Handle, Launch};
-use bfs_kernels::build::NarrowOffsets;
+use bfs_kernels::build::KeepLowBits;
 use bfs_kernels::{Array, Kernel};
 
 /// A small kernel with nothing to do.
-const IDLE: NarrowOffsets = NarrowOffsets {
+const IDLE: KeepLowBits = KeepLowBits {
     wide: Array::ABSENT,
     narrow: Array::ABSENT,
+    mask: 0,
 };
 
 /// The most multiprocessors that a cooperative grid may fill. Fails if not even one.
@@ -19,7 +20,7 @@ const IDLE: NarrowOffsets = NarrowOffsets {
 ///
 /// `stream` must be a live stream of `device`.
 pub unsafe fn granted_multiprocessors(device: &impl Device, stream: Handle) -> Result<u32> {
-    let (kernel, limits) = (NarrowOffsets::ENTRY, device.limits());
+    let (kernel, limits) = (KeepLowBits::ENTRY, device.limits());
     let resident = device.resident_blocks(kernel, limits.block_threads, 0)?;
     let mut multiprocessors = limits.multiprocessors;
     loop {

@@ -1,5 +1,6 @@
 //! The memory that a graph would take, for those who ask before they upload it.
 
+use super::build_memory::columns_peak_bytes;
 use super::indexes::{Indexes, PullKind, PushKind};
 use super::layout::DeviceLayout;
 use super::tuning::Tuning;
@@ -43,6 +44,23 @@ impl MemoryPlan {
             index_bytes: even.index_bytes.max(skewed.index_bytes),
             peak_bytes: even.peak_bytes.max(skewed.peak_bytes),
             ..even
+        })
+    }
+
+    /// The most that [`Engine::build`](crate::Engine::build) uses for so many edges between so many
+    /// distinct ids. Columns of 32 bits, or that are already on the device, need less.
+    ///
+    /// # Errors
+    ///
+    /// If a count is past its limit.
+    pub fn for_edges(vertices: u32, edges: u64, direction: Direction) -> Result<Self> {
+        let (arcs, round) = (direction.arcs(edges), Tuning::default().round_ids);
+        let plan = Self::for_size(vertices, arcs, direction)?;
+        let building_bytes = columns_peak_bytes(vertices.into(), edges, arcs, round);
+        Ok(Self {
+            building_bytes,
+            peak_bytes: building_bytes.max(plan.peak_bytes),
+            ..plan
         })
     }
 }

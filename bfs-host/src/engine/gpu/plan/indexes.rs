@@ -141,6 +141,7 @@ impl DeviceLayout {
             index_bytes: push + pull,
             searcher_bytes,
             host_bytes: far_out + far_in,
+            building_bytes: 0,
             peak_bytes: graph_bytes + in_edge_bytes + push + on_top,
         }
     }

@@ -171,6 +171,9 @@ tuning! {
     vertices_per_log_entry = 32,
     /// Whether to use 64-bit offsets where 32 bits would do. For tests.
     wide_offsets = 0,
+    /// Ids are numbered in rounds of at least this many. Each round's sort takes about as long as
+    /// the next one's copy, and far longer than its launches.
+    round_ids = 1 << 25,
     /// A download comes in chunks of this size. Each takes far longer on the bus than the calls
     /// that start it, and the cores get the first one soon.
     stage_bytes = 2 << 20,

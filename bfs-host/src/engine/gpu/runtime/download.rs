@@ -6,6 +6,7 @@
 use super::stream::Stream;
 use super::transfer::{Stage, fill_in_parallel};
 use crate::Result;
+use crate::support::host_memory::zeroed;
 use bfs_kernels::Array;
 use bytemuck::Pod;
 use rayon::Yield;
@@ -15,6 +16,18 @@ use std::sync::mpsc::{Receiver, channel};
 
 /// Enough to keep the bus busy while the cores hold some.
 const STAGE_COUNT: usize = 8;
+
+/// A stage's size where the stages serve one array, and locking them is part of its time.
+const ONE_OFF_STAGE_BYTES: u32 = 1 << 20;
+
+/// A copy of `from`, which must be live device memory, with elements of four or eight bytes.
+pub unsafe fn download<T: Pod + Send>(stream: &Stream, from: Array<T>) -> Result<Vec<T>> {
+    let mut values = zeroed::<T>(from.len as usize)?;
+    let to = bytemuck::cast_slice_mut(&mut values);
+    // SAFETY: the caller keeps `from` alive.
+    unsafe { Downloader::new(ONE_OFF_STAGE_BYTES).fetch(stream, to, from.cast())? };
+    Ok(values)
+}
 
 /// The page-locked buffers for one stream's downloads. Each is made when it is first needed, and
 /// then kept: locking pages is slow, and freeing them waits for the whole context.

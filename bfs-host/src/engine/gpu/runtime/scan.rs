@@ -4,7 +4,7 @@ use super::launch::launch_on_tiles;
 use super::stream::{Buffer, Stream};
 use crate::Result;
 use bfs_kernels::Array;
-use bfs_kernels::build::{ScanTiles, SumTiles, TILE};
+use bfs_kernels::build::{ScanTiles, SumTiles, TILE, scan_room};
 
 /// Replaces each of `values` by the sum of those before it.
 pub unsafe fn scan(stream: &Stream, values: Array<u64>) -> Result<()> {
@@ -17,14 +17,6 @@ pub unsafe fn scan(stream: &Stream, values: Array<u64>) -> Result<()> {
             values,
             sums.as_ref().map_or(Array::ABSENT, Buffer::array),
         )
-    }
-}
-
-/// The sums that a scan of `len` values keeps.
-fn scan_room(len: u64) -> u64 {
-    match len.div_ceil(TILE) {
-        0 | 1 => 0,
-        tiles => tiles + scan_room(tiles),
     }
 }
 

@@ -9,6 +9,7 @@ use crate::support::host_memory;
 use bfs_kernels::Array;
 use bytemuck::Pod;
 use rayon::prelude::*;
+use std::collections::VecDeque;
 
 /// Below this size, page-locking the staging buffers costs more than they save.
 const DIRECT_BYTES: usize = 16 << 20;
@@ -30,8 +31,9 @@ pub unsafe fn upload<T: Pod + Send + Sync>(
         if size_of_val(from) < DIRECT_BYTES {
             return stream.write(to, from);
         }
-        upload_staged(stream, to, from, <[T]>::copy_from_slice)
+        Uploader::new(stream, size_of_val(from) as u64)?.start_slice(to, from)?;
     }
+    stream.synchronize()
 }
 
 /// As `upload`, with `map` applied to each element.
@@ -48,34 +50,15 @@ pub unsafe fn upload_mapped<T: Copy + Sync, U: Pod + Send>(
         // SAFETY: the caller keeps `to` alive.
         return unsafe { stream.write(to, &mapped) };
     }
-    let fill = |to: &mut [U], from: &[T]| {
-        for (to, &from) in to.iter_mut().zip(from) {
+    let fill = |first: usize, to: &mut [U]| {
+        for (to, &from) in to.iter_mut().zip(&from[first..]) {
             *to = map(from);
         }
     };
+    let to = to.slice(0, from.len() as u64);
     // SAFETY: the caller keeps `to` alive.
-    unsafe { upload_staged(stream, to, from, fill) }
-}
-
-unsafe fn upload_staged<T: Sync, U: Pod + Send>(
-    stream: &Stream,
-    to: Array<U>,
-    from: &[T],
-    fill: impl Fn(&mut [U], &[T]) + Sync,
-) -> Result<()> {
-    Staging::new(stream, from.len())?.feed(from, fill, |chunk| {
-        let to = to.slice(chunk.start, chunk.on_device.len);
-        // SAFETY: `feed` leaves the chunk alone until the stream has passed this copy.
-        unsafe { stream.start_write(to, chunk.on_host) }
-    })
-}
-
-/// Part of a slice, staged in memory that the device can read.
-pub struct Chunk<'a, T> {
-    /// Where it starts in the slice.
-    pub start: u64,
-    pub on_host: &'a [T],
-    pub on_device: Array<T>,
+    unsafe { Uploader::new(stream, to.cast::<u8>().len)?.start(to, fill)? };
+    stream.synchronize()
 }
 
 /// A page-locked buffer.
@@ -95,47 +78,63 @@ impl<T: Pod> Stage<T> {
     }
 }
 
-/// Page-locked buffers, used in turn.
-pub struct Staging<'a, T> {
+/// Page-locked buffers, used in turn. Dropping them waits for the copies.
+pub struct Uploader<'a> {
     stream: &'a Stream,
-    stages: Vec<Stage<T>>,
-    chunk_len: usize,
+    stages: VecDeque<Stage<u8>>,
 }
 
-impl<'a, T: Pod + Send> Staging<'a, T> {
-    /// Buffers that suit a slice of `len` elements.
-    pub fn new(stream: &'a Stream, len: usize) -> Result<Self> {
-        let bytes = (len * size_of::<T>() / MIN_CHUNKS).clamp(STAGE_BYTES.0, STAGE_BYTES.1);
-        let chunk_len = (bytes.next_power_of_two() / size_of::<T>()).min(len.max(1));
-        let count = len.div_ceil(chunk_len).min(STAGE_COUNT);
-        let stages = (0..count).map(|_| Stage::new(stream, chunk_len));
+impl<'a> Uploader<'a> {
+    /// Buffers that suit `bytes` in all.
+    pub fn new(stream: &'a Stream, bytes: u64) -> Result<Self> {
+        let bytes = (bytes as usize).max(1).next_multiple_of(8);
+        let stage_bytes = (bytes / MIN_CHUNKS).clamp(STAGE_BYTES.0, STAGE_BYTES.1);
+        let stage_bytes = stage_bytes.next_power_of_two().min(bytes);
+        let count = bytes.div_ceil(stage_bytes).min(STAGE_COUNT);
+        let stages = (0..count).map(|_| Stage::new(stream, stage_bytes));
         Ok(Self {
             stream,
             stages: stages.collect::<Result<_>>()?,
-            chunk_len,
         })
     }
 
-    /// Stages `from` a chunk at a time with `fill`, and has `consume` queue the stream's work on
-    /// each. Returns when that work is done. `from` has the length given to `new`.
-    pub fn feed<S: Sync>(
+    /// Queues the copies that fill `to`. `fill` writes the elements from an index on, on any core.
+    ///
+    /// # Safety
+    ///
+    /// `to` must be live device memory until the stream has passed the copies.
+    pub unsafe fn start<T: Pod + Send>(
         &mut self,
-        from: &[S],
-        fill: impl Fn(&mut [T], &[S]) + Sync,
-        mut consume: impl FnMut(Chunk<'_, T>) -> Result<()>,
+        to: Array<T>,
+        fill: impl Fn(usize, &mut [T]) + Sync,
     ) -> Result<()> {
-        for (index, part) in from.chunks(self.chunk_len).enumerate() {
-            let stage = &mut self.stages[index % STAGE_COUNT];
+        let (len, piece) = (to.len as usize, PIECE_BYTES / size_of::<T>());
+        let stage_len = self.stages[0].memory.as_slice().len() / size_of::<T>();
+        for first in (0..len).step_by(stage_len) {
+            self.stages.rotate_left(1);
+            let stage = &mut self.stages[0];
             stage.released.wait()?;
-            fill_in_parallel(&mut stage.memory.as_mut_slice()[..part.len()], part, &fill);
-            consume(Chunk {
-                start: (index * self.chunk_len) as u64,
-                on_host: &stage.memory.as_slice()[..part.len()],
-                on_device: stage.memory.array().slice(0, part.len() as u64),
-            })?;
+            let staged = bytemuck::cast_slice_mut(stage.memory.as_mut_slice());
+            let staged = &mut staged[..stage_len.min(len - first)];
+            (staged.par_chunks_mut(piece).enumerate())
+                .for_each(|(index, to)| fill(first + index * piece, to));
+            let to = to.slice(first as u64, staged.len() as u64);
+            // SAFETY: the stage is left alone until the stream has passed the event after this copy.
+            unsafe { self.stream.start_write(to, staged)? };
             self.stream.record(&stage.released)?;
         }
-        self.stream.synchronize()
+        Ok(())
+    }
+
+    /// As [`Self::start`], for a copy of `from` at the start of `to`.
+    pub unsafe fn start_slice<T: Pod + Send + Sync>(
+        &mut self,
+        to: Array<T>,
+        from: &[T],
+    ) -> Result<()> {
+        let fill = |first: usize, to: &mut [T]| to.copy_from_slice(&from[first..][..to.len()]);
+        // SAFETY: the caller keeps `to` alive.
+        unsafe { self.start(to.slice(0, from.len() as u64), fill) }
     }
 }
 

@@ -85,13 +85,11 @@ impl GpuGraph {
     }
 
     /// Adds to valid out-lists whatever fits in `budget` bytes, with room for one searcher.
-    /// Building the lists took `peak_so_far`.
     pub fn of_lists(
         stream: &Stream,
         layout: DeviceLayout,
         lists: Lists,
         budget: u64,
-        peak_so_far: u64,
     ) -> Result<Self> {
         let shape = search_shape::<SearchLists>(stream, &layout)?;
         let fits = |indexes| layout.plan(true, indexes).peak_bytes() <= budget;
@@ -126,8 +124,7 @@ impl GpuGraph {
         }
 
         let kinds = index.as_ref().map_or(Indexes::NONE, |index| index.kinds);
-        let mut memory = layout.plan(has_in_edges, kinds);
-        memory.peak_bytes = memory.peak_bytes.max(peak_so_far);
+        let memory = layout.plan(has_in_edges, kinds);
         Ok(Self {
             device: Arc::clone(stream.device()),
             arcs: DeviceForm::Lists { sides, index },
@@ -258,7 +255,7 @@ fn check_room_for_searcher(stream: &Stream, layout: &DeviceLayout) -> Result<()>
 }
 
 /// Turns running out of device memory into `None`, for parts that a search can do without.
-pub(super) fn unless_full<T>(result: Result<T>) -> Result<Option<T>> {
+pub fn unless_full<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::OutOfDeviceMemory { .. }) => Ok(None),
         other => other.map(Some),

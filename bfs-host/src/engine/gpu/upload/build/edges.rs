@@ -1,141 +1,151 @@
-//! Adjacency lists from an edge list in host memory.
-//!
-//! The edges are never stored on the device. They cross the bus twice, read by the kernels
-//! straight from the staging buffers, so each pass overlaps its transfer.
+//! Adjacency lists from edges: each arc becomes one key, and the sorted keys are the lists.
 
-use super::steps::{empty_tables, with_width};
-use crate::engine::gpu::runtime::launch::{filled, launch, launch_on_tiles, read_one};
-use crate::engine::gpu::runtime::scan::scan;
+use super::sorter::{Range, Sorter};
+use crate::engine::gpu::runtime::launch::{filled, launch, read_one};
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
-use crate::engine::gpu::runtime::transfer::{Chunk, Staging};
-use crate::engine::gpu::upload::lists::{Lists, needs_wide_offsets};
-use crate::support::limits::{check_arc_count, check_vertex_count, check_vertices};
-use crate::{Direction, Result};
-use bfs_kernels::build::{CountEdges, CountKeys, Edges, InsertEdges, PackKeys, TILE};
-use bfs_kernels::{Array, Offsets};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use crate::engine::gpu::runtime::transfer::Uploader;
+use crate::engine::gpu::upload::lists::{Lists, OwnedOffsets, needs_wide_offsets};
+use crate::graph::EdgeSource;
+use crate::support::limits::{check_arc_count, check_vertices};
+use crate::{Direction, Error, Result};
+use bfs_kernels::build::{FindStarts, Groups, IdColumn, JoinEnds, KeepLowBits};
 
-type Edge = [u32; 2];
-
-/// The lists of `Graph::from_edges`, each in no particular order. The offsets are wide if
-/// `force_wide`, or if they must be.
+/// The lists of `Graph::from_edges`. The offsets are wide if `force_wide`, or if they must be.
 pub fn from_edges(
     stream: &Stream,
     vertex_count: u32,
-    edges: &[Edge],
+    edges: &dyn EdgeSource,
     direction: Direction,
     force_wide: bool,
 ) -> Result<Lists> {
-    check_vertex_count(vertex_count.into())?;
-    let mut passes = Passes {
-        stream,
-        staging: Staging::new(stream, edges.len())?,
-        vertex_count,
-        edges,
-        direction,
+    let len = edges.unit_count();
+    let pairs = Buffer::<u32>::new(stream.device(), 2 * len)?;
+    let mut uploader = Uploader::new(stream, 8 * len)?;
+    let fill = |first: usize, mut to: &mut [[u32; 2]]| {
+        edges.read(first as u64..(first + to.len()) as u64, &mut |run| {
+            let part = to.split_off_mut(..run.len()).expect("each unit is an edge");
+            part.copy_from_slice(run);
+        });
     };
-    let degrees = passes.count()?;
-    let slots = passes.insert(&degrees)?;
-    let arc_count = into_offsets(stream, &degrees)?;
-    check_arc_count(arc_count)?;
-    let offsets = with_width(stream, degrees, force_wide || needs_wide_offsets(arc_count))?;
-    Ok(Lists::new(offsets, pack(stream, &slots, arc_count)?))
+    // SAFETY: dropping the buffer waits for the copy.
+    unsafe { uploader.start(pairs.array().cast(), fill)? };
+    let column = |end: u64| IdColumn {
+        words: pairs.array().slice(end.min(len), 2 * len - end.min(len)),
+        len,
+        stride: 2,
+        is_wide: 0,
+        is_signed: 0,
+    };
+    // SAFETY: the columns lie in `pairs`, and with no ids to look up, any value is safe.
+    let arcs = unsafe {
+        ArcKeys::join(
+            stream,
+            [0, 1].map(column),
+            Groups::consecutive(0),
+            vertex_count,
+            direction,
+        )?
+    };
+    if arcs.has_fault {
+        let mut checked = Ok(());
+        edges.read(0..len, &mut |run| {
+            if checked.is_ok() {
+                checked = check_vertices(run.as_flattened(), vertex_count);
+            }
+        });
+        checked?;
+    }
+    drop((uploader, pairs));
+    arcs.into_lists(stream, force_wide)
 }
 
-struct Passes<'a> {
-    stream: &'a Stream,
-    staging: Staging<'a, Edge>,
+/// A key for each arc, with repeats and self-loops, in no order.
+pub(super) struct ArcKeys {
+    keys: Buffer<u64>,
     vertex_count: u32,
-    edges: &'a [Edge],
-    direction: Direction,
+    end_bits: u32,
+    /// An end is no vertex.
+    has_fault: bool,
 }
 
-impl Passes<'_> {
-    /// Checks the ids, and gives the degree of each vertex with repeats, and then a zero.
-    fn count(&mut self) -> Result<Buffer<u64>> {
-        let (stream, vertex_count, direction) = (self.stream, self.vertex_count, self.direction);
-        let buffer = filled(stream, vertex_count as u64 + 1, 0)?;
-        let degrees = buffer.array();
-        let saw_bad_id = AtomicBool::new(false);
-        let copy_and_check = |to: &mut [Edge], from: &[Edge]| {
-            let mut bad = false;
-            for (to, &id) in to.as_flattened_mut().iter_mut().zip(from.as_flattened()) {
-                *to = id;
-                bad |= id >= vertex_count;
-            }
-            saw_bad_id.fetch_or(bad, Relaxed);
+impl ArcKeys {
+    /// # Safety
+    ///
+    /// The columns must be live and equally long. If `ids` has keys, they must include every end.
+    pub unsafe fn join(
+        stream: &Stream,
+        [sources, targets]: [IdColumn; 2],
+        ids: Groups,
+        vertex_count: u32,
+        direction: Direction,
+    ) -> Result<Self> {
+        let keys = Buffer::new(stream.device(), direction.arcs(sources.len))?;
+        let fault = filled(stream, 1, 0)?;
+        let end_bits = (vertex_count.max(2) - 1).ilog2() + 1;
+        let params = JoinEnds {
+            sources,
+            targets,
+            ids,
+            vertex_count: vertex_count.into(),
+            end_bits: end_bits.into(),
+            keys: keys.array(),
+            has_fault: fault.array(),
         };
-        self.staging.feed(self.edges, copy_and_check, |chunk| {
-            if saw_bad_id.load(Relaxed) {
-                check_vertices(chunk.on_host.as_flattened(), vertex_count)?;
-            }
-            let edges = on_device(&chunk, direction);
-            // SAFETY: the chunk's ids have been checked, and there is a degree for each.
-            unsafe { launch(stream, edges.pairs.len, CountEdges { edges, degrees }) }
-        })?;
-        Ok(buffer)
-    }
-
-    /// Gives the slots of a set of neighbours for each vertex, and takes repeats off `degrees`.
-    fn insert(&mut self, degrees: &Buffer<u64>) -> Result<Buffer<u32>> {
-        let (stream, direction, degrees) = (self.stream, self.direction, degrees.array());
-        let starts = Buffer::new(stream.device(), degrees.len)?;
-        // SAFETY: the buffers are equally long, and dropping either waits for the copy.
-        unsafe { stream.copy(starts.array(), degrees)? };
-        let insertions = Offsets {
-            narrow: Array::ABSENT,
-            wide: starts.array(),
+        // SAFETY: there is a key for each arc, the caller vouches for the rest, and the read waits.
+        let has_fault = unsafe {
+            launch(stream, sources.len, params)?;
+            read_one(stream, fault.array(), 0)? != 0
         };
-        let (tables, slots) = empty_tables(stream, insertions, into_offsets(stream, &starts)?)?;
-        self.staging
-            .feed(self.edges, <[Edge]>::copy_from_slice, |chunk| {
-                let edges = on_device(&chunk, direction);
-                let params = InsertEdges {
-                    edges,
-                    tables,
-                    degrees,
-                };
-                // SAFETY: these are the edges that were checked, and that sized the sets.
-                unsafe { launch(stream, edges.pairs.len, params) }
-            })?;
-        Ok(slots)
+        Ok(Self {
+            keys,
+            vertex_count,
+            end_bits,
+            has_fault,
+        })
     }
-}
 
-fn on_device(chunk: &Chunk<'_, Edge>, direction: Direction) -> Edges {
-    Edges {
-        pairs: chunk.on_device.cast(),
-        undirected: (direction == Direction::Undirected).into(),
-    }
-}
+    /// Each list ascends, with no repeats or self-loops.
+    pub fn into_lists(self, stream: &Stream, force_wide: bool) -> Result<Lists> {
+        if self.has_fault {
+            return Err(Error::invalid_argument(
+                "an edge changed while its graph was built",
+            ));
+        }
+        let (device, end_bits) = (stream.device(), self.end_bits);
+        let mut sorter = Sorter::new(stream, self.keys)?;
+        let range = Range {
+            base: 0,
+            bits: 2 * end_bits,
+        };
+        sorter.start(sorter.keys().len, range, end_bits)?;
+        let keys = sorter.kept()?;
+        let _keys = sorter.into_keys();
+        check_arc_count(keys.len)?;
 
-/// Turns counts, followed by one spare element, into offsets. Gives their total.
-fn into_offsets(stream: &Stream, counts: &Buffer<u64>) -> Result<u64> {
-    let counts = counts.array();
-    // SAFETY: the buffer is borrowed until the read has finished.
-    unsafe {
-        scan(stream, counts)?;
-        read_one(stream, counts, counts.len - 1)
+        let offset_count = u64::from(self.vertex_count) + 1;
+        let offsets = match force_wide || needs_wide_offsets(keys.len) {
+            true => OwnedOffsets::Wide(Buffer::new(device, offset_count)?),
+            false => OwnedOffsets::Narrow(Buffer::new(device, offset_count)?),
+        };
+        let lists = Lists::new(offsets, Buffer::new(device, keys.len)?);
+        let by_source = Groups {
+            keys,
+            base: 0,
+            shift: end_bits.into(),
+            starts: lists.csr().offsets,
+        };
+        let targets = KeepLowBits {
+            wide: keys,
+            narrow: lists.csr().targets,
+            mask: (1 << end_bits) - 1,
+        };
+        // SAFETY: there is an offset for each source and a target for each key, and dropping the
+        // keys waits.
+        unsafe {
+            launch(stream, offset_count, FindStarts(by_source))?;
+            launch(stream, keys.len, targets)?;
+        }
+        stream.synchronize()?;
+        Ok(lists)
     }
-}
-
-/// The keys in `slots`, of which there are `key_count`.
-fn pack(stream: &Stream, slots: &Buffer<u32>, key_count: u64) -> Result<Buffer<u32>> {
-    let slots = slots.array();
-    let keys = Buffer::new(stream.device(), key_count)?;
-    let per_tile = Buffer::new(stream.device(), slots.len.div_ceil(TILE))?;
-    let counts = per_tile.array();
-    let pack_keys = PackKeys {
-        slots,
-        starts: counts,
-        keys: keys.array(),
-    };
-    // SAFETY: there is a count for each tile, and room for every key.
-    unsafe {
-        launch_on_tiles(stream, slots.len, CountKeys { slots, counts })?;
-        scan(stream, counts)?;
-        launch_on_tiles(stream, slots.len, pack_keys)?;
-    }
-    stream.synchronize()?;
-    Ok(keys)
 }

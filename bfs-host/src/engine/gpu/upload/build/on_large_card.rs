@@ -24,7 +24,7 @@ fn timed<T>(step: &str, work: impl FnOnce() -> crate::Result<T>) -> T {
 fn build_and_check(stream: &Stream, vertex_count: u32, edges: &[[u32; 2]], sum: u64) -> Lists {
     println!("{vertex_count} vertices, {} edges", edges.len());
     let lists = timed("from_edges", || {
-        from_edges(stream, vertex_count, edges, Undirected, false)
+        from_edges(stream, vertex_count, &edges, Undirected, false)
     });
     let reversed = timed("transpose", || transpose(stream, &lists));
     let downloader = Downloader::new(Tuning::default().stage_bytes);
@@ -57,7 +57,7 @@ fn ring(vertex_count: u32, reach: u32) -> Vec<[u32; 2]> {
 }
 
 #[test]
-#[ignore = "needs an NVIDIA GPU with 48 GB"]
+#[ignore = "needs an NVIDIA GPU with 80 GB"]
 fn symmetrising_crosses_32_bits() {
     let (vertex_count, reach) = (1 << 26, 33);
     let sum = (0..vertex_count as u64).sum::<u64>() * 2 * reach as u64;
@@ -66,7 +66,7 @@ fn symmetrising_crosses_32_bits() {
 }
 
 #[test]
-#[ignore = "needs an NVIDIA GPU with 8 GB"]
+#[ignore = "needs an NVIDIA GPU with 12 GB"]
 fn a_skewed_list_of_268_million_edges_loses_its_repeats() {
     // Each bit of an id is set with a chance of 1/4, much as in a Kronecker graph.
     let id = |index: u64| {

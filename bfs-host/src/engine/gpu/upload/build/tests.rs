@@ -1,9 +1,9 @@
 //! The device's builders and checks agree with the host's.
 
-use super::{from_edges, transpose, validate};
+use super::{transpose, validate};
 use crate::Direction::{self, Directed, Undirected};
 use crate::engine::gpu::emulated::EmulatorSettings;
-use crate::engine::gpu::plan::build_memory::from_edges_temporary_bytes;
+use crate::engine::gpu::plan::build_memory::lists_peak_bytes;
 use crate::engine::gpu::runtime::launch::filled;
 use crate::engine::gpu::runtime::scan::scan;
 use crate::engine::gpu::runtime::stream::Stream;
@@ -102,24 +102,43 @@ fn read<T: Pod>(stream: &Stream, array: Array<T>) -> Vec<T> {
     values
 }
 
-fn sorted_lists(stream: &Stream, lists: &Lists) -> Vec<Vec<u32>> {
+pub(super) fn lists_in_order(stream: &Stream, lists: &Lists) -> Vec<Vec<u32>> {
     let csr = lists.csr();
     let mut offsets = read(stream, csr.offsets.wide);
     offsets.extend(read(stream, csr.offsets.narrow).into_iter().map(u64::from));
     assert_eq!((offsets[0], offsets.last()), (0, Some(&lists.arc_count())));
     let targets = read(stream, csr.targets);
-    let sorted = |ends: &[u64]| {
-        let mut list = targets[ends[0] as usize..ends[1] as usize].to_vec();
-        list.sort_unstable();
-        list
-    };
-    offsets.windows(2).map(sorted).collect()
+    let list = |ends: &[u64]| targets[ends[0] as usize..ends[1] as usize].to_vec();
+    offsets.windows(2).map(list).collect()
+}
+
+fn sorted_lists(stream: &Stream, lists: &Lists) -> Vec<Vec<u32>> {
+    let mut lists = lists_in_order(stream, lists);
+    lists.iter_mut().for_each(|list| list.sort_unstable());
+    lists
+}
+
+pub(super) fn lists_of(graph: &Graph<'_>) -> Vec<Vec<u32>> {
+    let list = |vertex| graph.neighbors(vertex).collect();
+    (0..graph.vertex_count()).map(list).collect()
 }
 
 fn on_host(vertex_count: u32, edges: &[Edge], direction: Direction) -> Result<Vec<Vec<u32>>> {
-    let graph = Graph::from_edges(vertex_count, edges.iter().map(|&[a, b]| (a, b)), direction)?;
-    let list = |vertex| graph.neighbors(vertex).collect();
-    Ok((0..vertex_count).map(list).collect())
+    Ok(lists_of(&Graph::from_source(
+        vertex_count,
+        edges,
+        direction,
+    )?))
+}
+
+fn from_edges(
+    stream: &Stream,
+    vertex_count: u32,
+    edges: &[Edge],
+    direction: Direction,
+    wide: bool,
+) -> Result<Lists> {
+    super::from_edges(stream, vertex_count, &edges, direction, wide)
 }
 
 fn scans_carry_across_tiles_and_past_32_bits(stream: &Stream) {
@@ -144,7 +163,7 @@ fn edge_lists_give_the_lists_of_the_host(stream: &Stream) {
             let built = from_edges(stream, vertex_count, &edges, direction, wide).unwrap();
             assert_eq!(built.is_wide(), wide);
             let expected = on_host(vertex_count, &edges, direction).unwrap();
-            let same = sorted_lists(stream, &built) == expected;
+            let same = lists_in_order(stream, &built) == expected;
             assert!(same, "shape {shape}, {direction:?}");
         }
     }
@@ -230,7 +249,7 @@ fn damaged_lists_get_the_error_of_the_host(stream: &Stream) {
 
 #[test]
 fn every_schedule_and_card_builds_the_same_lists() {
-    let edges = random_edges(40, 1500);
+    let edges = random_edges(40, 2500);
     let expected = on_host(40, &edges, Undirected).unwrap();
     for seed in 0..24 {
         let settings = EmulatorSettings {
@@ -241,7 +260,7 @@ fn every_schedule_and_card_builds_the_same_lists() {
         };
         emulate(settings, |stream| {
             let built = from_edges(stream, 40, &edges, Undirected, false).unwrap();
-            assert_eq!(sorted_lists(stream, &built), expected);
+            assert_eq!(lists_in_order(stream, &built), expected);
             let reversed = transpose(stream, &built).unwrap();
             assert_eq!(sorted_lists(stream, &reversed), expected);
         });
@@ -258,13 +277,13 @@ fn temporary_memory_is_within_the_estimates() {
     };
     for (vertex_count, edges) in [(4000, 10), (4000, 9000), (10, 9000)] {
         let edges = random_edges(vertex_count, edges);
-        let lists = grouped(vertex_count, both_ways(&edges));
+        let (len, lists) = (edges.len() as u64, grouped(vertex_count, both_ways(&edges)));
         let building = beyond(&|stream| {
-            let built = from_edges(stream, vertex_count, &edges, Undirected, false);
-            bytes(&built.unwrap())
+            from_edges(stream, vertex_count, &edges, Undirected, false).unwrap();
+            0
         });
-        let estimate = from_edges_temporary_bytes(vertex_count, 2 * edges.len() as u64);
-        assert!((estimate / 2..=estimate).contains(&building));
+        let estimate = lists_peak_bytes(vertex_count.into(), 2 * len, 8 * len);
+        assert!((estimate / 3..=estimate).contains(&building));
         let transposing = beyond(&|stream| {
             let lists = upload(stream, &lists, false).unwrap();
             bytes(&lists) + bytes(&transpose(stream, &lists).unwrap())

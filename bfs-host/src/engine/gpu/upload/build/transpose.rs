@@ -1,13 +1,12 @@
 //! The in-edges of a directed graph.
 
-use super::steps::with_width;
 use super::validate::check_offsets;
 use crate::Result;
-use crate::engine::gpu::runtime::launch::{filled, launch_on_arcs};
+use crate::engine::gpu::runtime::launch::{filled, launch, launch_on_arcs};
 use crate::engine::gpu::runtime::scan::scan;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
-use crate::engine::gpu::upload::lists::{Lists, needs_wide_offsets};
-use bfs_kernels::build::{CountInArcs, ScatterInArcs};
+use crate::engine::gpu::upload::lists::{Lists, OwnedOffsets, needs_wide_offsets};
+use bfs_kernels::build::{CountInArcs, KeepLowBits, ScatterInArcs};
 
 /// Valid `lists` with every arc reversed, repeats included. Each list is in no particular order.
 pub fn transpose(stream: &Stream, lists: &Lists) -> Result<Lists> {
@@ -36,4 +35,20 @@ pub fn transpose(stream: &Stream, lists: &Lists) -> Result<Lists> {
     }
     stream.synchronize()?;
     Ok(transposed)
+}
+
+/// Keeps `offsets` if they are to be `wide`, and otherwise trades them for narrow ones.
+fn with_width(stream: &Stream, offsets: Buffer<u64>, wide: bool) -> Result<OwnedOffsets> {
+    if wide {
+        return Ok(OwnedOffsets::Wide(offsets));
+    }
+    let narrowed = Buffer::new(stream.device(), offsets.array().len)?;
+    let params = KeepLowBits {
+        wide: offsets.array(),
+        narrow: narrowed.array(),
+        mask: u32::MAX.into(),
+    };
+    // SAFETY: the buffers are equally long, and dropping either waits for the kernel.
+    unsafe { launch(stream, params.wide.len, params)? };
+    Ok(OwnedOffsets::Narrow(narrowed))
 }

@@ -1,14 +1,14 @@
 //! Checks a caller's CSR where it lies, with the rules and the errors of the host's check.
 
-use super::steps::empty_tables;
+use crate::engine::gpu::runtime::download::download;
 use crate::engine::gpu::runtime::launch::{filled, launch, launch_on_arcs, read_one};
 use crate::engine::gpu::runtime::stream::Stream;
 use crate::engine::gpu::upload::lists::Lists;
-use crate::graph::check::{check_list, check_offset_ends, one_way_arc};
+use crate::graph::check::{check_list, check_offset_ends};
 use crate::support::limits::{check_arc_count, check_vertex_count, check_vertices};
-use crate::{Direction, Result};
+use crate::{Direction, Graph, Result};
 use bfs_kernels::Array;
-use bfs_kernels::build::{CheckOffsets, CheckTargets, FindOneWayArc, InsertArcs, SumAsymmetry};
+use bfs_kernels::build::{CheckOffsets, CheckTargets, SumAsymmetry};
 use std::hash::{BuildHasher, RandomState};
 
 /// Refuses `lists` unless they are a graph. Whatever they hold, nothing is read outside them:
@@ -78,21 +78,16 @@ fn arcs_cancel_out(stream: &Stream, lists: &Lists) -> Result<bool> {
     Ok(sum == 0)
 }
 
-/// Names an arc with no reverse. There is none if the two sides only differ in their repeats.
+/// Has the host name an arc with no reverse. There is none if the sides only differ in their repeats.
 fn check_symmetry_exactly(stream: &Stream, lists: &Lists) -> Result<()> {
-    let graph = lists.csr();
-    let (tables, _slots) = empty_tables(stream, graph.offsets, lists.arc_count())?;
-    // SAFETY: the offsets and targets have been checked, and the offsets size the sets.
-    let arc = reduce(stream, 0xff, |first_fault| unsafe {
-        launch_on_arcs(stream, graph, |arcs| InsertArcs { arcs, tables })?;
-        launch_on_arcs(stream, graph, |arcs| FindOneWayArc {
-            arcs,
-            tables,
-            first_fault,
-        })
-    })?;
-    match arc {
-        u64::MAX => Ok(()),
-        _ => Err(one_way_arc((arc >> 32) as u32, arc as u32)),
+    let (csr, direction) = (lists.csr(), Direction::Undirected);
+    // SAFETY: the lists outlive the downloads.
+    unsafe {
+        let (offsets, targets) = (csr.offsets, download(stream, csr.targets)?);
+        match lists.is_wide() {
+            true => Graph::from_owned_csr(download(stream, offsets.wide)?, targets, direction),
+            false => Graph::from_owned_csr(download(stream, offsets.narrow)?, targets, direction),
+        }
     }
+    .map(drop)
 }

@@ -1,0 +1,105 @@
+//! Edges in the caller's own ids, in host or device memory.
+
+use super::device_memory::DeviceColumn;
+use crate::{Column, Direction, Error, IdType, Ids, Result};
+use std::fmt::Debug;
+
+/// Two columns of ids for [`Engine::build`](crate::Engine::build), with an edge from each source to
+/// the target in the same row.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Edges<'a> {
+    pub(crate) ends: Ends<'a>,
+    pub(crate) vertices: Column<'a>,
+    pub(crate) direction: Direction,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Ends<'a> {
+    Host([Column<'a>; 2]),
+    Device([DeviceColumn; 2]),
+}
+
+impl<'a> Edges<'a> {
+    /// Columns of integers or text in host memory.
+    pub fn new(
+        sources: impl Into<Column<'a>>,
+        targets: impl Into<Column<'a>>,
+        direction: Direction,
+    ) -> Self {
+        Self::of(Ends::Host([sources.into(), targets.into()]), direction)
+    }
+
+    /// Columns of integers that are already on the device. They are only read.
+    ///
+    /// # Safety
+    ///
+    /// The columns must have the stated lengths, and belong to the primary context of the GPU that
+    /// builds them. All writes to them must have finished, and they must stay allocated and
+    /// unchanged for as long as the result is used.
+    pub unsafe fn on_device(
+        sources: DeviceColumn,
+        targets: DeviceColumn,
+        direction: Direction,
+    ) -> Self {
+        Self::of(Ends::Device([sources, targets]), direction)
+    }
+
+    fn of(ends: Ends<'a>, direction: Direction) -> Self {
+        Self {
+            ends,
+            vertices: Column::Chunks(&[]),
+            direction,
+        }
+    }
+
+    /// More ids, which become vertices even if they have no edge.
+    pub fn vertices(mut self, ids: impl Into<Column<'a>>) -> Self {
+        self.vertices = ids.into();
+        self
+    }
+
+    /// Checks the columns' shapes, and gives the type that holds all their ids.
+    pub(crate) fn check(&self) -> Result<IdType> {
+        let (lengths, [sources, targets]) = match self.ends {
+            Ends::Host(ends) => (ends.map(|end| end.len() as u64), ends),
+            Ends::Device([sources, targets]) => (
+                [sources.len, targets.len],
+                [sources.check()?, targets.check()?],
+            ),
+        };
+        if let [sources, targets] = lengths
+            && sources != targets
+        {
+            return Err(Error::invalid_argument(format!(
+                "edges need as many sources as targets, and there are {sources} and {targets}"
+            )));
+        }
+        let id_type = Column::Chunks(&[sources, targets, self.vertices]).id_type()?;
+        Ok(id_type.unwrap_or(IdType::Signed(64)))
+    }
+}
+
+/// The distinct integer ids of a graph that a device has built, in ascending order.
+pub(crate) trait DeviceIds: Debug + Send + Sync {
+    fn len(&self) -> u32;
+    /// The id of one vertex.
+    fn get(&self, vertex: u32) -> Result<i128>;
+    fn download(&self) -> Result<Ids>;
+}
+
+/// Where a build leaves the ids.
+pub(crate) enum BuiltIds {
+    OnHost(Ids),
+    #[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
+    OnDevice(Box<dyn DeviceIds>),
+}
+
+impl BuiltIds {
+    pub fn len(&self) -> u32 {
+        match self {
+            Self::OnHost(ids) => ids.len(),
+            Self::OnDevice(ids) => ids.len(),
+        }
+    }
+}
