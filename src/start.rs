@@ -9,6 +9,7 @@ use crate::terminal;
 use anyhow::{Context, Result};
 use bfs_host::{Backend, Direction, Engine, Job, Searcher, Size};
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 use std::{panic, thread};
 
 /// A loaded graph, whose engine may still be to choose.
@@ -44,10 +45,15 @@ impl Start {
             });
         }
         let (argument, flags) = (argument.to_owned(), flags.clone());
+        // The GPU sorts the edges if it is ready by the time that they have been parsed.
+        let ready = Arc::new(OnceLock::new());
+        let offered = Arc::clone(&ready);
+        let reader = (flags.graph_reader()).build_on(move || offered.get().cloned());
         let loading = thread::Builder::new()
-            .spawn(move || GraphSource::new(&argument, &flags)?.load(&flags))
+            .spawn(move || GraphSource::new(&argument, &flags)?.load_with(reader, &flags))
             .context("cannot start a thread")?;
         let engine = engine::open(args)?;
+        ready.get_or_init(|| engine.clone());
         engine.warm_up_while(|| !loading.is_finished());
         let loaded = (loading.join()).unwrap_or_else(|cause| panic::resume_unwind(cause))?;
         let engine = Some(engine);

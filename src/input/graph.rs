@@ -92,15 +92,20 @@ impl<'a> GraphSource<'a> {
 
     /// Reads or generates the graph, and passes on the reader's warnings.
     pub fn load(&self, flags: &ReadArgs) -> Result<Loaded> {
+        self.load_with(flags.graph_reader(), flags)
+    }
+
+    /// As [`Self::load`], with a `reader` that was made from `flags`.
+    pub fn load_with(&self, reader: Reader, flags: &ReadArgs) -> Result<Loaded> {
         let name = self.name();
         let (dataset, milliseconds) = timed(|| match self {
             Self::Generator(generator) => {
                 let _progress = Indicator::spinner(&format!("generating {name}"));
-                flags.graph_reader().generate(*generator, flags.seed)
+                reader.generate(*generator, flags.seed)
             }
             Self::Stdin => {
                 let progress = Indicator::bytes("reading standard input", None);
-                watched(flags.graph_reader(), &progress).read(io::stdin())
+                watched(reader, &progress).read(io::stdin())
             }
             Self::File(path) => {
                 let size = path
@@ -109,7 +114,7 @@ impl<'a> GraphSource<'a> {
                     .filter(|file| file.is_file())
                     .map(|file| file.len());
                 let progress = Indicator::bytes(&format!("reading {name}"), size);
-                open(&watched(flags.graph_reader(), &progress), path)
+                open(&watched(reader, &progress), path)
             }
         })?;
         for warning in dataset.typed_warnings() {
