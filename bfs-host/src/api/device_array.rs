@@ -35,6 +35,32 @@ impl DeviceArray {
     pub fn address(&self) -> u64 {
         self.memory.as_ref().map_or(0, |memory| memory.address())
     }
+
+    /// Copies it to the host, once all work on the device has finished.
+    ///
+    /// # Errors
+    ///
+    /// If host memory runs out, or the driver fails.
+    pub fn to_vec(&self) -> Result<Vec<u32>> {
+        self.when_unused()?.download()
+    }
+
+    /// Copies it on the device, once all work there has finished.
+    ///
+    /// # Errors
+    ///
+    /// If device memory runs out, or the driver fails.
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self {
+            memory: Some(self.when_unused()?.duplicate()?),
+            spares: self.spares.clone(),
+        })
+    }
+
+    fn when_unused(&self) -> Result<&dyn Allocation> {
+        let memory = self.memory.as_deref().expect("it is not being dropped");
+        memory.wait_until_unused().map(|()| memory)
+    }
 }
 
 impl Drop for DeviceArray {

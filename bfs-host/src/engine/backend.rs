@@ -83,6 +83,9 @@ pub(crate) trait Resident: Debug + Send + Sync {
 pub(crate) trait Allocation: Debug + Send + Sync {
     fn address(&self) -> u64;
     fn wait_until_unused(&self) -> Result<()>;
+    fn download(&self) -> Result<Vec<u32>>;
+    /// A complete copy on the same device.
+    fn duplicate(&self) -> Result<Box<dyn Allocation>>;
 }
 
 /// The state of one search at a time, and the few things that an engine can do with it. Which of

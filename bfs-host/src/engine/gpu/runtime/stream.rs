@@ -3,6 +3,7 @@
 use super::device::{Device, Handle, Launch, Mapping};
 use crate::Result;
 use crate::engine::backend::Allocation;
+use crate::support::host_memory;
 use bfs_kernels::{Array, Kernel};
 use bytemuck::Pod;
 use std::marker::PhantomData;
@@ -38,6 +39,24 @@ impl Allocation for Buffer<u32> {
 
     fn wait_until_unused(&self) -> Result<()> {
         self.device.wait_until_idle()
+    }
+
+    fn download(&self) -> Result<Vec<u32>> {
+        let mut words = host_memory::zeroed(self.array.len as usize)?;
+        // SAFETY: `self` keeps the array alive, and the read waits.
+        unsafe { Stream::new(&self.device)?.read(&mut words, self.array)? };
+        Ok(words)
+    }
+
+    fn duplicate(&self) -> Result<Box<dyn Allocation>> {
+        let (stream, copy) = (
+            Stream::new(&self.device)?,
+            Self::new(&self.device, self.array.len)?,
+        );
+        // SAFETY: the arrays are equally long, and both live until the copy has been waited for.
+        unsafe { stream.copy(copy.array, self.array)? };
+        stream.synchronize()?;
+        Ok(Box::new(copy))
     }
 }
 
