@@ -75,6 +75,19 @@ def test_a_grid_of_three_dimensions(shape, device):
     assert graph.depths((0, 0, 0)).tolist() == np.indices(shape).sum(axis=0).tolist()
 
 
+@pytest.mark.parametrize("shape", [(9, 14), (4, 7, 5)])
+def test_a_flow_field_crosses_an_empty_room_straight(shape, device):
+    graph = gpubfs.from_grid(np.ones(shape, bool), diagonal=True, device=device)
+    goal = (2,) * len(shape)
+    parents = graph.depths(goal, return_parents=True)[1].ravel()
+    offsets = graph.ids - goal
+    is_longest = abs(offsets) == abs(offsets).max(axis=1, keepdims=True)
+    expected = graph.ids - np.sign(offsets) * is_longest
+    assert graph.ids[parents].tolist() == expected.tolist()
+    table = graph.search(goal, parents=True)
+    assert table["parent"].tolist() == expected[graph.index(table["vertex"])].tolist()
+
+
 def test_a_grid_may_be_empty():
     graph = gpubfs.from_grid(np.ones((0, 3), bool))
     assert graph.ids.shape == graph.batch()["source"].shape == (0, 2)

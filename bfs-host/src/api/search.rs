@@ -96,10 +96,17 @@ impl Search<'_> {
         self.results().download(Label::Depth, buffer)
     }
 
-    /// The parent of every vertex, or [`UNREACHED`]. A source is its own parent.
+    /// The parent of every vertex, or [`UNREACHED`]. A source is its own parent. On a grid with
+    /// diagonal moves, a parent differs from its cell in as few coordinates as it can.
     pub fn parents(&self) -> Result<Vec<u32>> {
         require(self.has_parents, "parents()")?;
-        self.download(Label::Parent)
+        match self.diagonals {
+            None => self.download(Label::Parent),
+            Some(grid) if self.has_nearest_sources => {
+                grid.parents(&self.depths()?, &self.nearest_sources()?)
+            }
+            Some(grid) => grid.parents(&self.depths()?, &[]),
+        }
     }
 
     /// The source that every vertex belongs to, or [`UNREACHED`].
@@ -147,7 +154,11 @@ impl Search<'_> {
             labels.push((Label::NearestSource, column()?));
         }
         (self.results()).list(self.level_sizes(), &mut vertices, &mut labels)?;
-        visit::from_columns(self.level_sizes(), &vertices, &labels)
+        let mut visits = visit::from_columns(self.level_sizes(), &vertices, &labels)?;
+        if let Some(grid) = self.diagonals.filter(|_| self.has_parents) {
+            grid.choose_parents(&mut visits);
+        }
+        Ok(visits)
     }
 
     /// A shortest path from a source to [`target`](Self::target), source first, or `None` if no

@@ -271,6 +271,20 @@ pub(crate) struct Moves<'a> {
     steps: &'a [u32; MOVES],
 }
 
+impl Moves<'_> {
+    /// Those along one axis, then those along two, and then those along three.
+    pub fn straightest_first(self) -> impl Iterator<Item = u32> {
+        // An octal digit is a row of three moves, and three digits are a layer.
+        const BY_AXES: [u32; 3] = [0o020_252_020, 0o252_505_252, 0o505_000_505];
+        let of_kind = |kind: u32| Self {
+            vertex: self.vertex,
+            allowed: self.allowed & kind,
+            steps: self.steps,
+        };
+        BY_AXES.map(of_kind).into_iter().flatten()
+    }
+}
+
 impl Iterator for Moves<'_> {
     type Item = u32;
 
