@@ -177,7 +177,7 @@ def closeness(graph: RealGraph, options: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rust", help="the executable of benches/search.rs")
+    parser.add_argument("rust", help="the executable of bfs-host/benches/search.rs")
     parser.add_argument("csv", help="a real graph, with a header and the ends in its first columns")
     parser.add_argument("--device", choices=["gpu", "cpu"], default="gpu")
     parser.add_argument("--generator", default="kron:24")

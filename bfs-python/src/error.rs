@@ -1,5 +1,6 @@
 //! The library's errors as Python's usual exceptions.
 
+use crate::reading::keyword;
 use bfs_host::{Error, ErrorKind};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::{PyErr, create_exception};
@@ -45,7 +46,7 @@ impl From<TryReserveError> for Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let message = error.to_string();
+        let message = error.spelt(keyword);
         Self(match (error.kind(), error) {
             (_, Error::Avoided { vertex, .. }) => AvoidedError::new_err(vertex),
             (_, Error::Io { path, cause, .. }) => match cause.raw_os_error() {

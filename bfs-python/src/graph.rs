@@ -1,64 +1,34 @@
-//! A graph on its engine, and the searchers that threads take turns with.
+//! A graph on its engine.
 
-use crate::device::{BorrowedCsr, DeviceArray, Pool};
-use crate::engines;
+use crate::device::DeviceVector;
+use crate::engines::engine;
 use crate::error::Result;
 use crate::host_graph::{HostGraph, direction};
-use crate::running::{briefly, cancellably, enter, is_forked};
-use bfs_host::{Backend, CancelToken, DeviceGraph, Direction, Engine, Searcher};
-use pyo3::exceptions::PyValueError;
+use crate::ids::{Chunk, Ids, columns};
+use crate::running::{Unforked, briefly, cancellably};
+use bfs_host::{Backend, CancelToken, Column, DeviceGraph, Direction, Searcher, SearcherPool};
 use pyo3::prelude::*;
-use std::mem::ManuallyDrop;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// Searches over fewer vertices and arcs than this, in all, end within milliseconds.
 const BRIEF_WORK: u64 = 1 << 20;
 
-/// For a list that is whole between any two steps, so that a panic cannot have harmed it.
-pub fn lock<T>(list: &Mutex<T>) -> MutexGuard<'_, T> {
-    list.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-struct Parts {
-    idle: Mutex<Vec<Searcher>>,
-    graph: DeviceGraph,
-    /// `None` on the CPU.
-    gpu: Option<u32>,
-    results: OnceLock<Arc<Pool>>,
-    /// Last, so that the arrays outlive all that reads them.
-    _borrowed: Option<BorrowedCsr>,
-}
-
 #[pyclass(frozen, module = "gpubfs._native")]
-pub struct Graph(ManuallyDrop<Parts>);
-
-impl Drop for Graph {
-    fn drop(&mut self) {
-        // The driver must not be called in a fork.
-        if !is_forked() {
-            // SAFETY: the parts are not used again.
-            unsafe { ManuallyDrop::drop(&mut self.0) }
-        }
-    }
+pub struct Graph {
+    pub searchers: Unforked<SearcherPool>,
+    /// `None` on the CPU.
+    #[pyo3(get)]
+    pub gpu: Option<u32>,
+    /// Last, so that the arrays outlive all that reads them.
+    _borrowed: Option<[Py<DeviceVector>; 2]>,
 }
 
 impl Graph {
-    fn assemble(graph: DeviceGraph, device: u32, borrowed: Option<BorrowedCsr>) -> Self {
-        Self(ManuallyDrop::new(Parts {
-            gpu: (graph.backend() == Backend::Gpu).then_some(device),
-            idle: Mutex::default(),
-            graph,
-            results: OnceLock::new(),
-            _borrowed: borrowed,
-        }))
-    }
-
-    fn with_searcher<T>(&self, work: impl FnOnce(&mut Searcher) -> Result<T>) -> Result<T> {
-        let idle = lock(&self.0.idle).pop();
-        let mut searcher = idle.map_or_else(|| Searcher::new(&self.0.graph), Ok)?;
-        let outcome = work(&mut searcher);
-        lock(&self.0.idle).push(searcher);
-        outcome
+    fn assemble(graph: &DeviceGraph, gpu: Option<u32>) -> Self {
+        Self {
+            searchers: Unforked::new(SearcherPool::new(graph)),
+            gpu: gpu.filter(|_| graph.backend() == Backend::Gpu),
+            _borrowed: None,
+        }
     }
 
     /// Runs `work`, of at most so many `searches`, without the GIL until a signal cancels it.
@@ -68,25 +38,12 @@ impl Graph {
         searches: usize,
         work: impl FnOnce(&mut Searcher, &CancelToken) -> Result<T> + Send,
     ) -> Result<T> {
-        let run = |token: &CancelToken| self.with_searcher(|searcher| work(searcher, token));
+        let run = |token: &CancelToken| self.searchers.with(|searcher| work(searcher, token));
         let size = u64::from(self.vertex_count()) + self.arc_count();
         match size.saturating_mul(searches as u64) {
             ..BRIEF_WORK => briefly(py, || run(&CancelToken::new())),
             _ => cancellably(py, run),
         }
-    }
-
-    /// Runs `work` on the calling thread, with no delay and no signals.
-    pub fn ask_at_once<T: Send>(
-        &self,
-        py: Python<'_>,
-        work: impl FnOnce(&mut Searcher) -> Result<T> + Send,
-    ) -> Result<T> {
-        briefly(py, || self.with_searcher(work))
-    }
-
-    pub fn owns(&self, array: &DeviceArray) -> bool {
-        self.0.results.get().is_some_and(|pool| array.is_from(pool))
     }
 }
 
@@ -95,74 +52,72 @@ impl Graph {
     /// Puts `host` on that GPU, or on the CPU if there is none. `automatic` lets it fall back.
     #[new]
     fn new(py: Python<'_>, host: &HostGraph, gpu: Option<u32>, automatic: bool) -> Result<Self> {
-        let uploaded = briefly(py, || {
-            let engine = match gpu {
-                Some(device) => engines::on_gpu(device, automatic)?,
-                None => Engine::cpu(),
-            };
-            Ok(engine.upload(&host.0)?)
-        })?;
-        Ok(Self::assemble(uploaded, gpu.unwrap_or(0), None))
+        let uploaded = briefly(py, || Ok(engine(gpu, automatic)?.upload(&host.0)?))?;
+        Ok(Self::assemble(&uploaded, gpu))
     }
 
-    /// Searches two DLPack arrays where they are.
+    /// The same for columns of sources, targets and more vertices.
     #[staticmethod]
-    fn borrow(
+    fn build(
         py: Python<'_>,
-        offsets: &Bound<'_, PyAny>,
-        targets: &Bound<'_, PyAny>,
+        chunks: [Vec<Chunk<'_>>; 3],
         undirected: bool,
-    ) -> Result<Self> {
-        enter()?;
-        let arrays = BorrowedCsr::import(offsets, targets, direction(undirected))?;
-        let uploaded = briefly(py, || {
-            let engine = engines::on_gpu(arrays.device, false)?;
-            arrays.wait_for_writes()?;
-            // SAFETY: DLPack gives the lengths and the device, the writes have finished, and the
-            // parts keep the arrays until last. `from_csr` tells the user not to change them.
-            Ok(unsafe { engine.borrow_csr(arrays.csr) }?)
-        })?;
-        Ok(Self::assemble(uploaded, arrays.device, Some(arrays)))
+        gpu: Option<u32>,
+        automatic: bool,
+    ) -> Result<(Self, Ids)> {
+        let chunks = [
+            columns(&chunks[0])?,
+            columns(&chunks[1])?,
+            columns(&chunks[2])?,
+        ];
+        briefly(py, || {
+            let (ids, ends) =
+                bfs_host::Ids::number(&chunks.each_ref().map(|all| Column::Chunks(all)))?;
+            let edges = ends[0].iter().copied().zip(ends[1].iter().copied());
+            let host = bfs_host::Graph::from_edges(ids.len(), edges, direction(undirected))?;
+            let uploaded = engine(gpu, automatic)?.upload(&host)?;
+            Ok((Self::assemble(&uploaded, gpu), Ids(ids)))
+        })
     }
 
-    /// Device memory for one label of each vertex, for `depths_into` to fill.
-    fn device_array(&self, py: Python<'_>, shape: Vec<i64>) -> Result<DeviceArray> {
-        let on_cpu = || PyValueError::new_err("the graph is on the CPU");
-        let device = self.0.gpu.ok_or_else(on_cpu)?;
-        briefly(py, || {
-            let pool = match self.0.results.get() {
-                Some(pool) => pool,
-                None => {
-                    let pool = Arc::new(Pool::new(device, self.vertex_count())?);
-                    self.0.results.get_or_init(|| pool)
-                }
-            };
-            DeviceArray::new(pool, shape)
+    /// Searches offsets and targets where they are, on one GPU.
+    #[staticmethod]
+    fn borrow(py: Python<'_>, arrays: [Py<DeviceVector>; 2], undirected: bool) -> Result<Self> {
+        let [offsets, targets] = arrays.each_ref().map(Py::get);
+        let (csr, gpu) = (
+            offsets.csr(targets, direction(undirected))?,
+            Some(offsets.gpu),
+        );
+        let uploaded = briefly(py, || {
+            let engine = engine(gpu, false)?;
+            engine.wait_until_idle()?;
+            // SAFETY: DLPack gives the lengths and the device, the writes have finished, and the
+            // graph keeps the arrays until last. `from_csr` tells the user not to change them.
+            Ok(unsafe { engine.borrow_csr(csr) }?)
+        })?;
+        Ok(Self {
+            _borrowed: Some(arrays),
+            ..Self::assemble(&uploaded, gpu)
         })
     }
 
     #[getter]
     pub fn vertex_count(&self) -> u32 {
-        self.0.graph.vertex_count()
+        self.searchers.graph().vertex_count()
     }
 
     #[getter]
     fn arc_count(&self) -> u64 {
-        self.0.graph.arc_count()
+        self.searchers.graph().arc_count()
     }
 
     #[getter]
     fn directed(&self) -> bool {
-        self.0.graph.direction() == Direction::Directed
-    }
-
-    #[getter]
-    fn gpu(&self) -> Option<u32> {
-        self.0.gpu
+        self.searchers.graph().direction() == Direction::Directed
     }
 
     #[getter]
     fn fallback_reason(&self) -> Option<String> {
-        self.0.graph.fallback_reason().map(ToString::to_string)
+        (self.searchers.graph().fallback_reason()).map(ToString::to_string)
     }
 }

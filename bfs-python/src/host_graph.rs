@@ -1,63 +1,16 @@
 //! Graphs in host memory, from files, generators and arrays.
 
 use crate::error::{Result, collect};
-use crate::ids::FileIds;
-use crate::running::abandonably;
-use bfs_host::io::Reader;
-use bfs_host::{Connectivity, Direction, Graph, Grid};
+use crate::ids::Ids;
+use crate::reading::{ReadOptions, keyword};
+use crate::running::{abandonably, enter};
+use bfs_host::{Backend, Connectivity, Direction, Graph, Grid, Job, Size};
 use numpy::{Element, PyReadonlyArray1};
 use pyo3::prelude::*;
 use std::path::PathBuf;
 
 #[pyclass(frozen, module = "gpubfs._native")]
 pub struct HostGraph(pub Graph<'static>);
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct ReadOptions {
-    format: Option<String>,
-    columns: Option<[String; 2]>,
-    header: Option<bool>,
-    comments: Option<bool>,
-    member: Option<String>,
-    undirected: bool,
-    numeric_ids: bool,
-    skip_incomplete: bool,
-    strict: bool,
-    diagonal: Option<bool>,
-}
-
-impl ReadOptions {
-    fn reader(self) -> Result<Reader> {
-        let mut reader = Reader::new();
-        if let Some(format) = self.format {
-            reader = reader.format(format.parse()?);
-        }
-        if let Some([source, target]) = self.columns {
-            reader = reader.columns(source, target);
-        }
-        if let Some(present) = self.header {
-            reader = reader.header(present);
-        }
-        if let Some(present) = self.comments {
-            reader = reader.comments(present);
-        }
-        if let Some(member) = self.member {
-            reader = reader.member(member);
-        }
-        if let Some(diagonal) = self.diagonal {
-            reader = reader.connectivity(connectivity(diagonal));
-        }
-        let switches: [(bool, fn(_) -> _); _] = [
-            (self.undirected, Reader::undirected),
-            (self.numeric_ids, Reader::numeric_ids),
-            (self.skip_incomplete, Reader::skip_incomplete),
-            (self.strict, Reader::strict),
-        ];
-        let switched_on = switches.into_iter().filter(|(is_on, _)| *is_on);
-        Ok(switched_on.fold(reader, |reader, (_, switch)| switch(reader)))
-    }
-}
 
 #[pymethods]
 impl HostGraph {
@@ -66,16 +19,14 @@ impl HostGraph {
         py: Python<'_>,
         path: PathBuf,
         options: ReadOptions,
-    ) -> Result<(Self, FileIds, Vec<String>)> {
+    ) -> Result<(Self, Ids, Vec<String>)> {
         let reader = options.reader()?;
         abandonably(py, move || {
             let dataset = reader.open(path)?;
-            let warnings = dataset.warnings().to_vec();
-            Ok((
-                Self(dataset.graph().clone()),
-                FileIds::of(&dataset)?,
-                warnings,
-            ))
+            let warnings = dataset.typed_warnings().iter();
+            let warnings = warnings.map(|warning| warning.spelt(keyword)).collect();
+            let (graph, ids) = (dataset.graph().clone(), dataset.ids().clone());
+            Ok((Self(graph), Ids(ids), warnings))
         })
     }
 
@@ -83,19 +34,6 @@ impl HostGraph {
     fn generate(py: Python<'_>, generator: &str, seed: u64) -> Result<Self> {
         let generator = generator.parse()?;
         abandonably(py, move || Ok(Self(Graph::generate(generator, seed)?)))
-    }
-
-    #[staticmethod]
-    fn from_edges(
-        py: Python<'_>,
-        vertex_count: u32,
-        sources: PyReadonlyArray1<'_, u32>,
-        targets: PyReadonlyArray1<'_, u32>,
-        undirected: bool,
-    ) -> Result<Self> {
-        let edges = copy(&sources)?.into_iter().zip(copy(&targets)?);
-        let build = move || Graph::from_edges(vertex_count, edges, direction(undirected));
-        abandonably(py, || Ok(Self(build()?)))
     }
 
     #[staticmethod]
@@ -120,8 +58,9 @@ impl HostGraph {
     ) -> Result<Self> {
         let bytes = copy(&cells)?.into_iter();
         let mut bits = bytes.flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 != 0));
+        let connectivity = [Connectivity::Faces, Connectivity::All][usize::from(diagonal)];
         abandonably(py, move || {
-            let grid = Grid::new(size, connectivity(diagonal), |_| bits.next() == Some(true))?;
+            let grid = Grid::new(size, connectivity, |_| bits.next() == Some(true))?;
             Ok(Self(Graph::from_grid(grid)))
         })
     }
@@ -129,6 +68,20 @@ impl HostGraph {
     fn to_undirected(&self, py: Python<'_>) -> Result<Self> {
         let graph = self.0.clone();
         abandonably(py, move || Ok(Self(graph.to_undirected()?)))
+    }
+
+    /// Whether a GPU is likely to be faster for so many whole searches, or else for the diameter.
+    fn favours_gpu(&self, searches: Option<u64>) -> Result<bool> {
+        enter()?;
+        let size = Size::Graph(
+            self.0.vertex_count(),
+            self.0.arc_count(),
+            self.0.direction(),
+        );
+        Ok(searches
+            .map_or(Job::Diameter, Job::Searches)
+            .faster_backend(size)
+            == Backend::Gpu)
     }
 
     #[getter]
@@ -157,13 +110,6 @@ pub fn direction(undirected: bool) -> Direction {
     match undirected {
         true => Direction::Undirected,
         false => Direction::Directed,
-    }
-}
-
-fn connectivity(diagonal: bool) -> Connectivity {
-    match diagonal {
-        true => Connectivity::All,
-        false => Connectivity::Faces,
     }
 }
 

@@ -1,94 +1,98 @@
-//! A file's ids, in the form in which Python takes them fastest.
+//! The library's ids, and columns of them in host memory.
 
+use crate::array::Array;
+use crate::arrow::ArrowText;
 use crate::error::Result;
-use bfs_host::io::{Dataset, Ids};
-use numpy::PyArray1;
+use crate::running::briefly;
+use bfs_host::{Column, IdType, UNREACHED};
+use numpy::PyReadonlyArray1;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
-use rayon::prelude::*;
-use std::fmt::Write;
-use std::str::FromStr;
+use pyo3::types::{PyBytes, PyList, PyString};
 
-/// In the order of the vertices.
-pub enum FileIds {
-    /// A grid's. In Python, `None`.
-    Cells,
-    /// In Python, the first.
-    Consecutive(i64),
-    Signed(Vec<i64>),
-    Unsigned(Vec<u64>),
-    /// Integers that no one 64-bit type holds.
-    Wide(Vec<i128>),
-    Text(Ids),
+/// Integers or text. As offsets and bytes, text may hold lone surrogates, as Python's can.
+#[derive(FromPyObject)]
+pub enum Chunk<'py> {
+    I64(PyReadonlyArray1<'py, i64>),
+    Text(PyReadonlyArray1<'py, i64>, PyReadonlyArray1<'py, u8>),
+    Arrow(Bound<'py, ArrowText>),
+    I32(PyReadonlyArray1<'py, i32>),
+    U32(PyReadonlyArray1<'py, u32>),
+    U64(PyReadonlyArray1<'py, u64>),
 }
 
-impl FileIds {
-    pub fn of(dataset: &Dataset) -> Result<Self> {
-        let ids = dataset.ids();
-        if dataset.graph().grid().is_some() {
-            return Ok(Self::Cells);
+pub fn columns<'a>(chunks: &'a [Chunk<'_>]) -> Result<Vec<Column<'a>>> {
+    let mut columns = Vec::new();
+    for chunk in chunks {
+        match chunk {
+            Chunk::I32(rows) => columns.push(rows.as_slice()?.into()),
+            Chunk::U32(rows) => columns.push(rows.as_slice()?.into()),
+            Chunk::I64(rows) => columns.push(rows.as_slice()?.into()),
+            Chunk::U64(rows) => columns.push(rows.as_slice()?.into()),
+            Chunk::Text(offsets, bytes) => columns.push(Column::LargeText {
+                offsets: offsets.as_slice()?,
+                bytes: bytes.as_slice()?,
+            }),
+            Chunk::Arrow(text) => columns.extend(text.get().columns()),
         }
-        let Some(last) = ids.len().checked_sub(1) else {
-            return Ok(Self::Consecutive(0));
-        };
-        // Integers come first and ascend, so the two ends tell what lies between.
-        let (Some(lowest), Some(highest)) = (integer(ids, 0), integer(ids, last)) else {
-            return Ok(Self::Text(ids.clone()));
-        };
-        Ok(match (i64::try_from(lowest), i64::try_from(highest)) {
-            (Ok(first), Ok(_)) if highest - lowest == i128::from(last) => Self::Consecutive(first),
-            (Ok(_), Ok(_)) => Self::Signed(integers(ids)?),
-            _ if lowest >= 0 => Self::Unsigned(integers(ids)?),
-            _ => Self::Wide(integers(ids)?),
-        })
     }
+    Ok(columns)
 }
 
-/// The id of `vertex`, if the library counts it as an integer: `007` is text.
-fn integer(ids: &Ids, vertex: u32) -> Option<i128> {
-    let name = ids.name(vertex).to_string();
-    let range = i128::from(i64::MIN)..=i128::from(u64::MAX);
-    let value: i128 = name.parse().ok()?;
-    (range.contains(&value) && value.to_string() == name).then_some(value)
-}
+#[pyclass(frozen, module = "gpubfs._native")]
+pub struct Ids(pub bfs_host::Ids);
 
-fn integers<T: FromStr + Send>(ids: &Ids) -> Result<Vec<T>> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(ids.len() as usize)?;
-    let parse = |name: &mut String, vertex| {
-        let value = spell(ids, vertex, name).parse().ok();
-        value.expect("every id lies between the two ends")
-    };
-    values.par_extend((0..ids.len()).into_par_iter().map_init(String::new, parse));
-    Ok(values)
-}
+#[pymethods]
+impl Ids {
+    /// The numbers from 0.
+    #[new]
+    fn new(count: u32) -> Self {
+        Self(bfs_host::Ids::range(count))
+    }
 
-fn spell<'b>(ids: &Ids, vertex: u32, buffer: &'b mut String) -> &'b str {
-    buffer.clear();
-    write!(buffer, "{}", ids.name(vertex)).expect("a string takes any text");
-    buffer
-}
+    /// "text", "cell", "int128", or the name of a dtype.
+    #[getter]
+    fn id_type(&self) -> String {
+        self.0.id_type().to_string()
+    }
 
-impl<'py> IntoPyObject<'py> for FileIds {
-    type Target = PyAny;
-    type Output = Bound<'py, PyAny>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        match self {
-            Self::Cells => Ok(py.None().into_bound(py)),
-            Self::Consecutive(first) => first.into_bound_py_any(py),
-            Self::Signed(values) => Ok(PyArray1::from_vec(py, values).into_any()),
-            Self::Unsigned(values) => Ok(PyArray1::from_vec(py, values).into_any()),
-            Self::Wide(values) => values.into_bound_py_any(py),
-            Self::Text(ids) => {
-                let (names, mut buffer) = (PyList::empty(py), String::new());
-                for vertex in 0..ids.len() {
-                    names.append(spell(&ids, vertex, &mut buffer))?;
-                }
-                Ok(names.into_any())
+    /// The id of each vertex: an array if they are integers that NumPy holds, and else a list.
+    fn take(&self, py: Python<'_>, vertices: PyReadonlyArray1<'_, u32>) -> Result<Py<PyAny>> {
+        let (ids, vertices) = (&self.0, vertices.as_slice()?);
+        Ok(match ids.id_type() {
+            IdType::Signed(128) => ids.integers::<i128>(vertices)?.into_py_any(py),
+            IdType::Signed(_) => {
+                Array::<i64>(briefly(py, || Ok(ids.integers(vertices)?))?).into_py_any(py)
             }
-        }
+            IdType::Unsigned(_) => {
+                Array::<u64>(briefly(py, || Ok(ids.integers(vertices)?))?).into_py_any(py)
+            }
+            _ => {
+                let (texts, errors) = (PyList::empty(py), Some(c"surrogatepass"));
+                for text in vertices.iter().filter_map(|&vertex| ids.text(vertex)) {
+                    py.check_signals()?;
+                    let bytes = PyBytes::new(py, &text);
+                    texts.append(PyString::from_encoded_object(&bytes, None, errors)?)?;
+                }
+                texts.into_py_any(py)
+            }
+        }?)
+    }
+
+    /// The vertex of each row, or `UNREACHED`.
+    fn find(&self, py: Python<'_>, chunks: Vec<Chunk<'_>>) -> Result<Array> {
+        let chunks = columns(&chunks)?;
+        briefly(py, || Ok(Array(self.0.vertices(Column::Chunks(&chunks))?)))
+    }
+
+    fn find_integer(&self, id: &Bound<'_, PyAny>) -> u32 {
+        let found = id.extract::<i128>().map(|id| self.0.vertex_of_integer(id));
+        found.ok().flatten().unwrap_or(UNREACHED)
+    }
+
+    /// As the command finds an id that was typed.
+    fn find_spelt(&self, id: &Bound<'_, PyString>) -> u32 {
+        let found = id.to_cow().map(|id| self.0.vertex(&id).ok());
+        found.ok().flatten().unwrap_or(UNREACHED)
     }
 }

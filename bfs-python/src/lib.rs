@@ -1,37 +1,49 @@
-//! `gpubfs._native`: the library, for the Python package. It knows only vertex numbers.
+//! `gpubfs._native`: the library, for the Python package. `python/gpubfs/_native.pyi` has the
+//! signatures.
 //!
-//! Every array that is read without the GIL is Arrow's, which is immutable, or one that the package
-//! made for that call alone, so no other thread can change it. `python/gpubfs/_native.pyi` has the signatures.
+//! Columns of ids are read in place without the GIL, as NumPy's own functions read arrays. Every
+//! other array is one that the package made for that call alone.
 
+mod array;
+mod arrow;
 mod device;
+#[cfg(feature = "emulator")]
+mod emulator;
 mod engines;
 mod error;
 mod graph;
 mod host_graph;
 mod ids;
 mod limits;
-mod numbering;
+mod networkx;
 mod questions;
+mod reading;
 mod running;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
     use crate::{
-        device::DeviceArray,
+        arrow::ArrowText,
+        device::{DeviceArray, DeviceVector},
         error::AvoidedError,
         graph::Graph,
         host_graph::HostGraph,
+        ids::Ids,
         limits::Limits,
-        numbering::{integers::number_integers, text::number_text},
+        networkx::{Walker, have_keys},
         questions::{
             many::{batch, depth_matrix, neighborhoods},
-            pairs::{Paths, all_paths, pair_matrix, pairs, path},
-            single::{depths, depths_into, nearest_path, visits},
+            pairs::{Paths, absent_edges, all_paths, pair_matrix, pairs},
+            single::{depths, device_depths, path, visits},
             whole::{components, diameter},
         },
         running::is_forked,
     };
+
+    #[cfg(feature = "emulator")]
+    #[pymodule_export]
+    use crate::emulator::emulated_copy;
 
     #[pymodule_export]
     const MAX_VERTICES: u32 = bfs_host::MAX_VERTICES;

@@ -4,9 +4,11 @@ use crate::error::Result;
 use bfs_host::CancelToken;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use std::sync::OnceLock;
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{panic, process, thread};
 
@@ -21,6 +23,37 @@ static OWNER: AtomicU32 = AtomicU32::new(0);
 pub fn is_forked() -> bool {
     let owner = OWNER.load(Ordering::Relaxed);
     owner != 0 && owner != process::id()
+}
+
+/// A value that a fork does not drop, as the driver must not be called there.
+pub struct Unforked<T>(ManuallyDrop<T>);
+
+impl<T> Unforked<T> {
+    pub fn new(value: T) -> Self {
+        Self(ManuallyDrop::new(value))
+    }
+}
+
+impl<T> Deref for Unforked<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> Drop for Unforked<T> {
+    fn drop(&mut self) {
+        if !is_forked() {
+            // SAFETY: the value is not used again.
+            unsafe { ManuallyDrop::drop(&mut self.0) }
+        }
+    }
+}
+
+/// For a value that is whole between any two steps, so that a panic cannot have harmed it.
+pub fn lock<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
+    value.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Comes before all work, and before any lock is taken: a fork may have left it locked.

@@ -1,4 +1,4 @@
-"""Run by `test_mock_driver.py`. The mock runs no search, but keeps books and aborts on misuse."""
+"""Run by `test_without_a_gpu.py`. The mock runs no search, but keeps books and aborts on misuse."""
 
 import ctypes
 import gc
@@ -8,13 +8,9 @@ import weakref
 import gpubfs
 import numpy as np
 import pytest
+from dlpack_stand_ins import AsOnGpu
 
 DRIVER = ctypes.CDLL("libcuda.so.1")
-CUDA, CPU = 2, 1
-
-capsule_pointer = ctypes.pythonapi.PyCapsule_GetPointer
-capsule_pointer.restype = ctypes.c_void_p
-capsule_pointer.argtypes = [ctypes.py_object, ctypes.c_char_p]
 
 
 class RustStr(ctypes.Structure):
@@ -31,35 +27,15 @@ def put(name, value):
     DRIVER.mock_set(ctypes.byref(RustStr(name.encode(), len(name))), ctypes.c_int64(value))
 
 
-class TensorStart(ctypes.Structure):
-    _fields_ = [("data", ctypes.c_void_p), ("memory", ctypes.c_int32), ("gpu", ctypes.c_int32)]
-
-
-def tensor_in(capsule, versioned=False):
-    name, header = (b"dltensor_versioned", 32) if versioned else (b"dltensor", 0)
-    return TensorStart.from_address(capsule_pointer(capsule, name) + header)
-
-
-class Theirs:
+def theirs(values, dtype, step=1):
     """Another package's array in the mock's device memory."""
-
-    def __init__(self, values, dtype, step=1):
-        values = np.array(values, dtype).repeat(step, axis=0)
-        address = in_context(DRIVER.cuMemAlloc_v2, ctypes.c_size_t(values.nbytes), result=True)
-        memory = (ctypes.c_char * values.nbytes).from_address(address.value)
-        self.finalizer = weakref.finalize(memory, in_context, DRIVER.cuMemFree_v2, address)
-        self.array = np.frombuffer(memory, dtype).reshape(values.shape)[::step]
-        self.array[:] = values[::step]
-        self.streams = []
-
-    def __dlpack_device__(self):
-        return CUDA, 0
-
-    def __dlpack__(self, stream=None, **_):
-        self.streams.append(stream)
-        capsule = self.array.__dlpack__()
-        tensor_in(capsule).memory = CUDA
-        return capsule
+    values = np.array(values, dtype).repeat(step, axis=0)
+    address = in_context(DRIVER.cuMemAlloc_v2, ctypes.c_size_t(values.nbytes), result=True)
+    memory = (ctypes.c_char * values.nbytes).from_address(address.value)
+    lender = AsOnGpu(np.frombuffer(memory, dtype).reshape(values.shape)[::step])
+    lender.array[:] = values[::step]
+    lender.finalizer = weakref.finalize(memory, in_context, DRIVER.cuMemFree_v2, address)
+    return lender
 
 
 def in_context(function, argument, result=False):
@@ -70,28 +46,6 @@ def in_context(function, argument, result=False):
     DRIVER.cuCtxPopCurrent_v2(ctypes.byref(handle))
     DRIVER.cuDevicePrimaryCtxRelease_v2(0)
     return value
-
-
-class AsHost:
-    """Lets NumPy consume a device array, as the mock's memory is really the host's."""
-
-    def __init__(self, array):
-        self.array = array
-
-    def __dlpack__(self, **options):
-        capsule = self.array.__dlpack__(max_version=options.get("max_version"))
-        tensor_in(capsule, versioned=True).memory = CPU
-        return capsule
-
-
-def result_of(graph):
-    """The array that `depths(on_device=True)` would fill."""
-    return graph._placed.device_array(graph._ids.shape)
-
-
-def address_of(array):
-    capsule = array.__dlpack__()
-    return tensor_in(capsule).data
 
 
 def books():
@@ -150,7 +104,7 @@ def test_a_failed_search_gives_its_arrays_back():
 
 @pytest.mark.parametrize("offset_type", ["i4", "u4", "i8", "u8"])
 def test_borrowed_arrays_live_as_long_as_their_graph(offset_type):
-    indptr, indices = Theirs([0, 1, 2, 2], offset_type), Theirs([1, 2], "i4")
+    indptr, indices = theirs([0, 1, 2, 2], offset_type), theirs([1, 2], "i4")
     graph = gpubfs.from_csr(indptr, indices)
     assert (graph.vertex_count, graph.arc_count, graph.device) == (3, 2, "gpu:0")
     assert indptr.streams == indices.streams == [1]
@@ -174,7 +128,7 @@ def test_borrowed_arrays_live_as_long_as_their_graph(offset_type):
     ],
 )
 def test_bad_device_arrays_are_refused(indices, options, error, message):
-    arrays = Theirs([0, 1, 2], "i4"), Theirs(*indices)
+    arrays = theirs([0, 1, 2], "i4"), theirs(*indices)
     with pytest.raises(error, match=message):
         gpubfs.from_csr(*arrays, **options)
     put("busy", 0)  # A refusal waits only for its own stream, which the mock does not count.
@@ -182,48 +136,14 @@ def test_bad_device_arrays_are_refused(indices, options, error, message):
 
 def test_host_and_device_arrays_do_not_mix():
     with pytest.raises(ValueError, match="on the same device"):
-        gpubfs.from_csr([0, 1, 2], Theirs([1, 0], "i4"))
-
-
-def test_a_result_describes_itself_and_outlives_its_graph(with_open_engines):
-    array = result_of(gpubfs.from_grid(np.ones((2, 3), bool)))
-    assert (array.shape, array.dtype, array.__dlpack_device__()) == ((2, 3), np.int32, (CUDA, 0))
-    assert repr(array) == "<gpubfs.DeviceArray: int32 (2, 3) on gpu:0>"
-    with pytest.raises(TypeError, match="on a GPU"):
-        np.asarray(array)
-    with pytest.raises(BufferError):
-        array.__dlpack__(dl_device=(CPU, 0))
-    view, address = np.from_dlpack(AsHost(array)), address_of(array)
-    del array
-    assert (view.shape, view.strides, view.dtype) == ((2, 3), (12, 4), np.int32)
-    assert (view.ctypes.data, get("live")) == (address, with_open_engines["live"] + 1)
-
-
-def test_memory_is_reused_only_when_nobody_holds_it_and_the_device_is_idle():
-    graph = gpubfs.generate("chain:4")
-    view = np.from_dlpack(AsHost(result_of(graph)))
-    address, second = view.ctypes.data, result_of(graph)
-    assert address_of(second) != address
-    del view
-    put("busy", 1)
-    assert address_of(result_of(graph)) == address
-    assert get("busy") == 0
-
-
-def test_few_spare_arrays_are_kept():
-    graph = gpubfs.generate("chain:4")
-    before = get("live")
-    arrays = [result_of(graph) for _ in range(20)]
-    assert get("live") == before + 20
-    arrays.clear()
-    assert get("live") == before + 4
+        gpubfs.from_csr([0, 1, 2], theirs([1, 0], "i4"))
 
 
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 def test_a_fork_leaves_the_driver_alone():
-    graph = gpubfs.generate("chain:4")
-    array, before = result_of(graph), (get("live"), get("retained"))
+    graph = gpubfs.from_csr(theirs([0, 1, 1], "i4"), theirs([1], "i4"))
+    before = get("live"), get("retained")
     if os.fork() == 0:
-        del graph, array
+        del graph
         os._exit(int((get("live"), get("retained")) != before))
     assert os.wait()[1] == 0

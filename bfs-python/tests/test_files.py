@@ -77,13 +77,50 @@ def test_the_optional_formats_are_built_in(read, tmp_path):
     assert gpubfs.read(tmp_path / "two.zip", member="b.csv").ids.tolist() == [5, 6]
 
 
-def test_a_doubt_is_a_warning_at_the_callers_line(read):
-    text, hint = "# An undirected graph\n1 2\n", r"\(in Python, .*--undirected is undirected=True"
-    with pytest.warns(gpubfs.ReadWarning, match=hint) as caught:
-        read(text, "edges.txt")
+def test_a_remedy_is_a_keyword(read):
+    with pytest.raises(ValueError, match=r"line 2.*; encoding=\.\.\. "):
+        read(b"source,target\nZo\xeb,--strict\n")
+    with pytest.raises(ValueError, match="skip_incomplete=True"):
+        read("source,target\n1,\n2,3\n")
+    with pytest.warns(gpubfs.ReadWarning) as caught:
+        read("source,target\n1,\n2,3\n", skip_incomplete=True)
     assert caught[0].filename == __file__
-    with pytest.raises(ValueError, match=hint):
-        read(text, "edges.txt", strict=True)
+
+
+def test_the_options_that_settle_a_doubt(read):
+    assert "Zoë" in read(b"source,target\nZo\xeb,Bo\n", encoding="latin1")
+    text = "# An undirected graph\n1 2\n"
+    assert [read(text, "a.txt", directed=each).directed for each in (False, True)] == [False, True]
+    assert read("source,target\n7.0,7\n7,NA\n", exact_ids=True).ids.tolist() == ["7", "7.0", "NA"]
+    with pytest.raises(ValueError, match="directed and undirected contradict"):
+        read(text, directed=True, undirected=True)
+
+
+def test_a_name_is_found_in_either_form_of_unicode(read):
+    graph = read("source,target\nZoe\u0308,Bo\n")
+    assert graph.distances(["Zoe\u0308", "Zo\u00eb"], "Bo").tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("ids", "dtype"), [(["10", "20", "9"], "O"), ([10, 20, 9], "i4"), ([10, 20, 9], "u2")]
+)
+def test_parquet_keeps_its_declared_type(ids, dtype, tmp_path):
+    ids = np.array(ids, dtype)
+    pd.DataFrame({"source": ids[:2], "target": ids[1:]}).to_parquet(tmp_path / "a.parquet")
+    found = gpubfs.read(tmp_path / "a.parquet").search(ids[0])["vertex"]
+    assert (found.tolist(), found.dtype) == (ids.tolist(), dtype)
+
+
+def test_a_damaged_parquet_file_prints_nothing(read, capfd):
+    edges = pd.DataFrame({"source": list("abcabc"), "target": list("bcdbcd")})
+    whole, refused = edges.to_parquet(compression=None), 0
+    for place in range(4, 250):
+        try:
+            read(whole[:place] + b"\x7f" + whole[place + 1 :], "a.parquet", device="cpu")
+        except ValueError:
+            refused += 1
+    assert refused > 0
+    assert capfd.readouterr() == ("", "")
 
 
 def test_errors_are_pythons_usual_ones(read, tmp_path):

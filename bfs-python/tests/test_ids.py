@@ -5,6 +5,7 @@ import pickle
 import random
 
 import gpubfs
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -137,7 +138,7 @@ def test_one_text_is_found_among_many(dtype):
 def test_a_damaged_arrow_array_is_refused():
     buffers = [None, pa.py_buffer(np.array([0, 9, 2])), pa.py_buffer(b"ab")]
     damaged = pa.Array.from_buffers(pa.large_string(), 2, buffers)
-    with pytest.raises(ValueError, match="an Arrow array is damaged"):
+    with pytest.raises(ValueError, match="a column of text is damaged"):
         gpubfs.from_edges(damaged, damaged)
 
 
@@ -250,7 +251,33 @@ def test_a_frame_takes_a_table_as_a_dictionary():
 
 def test_pandas_may_hold_string_views():
     ids = pd.arrays.ArrowExtensionArray(pa.array(["b", "a"], pa.string_view()))
-    assert chain(ids).search("b")["vertex"].tolist() == ["b", "a"]
+    table = chain(ids).search("b")
+    assert table["vertex"].tolist() == ["b", "a"]
+    assert pa.array(table.to_pandas()["vertex"].array).equals(pa.array(ids))
+
+
+def test_polars_categories_by_way_of_arrow():
+    pl, names = pytest.importorskip("polars"), ["elm", "birch", "cedar"]
+    ids = pa.table(pl.DataFrame({"id": names}).cast(pl.Categorical))["id"]
+    vertices = chain(ids).search(ids[0]).to_arrow()["vertex"]
+    assert (vertices.type, vertices.to_pylist()) == (ids.type, names)
+
+
+@pytest.mark.parametrize("names", [[5, 6, 7], ["a", "b", "c"]])
+def test_arrow_scalars_are_ids(names):
+    ids = pa.array(names)
+    for graph in (chain(ids), gpubfs.from_networkx(nx.path_graph(names))):
+        assert ids[0] in graph
+        assert graph.depths(ids[0]).tolist() == graph.distances(ids[0], ids).tolist() == [0, 1, 2]
+        assert graph.index(list(ids)).tolist() == [0, 1, 2]
+
+
+def test_a_number_of_vertices_is_a_range():
+    graph = gpubfs.from_edges(np.array([3], "i4"), np.array([1], "i4"), vertices=5)
+    assert (graph.ids.tolist(), graph.ids.dtype) == ([0, 1, 2, 3, 4], np.int32)
+    for count in (-1, 2**32):
+        with pytest.raises(ValueError, match="vertices must be from 0"):
+            gpubfs.from_edges([3], [1], vertices=count)
 
 
 def test_libraries_mix():
@@ -275,6 +302,9 @@ def test_libraries_mix():
         pd.Series(["a", None, "c"], dtype="string[python]"),
         pd.Series(["a", None, "c"], dtype="category"),
         pa.array([1, None, 3]),
+        pa.array([1, None, 3]).dictionary_encode(),
+        pa.chunked_array([["a"], [None, "c"]], pa.string_view()),
+        pd.Series([1, None, 3], dtype="int64[pyarrow]"),
         pa.DictionaryArray.from_arrays([0, 1, 0], ["a", None]),
     ],
 )
@@ -378,3 +408,20 @@ def test_a_table_pickles_and_a_graph_says_that_it_cannot():
     assert b"gpubfs._" not in pickle.dumps(table)
     with pytest.raises(TypeError, match="cannot be pickled"):
         pickle.dumps(graph)
+
+
+class OnlyArrow:
+    """A column of some other package, which has nothing but Arrow's C interface."""
+
+    def __init__(self, rows):
+        self.__arrow_c_stream__ = pa.chunked_array([rows[:1], rows[1:]]).__arrow_c_stream__
+
+
+def test_text_comes_from_any_package_with_arrows_interface():
+    names = ["a name of more than twelve bytes", "b", "c"]
+    for kind in (pa.string(), pa.string_view(), pa.dictionary(pa.int8(), pa.string())):
+        ids = pa.array(names, kind)
+        graph = gpubfs.from_edges(OnlyArrow(ids[:-1]), OnlyArrow(ids[1:]))
+        assert graph.path(names[0], names[-1]).tolist() == names
+        with pytest.raises(KeyError, match="no vertex 'd'"):
+            graph.depths(OnlyArrow(pa.array(["b", "c", "d"], kind)))

@@ -108,6 +108,14 @@ def test_a_result_that_another_stream_is_still_reading(torch, matrix):
     assert (copy.cpu().numpy() == depths_on_cpu(matrix, 1)).all()
 
 
+def test_a_copy_on_the_gpu_or_on_the_host(torch):
+    result = gpubfs.generate("chain:4", device="gpu").depths(0, on_device=True)
+    copies = torch.from_dlpack(result.__dlpack__(copy=True)), np.from_dlpack(result, device="cpu")
+    torch.from_dlpack(result).fill_(9)
+    assert [each.tolist() for each in copies] == [[0, 1, 2, 3]] * 2
+    assert np.from_dlpack(result, device="cpu").tolist() == [9] * 4
+
+
 def test_parents_and_the_shape_of_a_grid(cupy):
     graph = gpubfs.from_grid(np.ones((30, 40), bool), device="gpu")
     arrays = graph.depths((0, 0), max_depth=50, return_parents=True, on_device=True)

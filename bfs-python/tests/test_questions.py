@@ -117,7 +117,9 @@ def test_a_search_from_every_vertex(case, reverse):
     for source, *counts, closeness, harmonic in rows(table):
         depths = list(case.lengths(source, reverse).values())
         assert counts == [len(depths), max(depths), sum(depths)]
-        assert closeness == pytest.approx((len(depths) - 1) ** 2 / (sum(depths) or 1) / 59)
+        assert closeness == pytest.approx(
+            (len(depths) - 1) ** 2 / (sum(depths) or 1) / (len(case.usable) - 1)
+        )
         assert harmonic == pytest.approx(sum(1 / depth for depth in depths[1:]))
     expected = [(source, *row) for source in case.usable for row in case.rows(source, reverse)]
     assert rows(case.graph.neighborhoods(reverse=reverse, **case.options)) == expected
@@ -138,9 +140,9 @@ def test_components_and_diameter(directed, device):
         assert graph.diameter() == 3
 
 
-def test_the_diameter_is_that_of_the_largest_component():
+def test_the_diameter_covers_every_component():
     chain, star = [(0, 1), (1, 2), (2, 3)], [(4, leaf) for leaf in range(5, 10)]
-    assert gpubfs.from_edges(*zip(*chain, *star, strict=True), undirected=True).diameter() == 2
+    assert gpubfs.from_edges(*zip(*chain, *star, strict=True), undirected=True).diameter() == 3
 
 
 def test_a_count_of_any_size_is_exact():
@@ -177,6 +179,8 @@ def test_a_result_outlives_the_next_search_and_its_graph(device):
         ({"max_depth": 1.5}, TypeError, "max_depth must be an integer"),
         ({"avoid": "Bo"}, ValueError, "'Bo' is avoided"),
         ({"avoid": ["Di"]}, KeyError, "no vertex 'Di'"),
+        ({"avoid_edges": [("Cy", "Bo")]}, KeyError, "no edge from 'Cy' to 'Bo' in the directed"),
+        ({"max_dept": 1}, TypeError, "there is no option 'max_dept'"),
         ({"avoid_edges": ("Bo", "Cy")}, ValueError, "must be a list of pairs"),
         ({"avoid_edges": np.array(["Bo", "Cy"])}, ValueError, "must be a list of pairs"),
         (
@@ -201,3 +205,35 @@ def test_a_search_needs_a_source_and_a_path_no_target():
     assert graph.path(0, []) is None
     with pytest.raises(TypeError, match="source must be one id"):
         graph.all_paths([0, 1], 1)
+
+
+def test_closeness_leaves_out_what_is_avoided_or_blocked(device):
+    graph = gpubfs.from_edges(list("abc"), list("bcd"), undirected=True, device=device)
+    assert graph.batch("b", avoid="d")["closeness"].tolist() == [1]
+    corridor = gpubfs.from_grid(np.array([[True] * 3, [False] * 3]), device=device)
+    assert corridor.batch((0, 1))["closeness"].tolist() == [1]
+
+
+def test_paths_and_pairs_follow_edges_backwards(device):
+    graph = gpubfs.from_edges([1, 1, 2, 3], [2, 3, 4, 4], device=device)
+    assert graph.path(4, 1, reverse=True, avoid_edges=[(1, 2)]).tolist() == [4, 3, 1]
+    assert graph.path(4, [1, 2], reverse=True).tolist() == [4, 2]
+    assert graph.distances([4, 1], [1, 4], reverse=True).tolist() == [2, -1]
+    assert graph.distance_matrix([4], [1, 2], reverse=True).tolist() == [[2, 1]]
+    assert graph.distance_matrix([4], reverse=True).tolist() == [[2, 1, 1, 0]]
+    assert graph.count_paths(4, 1, reverse=True) == 2
+
+
+def test_absent_ids_are_skipped_on_request():
+    graph, skip = gpubfs.from_edges([1, 2], [2, 3]), {"skip_absent": True}
+    avoided = {"avoid": [8], "avoid_edges": [(3, 1), (1, 9)]}
+    assert graph.depths([9, 2], **avoided, **skip).tolist() == [-1, 0, 1]
+    assert graph.batch([9, 2], **skip)["source"].tolist() == [2]
+    depths, paths = graph.distances([9, 1, 1], [1, 3, 9], return_paths=True, **skip)
+    assert (depths.tolist(), paths[0], paths[1].tolist()) == ([-1, 2, -1], None, [1, 2, 3])
+    assert graph.distance_matrix([9, 1], [3, 9], **skip).tolist() == [[-1, -1], [2, -1]]
+    assert graph.distance_matrix([9, 1], **skip).tolist() == [[-1, -1, -1], [0, 1, 2]]
+    with pytest.raises(KeyError, match="lacks every id in targets"):
+        graph.path(1, [8, 9], **skip)
+    grid = gpubfs.from_grid(np.array([[True, False, True]]))
+    assert grid.depths([(0, 1), (5, 5), (0, 2)], **skip).tolist() == [[-1, -1, 0]]

@@ -28,7 +28,7 @@ pub(crate) use table::IdTable;
 
 use crate::support::host_memory;
 use crate::support::limits::check_vertices;
-use crate::{Error, Graph, Grid, Result, UNREACHED};
+use crate::{Error, Grid, Result, UNREACHED};
 
 /// The least look-ups that are worth a thread.
 const LOOKUPS: usize = 1 << 10;
@@ -78,12 +78,9 @@ impl Ids {
         }
     }
 
-    /// The ids of a graph that has no others: its vertex numbers, or on a grid the cells.
-    pub fn of(graph: &Graph) -> Self {
-        match graph.grid() {
-            Some(grid) => Self::cells(grid.clone()),
-            None => Self::consecutive(0, graph.vertex_count()),
-        }
+    /// The numbers from 0, for a graph whose vertices have no other ids.
+    pub fn range(count: u32) -> Self {
+        Self::consecutive(0, count)
     }
 
     pub(crate) fn consecutive(first: u64, count: u32) -> Self {

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::Direction;
 use crate::support::hash::mix;
+use crate::{Direction, Graph};
 
 /// Numbers two halves of `rows` as columns, and checks the result against a sorted set.
 fn check_integers<T>(rows: &[T], id_type: IdType)

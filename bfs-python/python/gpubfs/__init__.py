@@ -8,7 +8,8 @@ Make a `Graph` once, and ask it any number of questions:
 array([0, 1, 2], dtype=int32)
 """
 
-from gpubfs._create import from_csr, from_edges, from_grid, from_networkx, from_scipy, generate
+from gpubfs._create import from_csr, from_grid, from_networkx, from_scipy, generate
+from gpubfs._edges import from_edges
 from gpubfs._files import ReadWarning, read
 from gpubfs._graph import Graph
 from gpubfs._native import VERSION as _VERSION

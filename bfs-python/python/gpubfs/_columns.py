@@ -1,40 +1,62 @@
 """Takes a column of ids from NumPy, pandas, Polars, Arrow or plain Python, and checks it."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpubfs._text import FrameText, slices, split_arrow, split_polars
+from gpubfs._dlpack import gpu_of
+from gpubfs._native import ArrowText
 
 Array: TypeAlias = NDArray[Any]
 Library: TypeAlias = Literal["pandas", "polars", "pyarrow"]
 #: The type that a column had in a data frame library. A plain tuple, as pickles of tables hold it.
 FrameType: TypeAlias = tuple[Library, Any]
+#: Some rows as the library takes them: integers, text as offsets and bytes, or Arrow's text.
+Chunk: TypeAlias = Array | tuple[Array, Array] | ArrowText
+
+#: So many Python objects stay in the cache while they are checked or encoded.
+_SLICE_ROWS = 8192
 
 
 @dataclass(frozen=True)
 class Column:
-    """Row `i` is `values[codes[i]]`, or `values[i]` if there are no codes."""
-
-    values: Array | FrameText
-    codes: Array | None = None
+    #: A NumPy array, or an `ArrowText`, which needs no Python objects.
+    values: Any
     frame_type: FrameType | None = None
 
     def __len__(self) -> int:
-        return len(self.values if self.codes is None else self.codes)
+        return len(self.values)
+
+    @property
+    def dtype(self) -> np.dtype:
+        return self.values.dtype if isinstance(self.values, np.ndarray) else np.dtype(object)
 
     @property
     def is_text(self) -> bool:
-        values = self.values
-        return len(values) > 0 and (isinstance(values, FrameText) or isinstance(values[0], str))
+        return len(self) > 0 and (
+            not isinstance(self.values, np.ndarray) or isinstance(self.values[0], str)
+        )
 
-    def array(self) -> Array:
-        """`values`, for NumPy."""
-        return self.values.rows.to_numpy() if isinstance(self.values, FrameText) else self.values
+    @property
+    def is_wide(self) -> bool:
+        """Whether it holds integers that no one type of 64 bits does."""
+        return len(self) > 0 and self.dtype.kind == "O" and not self.is_text
+
+    def chunks(self) -> list[Chunk]:
+        """They share the column's memory, if it is NumPy's integers or Arrow's text."""
+        values = self.values
+        if not len(values):
+            return []
+        if isinstance(values, ArrowText):
+            return [values]
+        if self.is_text:
+            return [_encoded(rows.tolist()) for rows in _slices(values)]
+        dtype = f"{values.dtype.kind}{max(4, values.itemsize)}"
+        return [np.require(values, dtype, ["C_CONTIGUOUS", "ALIGNED"])]
 
     def typed_like(self, model: "Column") -> "Column":
         """With the type of `model`, if that can hold these ids."""
@@ -44,36 +66,29 @@ class Column:
             return self
         if self.is_text:
             return replace(self, frame_type=model.frame_type)
-        values, dtype = self.array(), model.values.dtype
-        if dtype.kind != "O" and not _holds(dtype, values):
+        if not model.is_wide and not _holds(model.dtype, self.values):
             return self
-        return replace(self, values=values.astype(dtype), frame_type=model.frame_type)
-
-    def expand(self, for_each_value: Array) -> Array:
-        """Turns an array beside `values` into one beside the rows."""
-        return for_each_value if self.codes is None else for_each_value[self.codes]
+        return Column(self.values.astype(model.dtype), model.frame_type)
 
 
 def read_column(data: Any, name: str) -> Column:
     """A column whose values are all integers or all text. `name` is for errors."""
     pd, pl, pa = map(sys.modules.get, ("pandas", "polars", "pyarrow"))
+    frame_type: FrameType | None = None
     if pd and isinstance(data, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
-        column = _from_pandas(pd, data, name)
+        frame_type, data = ("pandas", data.dtype), _from_pandas(pd, pa, data, name)
     elif pl and isinstance(data, pl.Series):
-        column = _from_polars(pl, data, name)
+        frame_type = "polars", data.dtype
     elif pa and isinstance(data, pa.Array | pa.ChunkedArray):
-        column = _from_arrow(pa, data, name)
-    elif hasattr(data, "__array__"):
-        if np.ma.isMaskedArray(data):
-            _refuse_nulls(np.ma.getmaskarray(data), name)
-        column = Column(np.asarray(data))
-    elif isinstance(data, Iterable) and not isinstance(data, str | bytes):
-        column = Column(objects(data))
-    else:
-        raise TypeError(f"{name} must be an array of ids, not {type(data).__name__}")
-    if isinstance(column.values, FrameText):
-        return column
-    return replace(column, values=_checked(column.values, name))
+        frame_type = "pyarrow", data.type
+    if is_arrow(data) and not hasattr(data, "columns") and (text := ArrowText.of(data)) is not None:
+        _refuse_nulls(text.nulls(), name)
+        return Column(text, frame_type)
+    return Column(_checked(_as_numpy(pl, data, name), name), frame_type)
+
+
+def is_arrow(data: object) -> bool:
+    return hasattr(data, "__arrow_c_array__") or hasattr(data, "__arrow_c_stream__")
 
 
 def refuse_sets(**paired: object) -> None:
@@ -87,12 +102,11 @@ def objects(items: Iterable[object]) -> Array:
     return np.fromiter(items, dtype=object)
 
 
-def narrowest_integers(values: Array) -> Array:
-    """Python integers as int64 or uint64, or as they are if neither holds them."""
-    for dtype in (np.int64, np.uint64):
-        if _holds(dtype, values):
-            return values.astype(dtype)
-    return objects(map(int, values))
+def plain(id: Any) -> Any:
+    """The value of an Arrow scalar, or of an array with no dimension."""
+    if hasattr(id, "as_py"):
+        return id.as_py()
+    return id.item() if getattr(id, "ndim", None) == 0 and hasattr(id, "__len__") else id
 
 
 def _holds(dtype: Any, integers: Array) -> bool:
@@ -100,48 +114,44 @@ def _holds(dtype: Any, integers: Array) -> bool:
     return bool(limits.min <= int(integers.min()) and int(integers.max()) <= limits.max)
 
 
-def _from_pandas(pd: Any, data: Any, name: str) -> Column:
+def _from_pandas(pd: Any, pa: Any, data: Any, name: str) -> Any:
     if isinstance(data, pd.MultiIndex):
         raise TypeError(f"{name} must be integers or text, and a MultiIndex holds tuples")
     dtype = data.dtype
-    frame_type: FrameType = ("pandas", dtype)
-    if isinstance(dtype, np.dtype) or getattr(dtype, "storage", None) == "python":
-        return Column(np.asarray(data), None, frame_type)
-    if isinstance(dtype, pd.StringDtype | pd.ArrowDtype):
-        pa = sys.modules["pyarrow"]
-        return replace(_from_arrow(pa, pa.array(data), name), frame_type=frame_type)
-    _refuse_nulls(np.asarray(pd.isna(data)), name)
-    if dtype.kind in "iu":
-        return Column(data.to_numpy(getattr(dtype, "numpy_dtype", None)), None, frame_type)
-    # On objects, `factorize` would take 1 and True for one id, and cut a string at a NUL.
-    if not isinstance(dtype, pd.CategoricalDtype):
-        return Column(np.asarray(data), None, frame_type)
-    codes, values = pd.factorize(data)
-    return Column(np.asarray(values), codes, frame_type)
+    stored = dtype.categories.dtype if isinstance(dtype, pd.CategoricalDtype) else dtype
+    if getattr(stored, "storage", "").startswith("pyarrow"):
+        return pa.array(data)
+    if not isinstance(dtype, np.dtype | pd.StringDtype):
+        _refuse_nulls(np.asarray(pd.isna(data)), name)
+    return np.asarray(data, getattr(dtype, "numpy_dtype", None))
 
 
-def _from_polars(pl: Any, data: Any, name: str) -> Column:
-    if data.null_count():
-        _refuse_nulls(data.is_null().to_numpy(), name)
-    frame_type: FrameType = ("polars", data.dtype)
-    if data.dtype in (pl.String, pl.Categorical, pl.Enum):
-        return Column(FrameText(data.cast(pl.String), split_polars), None, frame_type)
-    if str(data.dtype) in ("Int128", "UInt128"):
-        return Column(objects(data.to_list()), None, frame_type)
-    return Column(data.to_numpy(), None, frame_type)
+def _as_numpy(pl: Any, data: Any, name: str) -> Array:
+    if pl and isinstance(data, pl.Series) and str(data.dtype).endswith("Int128"):
+        data = data.to_list()
+    elif gpu_of(data) is not None:  # PyTorch and CuPy copy to the host only if told to.
+        data = data.cpu() if hasattr(data, "cpu") else data.get() if hasattr(data, "get") else data
+    if np.ma.isMaskedArray(data):
+        _refuse_nulls(np.ma.getmaskarray(data), name)
+    if hasattr(data, "__array__"):
+        return np.asarray(data)
+    if isinstance(data, Iterable) and not isinstance(data, str | bytes):
+        return objects(data)
+    raise TypeError(f"{name} must be an array of ids, not {type(data).__name__}")
 
 
-def _from_arrow(pa: Any, data: Any, name: str) -> Column:
-    frame_type: FrameType = ("pyarrow", data.type)
-    plain = data.type.value_type if pa.types.is_dictionary(data.type) else data.type
-    is_text = str(plain) in ("string", "large_string", "string_view")
-    data = data.cast(pa.large_string() if is_text else plain)
-    if data.null_count:
-        _refuse_nulls(np.asarray(data.is_null()), name)
-    if not is_text:
-        return Column(np.asarray(data), None, frame_type)
-    rows = pa.chunked_array([data]) if isinstance(data, pa.Array) else data
-    return Column(FrameText(rows, split_arrow), None, frame_type)
+def _slices(rows: Any) -> Iterator[Any]:
+    return (rows[start : start + _SLICE_ROWS] for start in range(0, len(rows), _SLICE_ROWS))
+
+
+def _encoded(rows: list[str]) -> Chunk:
+    joined = "".join(rows)
+    data = np.frombuffer(joined.encode(errors="surrogatepass"), np.uint8)
+    offsets = np.append(0, np.fromiter(map(len, rows), np.int64, len(rows)).cumsum())
+    if len(data) > len(joined):
+        character_starts = np.flatnonzero(data & 0xC0 != 0x80)
+        offsets = np.append(character_starts, len(data))[offsets]
+    return offsets, data
 
 
 def _refuse_nulls(is_null: Array, name: str) -> None:
@@ -165,11 +175,14 @@ def _checked(values: Array, name: str) -> Array:
         _refuse_types([values.dtype.type], name)
 
     # Making a short list fetches its objects from memory together.
-    types = {each for rows in slices(values) for each in set(map(type, rows.tolist()))}
+    types = {each for rows in _slices(values) for each in set(map(type, rows.tolist()))}
     if all(issubclass(each, str) for each in types):
         return values
     if all(issubclass(each, int | np.integer) and each is not bool for each in types):
-        return narrowest_integers(values)
+        dtype = next((each for each in (np.int64, np.uint64) if _holds(each, values)), None)
+        return objects(map(int, values)) if dtype is None else values.astype(dtype)
+    if any(hasattr(each, "as_py") for each in types):
+        return _checked(objects(map(plain, values)), name)
     pd, items = sys.modules.get("pandas"), values.astype(object, copy=False)
     _refuse_nulls(pd.isna(items) if pd else np.fromiter(map(_is_null, items), bool), name)
     _refuse_types(types, name)

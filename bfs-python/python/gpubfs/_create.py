@@ -1,59 +1,18 @@
 """Graphs from the arrays and objects of other packages, and from generators."""
 
 import operator
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from gpubfs import _native
-from gpubfs._columns import Array, objects, read_column, refuse_sets
+from gpubfs._columns import Array
+from gpubfs._dlpack import gpu_of, lent
 from gpubfs._graph import Graph, assemble
-from gpubfs._ids import CellIds, NodeIds, RangeIds
-from gpubfs._numbering import number
+from gpubfs._ids import CellIds, LibraryIds, ObjectIds
 from gpubfs._placement import Placement
-
-#: DLPack's numbers for the memory of an NVIDIA GPU: plain and managed.
-_GPU_MEMORY = (2, 13)
-
-
-def from_edges(
-    sources: Any,
-    targets: Any,
-    *,
-    vertices: Any = None,
-    undirected: bool = False,
-    device: str = "auto",
-) -> Graph:
-    """A graph with an edge from each source to the target in the same position.
-
-    Self-loops and repeats are dropped. `Graph.ids` is in ascending order.
-
-    Parameters
-    ----------
-    sources, targets : arrays of ids
-        Integers or text, from NumPy, pandas, Polars or Arrow, or in lists. None may be null.
-    vertices : array of ids, optional
-        More vertices, which need have no edge. In a data frame they take the type of the edges'
-        columns, if it can hold them and has no fixed categories.
-    undirected : bool
-        Make every edge lead both ways.
-    device : str
-        "auto" takes the first GPU, or the CPU if none is usable or the graph does not fit.
-        "cpu", "gpu" and "gpu:1" and so on insist.
-    """
-    placement = Placement.parse(device)
-    refuse_sets(sources=sources, targets=targets)
-    given = {"sources": sources, "targets": targets}
-    columns = {name: read_column(data, name) for name, data in given.items()}
-    if len(columns["sources"]) != len(columns["targets"]):
-        lengths = f"{len(columns['sources'])} and {len(columns['targets'])}"
-        raise ValueError(f"edges need as many sources as targets, and there are {lengths}")
-    if vertices is not None:
-        columns["vertices"] = read_column(vertices, "vertices").typed_like(columns["sources"])
-    ids, (starts, ends, *_) = number(columns)
-    host = _native.HostGraph.from_edges(ids.shape[0], starts, ends, bool(undirected))
-    return placement.place(host, ids)
 
 
 def from_scipy(matrix: Any, *, undirected: bool = False, device: str = "auto") -> Graph:
@@ -71,7 +30,7 @@ def from_scipy(matrix: Any, *, undirected: bool = False, device: str = "auto") -
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(f"an adjacency matrix must be square, and its shape is {matrix.shape}")
     csr = matrix.tocsr()
-    if _gpu_of(csr.indptr) is not None:
+    if gpu_of(csr.indptr) is not None:
         raise TypeError("this matrix is on a GPU; use from_csr(matrix.indptr, matrix.indices)")
     if matrix.format == "bsr":  # Its blocks are padded with zeros that nobody stored.
         csr = csr.copy()
@@ -94,15 +53,11 @@ def from_csr(indptr: Any, indices: Any, *, symmetric: bool = False, device: str 
         As for `from_edges`. Arrays on a GPU are never moved.
     """
     placement = Placement.parse(device)
-    gpu, other = _gpu_of(indptr), _gpu_of(indices)
-    if gpu is None and other is None:
+    if placement.gpu_holding(indptr=indptr, indices=indices) is None:
         return placement.place(_host_csr(indptr, indices, bool(symmetric)))
-    if gpu != other:
-        raise ValueError("indptr and indices must be on the same device")
-    if not placement.automatic and placement.gpu != gpu:
-        raise ValueError(f"device is {device!r}, and the arrays are on gpu:{gpu}")
-    placed = _native.Graph.borrow(indptr, indices, bool(symmetric))
-    return assemble(placed, RangeIds(0, placed.vertex_count))
+    arrays = lent(indptr, "indptr"), lent(indices, "indices")
+    placed = _native.Graph.borrow(arrays, bool(symmetric))
+    return assemble(placed, LibraryIds(placed.vertex_count))
 
 
 def from_networkx(graph: Any, *, device: str = "auto") -> Graph:
@@ -113,15 +68,9 @@ def from_networkx(graph: Any, *, device: str = "auto") -> Graph:
     placement = Placement.parse(device)
     if not hasattr(graph, "adjacency"):
         raise TypeError(f"graph must be a NetworkX graph, not {type(graph).__name__}")
-    neighbors = dict(graph.adjacency())
-    ids = NodeIds(objects(graph))
-    lists = list(map(neighbors.__getitem__, ids.vertex_of))
-    # The length of a multigraph's filtered list counts neighbours that it leaves out.
-    lists = [each if type(each) is dict else list(iter(each)) for each in lists]
-    offsets = np.fromiter(chain([0], map(len, lists)), np.uint64).cumsum()
-    targets = np.fromiter(map(ids.vertex_of.__getitem__, chain.from_iterable(lists)), np.uint32)
-    host = _native.HostGraph.from_csr(offsets, targets, not graph.is_directed())
-    return placement.place(host, ids)
+    ids = ObjectIds(graph)
+    lists = sized(map(dict(graph.adjacency()).__getitem__, ids.vertex_of))
+    return placement.place(host_of_lists(lists, ids.vertex_of, not graph.is_directed()), ids)
 
 
 def from_grid(is_open: Any, *, diagonal: bool = False, device: str = "auto") -> Graph:
@@ -169,11 +118,18 @@ def generate(generator: str, *, seed: int = 1, device: str = "auto") -> Graph:
     return placement.place(_native.HostGraph.generate(generator, seed))
 
 
-def _gpu_of(array: Any) -> int | None:
-    if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack_device__"):
-        return None
-    memory, number = array.__dlpack_device__()
-    return number if memory in _GPU_MEMORY else None
+def host_of_lists(
+    lists: list[Any], vertex_of: Mapping[Hashable, int], undirected: bool
+) -> _native.HostGraph:
+    """From each node's neighbours, which keep their order."""
+    offsets = np.fromiter(chain([0], map(len, lists)), np.uint64).cumsum()
+    targets = np.fromiter(map(vertex_of.__getitem__, chain.from_iterable(lists)), np.uint32)
+    return _native.HostGraph.from_csr(offsets, targets, undirected)
+
+
+def sized(lists: Iterable[Any]) -> list[Any]:
+    """The length of a multigraph's filtered list counts neighbours that it leaves out."""
+    return [each if type(each) is dict else list(iter(each)) for each in lists]
 
 
 def _host_csr(indptr: Any, indices: Any, undirected: bool) -> _native.HostGraph:

@@ -1,59 +1,59 @@
 """Graphs from files."""
 
 import os
-import re
 import warnings
 
 from gpubfs import _native
-from gpubfs._columns import objects, refuse_sets
+from gpubfs._columns import refuse_sets
 from gpubfs._graph import Graph
-from gpubfs._ids import HashedIds, Ids, IntegerIds, RangeIds, TextIds
+from gpubfs._ids import LibraryIds
 from gpubfs._placement import Placement
 
-#: The reader's messages name the command's flags.
-_KEYWORDS = {
-    "--columns": "columns=(..., ...)",
-    "--comments": "comments=True",
-    "--format": "format=...",
-    "--header": "header=True",
-    "--member": "member=...",
-    "--no-comments": "comments=False",
-    "--no-header": "header=False",
-    "--numeric-ids": "numeric_ids=True",
-    "--skip-incomplete": "skip_incomplete=True",
-    "--strict": "strict=True",
-    "--undirected": "undirected=True",
-}
+_CONTRADICTIONS = (
+    ("directed", "undirected"),
+    ("numeric_ids", "exact_ids"),
+    ("numeric_ids", "prefix_ids"),
+)
 
 
 class ReadWarning(UserWarning):
-    """A file could be read in more than one way, or was read in a way worth knowing."""
+    """A file bends its format, or was read in a way worth knowing."""
 
 
 def read(
     path: str | os.PathLike[str],
     *,
     format: str | None = None,
+    encoding: str | None = None,
     columns: tuple[str, str] | None = None,
     header: bool | None = None,
     comments: bool | None = None,
     member: str | None = None,
     undirected: bool = False,
+    directed: bool = False,
     numeric_ids: bool = False,
+    exact_ids: bool = False,
+    prefix_ids: bool = False,
     skip_incomplete: bool = False,
+    ragged: bool = False,
+    partial: bool = False,
     strict: bool = False,
+    grey: str | None = None,
     diagonal: bool = False,
     device: str = "auto",
 ) -> Graph:
     """Reads any file that the `gpubfs` command reads, and by default works out its layout.
 
-    The ids are integers if all are plainly spelt as integers, and otherwise text. Those of a map
-    or an image are cells, as for `from_grid`. Whatever is in doubt is a `ReadWarning`.
+    The ids have the type that a Parquet file declares. Those of other files are integers if all
+    are whole numbers, and otherwise text; or for a map or an image cells, as for `from_grid`. A
+    file that can be read in two ways is a `ValueError`, which names the keyword that settles it.
 
     Parameters
     ----------
     format : str, optional
         Such as "csv", "parquet", "mtx" or "graphml".
+    encoding : str, optional
+        That of text with no byte-order mark, such as "windows-1251". By default it is UTF-8.
     columns : two strings, optional
         The columns of the endpoints: names, or positions from 1 such as `("2", "3")`.
     header : bool, optional
@@ -62,19 +62,27 @@ def read(
         Whether lines that begin with `#`, `%` or `//` are comments.
     member : str, optional
         The file to take from a zip or tar archive.
-    undirected : bool
-        Make every edge lead both ways, whatever the format's convention.
+    undirected, directed : bool
+        Make every edge lead both ways, or only as it is written, whatever the file says.
     numeric_ids : bool
-        Make `7`, `07` and `7.0` one vertex, and any id that is no whole number an error.
-    skip_incomplete : bool
-        Pass over rows that lack an endpoint.
+        Make `7` and `007` one vertex, and any id that is no whole number an error.
+    exact_ids : bool
+        Make each spelling a vertex of its own: `NA`, `7.0` and `1.2E+17` too.
+    prefix_ids : bool
+        Where the header names two kinds of end, put the kind before each id, as in `Person:7`.
+    skip_incomplete, ragged, partial : bool
+        Pass over rows that lack an end; allow rows of different lengths; allow fewer edges than
+        the file's opening comment counts.
     strict : bool
-        Raise `ValueError` where the graph may not be the one that was meant.
+        Raise `ValueError` where the file bends its format, in place of a `ReadWarning`.
+    grey : str, optional
+        Whether the light grey cells of a PNG map are "open" or "blocked".
     diagonal : bool
         On a grid, allow diagonal moves.
     device : str
         As for `from_edges`.
     """
+    options = dict(locals())
     placement = Placement.parse(device)
     refuse_sets(columns=columns)
     if columns is not None and (
@@ -84,39 +92,17 @@ def read(
     for name, value in (("header", header), ("comments", comments)):
         if not isinstance(value, bool | None):
             raise TypeError(f"{name} must be True, False or None, not {value!r}")
-    options = {
-        "format": format,
-        "columns": None if columns is None else list(columns),
-        "header": header,
-        "comments": comments,
-        "member": member,
-        "undirected": bool(undirected),
-        "numeric_ids": bool(numeric_ids),
-        "skip_incomplete": bool(skip_incomplete),
-        "strict": bool(strict),
-        "diagonal": True if diagonal else None,
+    for one, other in _CONTRADICTIONS:
+        if options[one] and options[other]:
+            raise ValueError(f"{one} and {other} contradict each other")
+    options |= {
+        name: bool(options[name]) for name, kind in read.__annotations__.items() if kind is bool
     }
-    try:
-        host, names, messages = _native.HostGraph.read(os.fsdecode(path), options)
-    except ValueError as error:
-        raise ValueError(_with_keywords(str(error))) from None
+    host, native, messages = _native.HostGraph.read(os.fsdecode(path), options)
     for message in messages:
-        warnings.warn(_with_keywords(message), ReadWarning, stacklevel=2)
-
-    ids: Ids | None
-    if names is None:
-        ids = None
-    elif isinstance(names, int):
-        ids = RangeIds(names, host.vertex_count)
-    elif isinstance(names, list):
-        ids = (TextIds if isinstance(names[0], str) else HashedIds)(objects(names))
-    else:
-        ids = IntegerIds(names)
+        warnings.warn(message, ReadWarning, stacklevel=2)
+    if native.id_type == "cell":
+        return placement.place(host)
+    ids = LibraryIds(host.vertex_count, native)
+    ids.are_from_file = True
     return placement.place(host, ids)
-
-
-def _with_keywords(message: str) -> str:
-    """Adds to the message and replaces nothing, as it may quote the user's text."""
-    flags = dict.fromkeys(re.findall(r"--[a-z-]+", message))
-    hints = [f"{flag} is {_KEYWORDS[flag]}" for flag in flags if flag in _KEYWORDS]
-    return f"{message} (in Python, {' and '.join(hints)})" if hints else message

@@ -1,26 +1,24 @@
 """A graph, and the questions that it answers."""
 
-import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, Literal, NoReturn, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpubfs import _native
 from gpubfs._columns import Array, refuse_sets
-from gpubfs._ids import Ids, Vertices
+from gpubfs._ids import ABSENT, Ids
 from gpubfs._native import DeviceArray
+from gpubfs._scope import Options, Scope
 from gpubfs._table import Table
 
 Depths: TypeAlias = NDArray[np.int32]
-T = TypeVar("T")
 
-_NO_LIMIT = 2**32 - 1
-_NO_VERTICES = np.empty(0, np.uint32)
-_NO_LIMITS = _native.Limits(_NO_LIMIT, _NO_VERTICES, _NO_VERTICES)
+#: How the names begin that NetworkX's functions first ask of a graph.
+_NETWORKX_NAMES = ("is_", "number_of_", "node", "edge", "degree", "adj", "_adj", "order", "size")
 
 
 class Graph:
@@ -30,16 +28,19 @@ class Graph:
     is not reached. Vertices go in and come out as ids, and an id that the graph lacks is a
     `KeyError`. Where a method takes several, it also takes one.
 
-    Most methods take these options:
+    Methods that have `**options` take these:
 
     max_depth : int, optional
         Whatever is further away is not reached.
     avoid : ids, optional
         Vertices that no path may pass. A source or a target must not be among them.
     avoid_edges : pairs of ids, optional
-        Edges that no path may follow, in the graph's own direction.
+        Edges that no path may follow, in the graph's own direction. The graph must have them.
     reverse : bool
         Follow edges backwards, to find what can reach the sources.
+    skip_absent : bool
+        Pass over the ids and the edges that the graph lacks, if a source and a target are left.
+        In `distances` and `distance_matrix` they keep their places, and are not reached.
     """
 
     _placed: _native.Graph
@@ -92,10 +93,9 @@ class Graph:
 
     def __contains__(self, id: Any) -> bool:
         try:
-            self._ids.find_one(id, "id")
-        except (KeyError, TypeError, ValueError):
+            return self._ids.is_one(id) and self._ids.find(id, "id", True).item() != ABSENT
+        except (TypeError, ValueError):
             return False
-        return True
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
@@ -105,76 +105,69 @@ class Graph:
     def __reduce__(self) -> NoReturn:
         raise TypeError("a gpubfs.Graph cannot be pickled or copied; threads can share one")
 
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> NoReturn:
+            advice = "a gpubfs.Graph is not a NetworkX graph; use its own methods, or an nx.Graph"
+            if name == "__networkx_backend__":
+                raise TypeError(advice)
+            absent = f"'Graph' object has no attribute {name!r}"
+            raise AttributeError(
+                advice if name.startswith(_NETWORKX_NAMES) else absent, name=name, obj=self
+            )
+
     @overload
     def depths(
         self,
         sources: Any,
         *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        reverse: bool = False,
         return_parents: Literal[False] = False,
         on_device: Literal[False] = False,
+        **options: Unpack[Options],
     ) -> Depths: ...
     @overload
     def depths(
         self,
         sources: Any,
         *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        reverse: bool = False,
         return_parents: Literal[True],
         on_device: Literal[False] = False,
+        **options: Unpack[Options],
     ) -> tuple[Depths, Depths]: ...
     @overload
     def depths(
         self,
         sources: Any,
         *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        reverse: bool = False,
         return_parents: Literal[False] = False,
         on_device: Literal[True],
+        **options: Unpack[Options],
     ) -> DeviceArray: ...
     @overload
     def depths(
         self,
         sources: Any,
         *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        reverse: bool = False,
         return_parents: Literal[True],
         on_device: Literal[True],
+        **options: Unpack[Options],
     ) -> tuple[DeviceArray, DeviceArray]: ...
     @overload
     def depths(
         self,
         sources: Any,
         *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        reverse: bool = False,
         return_parents: bool = False,
         on_device: bool = False,
+        **options: Unpack[Options],
     ) -> Any: ...
     def depths(
         self,
         sources: Any,
         *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        reverse: bool = False,
         return_parents: bool = False,
         on_device: bool = False,
+        **options: Unpack[Options],
     ) -> Any:
         """The depth of every vertex from the nearest of the sources.
 
@@ -189,23 +182,18 @@ class Graph:
         -------
         An int32 array in the order of `ids`, or in the shape of a grid; or that and the parents.
         """
-        vertices = self._ids.find(sources, "sources")
-        limits = self._limits(max_depth, avoid, avoid_edges)
-        question = (vertices, limits, bool(reverse))
+        scope = self._scope(options)
+        question = (scope.some(sources, "sources"), bool(return_parents))
         if return_parents and self.vertex_count > 2**31:
             raise ValueError("the parents of so many vertices do not fit int32; use search()")
         if on_device:
             if self._placed.gpu is None:
                 reason = self.fallback_reason or 'it was made with device="cpu"'
                 raise ValueError(f"on_device=True needs a graph on a GPU, and {reason}")
-            array = self._placed.device_array(self._ids.shape)
-            second = self._placed.device_array(self._ids.shape) if return_parents else None
-            self._ask(_native.depths_into, *question, array, second)
-            return array if second is None else (array, second)
-        labels = self._ask(_native.depths, *question, bool(return_parents))
-        arrays = [
-            each.view(np.int32).reshape(self._ids.shape) for each in labels if each is not None
-        ]
+            labels = scope.ask(_native.device_depths, *question, self._ids.shape)
+            return labels if return_parents else labels[0]
+        found = (each for each in scope.ask(_native.depths, *question) if each is not None)
+        arrays = [each.view(np.int32).reshape(self._ids.shape) for each in found]
         return tuple(arrays) if return_parents else arrays[0]
 
     def search(
@@ -215,10 +203,7 @@ class Graph:
         targets: Any = None,
         parents: bool = False,
         nearest_source: bool = False,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        reverse: bool = False,
+        **options: Unpack[Options],
     ) -> Table:
         """One search from all the sources at once. Its cost follows what it reaches.
 
@@ -235,12 +220,11 @@ class Graph:
         -------
         The columns `vertex` and `depth`, for the reached vertices, by depth and then as in `ids`.
         """
-        vertices, level_sizes, *labels = self._ask(
+        scope = self._scope(options)
+        vertices, level_sizes, *labels = scope.ask(
             _native.visits,
-            self._ids.find(sources, "sources"),
-            None if targets is None else self._ids.find(targets, "targets"),
-            self._limits(max_depth, avoid, avoid_edges),
-            bool(reverse),
+            scope.some(sources, "sources"),
+            None if targets is None else scope.some(targets, "targets"),
             (bool(parents), bool(nearest_source)),
         )
         depths = np.arange(len(level_sizes), dtype=np.int32).repeat(level_sizes)
@@ -248,48 +232,21 @@ class Graph:
         extra = {name: self._ids.take(label) for name, label in named if label is not None}
         return self._table(vertex=self._ids.take(vertices), depth=depths, **extra)
 
-    def path(
-        self,
-        sources: Any,
-        targets: Any,
-        *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-    ) -> Array | None:
+    def path(self, sources: Any, targets: Any, **options: Unpack[Options]) -> Array | None:
         """The ids on one shortest path from any of the sources to any of the targets, or None."""
-        starts, ends = self._ids.find(sources, "sources"), self._ids.find(targets, "targets")
-        limits = self._limits(max_depth, avoid, avoid_edges)
-        if len(starts) == len(ends) == 1:
-            path = self._ask(_native.path, int(starts[0]), int(ends[0]), limits)
-        else:
-            path = self._ask(_native.nearest_path, starts, ends, limits)
+        scope = self._scope(options)
+        path = scope.ask(
+            _native.path, scope.some(sources, "sources"), scope.some(targets, "targets")
+        )
         return None if path is None else self._ids.take(path)
 
-    def all_paths(
-        self,
-        source: Any,
-        target: Any,
-        *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-    ) -> Iterator[Array]:
+    def all_paths(self, source: Any, target: Any, **options: Unpack[Options]) -> Iterator[Array]:
         """Every shortest path between two vertices. Each is made only when it is asked for."""
-        paths = self._all_paths(source, target, self._limits(max_depth, avoid, avoid_edges))
-        return map(self._ids.take, paths)
+        return map(self._ids.take, self._all_paths(source, target, options))
 
-    def count_paths(
-        self,
-        source: Any,
-        target: Any,
-        *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-    ) -> int:
+    def count_paths(self, source: Any, target: Any, **options: Unpack[Options]) -> int:
         """The exact number of shortest paths between two vertices, without listing them."""
-        paths = self._all_paths(source, target, self._limits(max_depth, avoid, avoid_edges))
+        paths = self._all_paths(source, target, options)
         return int(Decimal(paths.count()))  # `int` alone refuses text of more than 4,300 digits.
 
     @overload
@@ -298,42 +255,19 @@ class Graph:
         sources: Any,
         targets: Any,
         *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
         return_paths: Literal[False] = False,
+        **options: Unpack[Options],
     ) -> Depths: ...
     @overload
     def distances(
-        self,
-        sources: Any,
-        targets: Any,
-        *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        return_paths: Literal[True],
+        self, sources: Any, targets: Any, *, return_paths: Literal[True], **options: Unpack[Options]
     ) -> tuple[Depths, list[Array | None]]: ...
     @overload
     def distances(
-        self,
-        sources: Any,
-        targets: Any,
-        *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        return_paths: bool,
+        self, sources: Any, targets: Any, *, return_paths: bool, **options: Unpack[Options]
     ) -> Any: ...
     def distances(
-        self,
-        sources: Any,
-        targets: Any,
-        *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        return_paths: bool = False,
+        self, sources: Any, targets: Any, *, return_paths: bool = False, **options: Unpack[Options]
     ) -> Any:
         """The distance from each source to the target in the same position.
 
@@ -348,7 +282,8 @@ class Graph:
         -------
         An int32 array with an element for each pair; or that and the paths.
         """
-        starts, ends = self._ids.find(sources, "sources"), self._ids.find(targets, "targets")
+        scope = self._scope(options)
+        starts, ends = scope.each(sources, "sources"), scope.each(targets, "targets")
         self._refuse_sets(sources=sources, targets=targets)
         if len(starts) != len(ends) and not (
             self._ids.is_one(sources) or self._ids.is_one(targets)
@@ -357,45 +292,37 @@ class Graph:
                 f"pairs need as many sources as targets, and there are {len(starts)} and "
                 f"{len(ends)}; distance_matrix() takes every source with every target"
             )
-        pairs = np.stack(np.broadcast_arrays(starts, ends), axis=1).ravel()
-        limits = self._limits(max_depth, avoid, avoid_edges)
-        depths, (vertices, lengths) = self._ask(_native.pairs, pairs, limits, bool(return_paths))
+        pairs = np.stack(np.broadcast_arrays(starts, ends), axis=1)
+        asked = (pairs != ABSENT).all(axis=1)
+        depths = np.full(len(pairs), ABSENT, np.uint32)
+        depths[asked], vertices = scope.ask(_native.pairs, pairs[asked].ravel(), bool(return_paths))
+        found = depths.view(np.int32)
         if not return_paths:
-            return depths.view(np.int32)
-        paths = np.split(self._ids.take(vertices), lengths.cumsum(dtype=np.intp))[:-1]
-        return depths.view(np.int32), [path if len(path) else None for path in paths]
+            return found
+        paths = np.split(self._ids.take(vertices), (found + 1).cumsum(dtype=np.intp))[:-1]
+        return found, [path if len(path) else None for path in paths]
 
     def distance_matrix(
-        self,
-        sources: Any,
-        targets: Any = None,
-        *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
+        self, sources: Any, targets: Any = None, **options: Unpack[Options]
     ) -> Depths:
         """An int32 array with a row for each source, and a column for each target or all `ids`."""
         self._refuse_sets(sources=sources, targets=targets)
-        starts = self._ids.find(sources, "sources")
-        limits = self._limits(max_depth, avoid, avoid_edges)
-        if targets is None:
-            matrix = np.empty((len(starts), self.vertex_count), np.uint32)
-            self._ask(_native.depth_matrix, starts, limits, matrix)
+        scope = self._scope(options)
+        starts = scope.each(sources, "sources")
+        ends = None if targets is None else scope.each(targets, "targets")
+        rows = starts != ABSENT
+        columns = np.ones(self.vertex_count, bool) if ends is None else ends != ABSENT
+        matrix = np.empty((np.count_nonzero(rows), np.count_nonzero(columns)), np.uint32)
+        if ends is None:
+            scope.ask(_native.depth_matrix, starts[rows], matrix)
         else:
-            ends = self._ids.find(targets, "targets")
-            matrix = np.empty((len(starts), len(ends)), np.uint32)
-            self._ask(_native.pair_matrix, starts, ends, limits, matrix)
+            scope.ask(_native.pair_matrix, starts[rows], ends[columns], matrix)
+        if matrix.shape != (len(rows), len(columns)):
+            matrix, found = np.full((len(rows), len(columns)), ABSENT, np.uint32), matrix
+            matrix[np.ix_(rows, columns)] = found
         return matrix.view(np.int32)
 
-    def batch(
-        self,
-        sources: Any = None,
-        *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        reverse: bool = False,
-    ) -> Table:
+    def batch(self, sources: Any = None, **options: Unpack[Options]) -> Table:
         """Sums up a search from each source, by default from every vertex that is not avoided.
 
         Returns
@@ -403,11 +330,11 @@ class Graph:
         A row for each source, in the order given, with the columns `source`, `reached` (itself
         included), `max_depth`, `depth_sum`, `closeness` and `harmonic`. The two centralities use
         distances from the source; those of NetworkX are the ones with `reverse=True`. Closeness
-        is scaled by `vertex_count`, which includes what is blocked or avoided.
+        counts only the vertices that are neither blocked nor avoided.
         """
-        limits = self._limits(max_depth, avoid, avoid_edges)
-        vertices = self._each_source(sources, limits)
-        counts, centralities = self._ask(_native.batch, vertices, limits, bool(reverse))
+        scope = self._scope(options)
+        vertices = scope.some_or_all(sources)
+        counts, centralities = scope.ask(_native.batch, vertices)
         return self._table(
             source=self._ids.take(vertices),
             reached=counts[0::3].astype(np.int64),
@@ -417,25 +344,16 @@ class Graph:
             harmonic=centralities[1::2].copy(),
         )
 
-    def neighborhoods(
-        self,
-        sources: Any = None,
-        *,
-        max_depth: int | None = None,
-        avoid: Any = None,
-        avoid_edges: Any = None,
-        reverse: bool = False,
-    ) -> Table:
+    def neighborhoods(self, sources: Any = None, **options: Unpack[Options]) -> Table:
         """Lists what a search from each source reaches. The sources are as for `batch`.
 
         Returns
         -------
         The columns `source`, `vertex` and `depth`: each source's rows in turn, as from `search`.
         """
-        limits = self._limits(max_depth, avoid, avoid_edges)
-        starts = self._each_source(sources, limits)
-        levels, level_counts = self._ask(_native.neighborhoods, starts, limits, bool(reverse))
-        vertices, level_sizes = levels
+        scope = self._scope(options)
+        starts = scope.some_or_all(sources)
+        (vertices, level_sizes), level_counts = scope.ask(_native.neighborhoods, starts)
         first_levels = level_counts.cumsum(dtype=np.int64) - level_counts
         depths = np.arange(len(level_sizes)) - first_levels.repeat(level_counts)
         return self._table(
@@ -457,12 +375,17 @@ class Graph:
         return self._table(vertex=self._ids.take(vertices), component=labels.astype(np.int64))
 
     def diameter(self) -> int:
-        """The greatest distance within the largest component of an undirected graph, exactly."""
+        """The greatest distance between any two connected vertices of an undirected graph."""
         return _native.diameter(self._placed)
 
-    def _all_paths(self, source: Any, target: Any, limits: _native.Limits) -> _native.Paths:
-        ends = self._ids.find_one(source, "source"), self._ids.find_one(target, "target")
-        return self._ask(_native.all_paths, *ends, limits)
+    def _scope(self, options: Options) -> Scope:
+        return Scope(self._placed, self._ids, options)
+
+    def _all_paths(self, source: Any, target: Any, options: Options) -> _native.Paths:
+        scope = self._scope(options)
+        return scope.ask(
+            _native.all_paths, scope.one(source, "source"), scope.one(target, "target")
+        )
 
     def _refuse_sets(self, **given: Any) -> None:
         """Where an answer is told from the next by its position alone. A node may be a set."""
@@ -470,45 +393,10 @@ class Graph:
             if not (isinstance(ids, frozenset) and self._ids.is_one(ids)):
                 refuse_sets(**{name: ids})
 
-    def _each_source(self, sources: Any, limits: _native.Limits) -> Vertices:
-        if sources is not None:
-            return self._ids.find(sources, "sources")
-        vertices = self._ids.all_vertices()
-        return vertices[~np.isin(vertices, limits.avoid)]
-
-    def _limits(self, max_depth: int | None, avoid: Any, avoid_edges: Any) -> _native.Limits:
-        if max_depth is None and avoid is None and avoid_edges is None:
-            return _NO_LIMITS
-        depth = _NO_LIMIT if max_depth is None else _whole_depth(max_depth)
-        return _native.Limits(
-            depth,
-            _NO_VERTICES if avoid is None else self._ids.find_even_blocked(avoid, "avoid"),
-            _NO_VERTICES
-            if avoid_edges is None
-            else self._ids.find_edges(avoid_edges, "avoid_edges"),
-        )
-
-    def _ask(self, question: Callable[..., T], *arguments: object) -> T:
-        try:
-            return question(self._placed, *arguments)
-        except _native.AvoidedError as error:
-            name = self._ids.name(error.args[0])
-            raise ValueError(f"{name!r} is avoided, so it cannot be a source or a target") from None
-
     def _table(self, **columns: Array) -> Table:
         table = Table(columns)
         table._frame_type, table._ids_are_text = self._ids.frame_type, self._ids.are_text
         return table
-
-
-def _whole_depth(max_depth: int) -> int:
-    try:
-        depth = operator.index(max_depth)
-    except TypeError:
-        raise TypeError(f"max_depth must be an integer or None, not {max_depth!r}") from None
-    if depth < 0:
-        raise ValueError(f"max_depth must be at least 0, not {depth}")
-    return min(depth, _NO_LIMIT)
 
 
 def assemble(placed: _native.Graph, ids: Ids) -> Graph:

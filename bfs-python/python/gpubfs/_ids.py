@@ -1,37 +1,37 @@
 """Translates between the user's ids and the library's vertex numbers."""
 
 from abc import ABC, abstractmethod
-from bisect import bisect_left
 from collections.abc import Hashable, Iterable
-from functools import cached_property
 from itertools import chain, repeat
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpubfs._columns import Array, FrameType, objects, read_column
+from gpubfs import _native
+from gpubfs._columns import Array, FrameType, is_arrow, objects, plain, read_column
 
 Vertices: TypeAlias = NDArray[np.uint32]
+
+#: Stands for the vertex of an id that the graph lacks.
+ABSENT = 2**32 - 1
 
 
 class Ids(ABC):
     """The ids of a graph. Every array of vertices that it returns is new and contiguous."""
 
+    #: That of an array with an element for each vertex.
+    shape: tuple[int, ...]
+    frame_type: FrameType | None = None
     are_text = False
-
-    def __init__(self, shape: tuple[int, ...], frame_type: FrameType | None = None) -> None:
-        #: That of an array with an element for each vertex.
-        self.shape = shape
-        self.frame_type = frame_type
 
     @abstractmethod
     def take(self, vertices: Vertices) -> Array:
         """The id of each vertex."""
 
     @abstractmethod
-    def _positions(self, values: Array) -> Array:
-        """The vertex of each integer or text, or -1."""
+    def look_up(self, ids: Any, name: str) -> tuple[Vertices, Any]:
+        """The vertex of each id, or `ABSENT`; and the ids by row. `name` is for errors."""
 
     def name(self, vertex: int) -> object:
         """One id, as a Python object."""
@@ -43,45 +43,33 @@ class Ids(ABC):
 
     def is_one(self, ids: Any) -> bool:
         """Whether this is one id, rather than several."""
-        return isinstance(ids, str | bytes) or not isinstance(ids, Iterable) or _is_0d(ids)
+        if isinstance(ids, str | bytes) or getattr(ids, "ndim", None) == 0:
+            return True
+        return not (isinstance(ids, Iterable) or is_arrow(ids))
 
-    def find(self, ids: Any, name: str) -> Vertices:
-        """The vertices of one id or several. `name` is for errors."""
-        if self.is_one(ids):
-            ids = [ids.item() if _is_0d(ids) else ids]
-        column = read_column(ids, name)
-        values = column.array()
-        positions = self._positions(values)
-        if (positions < 0).any():
-            self._refuse_missing(column.expand(values)[column.expand(positions) < 0], name)
-        return column.expand(positions.astype(np.uint32))
+    def find(self, ids: Any, name: str, skip_absent: bool = False) -> Vertices:
+        """The vertices of some sources or targets."""
+        return self.find_even_blocked(ids, name, skip_absent)
 
-    def find_even_blocked(self, ids: Any, name: str) -> Vertices:
-        return self.find(ids, name)
+    def find_even_blocked(self, ids: Any, name: str, skip_absent: bool = False) -> Vertices:
+        vertices, rows = self.look_up(ids, name)
+        if not skip_absent and len(absent := np.flatnonzero(vertices == ABSENT)):
+            others = f", which lacks {len(absent)} of the ids in {name}" if len(absent) > 1 else ""
+            raise KeyError(self._missing(rows[int(absent[0])], others))
+        return vertices
 
-    def find_one(self, id: Any, name: str) -> int:
-        if not self.is_one(id):
-            raise TypeError(f"{name} must be one id")
-        return int(self.find(id, name)[0])
-
-    def find_edges(self, edges: Any, name: str) -> Vertices:
-        """The two ends of each edge in turn."""
+    def find_edges(self, edges: Any, name: str, skip_absent: bool) -> Vertices:
+        """The two ends of each edge, in a row."""
         ends = _ends_of_pairs(edges)
         if ends is None or self.is_one(ends):
             raise ValueError(f"{name} must be a list of pairs of ids, such as [(source, target)]")
-        return self.find_even_blocked(ends, name)
+        return self.find_even_blocked(ends, name, skip_absent).reshape(-1, 2)
 
-    def _refuse_missing(self, missing: Array, name: str) -> NoReturn:
-        message = f"there is no vertex {missing[:1].tolist()[0]!r} in the graph"
-        if len(missing) > 1:
-            message += f", which lacks {len(missing)} of the ids in {name}"
-        raise KeyError(f"{message}: {self._describe()}")
-
-    def _describe(self) -> str:
-        if self.shape[0] == 0:
-            return "it has no vertices"
-        first, last = self.name(0), self.name(self.shape[0] - 1)
-        return f"its {self.shape[0]} ids run from {first!r} to {last!r}"
+    def _missing(self, id: Any, others: str) -> str:
+        count = self.shape[0]
+        ends = count and f"its {count} ids run from {self.name(0)!r} to {self.name(count - 1)!r}"
+        id = id.item() if isinstance(id, np.generic) else plain(id)
+        return f"there is no vertex {id!r} in the graph{others}: {ends or 'it has no vertices'}"
 
 
 def _ends_of_pairs(edges: Any) -> Any:
@@ -96,135 +84,76 @@ def _ends_of_pairs(edges: Any) -> Any:
     return None
 
 
-def _is_0d(value: Any) -> bool:
-    return getattr(value, "ndim", None) == 0
+class LibraryIds(Ids):
+    """Integers or text, which the library keeps. By default they are the numbers from 0."""
 
-
-def _within(values: Array, lowest: int, highest: int) -> Array:
-    """Which values are integers in that range. The comparison is exact for every type."""
-    if len(values) == 0 or isinstance(values[0], str):
-        return np.zeros(len(values), bool)
-    if values.dtype != object:
-        limits = np.iinfo(values.dtype)
-        lowest, highest = max(lowest, limits.min), min(highest, limits.max)
-        if lowest > highest:
-            return np.zeros(len(values), bool)
-    bounds = np.array([lowest, highest], values.dtype)
-    return np.asarray((values >= bounds[:1]) & (values <= bounds[1:]))
-
-
-class RangeIds(Ids):
-    """Consecutive integers that fit int64, which take no memory."""
-
-    def __init__(self, first: int, count: int) -> None:
-        super().__init__((count,))
-        self._first = first
+    def __init__(self, count: int, native: _native.Ids | None = None, dtype: Any = None) -> None:
+        self.shape, self._native = (count,), native or _native.Ids(count)
+        id_type = self._native.id_type
+        self.are_text = id_type == "text"
+        self._dtype = dtype or (object if id_type in ("text", "int128") else id_type)
+        #: A file's text may be typed in another form of Unicode than the one that was kept.
+        self.are_from_file = False
+        self._texts: Array | None = None
 
     def take(self, vertices: Vertices) -> Array:
-        return np.add(vertices, self._first, dtype=np.int64)
+        # A large answer is likely to have others after it, and shares its strings with them.
+        if self._texts is None and self.are_text and 2 * len(vertices) > self.shape[0]:
+            self._texts = self._made(self.all_vertices())
+        return self._made(vertices) if self._texts is None else self._texts[vertices]
 
-    def find(self, ids: Any, name: str) -> Vertices:
+    def _made(self, vertices: Vertices) -> Array:
+        ids = self._native.take(np.ascontiguousarray(vertices))
+        return (objects(ids) if isinstance(ids, list) else ids).astype(self._dtype, copy=False)
+
+    def find(self, ids: Any, name: str, skip_absent: bool = False) -> Vertices:
         # A search on a GPU can take less time than the general way.
-        if type(ids) is not bool and isinstance(ids, int | np.integer):
-            vertex = int(ids) - self._first
-            if 0 <= vertex < self.shape[0]:
-                return np.array([vertex], np.uint32)
-        return super().find(ids, name)
+        is_integer = type(ids) is int or isinstance(ids, np.integer)
+        if is_integer and (vertex := self._native.find_integer(int(ids))) != ABSENT:
+            return np.array([vertex], np.uint32)
+        return super().find(ids, name, skip_absent)
 
-    def _positions(self, values: Array) -> Array:
-        found = _within(values, self._first, self._first + self.shape[0] - 1)
-        positions = np.full(len(values), -1)
-        positions[found] = values[found].astype(np.int64) - self._first
-        return positions
-
-
-class IntegerIds(Ids):
-    """Ascending integers, at least one."""
-
-    def __init__(self, ids: Array, frame_type: FrameType | None = None) -> None:
-        super().__init__(ids.shape, frame_type)
-        self._ids = ids
-
-    def take(self, vertices: Vertices) -> Array:
-        return self._ids[vertices]
-
-    def _positions(self, values: Array) -> Array:
-        in_range = _within(values, int(self._ids[0]), int(self._ids[-1]))
-        wanted = values[in_range].astype(self._ids.dtype)
-        places = self._ids.searchsorted(wanted)
-        positions = np.full(len(values), -1)
-        positions[in_range] = np.where(self._ids[places] == wanted, places, -1)
-        return positions
+    def look_up(self, ids: Any, name: str) -> tuple[Vertices, Any]:
+        column = read_column([plain(ids)] if self.is_one(ids) else ids, name)
+        rows = column.values
+        if column.is_wide:
+            return np.fromiter(map(self._native.find_integer, rows), np.uint32), rows
+        vertices = self._native.find(column.chunks())
+        if self.are_from_file and self.are_text and column.is_text:
+            for row in np.flatnonzero(vertices == ABSENT).tolist():
+                vertices[row] = self._native.find_spelt(plain(rows[row]))
+        return vertices, rows
 
 
-class HashedIds(Ids):
-    """Objects, such as integers that no type of NumPy's holds."""
+class ObjectIds(Ids):
+    """Any hashable objects: NetworkX's nodes, or integers of more than 64 bits."""
 
-    def __init__(self, ids: Array, frame_type: FrameType | None = None) -> None:
-        super().__init__(ids.shape, frame_type)
-        self._ids = ids
-
-    @cached_property
-    def vertex_of(self) -> dict[Hashable, int]:
-        return dict(zip(self._ids.tolist(), range(len(self._ids)), strict=True))
+    def __init__(self, ids: Iterable[Hashable]) -> None:
+        self._ids = objects(ids)
+        self.shape = self._ids.shape
+        self.vertex_of = dict(zip(self._ids.tolist(), range(len(self._ids)), strict=True))
+        self._has_tuples = any(issubclass(kind, tuple) for kind in set(map(type, self.vertex_of)))
 
     def take(self, vertices: Vertices) -> Array:
         return self._ids[vertices]
-
-    def _positions(self, values: Array) -> Array:
-        return np.fromiter(map(self.vertex_of.get, values.tolist(), repeat(-1)), np.int64)
-
-
-class TextIds(HashedIds):
-    are_text = True
-
-
-class AscendingTextIds(TextIds):
-    """Text in which a few ids are found sooner than the dictionary of all could be made."""
-
-    #: Bisecting takes about as long as adding so many ids to the dictionary.
-    _BISECTION_COST = 16
-
-    def _positions(self, values: Array) -> Array:
-        if "vertex_of" in vars(self) or len(values) * self._BISECTION_COST > len(self._ids):
-            return super()._positions(values)
-        return np.fromiter(map(self._bisect, values.tolist()), np.int64)
-
-    def _bisect(self, id: object) -> int:
-        if not isinstance(id, str):
-            return -1
-        place = bisect_left(self._ids, id, hi=len(self._ids) - 1, key=str)
-        return place if str(self._ids[place]) == id else -1
-
-
-class NodeIds(HashedIds):
-    """NetworkX's nodes, which are any hashable objects, in its order."""
-
-    @cached_property
-    def _has_tuples(self) -> bool:
-        return any(isinstance(node, tuple) for node in self.vertex_of)
 
     def is_one(self, ids: Any) -> bool:
         try:
             is_like_a_node = isinstance(ids, tuple) and len(ids) > 0 and self._has_tuples
             return is_like_a_node or ids in self.vertex_of or super().is_one(ids)
         except TypeError:
-            return False
+            return super().is_one(ids)
 
-    def find(self, ids: Any, name: str) -> Vertices:
-        nodes = objects([ids] if self.is_one(ids) else ids)
-        positions = self._positions(nodes)
-        if (positions < 0).any():
-            self._refuse_missing(nodes[positions < 0], name)
-        return positions.astype(np.uint32)
+    def look_up(self, ids: Any, name: str) -> tuple[Vertices, Any]:
+        rows = list(map(plain, [ids] if self.is_one(ids) else ids))
+        return np.fromiter(map(self.vertex_of.get, rows, repeat(ABSENT)), np.uint32), rows
 
 
 class CellIds(Ids):
     """A grid's cells, each named by its index in the array."""
 
     def __init__(self, is_open: NDArray[np.bool_]) -> None:
-        super().__init__(is_open.shape)
-        self._is_open = is_open.reshape(-1)
+        self.shape, self._is_open = is_open.shape, is_open.reshape(-1)
 
     def take(self, vertices: Vertices) -> Array:
         if len(vertices) == 0:
@@ -240,14 +169,16 @@ class CellIds(Ids):
     def is_one(self, ids: Any) -> bool:
         return bool(np.shape(ids) == (len(self.shape),))
 
-    def find(self, ids: Any, name: str) -> Vertices:
-        vertices = self.find_even_blocked(ids, name)
-        blocked = vertices[~self._is_open[vertices]]
-        if len(blocked):
-            raise KeyError(f"the cell {self.name(blocked[0])} is blocked")
+    def find(self, ids: Any, name: str, skip_absent: bool = False) -> Vertices:
+        vertices = self.find_even_blocked(ids, name, skip_absent)
+        inside = np.flatnonzero(vertices != ABSENT)
+        blocked = inside[~self._is_open[vertices[inside]]]
+        if len(blocked) and not skip_absent:
+            raise KeyError(f"the cell {self.name(vertices[blocked[0]])} is blocked")
+        vertices[blocked] = ABSENT
         return vertices
 
-    def find_even_blocked(self, ids: Any, name: str) -> Vertices:
+    def look_up(self, ids: Any, name: str) -> tuple[Vertices, Any]:
         if isinstance(ids, tuple) and any(getattr(each, "ndim", 0) for each in ids):
             raise TypeError(
                 f"{name} is a tuple of arrays, which may be cells or, as from np.where, axes; "
@@ -256,18 +187,19 @@ class CellIds(Ids):
         is_listed = hasattr(ids, "__array__") or not isinstance(ids, Iterable)
         cells = np.asarray(ids if is_listed else list(ids))
         if cells.size == 0:
-            return np.empty(0, np.uint32)
+            return np.empty(0, np.uint32), cells
         index = "(layer, row, column)" if len(self.shape) == 3 else "(row, column)"
         if cells.dtype.kind not in "iu":
             raise TypeError(f"{name} must be cells, each {index} in integers")
         if cells.ndim not in (1, 2) or cells.shape[-1] != len(self.shape):
             raise ValueError(f"{name} must be cells, each {index}, and has shape {cells.shape}")
         cells = np.atleast_2d(cells)
-        outside = cells[((cells < 0) | (cells >= self.shape)).any(axis=1)]
-        if len(outside):
-            cell = tuple(outside[0].tolist())
-            raise KeyError(f"there is no cell {cell} in a grid of shape {self.shape}")
-        return self._positions(cells).astype(np.uint32)
+        inside = ((cells >= 0) & (cells < self.shape)).all(axis=1)
+        vertices = np.full(len(cells), ABSENT, np.uint32)
+        if inside.any():
+            axes = tuple(cells[inside].astype(np.intp).T)
+            vertices[inside] = np.ravel_multi_index(axes, self.shape)
+        return vertices, cells
 
-    def _positions(self, values: Array) -> Array:
-        return np.asarray(np.ravel_multi_index(tuple(values.astype(np.intp).T), self.shape))
+    def _missing(self, id: Any, others: str) -> str:
+        return f"there is no cell {tuple(id.tolist())} in a grid of shape {self.shape}{others}"

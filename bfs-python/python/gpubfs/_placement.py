@@ -1,15 +1,15 @@
 """Puts a graph where its `device` argument says."""
 
 import re
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from gpubfs import _native
+from gpubfs._dlpack import gpu_of
 from gpubfs._graph import Graph, assemble
-from gpubfs._ids import CellIds, Ids, RangeIds
+from gpubfs._ids import CellIds, Ids, LibraryIds
 
 
-@dataclass(frozen=True)
-class Placement:
+class Placement(NamedTuple):
     #: None for the CPU.
     gpu: int | None
     automatic: bool = False
@@ -26,13 +26,22 @@ class Placement:
 
     def place(self, host: _native.HostGraph, ids: Ids | None = None) -> Graph:
         """By default the ids are the vertex numbers, or a grid's cells."""
-        placed = _native.Graph(host, self.gpu, self.automatic)
-        return assemble(placed, ids or _own_ids(host))
+        return assemble(_native.Graph(host, *self), ids or _own_ids(host))
+
+    def gpu_holding(self, **arrays: Any) -> int | None:
+        """The GPU that all the arrays are on, if they are on one. They are never moved."""
+        gpu, *others = {gpu_of(array) for array in arrays.values()}
+        if others:
+            raise ValueError(f"{' and '.join(arrays)} must be on the same device")
+        if gpu is not None and not self.automatic and self.gpu != gpu:
+            device = "cpu" if self.gpu is None else f"gpu:{self.gpu}"
+            raise ValueError(f"device is {device!r}, and the arrays are on gpu:{gpu}")
+        return gpu
 
 
 def _own_ids(host: _native.HostGraph) -> Ids:
     if host.grid_size is None:
-        return RangeIds(0, host.vertex_count)
+        return LibraryIds(host.vertex_count)
     columns, rows, layers = host.grid_size
     shape = (rows, columns) if layers == 1 else (layers, rows, columns)
     return CellIds(host.open_cells().reshape(shape))

@@ -34,6 +34,8 @@ class Table(dict[str, Array]):
         import pandas as pd
 
         def convert(values: Array, dtype: Any) -> Any:
+            if isinstance(dtype, pd.ArrowDtype):
+                return pd.arrays.ArrowExtensionArray(_arrow_array(values, dtype.pyarrow_dtype))
             return pd.Series(values.astype(object) if _is_text(values) else values, dtype=dtype)
 
         return pd.DataFrame(self._converted("pandas", convert, str))
@@ -51,12 +53,7 @@ class Table(dict[str, Array]):
         """The table as a `pyarrow.Table`."""
         import pyarrow as pa
 
-        def convert(values: Array, dtype: Any) -> Any:
-            if dtype is not None and pa.types.is_dictionary(dtype):
-                return convert(values, dtype.value_type).dictionary_encode().cast(dtype)
-            return pa.array(_numbers_or_list(values), dtype)
-
-        return pa.table(self._converted("pyarrow", convert, pa.string()))
+        return pa.table(self._converted("pyarrow", _arrow_array, pa.string()))
 
     def _converted(
         self, library: Library, convert: Callable[[Array, Any], Any], text_type: Any
@@ -74,6 +71,16 @@ class Table(dict[str, Array]):
             for axis, indices in zip(axes, values.T, strict=True):
                 columns[f"{name}_{axis}"] = convert(indices, None)
         return columns
+
+
+def _arrow_array(values: Array, dtype: Any) -> Any:
+    import pyarrow as pa
+
+    if dtype is None or not pa.types.is_dictionary(dtype):
+        return pa.array(_numbers_or_list(values), dtype)
+    coded = _arrow_array(values, dtype.value_type).dictionary_encode()
+    indices = coded.indices.cast(dtype.index_type)
+    return pa.DictionaryArray.from_arrays(indices, coded.dictionary, ordered=dtype.ordered)
 
 
 def _is_text(values: Array) -> bool:

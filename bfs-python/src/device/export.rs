@@ -1,13 +1,14 @@
 //! A result that stays on the GPU.
 
-use super::pool::{Lease, Pool};
 use crate::error::Result;
-use crate::running::enter;
-use dlpark::ffi::{DLDataType, DLDevice};
+use crate::graph::Graph;
+use crate::running::{Unforked, briefly, enter};
+use dlpark::ffi::{DLDataType, DLDevice, DLManagedTensor, DLManagedTensorVersioned};
 use dlpark::metadata::Dynamic;
-use dlpark::python::ExportRequest;
+use dlpark::python::{ExportAbi, ExportRequest};
 use dlpark::{DlpackFlags, Managed, ManagedTensorBase};
 use numpy::PyArrayDescr;
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -18,42 +19,57 @@ use std::sync::Arc;
 /// They share its memory, which stays valid for as long as any of them holds it.
 #[pyclass(frozen, module = "gpubfs")]
 pub struct DeviceArray {
-    lease: Arc<Lease>,
+    memory: Arc<Unforked<bfs_host::DeviceArray>>,
     device: DLDevice,
     shape: Vec<i64>,
 }
 
 impl DeviceArray {
-    pub fn new(pool: &Arc<Pool>, shape: Vec<i64>) -> Result<Self> {
-        if shape.iter().product::<i64>() != i64::from(pool.len) {
+    pub fn new(memory: bfs_host::DeviceArray, graph: &Graph, shape: &[i64]) -> Result<Self> {
+        if shape.iter().product::<i64>() != i64::from(graph.vertex_count()) {
             return Err(PyValueError::new_err("the shape is not that of the graph").into());
         }
         Ok(Self {
-            lease: Arc::new(pool.lease()?),
-            device: DLDevice::cuda(pool.device as i32),
-            shape,
+            memory: Arc::new(Unforked::new(memory)),
+            device: DLDevice::cuda(graph.gpu.unwrap_or(0) as i32),
+            shape: shape.to_vec(),
         })
     }
 
-    pub fn address(&self) -> u64 {
-        self.lease.address
-    }
-
-    pub fn is_from(&self, pool: &Arc<Pool>) -> bool {
-        self.lease.pool.as_ptr() == Arc::as_ptr(pool)
-    }
-
-    fn tensor<M: ManagedTensorBase>(&self) -> PyResult<Managed<M>> {
+    /// A tensor on `device`, which is this array's or the host. On the host it must be a copy.
+    fn tensor<M: ManagedTensorBase>(
+        &self,
+        py: Python<'_>,
+        device: DLDevice,
+        copies: bool,
+    ) -> Result<Managed<M>> {
         let stride = |axis: usize| self.shape[axis + 1..].iter().product();
         let strides: Vec<i64> = (0..self.shape.len()).map(stride).collect();
         let layout = Dynamic::new(&self.shape[..], &strides[..]).prepare_as::<M>();
         let layout = layout.map_err(|error| PyBufferError::new_err(error.to_string()))?;
-        let mut tensor = layout.initialize(self.lease.clone());
-        tensor.set_device(self.device);
+        let (address, mut tensor) = if device != self.device {
+            let mut words = briefly(py, || Ok(self.memory.to_vec()?))?;
+            (words.as_mut_ptr(), layout.initialize(Box::new(words)))
+        } else {
+            let memory = match copies {
+                true => Arc::new(Unforked::new(briefly(py, || {
+                    Ok(self.memory.try_clone()?)
+                })?)),
+                false => self.memory.clone(),
+            };
+            (memory.address() as *mut _, layout.initialize(memory))
+        };
+        tensor.set_device(device);
         tensor.set_dtype(DLDataType::of::<i32>());
-        tensor.set_data(self.address() as *mut _);
-        // SAFETY: the buffer has the shape's number of elements, and the tensor holds its lease.
-        Ok(unsafe { tensor.finish() })
+        tensor.set_data(address.cast());
+        // SAFETY: the memory has the shape's number of elements, and the tensor holds it. Nothing
+        // else holds a copy.
+        unsafe {
+            if copies {
+                tensor.set_flags_unchecked(DlpackFlags::IS_COPIED);
+            }
+            Ok(tensor.finish())
+        }
     }
 }
 
@@ -71,7 +87,8 @@ impl DeviceArray {
         numpy::dtype::<i32>(py)
     }
 
-    /// Lends the memory. The search has finished, so no stream has anything to wait for.
+    /// Lends the memory, or gives a copy on this GPU or on the host. Either is complete, so no
+    /// stream has anything to wait for.
     #[pyo3(signature = (*, stream=None, max_version=None, dl_device=None, copy=None))]
     fn __dlpack__<'py>(
         &self,
@@ -83,8 +100,23 @@ impl DeviceArray {
     ) -> PyResult<Py<PyAny>> {
         enter()?;
         let request = ExportRequest::parse(stream, max_version, dl_device, copy)?;
-        let flags = DlpackFlags::empty();
-        request.export_zero_copy(py, self.device, flags, || self.tensor(), || self.tensor())
+        let device = request.device().unwrap_or(self.device);
+        let moves = device != self.device;
+        if moves && (device != DLDevice::CPU || copy == Some(false)) {
+            return Err(PyBufferError::new_err(format!(
+                "the array is on gpu:{}, and can leave it only as a copy on the host",
+                self.device.device_id
+            )));
+        }
+        let copies = moves || copy == Some(true);
+        match request.abi() {
+            ExportAbi::Legacy => {
+                (self.tensor::<DLManagedTensor>(py, device, copies)?).into_py_any(py)
+            }
+            ExportAbi::Versioned => {
+                (self.tensor::<DLManagedTensorVersioned>(py, device, copies)?).into_py_any(py)
+            }
+        }
     }
 
     /// DLPack's number for CUDA, and that of the GPU.

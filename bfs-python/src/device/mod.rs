@@ -1,10 +1,7 @@
 //! Arrays on a GPU, which come and go by DLPack.
 
-mod driver;
 mod export;
 mod import;
-mod pool;
 
 pub use export::DeviceArray;
-pub use import::BorrowedCsr;
-pub use pool::Pool;
+pub use import::DeviceVector;

@@ -4,36 +4,25 @@ use super::{Array, Lists, Vertices};
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::limits::{Limits, limited};
-use bfs_host::{Batch, CancelToken};
+use bfs_host::Batch;
 use numpy::PyReadwriteArray2;
 use pyo3::prelude::*;
 use std::ops::ControlFlow;
-
-fn each_of<'a>(
-    sources: &'a [u32],
-    limits: &'a Limits,
-    reverse: bool,
-    token: &CancelToken,
-) -> Batch<'a> {
-    let batch = limited!(Batch::new(sources), limits, token);
-    if reverse { batch.reverse() } else { batch }
-}
 
 /// For each source: `reached`, `max_depth` and `depth_sum`; and `closeness` and `harmonic`.
 #[pyfunction]
 pub fn batch(
     py: Python<'_>,
     graph: &Graph,
-    sources: Vertices<'_>,
     limits: &Limits,
-    reverse: bool,
+    sources: Vertices<'_>,
 ) -> Result<(Array<u64>, Array<f64>)> {
     let sources = sources.as_slice()?;
     graph.ask(py, sources.len(), |searcher, token| {
         let (mut counts, mut centralities) = (Vec::new(), Vec::new());
         counts.try_reserve_exact(3 * sources.len())?;
         centralities.try_reserve_exact(2 * sources.len())?;
-        searcher.batch(&each_of(sources, limits, reverse, token), |summary| {
+        searcher.batch(&limited!(Batch::new(sources), limits, token), |summary| {
             counts.extend([
                 summary.reached().into(),
                 summary.max_depth().into(),
@@ -51,16 +40,15 @@ pub fn batch(
 pub fn neighborhoods(
     py: Python<'_>,
     graph: &Graph,
-    sources: Vertices<'_>,
     limits: &Limits,
-    reverse: bool,
+    sources: Vertices<'_>,
 ) -> Result<((Array, Array), Array)> {
     let sources = sources.as_slice()?;
     graph.ask(py, sources.len(), |searcher, token| {
         let (mut levels, mut level_counts) = (Lists::default(), Vec::new());
         level_counts.try_reserve_exact(sources.len())?;
         searcher.batch(
-            &each_of(sources, limits, reverse, token).levels(),
+            &limited!(Batch::new(sources), limits, token).levels(),
             |summary| {
                 level_counts.push(summary.max_depth() + 1);
                 (summary.levels().into_iter().flatten()).try_for_each(|level| levels.push(level))
@@ -75,15 +63,15 @@ pub fn neighborhoods(
 pub fn depth_matrix(
     py: Python<'_>,
     graph: &Graph,
-    sources: Vertices<'_>,
     limits: &Limits,
+    sources: Vertices<'_>,
     mut out: PyReadwriteArray2<'_, u32>,
 ) -> Result<()> {
     let (sources, out) = (sources.as_slice()?, out.as_slice_mut()?);
     let mut rows = out.chunks_exact_mut(graph.vertex_count().max(1) as usize);
     graph.ask(py, sources.len(), |searcher, token| {
         Ok(searcher.batch(
-            &each_of(sources, limits, false, token).depths(),
+            &limited!(Batch::new(sources), limits, token).depths(),
             |summary| {
                 if let Some((row, depths)) = rows.next().zip(summary.depths()) {
                     row.copy_from_slice(depths);

@@ -5,25 +5,12 @@ pub mod pairs;
 pub mod single;
 pub mod whole;
 
+use crate::array::Array;
 use crate::error::Result;
-use numpy::{Element, PyArray1, PyReadonlyArray1};
-use pyo3::prelude::*;
+use numpy::PyReadonlyArray1;
 use std::ops::ControlFlow;
 
 type Vertices<'py> = PyReadonlyArray1<'py, u32>;
-
-/// A vector that NumPy takes over, with no copy.
-pub struct Array<T = u32>(Vec<T>);
-
-impl<'py, T: Element> IntoPyObject<'py> for Array<T> {
-    type Target = PyArray1<T>;
-    type Output = Bound<'py, PyArray1<T>>;
-    type Error = std::convert::Infallible;
-
-    fn into_pyobject(self, py: Python<'py>) -> std::result::Result<Self::Output, Self::Error> {
-        Ok(PyArray1::from_vec(py, self.0))
-    }
-}
 
 /// Lists of vertices, end to end, whose total length is not known beforehand.
 #[derive(Default)]

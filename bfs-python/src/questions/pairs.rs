@@ -1,41 +1,33 @@
 //! Distances and paths between given ends.
 
 use super::{Array, Lists, Vertices};
-use crate::error::{Result, collect};
-use crate::graph::{Graph, lock};
+use crate::error::Result;
+use crate::graph::Graph;
 use crate::limits::{Limits, limited};
-use crate::running::briefly;
+use crate::running::{briefly, lock};
 use bfs_host::{Pair, Pairs, ShortestPaths, UNREACHED};
 use numpy::PyReadwriteArray2;
 use pyo3::prelude::*;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
+/// The places of the edges that the graph lacks. `ends` has the two of each in turn.
 #[pyfunction]
-pub fn path(
-    py: Python<'_>,
-    graph: &Graph,
-    source: u32,
-    target: u32,
-    limits: &Limits,
-) -> Result<Option<Array>> {
-    graph.ask(py, 1, |searcher, token| {
-        let route = searcher.pair(&limited!(Pair::new(source, target), limits, token))?;
-        let copy = |path: &[u32]| collect(path.iter().copied()).map(Array);
-        route.path().map(copy).transpose()
-    })
+pub fn absent_edges(py: Python<'_>, graph: &Graph, ends: Vertices<'_>) -> Result<Vec<usize>> {
+    let (edges, _) = ends.as_slice()?.as_chunks();
+    graph.ask(py, 0, |searcher, _| Ok(searcher.absent_edges(edges)?))
 }
 
-/// The depth of each pair, and on request the paths end to end with their lengths. `ends` has the
-/// source and the target of each in turn.
+/// The depth of each pair, and on request the paths end to end. `ends` has the source
+/// and the target of each in turn.
 #[pyfunction]
 pub fn pairs(
     py: Python<'_>,
     graph: &Graph,
-    ends: Vertices<'_>,
     limits: &Limits,
+    ends: Vertices<'_>,
     paths: bool,
-) -> Result<(Array, (Array, Array))> {
+) -> Result<(Array, Array)> {
     let (ends, _) = ends.as_slice()?.as_chunks();
     graph.ask(py, ends.len(), |searcher, token| {
         let (mut depths, mut found) = (Vec::new(), Lists::default());
@@ -48,7 +40,7 @@ pub fn pairs(
                 false => ControlFlow::Continue(()),
             }
         })?;
-        Ok((Array(depths), found.finish()?))
+        Ok((Array(depths), found.finish()?.0))
     })
 }
 
@@ -57,9 +49,9 @@ pub fn pairs(
 pub fn pair_matrix(
     py: Python<'_>,
     graph: &Graph,
+    limits: &Limits,
     sources: Vertices<'_>,
     targets: Vertices<'_>,
-    limits: &Limits,
     mut out: PyReadwriteArray2<'_, u32>,
 ) -> Result<()> {
     let (sources, targets) = (sources.as_slice()?, targets.as_slice()?);
@@ -79,9 +71,9 @@ pub fn pair_matrix(
 pub fn all_paths(
     py: Python<'_>,
     graph: &Graph,
+    limits: &Limits,
     source: u32,
     target: u32,
-    limits: &Limits,
 ) -> Result<Paths> {
     graph.ask(py, 1, |searcher, token| {
         let all = searcher.shortest_paths(&limited!(Pair::new(source, target), limits, token))?;

@@ -5,63 +5,45 @@ use crate::device::DeviceArray;
 use crate::error::{Result, collect};
 use crate::graph::Graph;
 use crate::limits::{Limits, limited};
-use bfs_host::{CancelToken, DeviceBuffers, Query, UNREACHED, Visit};
-use pyo3::exceptions::PyValueError;
+use crate::running::briefly;
+use bfs_host::{CancelToken, Pair, Query, Searcher, UNREACHED, Visit};
 use pyo3::prelude::*;
 use std::iter::repeat_n;
-
-fn query<'a>(
-    sources: &'a [u32],
-    limits: &'a Limits,
-    reverse: bool,
-    token: &CancelToken,
-) -> Query<'a> {
-    let query = limited!(Query::new(sources), limits, token);
-    if reverse { query.reverse() } else { query }
-}
 
 /// The depth, and on request the parent, of every vertex.
 #[pyfunction]
 pub fn depths(
     py: Python<'_>,
     graph: &Graph,
-    sources: Vertices<'_>,
     limits: &Limits,
-    reverse: bool,
+    sources: Vertices<'_>,
     parents: bool,
 ) -> Result<(Array, Option<Array>)> {
     let sources = sources.as_slice()?;
     graph.ask(py, 1, |searcher, token| {
-        let query = query(sources, limits, reverse, token);
+        let query = limited!(Query::new(sources), limits, token);
         let search = searcher.search(&if parents { query.parents() } else { query })?;
         let parents = parents.then(|| search.parents()).transpose()?;
         Ok((Array(search.depths()?), parents.map(Array)))
     })
 }
 
-/// The same, into new arrays from the graph's `device_array`.
+/// The same, as arrays of that shape on the GPU. It runs on the calling thread, with no delay.
 #[pyfunction]
-pub fn depths_into(
+pub fn device_depths(
     py: Python<'_>,
     graph: &Graph,
-    sources: Vertices<'_>,
     limits: &Limits,
-    reverse: bool,
-    depths: &DeviceArray,
-    parents: Option<&DeviceArray>,
-) -> Result<()> {
-    if !graph.owns(depths) || !parents.is_none_or(|parents| graph.owns(parents)) {
-        return Err(PyValueError::new_err("the array is another graph's").into());
-    }
-    let query = query(sources.as_slice()?, limits, reverse, &CancelToken::new());
-    let buffers = DeviceBuffers::new(depths.address());
-    let buffers = parents.map_or(buffers, |parents| buffers.parents(parents.address()));
-    graph.ask_at_once(py, |searcher| {
-        // SAFETY: the graph's pool made the buffers, on its device and of its length, and the
-        // package shows them to nobody before this returns.
-        unsafe { searcher.search_into(&query, buffers) }?;
-        Ok(())
-    })
+    sources: Vertices<'_>,
+    parents: bool,
+    shape: Vec<i64>,
+) -> Result<(DeviceArray, Option<DeviceArray>)> {
+    let query = limited!(Query::new(sources.as_slice()?), limits, &CancelToken::new());
+    let query = if parents { query.parents() } else { query };
+    let search = |searcher: &mut Searcher| Ok(searcher.search_to_device(&query)?);
+    let (depths, parents) = briefly(py, || graph.searchers.with(search))?;
+    let shaped = |array| DeviceArray::new(array, graph, &shape);
+    Ok((shaped(depths)?, parents.map(shaped).transpose()?))
 }
 
 /// The reached vertices by depth, the level sizes, and on request their parents and sources.
@@ -69,17 +51,16 @@ pub fn depths_into(
 pub fn visits(
     py: Python<'_>,
     graph: &Graph,
+    limits: &Limits,
     sources: Vertices<'_>,
     targets: Option<Vertices<'_>>,
-    limits: &Limits,
-    reverse: bool,
     labels: (bool, bool),
 ) -> Result<(Array, Array, Option<Array>, Option<Array>)> {
     let (parents, nearest_sources) = labels;
     let sources = sources.as_slice()?;
     let targets = targets.as_ref().map(Vertices::as_slice).transpose()?;
     graph.ask(py, 1, |searcher, token| {
-        let mut query = query(sources, limits, reverse, token);
+        let mut query = limited!(Query::new(sources), limits, token);
         if let Some(targets) = targets {
             query = query.targets(targets);
         }
@@ -111,16 +92,21 @@ pub fn visits(
 
 /// A shortest path from any of the sources to any of the targets.
 #[pyfunction]
-pub fn nearest_path(
+pub fn path(
     py: Python<'_>,
     graph: &Graph,
+    limits: &Limits,
     sources: Vertices<'_>,
     targets: Vertices<'_>,
-    limits: &Limits,
 ) -> Result<Option<Array>> {
     let (sources, targets) = (sources.as_slice()?, targets.as_slice()?);
     graph.ask(py, 1, |searcher, token| {
-        let query = query(sources, limits, false, token).targets(targets);
+        if let (&[source], &[target]) = (sources, targets) {
+            let route = searcher.pair(&limited!(Pair::new(source, target), limits, token))?;
+            let copy = |path: &[u32]| collect(path.iter().copied()).map(Array);
+            return route.path().map(copy).transpose();
+        }
+        let query = limited!(Query::new(sources), limits, token).targets(targets);
         Ok(searcher.search(&query)?.path()?.map(Array))
     })
 }

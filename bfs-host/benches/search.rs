@@ -1,4 +1,4 @@
-//! The time of a search from Rust, for `compare.py` to set beside that from Python.
+//! The time of a search from Rust, for the Python package's benchmark to set beside its own.
 //!
 //! usage: search gpu|cpu GENERATOR REPEATS SOURCE...
 //!

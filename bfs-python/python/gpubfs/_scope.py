@@ -1,0 +1,94 @@
+"""The options that every question takes."""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypedDict, TypeVar
+
+import numpy as np
+
+from gpubfs import _native
+from gpubfs._ids import ABSENT, Ids, Vertices
+
+T = TypeVar("T")
+
+NO_LIMIT = 2**32 - 1
+_NO_VERTICES = np.empty(0, np.uint32)
+
+
+class Options(TypedDict, total=False):
+    """`Graph` describes them."""
+
+    max_depth: int | None
+    avoid: Any
+    avoid_edges: Any
+    reverse: bool
+    skip_absent: bool
+
+
+class Scope:
+    """One question's options, by which it finds its ids and is asked."""
+
+    def __init__(self, placed: _native.Graph, ids: Ids, options: Options) -> None:
+        for name in options.keys() - Options.__optional_keys__:
+            raise TypeError(f"there is no option {name!r}; see help(gpubfs.Graph)")
+        self._placed, self._ids = placed, ids
+        self._skips = bool(options.get("skip_absent"))
+        self.avoided = edges = _NO_VERTICES
+        if options.get("avoid") is not None:
+            self.avoided = ids.find_even_blocked(options["avoid"], "avoid", self._skips)
+            self.avoided = self.avoided[self.avoided != ABSENT]
+        if options.get("avoid_edges") is not None:
+            edges = self._edges(options["avoid_edges"])
+        depth, reverse = _whole_depth(options.get("max_depth")), bool(options.get("reverse"))
+        self._limits = _native.Limits(depth, reverse, self.avoided, edges)
+
+    def each(self, ids: Any, name: str) -> Vertices:
+        """For an answer that goes by position: `ABSENT` stands for an id that is skipped."""
+        return self._ids.find(ids, name, self._skips)
+
+    def some(self, ids: Any, name: str) -> Vertices:
+        """Without the ids that are skipped, which must not be all."""
+        vertices = self.each(ids, name)
+        if self._skips and len(vertices):
+            vertices = vertices[vertices != ABSENT]
+            if not len(vertices):
+                raise KeyError(f"the graph lacks every id in {name}")
+        return vertices
+
+    def one(self, id: Any, name: str) -> int:
+        if not self._ids.is_one(id):
+            raise TypeError(f"{name} must be one id")
+        return int(self.some(id, name)[0])
+
+    def some_or_all(self, sources: Any) -> Vertices:
+        if sources is not None:
+            return self.some(sources, "sources")
+        vertices = self._ids.all_vertices()
+        return vertices[~np.isin(vertices, self.avoided)]
+
+    def ask(self, question: Callable[..., T], *arguments: object) -> T:
+        try:
+            return question(self._placed, self._limits, *arguments)
+        except _native.AvoidedError as error:
+            name = self._ids.name(error.args[0])
+            raise ValueError(f"{name!r} is avoided, so it cannot be a source or a target") from None
+
+    def _edges(self, given: Any) -> Vertices:
+        edges = self._ids.find_edges(given, "avoid_edges", self._skips)
+        edges = edges.compress((edges != ABSENT).all(axis=1), axis=0)
+        if not self._skips and (absent := _native.absent_edges(self._placed, edges.ravel())):
+            start, end = map(self._ids.name, edges[absent[0]].tolist())
+            kind = "directed graph" if self._placed.directed else "graph"
+            others = f", which lacks {len(absent)} of avoid_edges" if len(absent) > 1 else ""
+            raise KeyError(f"there is no edge from {start!r} to {end!r} in the {kind}{others}")
+        return edges.ravel()
+
+
+def _whole_depth(max_depth: int | None) -> int:
+    try:
+        depth = NO_LIMIT if max_depth is None else operator.index(max_depth)
+    except TypeError:
+        raise TypeError(f"max_depth must be an integer or None, not {max_depth!r}") from None
+    if depth < 0:
+        raise ValueError(f"max_depth must be at least 0, not {depth}")
+    return min(depth, NO_LIMIT)

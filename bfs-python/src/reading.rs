@@ -1,0 +1,92 @@
+//! The keywords of `gpubfs.read`, and how a remedy is spelt as one of them.
+
+use bfs_host::io::{Grey, Reader, Remedy};
+use bfs_host::{Connectivity, Result};
+use pyo3::prelude::*;
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct ReadOptions {
+    format: Option<String>,
+    encoding: Option<String>,
+    columns: Option<[String; 2]>,
+    header: Option<bool>,
+    comments: Option<bool>,
+    member: Option<String>,
+    grey: Option<String>,
+    undirected: bool,
+    directed: bool,
+    numeric_ids: bool,
+    exact_ids: bool,
+    prefix_ids: bool,
+    skip_incomplete: bool,
+    ragged: bool,
+    partial: bool,
+    strict: bool,
+    diagonal: bool,
+}
+
+impl ReadOptions {
+    pub fn reader(self) -> Result<Reader> {
+        let switches: [(bool, fn(Reader) -> Reader); _] = [
+            (self.undirected, Reader::undirected),
+            (self.directed, Reader::directed),
+            (self.numeric_ids, Reader::numeric_ids),
+            (self.exact_ids, Reader::exact_ids),
+            (self.prefix_ids, Reader::prefix_ids),
+            (self.skip_incomplete, Reader::skip_incomplete),
+            (self.ragged, Reader::ragged),
+            (self.partial, Reader::partial),
+            (self.strict, Reader::strict),
+            (self.diagonal, |reader| {
+                reader.connectivity(Connectivity::All)
+            }),
+        ];
+        let switched_on = switches.into_iter().filter(|(is_on, _)| *is_on);
+        let mut reader = switched_on.fold(Reader::new(), |reader, (_, switch)| switch(reader));
+        reader = self.header.into_iter().fold(reader, Reader::header);
+        reader = self.comments.into_iter().fold(reader, Reader::comments);
+        reader = self.member.into_iter().fold(reader, Reader::member);
+        if let Some([source, target]) = self.columns {
+            reader = reader.columns(source, target);
+        }
+        if let Some(format) = self.format {
+            reader = reader.format(format.parse()?);
+        }
+        if let Some(encoding) = self.encoding {
+            reader = reader.encoding(encoding.parse()?);
+        }
+        if let Some(grey) = self.grey {
+            reader = reader.grey(grey.parse()?);
+        }
+        Ok(reader)
+    }
+}
+
+pub fn keyword(remedy: Remedy) -> String {
+    match remedy {
+        Remedy::Format(Some(format)) => return format!(r#"format="{format}""#),
+        Remedy::Format(None) => "format=...",
+        Remedy::Columns(Some([from, to])) => return format!(r#"columns=("{from}", "{to}")"#),
+        Remedy::Columns(None) => "columns=(..., ...)",
+        Remedy::Header(true) => "header=True",
+        Remedy::Header(false) => "header=False",
+        Remedy::Comments(true) => "comments=True",
+        Remedy::Comments(false) => "comments=False",
+        Remedy::Member => "member=...",
+        Remedy::Encoding => "encoding=...",
+        Remedy::Directed => "directed=True",
+        Remedy::Undirected => "undirected=True",
+        Remedy::NumericIds => "numeric_ids=True",
+        Remedy::ExactIds => "exact_ids=True",
+        Remedy::PrefixIds => "prefix_ids=True",
+        Remedy::SkipIncomplete => "skip_incomplete=True",
+        Remedy::Ragged => "ragged=True",
+        Remedy::Partial => "partial=True",
+        Remedy::Grey(Grey::Open) => r#"grey="open""#,
+        Remedy::Grey(Grey::Blocked) => r#"grey="blocked""#,
+        Remedy::Strict => "strict=True",
+        other => return other.to_string(),
+    }
+    .into()
+}
