@@ -5,7 +5,6 @@ import json
 from collections import Counter
 from pathlib import Path
 
-import pytest
 from gpubfs._networkx import FUNCTIONS, backend, can_run
 
 calls, declined = Counter(), Counter()
@@ -29,15 +28,8 @@ def noting_reasons(name, args, kwargs):
 
 def pytest_configure():
     backend.can_run = noting_reasons
-    for name, function in FUNCTIONS.items():
-        setattr(backend, name, counted(name, function))
-
-
-def pytest_collection_modifyitems(items):
-    expected = json.loads(Path("expected.json").read_text())
-    for item in items:
-        if reason := expected.get("::".join(item.nodeid.split("::")[1:])):
-            item.add_marker(pytest.mark.xfail(reason=reason, strict=True))
+    for name in FUNCTIONS:
+        setattr(backend, name, counted(name, getattr(backend, name)))
 
 
 def pytest_sessionfinish():

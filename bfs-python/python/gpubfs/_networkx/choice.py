@@ -1,89 +1,96 @@
-"""Which calls the back end can take, and which it should when it only has priority."""
+"""Which calls the back end can take, and which it should when it only has priority.
+
+Both are asked on every call, beside questions that NetworkX answers in microseconds.
+"""
 
 import inspect
-from collections.abc import Iterable
+import math
+from collections.abc import Sequence, Sized
+from functools import cache
+from time import perf_counter
 from typing import Any
 
 import networkx as nx
 
 from gpubfs import _native
-from gpubfs._networkx.converted import changes_unseen
-from gpubfs._networkx.functions import FUNCTIONS
+from gpubfs._networkx.converted import FUNCTIONS, cache_key, convert
 
-#: Converting this many nodes takes about as long as NetworkX does for a pair or a cutoff.
-NODES_PER_LOCAL_QUESTION = 100
-#: A search that reaches one node in this many counts as one of the whole graph.
-WHOLE_SEARCH_SHARE = 8
-#: A conversion that cannot be kept pays only for searches from at least this many nodes.
-FEWEST_SEARCHES = 32
+#: Searches from so many nodes repay a conversion at once.
+FEWEST_SEARCHES = 64
+#: On fewer nodes, NetworkX has finished one search by the time that it has passed the call on.
+FEWEST_NODES = 2000
+#: A denser graph takes longer to check than NetworkX takes to meet all its nodes.
+MOST_ARCS_PER_NODE = 24
+#: Once single searches of an unchanged graph have gone on for so long, converting adds a tenth.
+SECONDS_PER_NODE = 20e-6
 
-_PARAMETERS = {name: list(inspect.signature(each).parameters) for name, each in FUNCTIONS.items()}
-_STARTS = ("source", "target", "sources", "nbunch", "n", "u", "v")
-
-
-def _arguments(name: str, args: Iterable[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
-    return dict(zip(_PARAMETERS[name], args, strict=False)) | kwargs
+#: These may end long before a whole search would.
+_LOCAL = {"bfs_layers", "bidirectional_shortest_path", "descendants_at_distance", "has_path"}
+_STARTS = ("source", "target", "n", "u", "v", "nbunch", "sources")
 
 
-def can_run(name: str, args: Iterable[Any], kwargs: dict[str, Any]) -> bool | str:
-    given = _arguments(name, args, kwargs)
-    if _native.is_forked():
-        return "this process was forked after gpubfs had started"
-    if name != "descendants_at_distance" and any(
-        given.get(option) is not None for option in ("weight", "distance")
-    ):
-        return "gpubfs counts edges, and takes no weights"
-    if any(given.get(option) is not None for option in ("sp", "e")):
-        return "the distances are given, so there is nothing to search"
-    if name == "average_shortest_path_length" and given.get("method") not in (None, "unweighted"):
-        return "another method was asked for"
-    if name == "has_path" and any(given.get(end, 0) is None for end in ("source", "target")):
-        return "an end of the path is None"
-    if name.startswith("single_target") and [*map(int, nx.__version__.split(".")[:2])] < [3, 5]:
-        return "before NetworkX 3.5, this function returns another type"
+@cache
+def parameters(name: str) -> tuple[dict[str, Any], frozenset[str]]:
+    """NetworkX's in order, with their defaults; and those that we honour."""
+    theirs = inspect.signature(getattr(nx, name)).parameters.values()
+    ours = inspect.signature(FUNCTIONS[name]).parameters
+    return {each.name: each.default for each in theirs}, frozenset(ours)
+
+
+def can_run(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> bool | str:
+    """Declines weights, known distances, and whatever a later NetworkX may add."""
+    if len(args) > 1 or kwargs:
+        theirs, ours = parameters(name)
+        for given in (zip(theirs, args, strict=False), kwargs.items()):
+            for key, value in given:
+                if key not in ours and value is not theirs.get(key, theirs):
+                    return f"gpubfs does not take {key}"
     return True
 
 
-def should_run(name: str, args: Iterable[Any], kwargs: dict[str, Any]) -> bool | str:
-    """Leaves questions to NetworkX until it has done enough work to repay converting the graph."""
-    given = _arguments(name, args, kwargs)
-    return _repays(name, given) or "converting the graph would take longer than this question"
+def should_run(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> bool:
+    """Takes only what it will clearly answer sooner."""
+    if name in _LOCAL:
+        return False
+    G = args[0] if args else kwargs["G"]
+    if "connected" in name and name != "node_connected_component":
+        return _repays_one_search(G, name, None, None)
+    if name.startswith("single") and (args[2] if args[2:] else kwargs.get("cutoff")) is not None:
+        return False
+    given = dict(zip(parameters(name)[0], args, strict=False), **kwargs)
+    starts = [key for key in _STARTS if given.get(key) is not None]
+    if starts and given[starts[0]] in G:
+        return len(starts) == 1 and _repays_one_search(G, name, starts[0], given[starts[0]])
+    counts = [len(given[key]) if isinstance(given[key], Sized) else 0 for key in starts]
+    return min([len(G), *counts]) >= FEWEST_SEARCHES
 
 
-def _repays(name: str, given: dict[str, Any]) -> bool:
-    graph = given["G"]
-    starts = {key: given[key] for key in _STARTS if given.get(key) is not None}
-    cache = getattr(graph, "__networkx_cache__", None)
-    if cache is None or not nx.config.cache_converted_graphs or changes_unseen(graph):
-        from_every_node = not starts and "connected" not in name
-        return from_every_node and len(graph) >= FEWEST_SEARCHES
-    if "gpubfs" in cache.get("backends", ()):
+def _repays_one_search(G: Any, name: str, key: str | None, start: Any) -> bool:
+    """To check a conversion takes a part of a whole search, and to make one a few searches."""
+    nodes = G._node
+    if type(nodes) is not dict or len(nodes) < FEWEST_NODES:
+        return False
+    kept = getattr(G, "__networkx_cache__", None)
+    if kept is None:
+        return False
+    # NetworkX clears its cache, and so this time, whenever the graph changes.
+    now, count = perf_counter(), len(nodes)
+    if now < kept.setdefault("gpubfs_due", now + SECONDS_PER_NODE * count):
+        return False
+    reverse = key == "target" or name == "ancestors"
+    converted = kept.get(cache_key(G, reverse))
+    if converted is None:
+        kept["gpubfs_due"] = math.inf
+        lists = G._adj.values() if type(G._adj) is dict else []
+        if set(map(type, lists)) != {dict} or sum(map(len, lists)) > MOST_ARCS_PER_NODE * count:
+            return False
+        if _native.is_forked() or not nx.config.cache_converted_graphs:
+            return False
+        try:
+            converted = convert(G, reverse)
+        except NotImplementedError:
+            return False
+        kept["gpubfs_due"] = 0
+    if key is None and not name.startswith("is_"):
         return True
-    # NetworkX clears the cache, and so the sum, whenever the graph changes.
-    cache["gpubfs_work"] = cache.get("gpubfs_work", 0) + _work(name, given, starts)
-    return bool(cache["gpubfs_work"] >= len(graph))
-
-
-def _work(name: str, given: dict[str, Any], starts: dict[str, Any]) -> int:
-    """About how many nodes NetworkX would visit, up to all of them."""
-    graph = given["G"]
-    # Layers come lazily, and `descendants_at_distance` takes only the first few.
-    may_stop = given.get("cutoff") is not None or name in ("bfs_layers", "descendants_at_distance")
-    if {"source", "target"} <= set(starts) or (starts and may_stop):
-        return NODES_PER_LOCAL_QUESTION
-    key, start = next(iter(starts.items()), (None, None))
-    if start not in graph:
-        return len(graph)
-    is_reverse = graph.is_directed() and (key in ("target", "u", "nbunch") or name == "ancestors")
-    lists = graph.pred if is_reverse else graph.adj
-    return _reach(lists, start, len(graph) // WHOLE_SEARCH_SHARE) or len(graph)
-
-
-def _reach(lists: Any, start: object, limit: int) -> int | None:
-    """How many nodes a search reaches, if that is fewer than `limit`."""
-    seen, waiting = {start}, [start]
-    while waiting and len(seen) < limit:
-        found = [node for node in lists[waiting.pop()] if node not in seen]
-        seen.update(found)
-        waiting += found
-    return len(seen) if len(seen) < limit else None
+    return bool(converted.walker.reaches(converted.vertex_of.get(start, 0), count // 2))

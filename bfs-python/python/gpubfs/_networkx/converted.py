@@ -1,57 +1,114 @@
-"""A NetworkX graph's copy, which is kept for as long as it is sure to be right."""
+"""A NetworkX graph's copy, which is checked against the graph each time that it is used."""
 
-import inspect
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable
+from itertools import chain
+from typing import Any, TypeAlias, TypeVar
 
-from gpubfs._create import from_networkx
+import networkx as nx
+import numpy as np
+
+from gpubfs import _native
+from gpubfs._create import host_of_lists, sized
 from gpubfs._graph import Graph
+from gpubfs._placement import Placement
+from gpubfs._scope import NO_LIMIT
 
-#: Below this many nodes, a graph is not worth putting on a GPU.
-GPU_NODES = 1000
+Node: TypeAlias = Hashable
+Lengths: TypeAlias = dict[Node, int]
+F = TypeVar("F", bound=Callable[..., Any])
 
-#: These take an iterator, which may ask about the graph, and clear its cache only as they end.
-_BULK_CHANGES = {"add_nodes_from", "remove_nodes_from", "add_edges_from", "remove_edges_from"}
+#: Each has NetworkX's name, and those of its parameters that it can honour.
+FUNCTIONS: dict[str, Callable[..., Any]] = {}
+
+#: The ways in which NetworkX's algorithms read a graph.
+_READERS = {"adjacency", "adj", "succ", "pred", "neighbors", "successors", "predecessors"}
+_READERS |= {"__getitem__", "__iter__", "__len__", "__contains__"}
+
+
+def offered(function: F) -> F:
+    FUNCTIONS[function.__name__] = function
+    return function
+
+
+class Faulty(Exception):
+    """The call is left to NetworkX, for its own error."""
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise Faulty
+
+
+def refuse_unreadable(G: Any) -> None:
+    for kind in type(G).__mro__:
+        if kind.__module__.startswith("networkx.classes."):
+            return
+        if overridden := _READERS & vars(kind).keys():
+            raise NotImplementedError(f"{kind.__name__} has its own {min(overridden)}")
+    raise NotImplementedError(f"{type(G).__name__} is not a NetworkX graph")
 
 
 class Converted:
-    """What NetworkX keeps in a graph's cache."""
+    """It holds no reference to its graph. A vertex is a position in `nodes`."""
 
-    __networkx_backend__ = "gpubfs"
-
-    def __init__(self, original: Any) -> None:
-        self.original = original
-        self._kept: Graph | None = None
+    def __init__(self, G: Any, adjacency: Any) -> None:
+        self.nodes = list(G)
+        self.vertex_of = dict(zip(self.nodes, range(len(self.nodes)), strict=True))
+        try:
+            lists = sized(map(adjacency.__getitem__, self.nodes))
+            self._host = host_of_lists(lists, self.vertex_of, not G.is_directed())
+        except (KeyError, ValueError) as error:
+            raise NotImplementedError("the graph's lists disagree with one another") from error
+        self.walker = _native.Walker(self._host)
+        self._graphs: dict[bool, Graph] = {}
+        dicts = _dicts(G, adjacency)
+        self._lengths = np.fromiter(map(len, dicts), np.uint64)
+        self._keys = list(chain.from_iterable(dicts))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A graph is pickled with its cache, and must load where gpubfs is not installed.
         return type(None), ()
 
-    def is_directed(self) -> bool:
-        return bool(self.original.is_directed())
+    def describes(self, G: Any, adjacency: Any) -> bool:
+        """NetworkX misses some changes: one that raises part way, and a subclass's own."""
+        dicts = _dicts(G, adjacency)
+        return bool(dicts) and _native.have_keys(dicts, self._lengths, self._keys)
 
-    def is_multigraph(self) -> bool:
-        return bool(self.original.is_multigraph())
+    def graph(self, searches: int | None) -> Graph:
+        """On the engine that finishes so many searches sooner, or else a diameter."""
+        on_gpu = True in self._graphs or self._host.favours_gpu(searches)
+        if on_gpu not in self._graphs:
+            self._graphs[on_gpu] = Placement.parse("auto" if on_gpu else "cpu").place(self._host)
+        return self._graphs[on_gpu]
 
-    def graph(self) -> Graph:
-        if changes_unseen(self.original):
-            self._kept = None
-            return self._convert()
-        # A bulk change that raises leaves the cache as it was.
-        if self._kept is None or self._kept.vertex_count != len(self.original):
-            self._kept = self._convert()
-        return self._kept
+    def vertices(self, nodes: Iterable[Node]) -> list[int]:
+        return list(map(self.vertex_of.__getitem__, nodes))
 
-    def _convert(self) -> Graph:
-        device = "auto" if len(self.original) >= GPU_NODES else "cpu"
-        return from_networkx(self.original, device=device)
+    def lengths(self, sources: Iterable[Node], max_depth: int = NO_LIMIT) -> Lengths:
+        """In NetworkX's own order."""
+        return self.walker.lengths(self.nodes, self.vertices(sources), max_depth)
 
 
-def changes_unseen(graph: Any) -> bool:
-    """Whether it can change while its cache stays: it is a view, or amid a bulk change."""
-    if hasattr(graph, "_graph"):
-        return True
-    frame = inspect.currentframe()
-    while frame := frame and frame.f_back:
-        if frame.f_code.co_name in _BULK_CHANGES and frame.f_locals.get("self") is graph:
-            return True
-    return False
+def _dicts(G: Any, adjacency: Any) -> list[Any]:
+    """All that a conversion depends on; or nothing if it is filtered, and cannot be checked."""
+    return [G._node, adjacency, *adjacency.values()] if type(adjacency) is dict else []
+
+
+def cache_key(G: Any, reverse: bool) -> str:
+    return "gpubfs_reverse" if reverse and G.is_directed() else "gpubfs"
+
+
+def convert(G: Any, reverse: bool = False) -> Converted:
+    """With `reverse`, from the lists of predecessors."""
+    adjacency = G._pred if reverse and G.is_directed() else G._adj
+    cache, key = getattr(G, "__networkx_cache__", None), cache_key(G, reverse)
+    if cache is None or not nx.config.cache_converted_graphs:
+        return Converted(G, adjacency)
+    kept: Converted | None = cache.get(key)
+    if kept and kept.describes(G, adjacency):
+        return kept
+    if kept:  # Whatever else was noted of the graph is stale too.
+        for note in [each for each in cache if str(each).startswith("gpubfs")]:
+            del cache[note]
+    kept = cache[key] = Converted(G, adjacency)
+    return kept
