@@ -6,7 +6,8 @@ use crate::error::Result;
 use crate::host_graph::{HostGraph, direction};
 use crate::ids::{Chunk, Ids, columns};
 use crate::running::{Unforked, briefly, cancellably};
-use bfs_host::{Backend, CancelToken, Column, DeviceGraph, Direction, Searcher, SearcherPool};
+use bfs_host::Column::Chunks;
+use bfs_host::{Backend, CancelToken, DeviceGraph, Direction, Edges, Searcher, SearcherPool};
 use pyo3::prelude::*;
 
 /// Searches over fewer vertices and arcs than this, in all, end within milliseconds.
@@ -29,6 +30,11 @@ impl Graph {
             gpu: gpu.filter(|_| graph.backend() == Backend::Gpu),
             _borrowed: None,
         }
+    }
+
+    fn of_edges(edges: Edges<'_>, gpu: Option<u32>, automatic: bool) -> Result<(Self, Ids)> {
+        let built = engine(gpu, automatic)?.build(&edges)?;
+        Ok((Self::assemble(built.graph(), gpu), built.into()))
     }
 
     /// Runs `work`, of at most so many `searches`, without the GIL until a signal cancels it.
@@ -65,18 +71,31 @@ impl Graph {
         gpu: Option<u32>,
         automatic: bool,
     ) -> Result<(Self, Ids)> {
-        let chunks = [
-            columns(&chunks[0])?,
-            columns(&chunks[1])?,
-            columns(&chunks[2])?,
-        ];
+        let [sources, targets, more] = chunks.each_ref().map(|chunks| columns(chunks));
+        let (sources, targets, more) = (sources?, targets?, more?);
+        let edges = Edges::new(Chunks(&sources), Chunks(&targets), direction(undirected));
         briefly(py, || {
-            let (ids, ends) =
-                bfs_host::Ids::number(&chunks.each_ref().map(|all| Column::Chunks(all)))?;
-            let edges = ends[0].iter().copied().zip(ends[1].iter().copied());
-            let host = bfs_host::Graph::from_edges(ids.len(), edges, direction(undirected))?;
-            let uploaded = engine(gpu, automatic)?.upload(&host)?;
-            Ok((Self::assemble(&uploaded, gpu), Ids(ids)))
+            Self::of_edges(edges.vertices(Chunks(&more)), gpu, automatic)
+        })
+    }
+
+    /// The same for sources and targets that are on one GPU.
+    #[staticmethod]
+    fn build_on_device(
+        py: Python<'_>,
+        ends: [Py<DeviceVector>; 2],
+        more: Vec<Chunk<'_>>,
+        undirected: bool,
+        automatic: bool,
+    ) -> Result<(Self, Ids)> {
+        let ([sources, targets], more) = (ends.each_ref().map(Py::get), columns(&more)?);
+        let (gpu, direction) = (Some(sources.gpu), direction(undirected));
+        briefly(py, || {
+            engine(gpu, false)?.wait_until_idle()?;
+            // SAFETY: DLPack gives the lengths and the device, the writes have finished, and `ends`
+            // keeps the columns until the build has read them.
+            let edges = unsafe { Edges::on_device(sources.column(), targets.column(), direction) };
+            Self::of_edges(edges.vertices(Chunks(&more)), gpu, automatic)
         })
     }
 

@@ -26,7 +26,7 @@ impl HostGraph {
             let warnings = dataset.typed_warnings().iter();
             let warnings = warnings.map(|warning| warning.spelt(keyword)).collect();
             let (graph, ids) = (dataset.graph().clone(), dataset.ids().clone());
-            Ok((Self(graph), Ids(ids), warnings))
+            Ok((Self(graph), ids.into(), warnings))
         })
     }
 

@@ -3,8 +3,8 @@
 use crate::array::Array;
 use crate::arrow::ArrowText;
 use crate::error::Result;
-use crate::running::briefly;
-use bfs_host::{Column, IdType, UNREACHED};
+use crate::running::{Unforked, briefly};
+use bfs_host::{Built, Column, IdType, UNREACHED};
 use numpy::PyReadonlyArray1;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -40,25 +40,55 @@ pub fn columns<'a>(chunks: &'a [Chunk<'_>]) -> Result<Vec<Column<'a>>> {
 }
 
 #[pyclass(frozen, module = "gpubfs._native")]
-pub struct Ids(pub bfs_host::Ids);
+pub struct Ids(Held);
+
+enum Held {
+    OnHost(bfs_host::Ids),
+    /// They may be on a GPU, and stay there until some vertex's id, or many vertices, are asked for.
+    Built(Unforked<Built>),
+}
+
+impl From<bfs_host::Ids> for Ids {
+    fn from(ids: bfs_host::Ids) -> Self {
+        Self(Held::OnHost(ids))
+    }
+}
+
+impl From<Built> for Ids {
+    fn from(built: Built) -> Self {
+        Self(Held::Built(Unforked::new(built)))
+    }
+}
+
+impl Ids {
+    fn on_host(&self, py: Python<'_>) -> Result<&bfs_host::Ids> {
+        match &self.0 {
+            Held::OnHost(ids) => Ok(ids),
+            Held::Built(built) => briefly(py, || Ok(built.ids()?)),
+        }
+    }
+}
 
 #[pymethods]
 impl Ids {
     /// The numbers from 0.
     #[new]
     fn new(count: u32) -> Self {
-        Self(bfs_host::Ids::range(count))
+        bfs_host::Ids::range(count).into()
     }
 
     /// "text", "cell", "int128", or the name of a dtype.
     #[getter]
     fn id_type(&self) -> String {
-        self.0.id_type().to_string()
+        match &self.0 {
+            Held::OnHost(ids) => ids.id_type().to_string(),
+            Held::Built(built) => built.id_type().to_string(),
+        }
     }
 
     /// The id of each vertex: an array if they are integers that NumPy holds, and else a list.
     fn take(&self, py: Python<'_>, vertices: PyReadonlyArray1<'_, u32>) -> Result<Py<PyAny>> {
-        let (ids, vertices) = (&self.0, vertices.as_slice()?);
+        let (ids, vertices) = (self.on_host(py)?, vertices.as_slice()?);
         Ok(match ids.id_type() {
             IdType::Signed(128) => ids.integers::<i128>(vertices)?.into_py_any(py),
             IdType::Signed(_) => {
@@ -81,18 +111,25 @@ impl Ids {
 
     /// The vertex of each row, or `UNREACHED`.
     fn find(&self, py: Python<'_>, chunks: Vec<Chunk<'_>>) -> Result<Array> {
-        let chunks = columns(&chunks)?;
-        briefly(py, || Ok(Array(self.0.vertices(Column::Chunks(&chunks))?)))
+        let (ids, chunks) = (self.on_host(py)?, columns(&chunks)?);
+        briefly(py, || Ok(Array(ids.vertices(Column::Chunks(&chunks))?)))
     }
 
-    fn find_integer(&self, id: &Bound<'_, PyAny>) -> u32 {
-        let found = id.extract::<i128>().map(|id| self.0.vertex_of_integer(id));
-        found.ok().flatten().unwrap_or(UNREACHED)
+    fn find_integer(&self, id: &Bound<'_, PyAny>) -> Result<u32> {
+        let found = match (id.extract::<i128>(), &self.0) {
+            (Err(_), _) => None,
+            (Ok(integer), Held::OnHost(ids)) => ids.vertex_of_integer(integer),
+            (Ok(integer), Held::Built(built)) => {
+                briefly(id.py(), || Ok(built.vertex_of_integer(integer)?))?
+            }
+        };
+        Ok(found.unwrap_or(UNREACHED))
     }
 
     /// As the command finds an id that was typed.
-    fn find_spelt(&self, id: &Bound<'_, PyString>) -> u32 {
-        let found = id.to_cow().map(|id| self.0.vertex(&id).ok());
-        found.ok().flatten().unwrap_or(UNREACHED)
+    fn find_spelt(&self, id: &Bound<'_, PyString>) -> Result<u32> {
+        let ids = self.on_host(id.py())?;
+        let found = id.to_cow().map(|id| ids.vertex(&id).ok());
+        Ok(found.ok().flatten().unwrap_or(UNREACHED))
     }
 }

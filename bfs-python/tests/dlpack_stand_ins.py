@@ -28,6 +28,12 @@ class AsOnGpu:
     def __init__(self, array, shift=0, gpu=0):
         self.array, self.shift, self.gpu, self.streams = array, shift, gpu, []
 
+    def __getitem__(self, index):
+        return AsOnGpu(self.array[index], self.shift, self.gpu)
+
+    def __setitem__(self, index, value):
+        self.array[index] = value
+
     def __dlpack_device__(self):
         return CUDA, self.gpu
 

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import gpubfs
 import numpy as np
 import pytest
+from device_columns import *  # noqa: F403
 from dlpack_stand_ins import CPU, CUDA, IS_COPIED, AsOnGpu, flags_in, tensor_in
 
 DEPTHS = [[0, 1, 2], [1, 2, 3]]
@@ -24,6 +25,16 @@ def address_of(array, **options):
 
 def on_host(array):
     return np.from_dlpack(array, device="cpu").tolist()
+
+
+@pytest.fixture
+def on_device():
+    return lambda array: emulated(array.copy())
+
+
+@pytest.fixture
+def rows():
+    return 600
 
 
 @pytest.fixture
@@ -82,5 +93,12 @@ def test_a_tensor_is_taken_while_its_gpu_is_current(monkeypatch):
 
     torch = SimpleNamespace(Tensor=Tensor, cuda=SimpleNamespace(device=device))
     monkeypatch.setitem(sys.modules, "torch", torch)
-    graph = gpubfs.from_csr(*(emulated(np.array(each, "i4"), Tensor, 1) for each in ([0, 1, 1], [1])))
+    graph = gpubfs.from_csr(
+        *(emulated(np.array(each, "i4"), Tensor, 1) for each in ([0, 1, 1], [1]))
+    )
     assert (graph.device, graph.depths(0).tolist(), current) == ("gpu:1", [0, 1], [0])
+
+
+def test_a_column_that_runs_backwards_is_refused():
+    with pytest.raises(ValueError, match="sources on a GPU must not run backwards"):
+        gpubfs.from_edges(emulated(np.arange(4))[::-1], emulated(np.arange(4)))

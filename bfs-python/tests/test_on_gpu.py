@@ -5,6 +5,7 @@ import itertools
 import gpubfs
 import numpy as np
 import pytest
+from device_columns import *  # noqa: F403
 from scipy import sparse
 
 pytestmark = pytest.mark.usefixtures("gpu")
@@ -21,6 +22,19 @@ def torch():
 @pytest.fixture
 def cupy():
     return pytest.importorskip("cupy")
+
+
+@pytest.fixture(params=["cupy", "torch"])
+def on_device(request):
+    package = pytest.importorskip(request.param)
+    if request.param == "cupy":
+        return package.array
+    return lambda array: package.from_numpy(array).cuda()
+
+
+@pytest.fixture
+def rows():
+    return 1_500_000
 
 
 @pytest.fixture
@@ -65,6 +79,32 @@ def test_csr_that_another_stream_is_still_writing(torch, matrix):
             array.copy_(values)
         graph = gpubfs.from_csr(*arrays)
     assert (graph.depths(1) == depths_on_cpu(matrix, 1)).all()
+
+
+def test_an_edge_index_that_another_stream_is_still_writing(torch):
+    complete = torch.tensor([[5, 7], [7, 9]], device="cuda")
+    edge_index = torch.zeros_like(complete)
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        torch.cuda._sleep(LONG_WAIT_CYCLES)
+        edge_index.copy_(complete)
+        graph = gpubfs.from_edges(*edge_index)
+    assert graph.path(edge_index[0, 0], edge_index[1, 1:]).tolist() == [5, 7, 9]
+
+
+def test_ids_to_look_up_may_be_on_the_gpu_too(on_device):
+    ends = on_device(np.array([[5, 7], [7, 9]]))
+    graph = gpubfs.from_edges(ends[0], ends[1], vertices=on_device(np.array([1])))
+    assert graph.distances(ends[0, 0], ends[1]).tolist() == [1, 2]
+    assert graph.ids.tolist() == [1, 5, 7, 9]
+
+
+def test_a_tensor_on_a_gpu_that_is_not_the_current_one(torch):
+    if torch.cuda.device_count() < 2:
+        pytest.skip("needs two GPUs")
+    graph = gpubfs.from_edges(*torch.tensor([[5], [7]], device="cuda:1"))
+    assert (graph.device, torch.cuda.current_device()) == ("gpu:1", 0)
+    assert graph.depths(5).tolist() == [0, 1]
 
 
 def test_a_slice_and_a_graph_with_no_edge(cupy):

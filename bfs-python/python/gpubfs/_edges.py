@@ -7,6 +7,7 @@ import numpy as np
 
 from gpubfs import _native
 from gpubfs._columns import Column, FrameType, read_column, refuse_sets
+from gpubfs._dlpack import lent
 from gpubfs._graph import Graph, assemble
 from gpubfs._ids import Ids, LibraryIds, ObjectIds
 from gpubfs._placement import Placement
@@ -28,6 +29,8 @@ def from_edges(
     ----------
     sources, targets : arrays of ids
         Integers or text, from NumPy, pandas, Polars or Arrow, or in lists. None may be null.
+        Integers of 32 or 64 bits may be on a GPU, as PyTorch's or CuPy's. The graph is then built
+        on that GPU, and does not keep the columns.
     vertices : array of ids or int, optional
         More vertices, which need have no edge. A number `n` means `range(n)`. In a data frame they
         take the type of the edges' columns, if it can hold them and has no fixed categories.
@@ -38,11 +41,15 @@ def from_edges(
         "cpu", "gpu" and "gpu:1" and so on insist.
     """
     placement = Placement.parse(device)
+    if placement.gpu_holding(sources=sources, targets=targets) is not None:
+        lent_ends = lent(sources, "sources"), lent(targets, "targets")
+        more = _more(vertices).typed_like(Column(np.zeros(1, lent_ends[0].dtype))).chunks()
+        placed, native = _native.Graph.build_on_device(
+            lent_ends, more, bool(undirected), placement.automatic
+        )
+        return assemble(placed, LibraryIds(placed.vertex_count, native))
     refuse_sets(sources=sources, targets=targets)
     starts, ends = read_column(sources, "sources"), read_column(targets, "targets")
-    if len(starts) != len(ends):
-        counts = f"{len(starts)} and {len(ends)}"
-        raise ValueError(f"edges need as many sources as targets, and there are {counts}")
     columns = {"sources": starts, "targets": ends, "vertices": _more(vertices).typed_like(starts)}
     filled = {name: column for name, column in columns.items() if len(column)}
     texts = [name for name, column in filled.items() if column.is_text]

@@ -15,6 +15,8 @@ Vertices: TypeAlias = NDArray[np.uint32]
 
 #: Stands for the vertex of an id that the graph lacks.
 ABSENT = 2**32 - 1
+#: So many integers are found one by one, which leaves ids that are on a GPU there.
+_FEW_IDS = 16
 
 
 class Ids(ABC):
@@ -116,8 +118,8 @@ class LibraryIds(Ids):
     def look_up(self, ids: Any, name: str) -> tuple[Vertices, Any]:
         column = read_column([plain(ids)] if self.is_one(ids) else ids, name)
         rows = column.values
-        if column.is_wide:
-            return np.fromiter(map(self._native.find_integer, rows), np.uint32), rows
+        if column.is_wide or (len(column) <= _FEW_IDS and column.dtype.kind in "iu"):
+            return np.fromiter(map(self._native.find_integer, rows.tolist()), np.uint32), rows
         vertices = self._native.find(column.chunks())
         if self.are_from_file and self.are_text and column.is_text:
             for row in np.flatnonzero(vertices == ABSENT).tolist():

@@ -66,6 +66,8 @@ class DeviceArray:
 @final
 class DeviceVector:
     def __new__(cls, array: object, name: str) -> Self: ...
+    @property
+    def dtype(self) -> str: ...
 
 @final
 class ArrowText:
@@ -103,6 +105,10 @@ class Graph:
     @staticmethod
     def build(
         chunks: Sequence[list[_Chunk]], undirected: bool, gpu: int | None, automatic: bool
+    ) -> tuple[Graph, Ids]: ...
+    @staticmethod
+    def build_on_device(
+        ends: Sequence[DeviceVector], more: list[_Chunk], undirected: bool, automatic: bool
     ) -> tuple[Graph, Ids]: ...
     @property
     def vertex_count(self) -> int: ...

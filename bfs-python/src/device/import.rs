@@ -1,7 +1,7 @@
 //! Arrays that another package keeps on a GPU.
 
 use crate::running::{Unforked, enter};
-use bfs_host::{DeviceCsr, Direction, IdType, MAX_VERTICES};
+use bfs_host::{DeviceColumn, DeviceCsr, Direction, IdType, MAX_VERTICES};
 use dlpark::AllocationDeleter;
 use dlpark::ffi::{DLDataType, DLDevice, DLDeviceType};
 use dlpark::python::consumer::stream;
@@ -61,9 +61,19 @@ impl DeviceVector {
             _owner: Unforked::new(imported.into_deleter()),
         })
     }
+
+    /// The name of NumPy's.
+    #[getter]
+    fn dtype(&self) -> String {
+        self.id_type.to_string()
+    }
 }
 
 impl DeviceVector {
+    pub fn column(&self) -> DeviceColumn {
+        DeviceColumn::new(self.address, self.len, self.id_type).stride(self.stride)
+    }
+
     /// The lists that these offsets mark out in `targets`.
     pub fn csr(&self, targets: &Self, direction: Direction) -> PyResult<DeviceCsr> {
         if self.stride != 1 || targets.stride != 1 {
