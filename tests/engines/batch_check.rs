@@ -21,7 +21,7 @@ pub fn batch_of(question: &Question, depths: bool) -> Batch<'_> {
 impl Subject<'_> {
     /// Checks `question` as a batch, with and without streamed depths.
     pub fn check_batch(&mut self, question: &Question) {
-        let (mut answers, open) = (HashMap::new(), self.graph.vertices().count());
+        let (mut answers, open) = (HashMap::new(), self.as_uploaded.vertices().count());
         for depths in [false, true] {
             let case = format!("{}, batch of {}", self.name, question.describe());
             let mut sources = question.sources.iter();

@@ -9,7 +9,9 @@ const MOST_VISITS_CHECKED: u32 = 20_000;
 
 pub struct Subject<'a> {
     pub name: String,
+    /// What answers are checked against. A test may put an equal graph of another form here.
     pub graph: Graph<'a>,
+    pub as_uploaded: Graph<'a>,
     pub uploaded: DeviceGraph,
     pub searcher: Searcher,
 }
@@ -20,6 +22,7 @@ impl<'a> Subject<'a> {
         let searcher = Searcher::new(&uploaded).unwrap_or_else(|error| panic!("{name}: {error}"));
         Self {
             name,
+            as_uploaded: graph.clone(),
             graph,
             uploaded,
             searcher,
