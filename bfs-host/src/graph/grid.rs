@@ -185,7 +185,6 @@ impl Grid {
     }
 
     /// The most neighbours that a cell can have in a box of this size.
-    #[cfg(feature = "internals")]
     pub(crate) fn degree_bound(&self) -> u32 {
         let spans = self.size.map(|extent| extent.clamp(1, 3));
         match self.connectivity {
