@@ -115,7 +115,7 @@ pub struct PairsArgs {
     /// A target for every source; repeat the flag for more
     #[arg(long, value_name = "ID", allow_negative_numbers = true)]
     pub target: Vec<String>,
-    /// A file of targets for every source, one id a line
+    /// A file of targets for every source, listed as in --sources-file
     #[arg(long, value_name = "FILE")]
     pub targets_file: Option<PathBuf>,
     /// Give a shortest path for each pair

@@ -17,7 +17,7 @@ pub struct SourceArgs {
     /// A source, spelt as in the file; repeat the flag for more
     #[arg(long, value_name = "ID", allow_negative_numbers = true)]
     pub source: Vec<String>,
-    /// A file of sources, one id a line
+    /// A file of sources: one id a line, or a table with a column `vertex`
     #[arg(long, value_name = "FILE")]
     pub sources_file: Option<PathBuf>,
     /// Pass over the ids and avoided edges that the graph lacks, and count them
@@ -31,7 +31,7 @@ pub struct AvoidArgs {
     /// Search as if this vertex were not there; repeat the flag for more
     #[arg(long, value_name = "ID", allow_negative_numbers = true)]
     pub avoid: Vec<String>,
-    /// A file of vertices to avoid, one id a line
+    /// A file of vertices to avoid, listed as in --sources-file
     #[arg(long, value_name = "FILE")]
     pub avoid_file: Option<PathBuf>,
     /// A file of edges to avoid, in two columns as an edge list

@@ -48,8 +48,10 @@ fn a_file_with_weights_gets_a_note_that_edges_were_counted() {
         |field, rows| format!("%%MatrixMarket matrix coordinate {field} general\n3 3 3\n{rows}");
     shell.write("w.mtx", mtx("real", "1 2 1\n2 3 1\n1 3 9\n"));
     shell.write("w.gr", "p sp 3 3\na 1 2 1\na 2 3 1\na 1 3 9\n");
+    shell.write("w.csv", "from,to,weight\n1,2,1\n2,3,1\n1,3,9\n");
+    shell.write("w.wel", "1 2 1\n2 3 1\n1 3 9\n");
     shell.write("plain.mtx", mtx("pattern", "1 2\n2 3\n1 3\n"));
-    for name in ["w.mtx", "w.gr", "plain.mtx"] {
+    for name in ["w.mtx", "w.gr", "w.csv", "w.wel", "plain.mtx"] {
         let (line, has_weights) = (
             format!("{name} --source 1 --target 3"),
             name.starts_with("w."),
