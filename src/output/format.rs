@@ -26,28 +26,34 @@ pub enum TableFormat {
 impl TableFormat {
     /// The format that the extension of `path` asks for. It is CSV if that names no format.
     pub fn of(path: &Path) -> Result<Self> {
+        let named = Self::named_by(path)?;
+        if named.is_none() && path.extension().is_some() {
+            terminal::note(format_args!(
+                "writing {} as CSV; --output-format chooses another format",
+                path.display()
+            ));
+        }
+        Ok(named.unwrap_or(Self::Csv))
+    }
+
+    /// The format that the extension of `path` names, if any. Fails for one that is not written.
+    pub fn named_by(path: &Path) -> Result<Option<Self>> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let extension = extension.to_lowercase();
         let is_among = |list: &str| list.split(' ').any(|known| known == extension);
         let remedy = match extension.as_str() {
-            "" | "csv" => return Ok(Self::Csv),
-            "tsv" | "tab" => return Ok(Self::Tsv),
-            "jsonl" | "ndjson" => return Ok(Self::Jsonl),
-            "parquet" | "parq" | "pq" => return Ok(Self::Parquet),
+            "csv" => return Ok(Some(Self::Csv)),
+            "tsv" | "tab" => return Ok(Some(Self::Tsv)),
+            "jsonl" | "ndjson" => return Ok(Some(Self::Jsonl)),
+            "parquet" | "parq" | "pq" => return Ok(Some(Self::Parquet)),
             "json" => "name a .jsonl file for an object a row, or use --json for the summary",
             _ if is_among(COMPRESSED) => "pipe `--output -` into a compressor",
             _ if is_among(GRAPHS) => "`gpubfs convert` writes graphs",
             _ if is_among(OTHERS) => "name a .csv, .tsv, .jsonl or .parquet file",
-            _ => {
-                terminal::note(format_args!(
-                    "writing {} as CSV; --output-format chooses another format",
-                    path.display()
-                ));
-                return Ok(Self::Csv);
-            }
+            _ => return Ok(None),
         };
         Err(usage(format_args!(
-            "--output does not write .{extension} files; {remedy}"
+            "rows cannot be written as .{extension}; {remedy}"
         )))
     }
 }

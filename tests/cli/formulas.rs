@@ -54,20 +54,23 @@ fn csv_and_tsv_are_defused_and_a_note_counts_each_id_once() {
 }
 
 #[test]
-fn saved_sources_are_defused_where_a_spreadsheet_would_open_them() {
-    let shell = Shell::new();
-    shell.write("g.csv", "from,to\n=a,\"b,=c\"\n\"b,=c\",=a\n");
-    for (name, flag, saved) in [
-        ("out.csv", "", "'=a\n\"b,=c\"\n"),
-        ("out.csv", "--no-defuse-formulas", "=a\n\"b,=c\"\n"),
-        ("out.tsv", "", "'=a\nb,=c\n"),
-        ("out.txt", "", "=a\nb,=c\n"),
-    ] {
-        let line = format!("bench g.csv --source =a --source b,=c --save-sources {name} {flag}");
-        let notes = shell.run(&line).stderr;
-        assert_eq!(shell.read(name), saved);
-        assert_eq!(notes.contains("before 1 id "), saved.starts_with('\''));
+fn our_own_files_read_back_as_the_same_ids() {
+    let shell = shell();
+    let ids = ["@d", "-1+1", "-1.5", "=e", "'=e", "'tis"];
+    let sources = ids.map(|id| format!("--source={id}")).join(" ");
+    for name in ["out.csv", "out.tsv", "out.parquet", "out.txt"] {
+        for line in [
+            "run signs.csv --source @d -o".to_owned(),
+            format!("batch signs.csv {sources} -o"),
+            format!("bench signs.csv {sources} --save-sources"),
+        ] {
+            let notes = shell.run(&format!("{line} {name}")).stderr;
+            assert!(notes.contains("before 4 ids") || !name.ends_with("sv"));
+            let report = shell.json(&format!("run signs.csv --sources-file {name}"));
+            assert_eq!(report["sources"], serde_json::json!(ids), "{line} {name}");
+        }
     }
+    assert_eq!(shell.read("out.txt"), ids.join("\n") + "\n");
 }
 
 #[test]

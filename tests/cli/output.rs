@@ -226,7 +226,7 @@ fn a_very_long_row_keeps_its_place_among_many() {
     let shell = Shell::new();
     shell.write("tree.csv", format!("from,to\n{edges}"));
     shell
-        .run("run tree.csv --source 0 --parents -o out.csv")
+        .run("run tree.csv --exact-ids --source 0 --parents -o out.csv")
         .text();
     assert!(shell.read("out.csv") == format!("vertex,depth,parent\n0,0,0\n{rows}"));
 }

@@ -48,6 +48,7 @@ fn wrong_usage_has_status_2_and_names_the_cause() {
         ),
         ("bench chain:3 --searches 0", "--searches"),
         ("bench chain:3 chain:4 --save-sources out", "one graph"),
+        ("bench chain:3 --save-sources out.xlsx", ".csv"),
         ("bench chain:3 --save-sources -", "standard output"),
         ("bench chain:3 --tune nonsense=1", "nonsense"),
         ("graph500", "--scale"),

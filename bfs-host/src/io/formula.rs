@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 /// How the headers of the result files and mapping files begin.
-const RESULT_HEADERS: [&[&str]; 9] = [
+const RESULT_HEADERS: [&[&str]; 10] = [
     &["vertex", "depth"],
     &["vertex", "component"],
     &["vertex", "betweenness"],
     &["vertex", "id"],
+    &["timed_source"],
     &["path", "vertex", "depth"],
     &["source", "reached", "max_depth"],
     &["source", "vertex", "depth"],

@@ -29,7 +29,10 @@ pub fn search(folder: &Folder, program: &str, ranks: u32, arguments: &str) -> Va
     let dataset = origin.load(&args.job.read).unwrap().dataset;
     let lists = ScopeLists::read(&args.scope, &args.job.read).unwrap();
     let scope = lists.find(&dataset).unwrap();
-    let sources = scope.sources_or_hub(&lists.sources, &dataset).unwrap();
+    let sources = match lists.sources.is_empty() {
+        true => Vec::from_iter(dataset.graph().hub()),
+        false => lists.sources.find(dataset.ids()).unwrap(),
+    };
     let (graph, query) = (dataset.graph(), scope.query(&sources));
 
     let [mut depths, mut parents] =

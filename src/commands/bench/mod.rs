@@ -3,6 +3,7 @@
 mod measure;
 mod pairs;
 mod row;
+mod saved;
 mod seeded;
 mod sources;
 #[cfg(test)]
@@ -12,14 +13,13 @@ use crate::args::{BackendChoice, BenchArgs, EngineArgs, StrategyChoice};
 use crate::engine::{self, Prepared};
 use crate::exit::usage;
 use crate::input::{GraphSource, Loaded, ScopeLists};
-use crate::output::{Destination, is_stdout};
 use crate::terminal;
 use anyhow::{Context, Result};
 use bfs_host::{Direction, Engine, Graph, internals};
 use measure::Bench;
 use row::{Row, Table, TimedSearch};
+use saved::SavedSources;
 use sources::Sources;
-use std::path::Path;
 
 /// The `--tune` value that changes nothing.
 const UNTUNED: &str = "default";
@@ -49,7 +49,7 @@ fn execute_with(
     for origin in &origins {
         origin.refuse_clashes(&files, &[args.save_sources.as_deref()])?;
     }
-    let mut saved_sources = open_saved_sources(args)?;
+    let mut saved_sources = SavedSources::open(args)?;
     let lists = ScopeLists::read(&args.scope, &args.read)?;
     let engines = engines(args)?;
 
@@ -59,8 +59,7 @@ fn execute_with(
         let scope = lists.find(&loaded.dataset)?;
         let sources = Sources::choose(args, &lists.sources, &scope, &loaded.dataset)?;
         if let Some(file) = saved_sources.take() {
-            let defuses = !args.formulas.no_defuse_formulas;
-            sources.save(file, loaded.dataset.ids(), defuses)?;
+            file.write(&sources.timed, loaded.dataset.ids())?;
         }
 
         let mut bench = Bench::new(&loaded.dataset, &sources, &scope)?;
@@ -127,23 +126,6 @@ fn warn_of_dead_ends(graph: &str, searches: &[TimedSearch]) {
         "{graph}: the source {}{others} reaches only itself, so its time is not that of a search",
         first.source
     ));
-}
-
-fn open_saved_sources(args: &BenchArgs) -> Result<Option<(&Path, Destination)>> {
-    let Some(path) = args.save_sources.as_deref() else {
-        return Ok(None);
-    };
-    if args.graphs.len() > 1 {
-        return Err(usage(
-            "--save-sources takes the sources of one graph; give only one",
-        ));
-    }
-    if is_stdout(path) {
-        return Err(usage(
-            "--save-sources needs a file, since the results go to standard output",
-        ));
-    }
-    Ok(Some((path, Destination::open(path)?)))
 }
 
 /// Each backend, with each tuning.

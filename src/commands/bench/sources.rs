@@ -3,16 +3,11 @@
 use super::seeded::Giant;
 use crate::args::BenchArgs;
 use crate::input::{IdList, Scope};
-use crate::output::{Destination, defusing_note};
 use crate::progress::Indicator;
 use crate::terminal;
 use anyhow::{Context, Result, ensure};
 use bfs_host::internals;
-use bfs_host::io::{Dataset, Ids, defuse_formula};
-use csv::QuoteStyle::{Necessary, Never};
-use std::borrow::Cow;
-use std::collections::HashSet;
-use std::path::Path;
+use bfs_host::io::Dataset;
 
 const DEFAULT_SEARCHES: u32 = 64;
 /// The source, its twin in the warm-up, and its answer.
@@ -95,40 +90,5 @@ impl Sources {
             pairs,
             timed,
         })
-    }
-
-    /// Writes the timed sources, one id a line. A spreadsheet would open a `.csv` or `.tsv` file, so
-    /// its ids are quoted where they need it, and it `defuses` their formulas.
-    pub fn save(&self, (path, file): (&Path, Destination), ids: &Ids, defuses: bool) -> Result<()> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let is_table = extension == "csv" || extension == "tsv";
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(if extension == "csv" { b',' } else { b'\t' })
-            .quote_style(if is_table { Necessary } else { Never })
-            .from_writer(file.writer()?);
-        let mut defused = HashSet::new();
-        for &source in &self.timed {
-            let mut id = ids.name(source).to_string();
-            ensure!(
-                is_table || !id.contains(['\n', '\r']),
-                "the id {id} has a line break, so --save-sources needs a .csv file"
-            );
-            if is_table
-                && defuses
-                && let Cow::Owned(safe) = defuse_formula(&id)
-            {
-                defused.insert(source);
-                id = safe;
-            }
-            if file.is_terminal() {
-                id = terminal::escape(&id).into_owned();
-            }
-            writer.write_record([id]).with_context(|| file.failure())?;
-        }
-        writer.flush().with_context(|| file.failure())?;
-        file.commit()?;
-        defusing_note(defused.len() as u32, "a .txt file keeps")
-            .inspect(|note| terminal::note(note));
-        Ok(())
     }
 }
