@@ -34,6 +34,7 @@ mod testing;
 mod validate;
 
 pub use api::batch::{Batch, Summary};
+pub use api::betweenness::{Betweenness, Scores};
 pub use api::build::Built;
 pub use api::components::Components;
 pub use api::device_array::DeviceArray;
@@ -64,8 +65,8 @@ pub use support::error::{Error, Result};
 pub use support::error_kind::ErrorKind;
 pub use support::limits::{MAX_ARCS, MAX_VERTICES, UNREACHED};
 pub use validate::{
-    reference_depths, validate, validate_components, validate_path_count, validate_route,
-    validate_search, validate_summary,
+    reference_depths, validate, validate_betweenness, validate_components, validate_path_count,
+    validate_route, validate_search, validate_summary,
 };
 
 /// Runs the manual's examples as tests.

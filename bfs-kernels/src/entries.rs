@@ -1,6 +1,6 @@
 //! Every kernel's entry point, which joins its parameters in `abi` to its code in `device`.
 
-use crate::abi::{batch, build, index, partition, questions, results, search};
+use crate::abi::{batch, betweenness, build, index, partition, questions, results, search};
 #[cfg(any(target_os = "cuda", feature = "emulator"))]
 use crate::device;
 use crate::{BlockCells, Csr, MarkVertices, Occupancy};
@@ -73,6 +73,22 @@ kernel!(batch_list_pieces(batch::ListPieces: 72) => device::batch::spread::list_
 kernel!(batch_spread(batch::Spread: 160) => device::batch::spread::spread);
 kernel!(batch_lists_per_block(batch::ListsPerBlock: 208) => device::batch::per_block::search_lists);
 kernel!(batch_grid_per_block(batch::GridPerBlock: 192) => device::batch::per_block::search_grid);
+
+kernel!(list_moves(betweenness::ListMoves: 120) => betweenness::ListMoves::run);
+kernel!(blank_arcs(betweenness::BlankArcs: 136) => betweenness::BlankArcs::run);
+kernel!(merge_runs(betweenness::MergeRuns: 88) => betweenness::MergeRuns::run);
+kernel!(count_edge_rows(betweenness::CountEdgeRows: 72) => betweenness::CountEdgeRows::run);
+kernel!(write_edge_rows(betweenness::WriteEdgeRows: 136) => betweenness::WriteEdgeRows::run);
+kernel!(cut_chunks(betweenness::CutChunks: 152) => betweenness::CutChunks::run);
+kernel!(seed_lanes(betweenness::SeedLanes: 112) => betweenness::SeedLanes::run);
+kernel!(sweep_forward(betweenness::SweepForward: 272) => betweenness::SweepForward::run);
+kernel!(sweep_backward(betweenness::SweepBackward<false>: 280) => betweenness::SweepBackward::run);
+kernel!(sweep_back_on_arcs(betweenness::SweepBackward<true>: 280) => betweenness::SweepBackward::run);
+kernel!(grow_clusters(betweenness::GrowClusters: 112) => betweenness::GrowClusters::run);
+kernel!(number_clusters(betweenness::NumberClusters: 64) => betweenness::NumberClusters::run);
+kernel!(add_by_vertex(betweenness::AddByVertex: 64) => betweenness::AddByVertex::run);
+kernel!(write_heads(betweenness::WriteHeads: 104) => betweenness::WriteHeads::run);
+kernel!(sweep_in_blocks(betweenness::SweepInBlocks: 384) => betweenness::SweepInBlocks::run);
 
 kernel!(check_offsets(build::CheckOffsets: 56) => build::CheckOffsets::run);
 kernel!(check_targets(build::CheckTargets: 40) => build::CheckTargets::run);

@@ -12,6 +12,7 @@ mod subject;
 
 mod avoiding;
 mod batches;
+mod betweenness;
 mod building;
 mod caller_memory;
 mod components;

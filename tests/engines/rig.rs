@@ -150,7 +150,7 @@ impl Rig {
         self.and_tuned(SCOUT_TUNINGS)
     }
 
-    fn and_tuned(&self, tunings: &[&str]) -> Vec<Self> {
+    pub fn and_tuned(&self, tunings: &[&str]) -> Vec<Self> {
         let tunings = match self.engine.backend() {
             Backend::Gpu => tunings,
             _ => &[],

@@ -2,6 +2,7 @@
 //! whole suite.
 
 use crate::avoiding;
+use crate::betweenness::tour as betweenness;
 use crate::building;
 use crate::question::{Question, random_vertices};
 use crate::rig::Rig;
@@ -10,7 +11,15 @@ use crate::subject::Subject;
 use bfs_host::{Connectivity, Direction, Edges, Graph, Pair, Strategy, internals};
 use fastrand::Rng;
 
-on_kernels!(queries, tunings, batches, questions, uploads, downloads);
+on_kernels!(
+    queries,
+    tunings,
+    batches,
+    questions,
+    betweenness,
+    uploads,
+    downloads
+);
 
 #[test]
 fn the_tour_reaches_every_kind_of_step() {

@@ -6,8 +6,8 @@
 use super::diameter::USUAL_SEARCHES;
 use super::planner::Ends;
 use crate::{
-    Backend, Batch, CancelToken, DeviceGraph, Direction, Engine, Error, Generator, Graph, Pairs,
-    Result, Searcher,
+    Backend, Batch, Betweenness, CancelToken, DeviceGraph, Direction, Engine, Error, Generator,
+    Graph, Pairs, Result, Searcher,
 };
 use std::ops::ControlFlow;
 use std::sync::mpsc;
@@ -28,6 +28,8 @@ const SEARCH_ARC: f64 = 1e-9;
 const SHAPE_FACTOR: f64 = 16.0;
 /// Finding the in-edges, for each arc of a directed graph.
 const TRANSPOSE_ARC: f64 = 25e-9;
+/// The two sweeps of betweenness from one source take as long as this many searches.
+const SWEEP_SEARCHES: f64 = 2.0;
 
 /// Starting the driver, which loading the graph can hide.
 const START_DRIVER: f64 = 0.35;
@@ -82,6 +84,8 @@ pub enum Job<'a> {
     Batch(&'a Batch<'a>),
     /// [`Searcher::pairs`].
     Pairs(&'a Pairs<'a>),
+    /// [`Searcher::betweenness`].
+    Betweenness(&'a Betweenness<'a>),
 }
 
 /// What is known of a graph's size, for [`Job::faster_backend`].
@@ -189,6 +193,7 @@ impl Job<'_> {
         let searches = match *self {
             Self::Searches(count) | Self::ShortSearches(count) => count as f64,
             Self::EveryVertex => vertices,
+            Self::Betweenness(question) => question.most_sources(vertices) * SWEEP_SEARCHES,
             Self::Diameter => USUAL_SEARCHES.into(),
             Self::Batch(_) | Self::Pairs(_) => self.len() as f64,
         };
@@ -420,6 +425,9 @@ mod tests {
         assert_eq!(faster(Job::EveryVertex, 8000, 16.0, true), Backend::Gpu);
         assert_eq!(faster(Job::EveryVertex, 200_000, 16.0, false), Backend::Gpu);
         assert_eq!(faster(Job::Searches(1), 200_000, 16.0, false), Backend::Cpu);
+        let questions = [Betweenness::sample(16, 1), Betweenness::exact()];
+        let backends = questions.map(|it| faster(Job::Betweenness(&it), 200_000, 16.0, false));
+        assert_eq!(backends, [Backend::Cpu, Backend::Gpu]);
     }
 
     #[test]

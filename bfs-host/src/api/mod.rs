@@ -3,6 +3,7 @@
 
 pub mod avoided;
 pub mod batch;
+pub mod betweenness;
 pub mod build;
 pub mod components;
 pub mod device_array;

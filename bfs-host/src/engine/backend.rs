@@ -1,6 +1,7 @@
 //! Between the public types and an engine. The public types check every argument first.
 
 use super::allowance::Allowance;
+use super::betweenness::{Progress, Sums, SweepRequest};
 use super::edges::BuiltIds;
 use super::scouts::{Mission, Squad};
 use crate::graph::{Csr, EdgeSource};
@@ -134,6 +135,8 @@ pub(crate) trait Workspace: Debug + Send {
 
     /// Nothing is avoided.
     fn components(&mut self) -> Result<Labelling>;
+
+    fn betweenness(&mut self, request: &SweepRequest<'_>, progress: Progress<'_>) -> Result<Sums>;
 }
 
 /// The labels of a finished search. Only those that it recorded are asked for.

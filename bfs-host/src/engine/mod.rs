@@ -3,6 +3,7 @@
 
 pub mod allowance;
 pub mod backend;
+pub mod betweenness;
 pub mod cancel;
 pub mod cpu;
 pub mod device_info;

@@ -58,18 +58,24 @@ pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     Ok(vector)
 }
 
-/// As [`zeroed`], for words that several threads are about to write. One thread touches each huge
-/// page first: threads that faulted on it together would each clear a page, and all but one in vain.
+/// As [`zeroed`], for words that several threads are about to write.
 pub fn paged_in(len: usize) -> Result<Vec<u32>> {
-    let mut vector = zeroed::<u32>(len)?;
+    let mut vector = zeroed(len)?;
+    page_in(&mut vector);
+    Ok(vector)
+}
+
+/// Has one thread touch each huge page of zeros. Threads that faulted on it together would each clear
+/// a page, and all but one in vain.
+pub(crate) fn page_in(vector: &mut [u32]) {
     let skipped = vector.as_ptr().addr().wrapping_neg() % HUGE_PAGE / 4;
+    let len = vector.len();
     let pages = vector[skipped.min(len)..].par_chunks_exact_mut(HUGE_PAGE / 4);
     pages.for_each(|huge_page| {
         for word in huge_page.iter_mut().step_by(PAGE / 4) {
             *word = std::hint::black_box(0);
         }
     });
-    Ok(vector)
 }
 
 /// An empty vector with room for `len` elements, whose pages are not touched yet.

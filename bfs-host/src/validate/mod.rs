@@ -2,6 +2,7 @@
 
 mod answers;
 mod avoiding;
+mod betweenness;
 mod certificate;
 #[cfg(feature = "internals")]
 #[allow(missing_docs)]
@@ -13,6 +14,7 @@ mod tests;
 pub use answers::{
     validate_components, validate_path_count, validate_route, validate_search, validate_summary,
 };
+pub use betweenness::validate_betweenness;
 pub use certificate::validate;
 pub use oracle::reference_depths;
 

@@ -2,6 +2,7 @@
 
 mod array;
 pub mod batch;
+pub mod betweenness;
 pub mod build;
 mod csr;
 mod gate;

@@ -7,6 +7,7 @@ pub(crate) mod arch;
 pub(crate) mod primitives;
 
 pub(crate) mod batch;
+mod betweenness;
 mod build;
 pub(crate) mod index;
 mod partition;

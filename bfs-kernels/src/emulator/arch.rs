@@ -76,6 +76,12 @@ pub(crate) unsafe fn add_release(address: u64, value: u32) {
     u32::fetch_add(address, value);
 }
 
+pub(crate) unsafe fn add_real(address: u64, value: f64) {
+    current().maybe_pause();
+    let sum = f64::from_bits(u64::load(address)) + value;
+    u64::store(address, sum.to_bits());
+}
+
 pub(crate) unsafe fn load_acquire(address: u64) -> u32 {
     current().stop(Stop::Spin);
     u32::load(address)

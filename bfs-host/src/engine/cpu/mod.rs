@@ -2,6 +2,7 @@
 
 mod avoiding;
 mod batch;
+mod betweenness;
 mod components;
 mod frontier;
 mod listing;
@@ -18,6 +19,7 @@ use super::backend::{
     BatchRequest, BatchSink, Labelling, Meeting, Outcome, Request, Requests, Resident, Results,
     Scope, SearchSink, Workspace,
 };
+use super::betweenness::{Progress, Sums, SweepRequest};
 use super::scouts::{Errand, Mission, Squad};
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::bitmap::Bitmap;
@@ -223,6 +225,10 @@ impl Workspace for CpuWorkspace {
 
     fn path_arcs(&mut self, scope: Scope<'_>, ends: [u32; 2]) -> Result<Vec<[u32; 2]>> {
         self.with_both_ends(|graph, searches| pairs::trace::path_arcs(graph, searches, scope, ends))
+    }
+
+    fn betweenness(&mut self, request: &SweepRequest<'_>, progress: Progress<'_>) -> Result<Sums> {
+        betweenness::sum(&self.graph, request, progress)
     }
 
     fn components(&mut self) -> Result<Labelling> {

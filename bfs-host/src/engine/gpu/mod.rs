@@ -6,6 +6,8 @@
 mod accelerator;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 mod batch;
+#[cfg(any(feature = "gpu", feature = "emulator"))]
+mod betweenness;
 #[cfg(feature = "gpu")]
 pub mod driver;
 #[cfg(feature = "emulator")]

@@ -7,6 +7,7 @@ use crate::Result;
 use crate::engine::backend::{
     BatchRequest, BatchSink, Labelling, Outcome, Request, Results, Scope, Workspace,
 };
+use crate::engine::betweenness::{Progress, Sums, SweepRequest};
 use crate::engine::scouts::{Mission, Squad};
 
 impl Workspace for GpuSearcher {
@@ -32,6 +33,10 @@ impl Workspace for GpuSearcher {
 
     fn path_arcs(&mut self, scope: Scope<'_>, ends: [u32; 2]) -> Result<Vec<[u32; 2]>> {
         paths::arcs(self, scope, ends)
+    }
+
+    fn betweenness(&mut self, request: &SweepRequest<'_>, progress: Progress<'_>) -> Result<Sums> {
+        super::betweenness::sum(self, request, progress)
     }
 
     fn components(&mut self) -> Result<Labelling> {

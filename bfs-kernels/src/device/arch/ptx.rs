@@ -113,6 +113,12 @@ pub(crate) unsafe fn add_release(address: u64, value: u32) {
     asm!("red.release.gpu.global.add.u32 [{}], {};", in(reg64) address, in(reg32) value);
 }
 
+/// Adds to a double that other threads may be adding to.
+#[inline(always)]
+pub(crate) unsafe fn add_real(address: u64, value: f64) {
+    asm!("red.relaxed.gpu.global.add.f64 [{}], {};", in(reg64) address, in(reg64) value.to_bits());
+}
+
 /// Reads a counter, before everything that this thread then does. A wait loop must spin on this.
 #[inline(always)]
 pub(crate) unsafe fn load_acquire(address: u64) -> u32 {

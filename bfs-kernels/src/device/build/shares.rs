@@ -50,7 +50,9 @@ pub(super) fn tile_indexes(start: u64, len: u64) -> Steps<u64> {
 }
 
 /// Both ends are `NONE` for a lane that has no arc.
-pub(super) struct Arc {
+pub(crate) struct Arc {
+    /// Its place among the targets.
+    pub index: u64,
     pub from: u32,
     pub to: u32,
 }
@@ -65,7 +67,7 @@ impl Arc {
 impl Arcs {
     /// Calls `visit` for every arc, with all lanes of the warp together.
     #[inline(always)]
-    pub(super) unsafe fn for_each(&self, mut visit: impl FnMut(Arc)) {
+    pub(crate) unsafe fn for_each(&self, mut visit: impl FnMut(Arc)) {
         let offsets = &self.graph.offsets;
         let last_vertex = (offsets.narrow.len.max(offsets.wide.len) - 2) as u32;
         let end = self.first + self.len;
@@ -77,7 +79,7 @@ impl Arcs {
                 let to = self.graph.targets.stream_if(index < end, index, NONE);
                 low = owner(offsets, index, low, high);
                 let from = if index < end { low } else { NONE };
-                visit(Arc { from, to });
+                visit(Arc { index, from, to });
             }
         }
     }

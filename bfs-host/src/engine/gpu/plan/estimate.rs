@@ -68,9 +68,12 @@ impl MemoryPlan {
 impl DeviceLayout {
     pub fn of(graph: &Graph<'_>, tuning: Tuning) -> Self {
         let vertices = graph.vertex_count();
-        match graph.grid() {
-            Some(grid) => Self::of_grid(vertices, grid.moves_per_cell(), tuning),
-            None => Self::of_lists(vertices, graph.arc_count(), graph.direction(), tuning),
+        match graph.form() {
+            Form::Grid(grid) => Self::of_grid(vertices, grid.moves_per_cell(), tuning),
+            Form::Csr(csr) => Self {
+                may_repeat: !csr.canonical,
+                ..Self::of_lists(vertices, graph.arc_count(), graph.direction(), tuning)
+            },
         }
     }
 

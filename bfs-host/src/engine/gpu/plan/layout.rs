@@ -19,6 +19,8 @@ pub(crate) struct DeviceLayout {
     pub is_grid: bool,
     /// The out-lists are the caller's.
     pub is_borrowed: bool,
+    /// A list that was uploaded may repeat an arc, or hold a self-loop.
+    pub may_repeat: bool,
     /// How many arcs at the end of the out-lists, and of the in-lists, stay in host memory.
     pub far_arcs: [u64; 2],
     pub tuning: Tuning,
@@ -33,6 +35,7 @@ impl DeviceLayout {
             wide_offsets: arcs > u32::MAX.into() || tuning.wide_offsets != 0,
             is_grid: false,
             is_borrowed: false,
+            may_repeat: false,
             far_arcs: [0; 2],
             tuning,
         }

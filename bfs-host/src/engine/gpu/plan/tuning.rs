@@ -227,6 +227,24 @@ tuning! {
     /// The search for the core of the components stops at this depth. It has covered the giant
     /// component of a shallow graph by then, and on a deep one joining trees is the quicker.
     core_levels = 32,
+
+    /// Betweenness runs in lanes if the mean distance to and from the graph's centre is below this.
+    /// Each of their levels passes over every vertex.
+    betweenness_mean_depth = 32,
+    /// Sources that go deeper than this are left to blocks.
+    betweenness_levels = 1024,
+    /// The most groups of 128 sources at once. More share each launch, and take longer to allocate.
+    betweenness_groups = 32,
+    /// A warp takes about 2^this arcs at a time, less a thirtieth of that for each vertex.
+    betweenness_chunk_shift = 8,
+    /// In blocks, a vertex gets a lane for this many arcs of the mean degree.
+    betweenness_lane_arcs = 8,
+    /// A block has up to this many threads for every hundred that a typical level could use.
+    betweenness_block_percent = 130,
+    /// Where each vertex gets one lane, they are numbered in clusters of this radius.
+    betweenness_cluster_radius = 3,
+    /// The base from which a block clears its stamps. For tests.
+    betweenness_last_base = u32::MAX,
 }
 
 impl Tuning {

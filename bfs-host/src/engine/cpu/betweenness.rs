@@ -1,0 +1,289 @@
+//! Betweenness on the host: each thread sweeps from its own sources, into its own sums.
+
+use super::CpuGraph;
+use crate::engine::betweenness::{Progress, Sums, SweepRequest};
+use crate::graph::{Adjacency, Form, Lists, Offset, with_lists};
+use crate::support::host_memory::{self, prefetch};
+use crate::{CancelToken, Direction, Result, UNREACHED};
+use bfs_kernels::betweenness::PathCount;
+use rayon::prelude::*;
+use std::time::{Duration, Instant};
+
+/// Waves of sources grow until they last this long, and progress is reported between them.
+const WAVE: Duration = Duration::from_millis(200);
+/// How far ahead in the queue a vertex's offset is fetched. Its list is at half of that.
+const LOOK_AHEAD: usize = 16;
+
+pub(super) fn sum(graph: &CpuGraph, request: &SweepRequest, progress: Progress) -> Result<Sums> {
+    let all = &graph.sides(request.scope.reverse)?.0.lists;
+    let avoiding = graph.avoiding(request.scope.reverse);
+    let is_avoided = |tail: u32| avoiding.avoided_word(tail as usize / 64) >> (tail % 64) & 1 != 0;
+    let open = match avoiding.is_nothing() {
+        true => all.to_canonical_csr()?,
+        false => all.filtered(|from, to| !is_avoided(from) && avoiding.allows(from, to))?,
+    };
+    let Form::Csr(csr) = open.form() else {
+        unreachable!("both ways give lists");
+    };
+    with_lists!(csr, |lists| {
+        let (vertices, arcs) = sweep_all(lists, request, progress)?;
+        let (ends, edges) = match request.edges {
+            true => edge_rows(lists, open.direction(), &arcs)?,
+            false => Default::default(),
+        };
+        Ok(Sums {
+            vertices,
+            ends,
+            edges,
+        })
+    })
+}
+
+/// The sums of the vertices and of the arcs. Sources are dealt out in turn and the threads' sums
+/// added in order, so that as many threads give the same digits every time.
+fn sweep_all<O: Offset>(
+    lists: Lists<'_, O>,
+    request: &SweepRequest,
+    progress: Progress,
+) -> Result<(Vec<f64>, Vec<f64>)> {
+    let new = || {
+        Sweeper::new(
+            lists.vertex_count() as usize,
+            lists.targets.len(),
+            request.edges,
+        )
+    };
+    let mut sweepers = vec![new()?];
+    // If memory is short, there are fewer.
+    let threads = rayon::current_num_threads().min(request.sources.len());
+    sweepers.extend((1..threads).map_while(|_| new().ok()));
+
+    let (threads, mut finished, mut turns) = (sweepers.len(), 0, 1);
+    while finished < request.sources.len() {
+        progress(finished);
+        let (start, left) = (Instant::now(), &request.sources[finished..]);
+        let wave = &left[..left.len().min(turns * threads)];
+        sweepers
+            .par_iter_mut()
+            .enumerate()
+            .try_for_each(|(index, sweeper)| {
+                wave.iter()
+                    .skip(index)
+                    .step_by(threads)
+                    .try_for_each(|&source| {
+                        CancelToken::check(request.scope.cancel)?;
+                        sweeper.forward(lists, source, request);
+                        sweeper.backward(request);
+                        Result::Ok(())
+                    })
+            })?;
+        finished += wave.len();
+        turns = if start.elapsed() < WAVE {
+            2 * turns
+        } else {
+            turns.div_ceil(2)
+        };
+    }
+
+    let mut total = sweepers.remove(0);
+    for sweeper in sweepers {
+        for (total, part) in [
+            (&mut total.vertex_sums, sweeper.vertex_sums),
+            (&mut total.arc_sums, sweeper.arc_sums),
+        ] {
+            total
+                .par_iter_mut()
+                .zip(part)
+                .for_each(|(total, part)| *total += part);
+        }
+    }
+    Ok((total.vertex_sums, total.arc_sums))
+}
+
+/// A vertex in the queue.
+#[derive(Clone, Copy)]
+struct Reached {
+    count: PathCount,
+    vertex: u32,
+    children: u32,
+}
+
+struct Sweeper {
+    /// Each vertex's position in the queue. All are `UNREACHED` between sources.
+    positions: Vec<u32>,
+    queue: Vec<Reached>,
+    /// The positions of each queued vertex's children in turn and, for edges, the arcs to them.
+    children: Vec<u32>,
+    arcs: Vec<usize>,
+    vertex_sums: Vec<f64>,
+    arc_sums: Vec<f64>,
+}
+
+impl Sweeper {
+    /// Everything is written at once, so that the next one knows what memory is left.
+    fn new(vertices: usize, arcs: usize, edges: bool) -> Result<Self> {
+        fn room<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
+            let mut vector = host_memory::with_capacity(len)?;
+            vector.resize(len, value);
+            vector.clear();
+            Ok(vector)
+        }
+        let (scored, count) = (if edges { arcs } else { 0 }, PathCount::ZERO);
+        Ok(Self {
+            positions: host_memory::filled(vertices, UNREACHED)?,
+            queue: room(
+                vertices,
+                Reached {
+                    count,
+                    vertex: 0,
+                    children: 0,
+                },
+            )?,
+            children: room(arcs, 1)?,
+            arcs: room(scored, 1)?,
+            vertex_sums: host_memory::filled(vertices, 0.0)?,
+            arc_sums: host_memory::filled(scored, 0.0)?,
+        })
+    }
+
+    fn forward<O: Offset>(&mut self, lists: Lists<'_, O>, source: u32, request: &SweepRequest) {
+        let Self {
+            positions,
+            queue,
+            children,
+            arcs,
+            ..
+        } = self;
+        positions[source as usize] = 0;
+        queue.push(Reached {
+            count: PathCount::ONE,
+            vertex: source,
+            children: 0,
+        });
+        let mut level = 0..1;
+        for depth in 0.. {
+            for position in level.clone() {
+                let count = queue[position].count.carried();
+                queue[position].count = count;
+                if depth == request.scope.max_depth {
+                    continue;
+                }
+                if let Some(later) = queue.get(position + LOOK_AHEAD) {
+                    lists.prefetch_offset(later.vertex);
+                    lists.prefetch_list(queue[position + LOOK_AHEAD / 2].vertex);
+                }
+                let (vertex, before) = (queue[position].vertex, children.len());
+                for (&to, arc) in lists.list(vertex).iter().zip(lists.start(vertex)..) {
+                    let child = &mut positions[to as usize];
+                    if (*child as usize) < level.end {
+                        continue;
+                    }
+                    if *child == UNREACHED {
+                        *child = queue.len() as u32;
+                        queue.push(Reached {
+                            count,
+                            vertex: to,
+                            children: 0,
+                        });
+                    } else {
+                        let sum = &mut queue[*child as usize].count;
+                        *sum = plus(*sum, count);
+                    }
+                    children.push(*child);
+                    if request.edges {
+                        arcs.push(arc);
+                    }
+                }
+                queue[position].children = (children.len() - before) as u32;
+            }
+            level = level.end..queue.len();
+            if level.is_empty() {
+                return;
+            }
+        }
+    }
+
+    /// Leaves the sweeper ready for the next source.
+    fn backward(&mut self, request: &SweepRequest) {
+        let (ends, mut end) = (f64::from(u8::from(request.endpoints)), self.children.len());
+        for position in (0..self.queue.len()).rev() {
+            prefetch(
+                &self.vertex_sums[self.queue[position.saturating_sub(LOOK_AHEAD)].vertex as usize],
+            );
+            let Reached {
+                count,
+                vertex,
+                children,
+            } = self.queue[position];
+            let (start, mut sum) = (
+                end - children as usize,
+                PathCount {
+                    digits: 0.0,
+                    scale: -count.scale,
+                },
+            );
+            for index in start..end {
+                let held = self.queue[self.children[index] as usize].count;
+                sum = plus(sum, held);
+                if request.edges {
+                    self.arc_sums[self.arcs[index]] += count.times(held);
+                }
+            }
+            let dependency = count.times(sum);
+            self.queue[position].count = count.per_path(dependency);
+            self.vertex_sums[vertex as usize] += if position == 0 {
+                ends * dependency
+            } else {
+                ends + dependency
+            };
+            (self.positions[vertex as usize], end) = (UNREACHED, start);
+        }
+        self.queue.clear();
+        self.children.clear();
+        self.arcs.clear();
+    }
+}
+
+/// With a short cut for the usual case, which a processor predicts.
+#[inline]
+fn plus(sum: PathCount, term: PathCount) -> PathCount {
+    match sum.scale == term.scale {
+        true => PathCount {
+            digits: sum.digits + term.digits,
+            ..sum
+        },
+        false => sum.plus(term),
+    }
+}
+
+/// The lists are sorted, so an undirected edge's other arc is found by bisection.
+fn edge_rows<O: Offset>(
+    lists: Lists<'_, O>,
+    direction: Direction,
+    arcs: &[f64],
+) -> Result<(Vec<[u32; 2]>, Vec<f64>)> {
+    let is_directed = direction == Direction::Directed;
+    let rows = if is_directed {
+        arcs.len()
+    } else {
+        arcs.len() / 2
+    };
+    let (mut ends, mut scores) = (
+        host_memory::with_capacity(rows)?,
+        host_memory::with_capacity(rows)?,
+    );
+    for from in 0..lists.vertex_count() {
+        let listed = lists
+            .list(from)
+            .iter()
+            .filter(|&&to| is_directed || from < to);
+        ends.extend(listed.map(|&to| [from, to]));
+    }
+    let score = |from: u32, to: u32| {
+        arcs[lists.start(from) + lists.list(from).partition_point(|&other| other < to)]
+    };
+    let both =
+        |&[from, to]: &[u32; 2]| score(from, to) + if is_directed { 0.0 } else { score(to, from) };
+    scores.par_extend(ends.par_iter().map(both));
+    Ok((ends, scores))
+}

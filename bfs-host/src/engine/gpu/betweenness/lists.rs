@@ -1,0 +1,152 @@
+//! The lists that the sweeps follow. They are the graph's own, unless it is a grid, may repeat an
+//! arc, has something to avoid, or is to have its edges scored in order.
+
+use super::job::{Budget, Held, download};
+use crate::engine::betweenness::SweepRequest;
+use crate::engine::gpu::runtime::launch::{launch, launch_on_arcs, read_one};
+use crate::engine::gpu::runtime::scan::scan_in;
+use crate::engine::gpu::runtime::stream::Stream;
+use crate::engine::gpu::search::searcher::GpuSearcher;
+use crate::engine::gpu::upload::sides::Sides;
+use crate::{Direction, Error, Result};
+use bfs_kernels::betweenness::{BlankArcs, CountEdgeRows, ListMoves, MergeRuns, WriteEdgeRows};
+use bfs_kernels::build::{Arcs, scan_room};
+use bfs_kernels::{Array, Csr, Gated, Kernel, Offsets};
+
+pub struct SweptLists<'a> {
+    pub forward: Csr,
+    /// Only on a directed graph.
+    pub backward: Option<Csr>,
+    _copies: Vec<Held<'a>>,
+}
+
+impl<'a> SweptLists<'a> {
+    pub fn new(searcher: &GpuSearcher, budget: &'a Budget, request: &SweepRequest) -> Result<Self> {
+        let (graph, stream, mut copies) = (&searcher.graph, &searcher.stream, Vec::new());
+        let layout = &graph.layout;
+        let mut side = |reverse: bool, is_sorted: bool| {
+            let gate = searcher.avoided.avoiding(reverse);
+            let (lists, is_gated) = match graph.sides(reverse) {
+                Sides::Lists { forward, .. } => (forward, searcher.avoided.is_set()),
+                Sides::Grid(graph) => {
+                    let (held, moves) = budget.carve(|arena| ListMoves {
+                        grid: Gated { graph, gate },
+                        offsets: arena.take(layout.vertices + 1),
+                        targets: arena.take(layout.arcs),
+                    })?;
+                    copies.push(held);
+                    // SAFETY: the grid is live, and there is room for every move.
+                    unsafe { launch(stream, layout.arcs, moves)? };
+                    let (narrow, wide, targets) = (Array::ABSENT, moves.offsets, moves.targets);
+                    let offsets = Offsets { narrow, wide };
+                    (Csr { offsets, targets }, false)
+                }
+            };
+            let mut rewriter = Rewriter {
+                stream,
+                budget,
+                lists,
+                longest: graph.highest_degree(reverse),
+                copies: [None, None],
+            };
+            let may_repeat = layout.may_repeat || layout.is_borrowed;
+            if may_repeat {
+                rewriter.sort()?;
+            }
+            if may_repeat || is_gated {
+                rewriter.rewrite(|arcs, into| BlankArcs { arcs, gate, into })?;
+            }
+            if is_sorted {
+                rewriter.sort()?;
+            }
+            copies.extend(rewriter.copies[0].take());
+            Result::Ok(rewriter.lists)
+        };
+        let backward = match layout.direction {
+            Direction::Undirected => None,
+            Direction::Directed if !graph.has_in_edges() => return Err(Error::InEdgesDropped),
+            Direction::Directed => Some(side(!request.scope.reverse, false)?),
+        };
+        Ok(Self {
+            forward: side(request.scope.reverse, request.edges)?,
+            backward,
+            _copies: copies,
+        })
+    }
+
+    /// The ends and the scores of the edges, from the scores of the forward lists, which are sorted.
+    pub fn edge_rows(
+        &self,
+        searcher: &GpuSearcher,
+        budget: &Budget,
+        arc_scores: Array<f64>,
+    ) -> Result<(Vec<[u32; 2]>, Vec<f64>)> {
+        let (stream, vertices) = (&searcher.stream, searcher.graph.layout.vertices);
+        let (lists, is_directed) = (self.forward, u32::from(self.backward.is_some()));
+        let most = lists.targets.len >> (1 - is_directed);
+        let (_held, (starts, room, ends, scores)) = budget.carve(|arena| {
+            let (starts, room) = (
+                arena.take(vertices + 1),
+                arena.take(scan_room(vertices + 1)),
+            );
+            (starts, room, arena.take(most), arena.take(most))
+        })?;
+        // SAFETY: the lists, the scores and these arrays are live. No list repeats an arc, and an
+        // undirected edge has two, so there is room for every row.
+        let rows = unsafe {
+            let counts = starts;
+            launch(
+                stream,
+                counts.len,
+                CountEdgeRows {
+                    lists,
+                    counts,
+                    is_directed,
+                },
+            )?;
+            scan_in(stream, starts, room)?;
+            launch_on_arcs(stream, lists, |arcs| WriteEdgeRows {
+                arcs,
+                arc_scores,
+                starts,
+                ends,
+                scores,
+                is_directed,
+            })?;
+            read_one(stream, starts, vertices)?
+        };
+        let ends = download(searcher, ends.slice(0, rows).cast())?;
+        Ok((ends, download(searcher, scores.slice(0, rows))?))
+    }
+}
+
+/// Takes lists through passes, each of which writes a new copy of the targets.
+struct Rewriter<'a, 's> {
+    stream: &'s Stream,
+    budget: &'a Budget<'a>,
+    lists: Csr,
+    longest: u32,
+    /// The copy that `lists` reads, and the one before it.
+    copies: [Option<Held<'a>>; 2],
+}
+
+impl Rewriter<'_, '_> {
+    fn rewrite<K: Kernel>(&mut self, pass: impl Fn(Arcs, Array<u32>) -> K) -> Result<()> {
+        let len = self.lists.targets.len;
+        self.copies.swap(0, 1);
+        let copy = match &mut self.copies[0] {
+            Some(copy) => copy,
+            none => none.insert(self.budget.carve(|arena| arena.take::<u32>(len))?.0),
+        };
+        let into = copy.array().cast().slice(0, len);
+        // SAFETY: the lists are live, and the copy has room for their targets.
+        unsafe { launch_on_arcs(self.stream, self.lists, |arcs| pass(arcs, into))? };
+        self.lists.targets = into;
+        Ok(())
+    }
+
+    fn sort(&mut self) -> Result<()> {
+        let mut shifts = 0..u64::from(self.longest).next_power_of_two().ilog2();
+        shifts.try_for_each(|shift| self.rewrite(|arcs, into| MergeRuns { arcs, into, shift }))
+    }
+}
