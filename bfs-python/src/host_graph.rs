@@ -1,5 +1,6 @@
 //! Graphs in host memory, from files, generators and arrays.
 
+use crate::engines::engine;
 use crate::error::{Result, collect};
 use crate::ids::Ids;
 use crate::reading::{ReadOptions, keyword};
@@ -14,15 +15,23 @@ pub struct HostGraph(pub Graph<'static>);
 
 #[pymethods]
 impl HostGraph {
+    /// That GPU, if there is one, sorts the edges.
     #[staticmethod]
     fn read(
         py: Python<'_>,
         path: PathBuf,
         options: ReadOptions,
+        gpu: Option<u32>,
+        automatic: bool,
     ) -> Result<(Self, Ids, Vec<String>)> {
         let reader = options.reader()?;
-        abandonably(py, move || {
-            let dataset = reader.open(path)?;
+        abandonably(py, move |fate| {
+            let offer = move || {
+                (gpu.is_some() && fate.insist())
+                    .then(|| engine(gpu, automatic))?
+                    .ok()
+            };
+            let dataset = reader.build_on(offer).open(path)?;
             let warnings = dataset.typed_warnings().iter();
             let warnings = warnings.map(|warning| warning.spelt(keyword)).collect();
             let (graph, ids) = (dataset.graph().clone(), dataset.ids().clone());
@@ -33,7 +42,7 @@ impl HostGraph {
     #[staticmethod]
     fn generate(py: Python<'_>, generator: &str, seed: u64) -> Result<Self> {
         let generator = generator.parse()?;
-        abandonably(py, move || Ok(Self(Graph::generate(generator, seed)?)))
+        abandonably(py, move |_| Ok(Self(Graph::generate(generator, seed)?)))
     }
 
     #[staticmethod]
@@ -45,7 +54,7 @@ impl HostGraph {
     ) -> Result<Self> {
         let (offsets, targets) = (copy(&offsets)?, copy(&targets)?);
         let check = move || Graph::from_owned_csr(offsets, targets, direction(undirected));
-        abandonably(py, || Ok(Self(check()?)))
+        abandonably(py, |_| Ok(Self(check()?)))
     }
 
     /// `cells` has a bit for each cell, in vertex order from the lowest bit.
@@ -59,7 +68,7 @@ impl HostGraph {
         let bytes = copy(&cells)?.into_iter();
         let mut bits = bytes.flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 != 0));
         let connectivity = [Connectivity::Faces, Connectivity::All][usize::from(diagonal)];
-        abandonably(py, move || {
+        abandonably(py, move |_| {
             let grid = Grid::new(size, connectivity, |_| bits.next() == Some(true))?;
             Ok(Self(Graph::from_grid(grid)))
         })
@@ -67,7 +76,7 @@ impl HostGraph {
 
     fn to_undirected(&self, py: Python<'_>) -> Result<Self> {
         let graph = self.0.clone();
-        abandonably(py, move || Ok(Self(graph.to_undirected()?)))
+        abandonably(py, move |_| Ok(Self(graph.to_undirected()?)))
     }
 
     /// Whether a GPU is likely to be faster for so many whole searches, or else for the diameter.

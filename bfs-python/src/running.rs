@@ -8,7 +8,7 @@ use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{panic, process, thread};
 
@@ -101,20 +101,40 @@ pub fn cancellably<T: Send>(
     })
 }
 
+/// Settles, once, whether some work is waited for or abandoned.
+#[derive(Clone, Default)]
+pub struct Fate(Arc<OnceLock<bool>>);
+
+impl Fate {
+    /// Has the work waited for whatever happens, unless it is already abandoned.
+    pub fn insist(&self) -> bool {
+        *self.0.get_or_init(|| true)
+    }
+
+    fn abandon(&self) -> bool {
+        !*self.0.get_or_init(|| false)
+    }
+}
+
 /// For work that cannot be cancelled. If a signal's handler raises, it is left to end by itself.
-/// It must not use the driver, as the process may exit meanwhile.
+/// The process may exit meanwhile, so it must insist on being waited for before it uses the driver.
 pub fn abandonably<T: Send + 'static>(
     py: Python<'_>,
-    work: impl FnOnce() -> Result<T> + Send + 'static,
+    work: impl FnOnce(Fate) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     briefly(py, || {
-        let (alive, ended) = mpsc::channel();
+        let ((alive, ended), fate) = (mpsc::channel(), Fate::default());
+        let its_fate = fate.clone();
         let worker = thread::Builder::new().spawn(move || {
             let _alive = alive;
-            work()
+            work(its_fate)
         });
         let worker = worker.map_err(no_thread)?;
-        wait(&ended)?;
+        wait(&ended).inspect_err(|_| {
+            if !fate.abandon() {
+                let _ = ended.recv();
+            }
+        })?;
         worker
             .join()
             .unwrap_or_else(|cause| panic::resume_unwind(cause))

@@ -102,3 +102,10 @@ def test_a_tensor_is_taken_while_its_gpu_is_current(monkeypatch):
 def test_a_column_that_runs_backwards_is_refused():
     with pytest.raises(ValueError, match="sources on a GPU must not run backwards"):
         gpubfs.from_edges(emulated(np.arange(4))[::-1], emulated(np.arange(4)))
+
+
+def test_a_files_edges_are_sorted_on_the_gpu(tmp_path):
+    (tmp_path / "edges.csv").write_text("source,target\nb,c\na,b\na,b\n")
+    graph = gpubfs.read(tmp_path / "edges.csv", device="gpu")
+    assert (graph.device, graph.arc_count) == ("gpu:0", 2)
+    assert graph.path("a", "c").tolist() == ["a", "b", "c"]

@@ -98,7 +98,7 @@ def read(
     options |= {
         name: bool(options[name]) for name, kind in read.__annotations__.items() if kind is bool
     }
-    host, native, messages = _native.HostGraph.read(os.fsdecode(path), options)
+    host, native, messages = _native.HostGraph.read(os.fsdecode(path), options, *placement)
     for message in messages:
         warnings.warn(message, ReadWarning, stacklevel=2)
     if native.id_type == "cell":

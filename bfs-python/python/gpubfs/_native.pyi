@@ -81,7 +81,10 @@ class ArrowText:
 class HostGraph:
     @staticmethod
     def read(
-        path: str | os.PathLike[str], options: Mapping[str, object]
+        path: str | os.PathLike[str],
+        options: Mapping[str, object],
+        gpu: int | None,
+        automatic: bool,
     ) -> tuple[HostGraph, Ids, list[str]]: ...
     @staticmethod
     def generate(generator: str, seed: int) -> HostGraph: ...
