@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 import networkx as nx
 from gpubfs._networkx import backend
+from gpubfs._networkx.converted import convert
 
 
 def small_graphs(count: int) -> None:
@@ -20,7 +21,7 @@ def small_graphs(count: int) -> None:
 
 def small_searches(count: int) -> None:
     graph = nx.cycle_graph(count)
-    nx.is_connected(graph, backend="gpubfs")
+    convert(graph)
     for node in graph:
         nx.single_source_shortest_path_length(graph, node, cutoff=1)
         nx.has_path(graph, node, (node + 1) % count)
@@ -51,6 +52,14 @@ def whole_searches(count: int) -> None:
         nx.single_source_shortest_path_length(graph, node)
 
 
+def searches_of_a_star(count: int) -> None:
+    """NetworkX stops once it has met every node, which here is at once."""
+    graph = nx.star_graph(count)
+    for _ in range(400):
+        nx.is_connected(graph)
+        nx.single_source_shortest_path_length(graph, 0)
+
+
 def cpu_seconds(loop: Callable[[], None]) -> float:
     start = time.process_time()
     loop()
@@ -64,7 +73,7 @@ def main() -> None:
     options = parser.parse_args()
     loops = small_graphs, small_searches, searches_that_end_soon, changes
     print(f"{'ms of CPU time':<24}{'no priority':>12}{'declining':>12}{'gpubfs':>12}{'ratio':>8}")
-    for loop in (*loops, tiny_components, whole_searches):
+    for loop in (*loops, tiny_components, whole_searches, searches_of_a_star):
         work, times = partial(loop, options.size), []
         for _ in range(options.repeats):
             alone = cpu_seconds(work)

@@ -5,7 +5,7 @@ use crate::error::{Result, collect};
 use crate::ids::Ids;
 use crate::reading::{ReadOptions, keyword};
 use crate::running::{abandonably, enter};
-use bfs_host::{Backend, Connectivity, Direction, Graph, Grid, Job, Size};
+use bfs_host::{Backend, Betweenness, Connectivity, Direction, Graph, Grid, Job, Size};
 use numpy::{Element, PyReadonlyArray1};
 use pyo3::prelude::*;
 use std::path::PathBuf;
@@ -79,18 +79,18 @@ impl HostGraph {
         abandonably(py, move |_| Ok(Self(graph.to_undirected()?)))
     }
 
-    /// Whether a GPU is likely to be faster for so many whole searches, or else for the diameter.
-    fn favours_gpu(&self, searches: Option<u64>) -> Result<bool> {
+    /// Whether a GPU is likely to be faster for so many whole searches, or `sweeps` of betweenness,
+    /// or else for the diameter.
+    fn favours_gpu(&self, searches: Option<u32>, sweeps: bool) -> Result<bool> {
         enter()?;
-        let size = Size::Graph(
-            self.0.vertex_count(),
-            self.0.arc_count(),
-            self.0.direction(),
-        );
-        Ok(searches
-            .map_or(Job::Diameter, Job::Searches)
-            .faster_backend(size)
-            == Backend::Gpu)
+        let job = match searches {
+            Some(count) if sweeps => Job::Betweenness(&Betweenness::sample(count, 0)),
+            Some(count) => Job::Searches(count.into()),
+            None => Job::Diameter,
+        };
+        let graph = &self.0;
+        let size = Size::Graph(graph.vertex_count(), graph.arc_count(), graph.direction());
+        Ok(job.faster_backend(size) == Backend::Gpu)
     }
 
     #[getter]

@@ -33,6 +33,7 @@ mod _native {
         limits::Limits,
         networkx::{Walker, have_keys},
         questions::{
+            betweenness::betweenness,
             many::{batch, depth_matrix, neighborhoods},
             pairs::{Paths, absent_edges, all_paths, pair_matrix, pairs},
             single::{depths, device_depths, path, visits},

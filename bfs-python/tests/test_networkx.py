@@ -1,6 +1,7 @@
 """The back end's results and errors, against NetworkX's own."""
 
 import inspect
+import itertools
 import json
 import math
 import os
@@ -12,6 +13,8 @@ import pytest
 from gpubfs._networkx import FUNCTIONS
 
 THEIR_TESTS = [
+    "centrality.tests.test_betweenness_centrality",
+    "centrality.tests.test_betweenness_centrality_subset",
     "centrality.tests.test_closeness_centrality",
     "centrality.tests.test_harmonic_centrality",
     "components.tests.test_connected",
@@ -83,6 +86,13 @@ def calls():
         yield "harmonic_centrality", (nodes,), {"sources": range(9)}
     yield "all_pairs_shortest_path_length", (2,), {}
     yield from ((name, (), {"usebounds": True}) for name in ("diameter", "radius", "center"))
+    for k, normalized in itertools.product((None, 0, 1, 3, 25, 99), (False, True)):
+        options = {"k": k, "normalized": normalized, "seed": 7}
+        yield "edge_betweenness_centrality", (), options
+        yield from (("betweenness_centrality", (), options | {"endpoints": e}) for e in (0, 1))
+    for sources, normalized in itertools.product(([], [2, 0], ["?"]), (False, True)):
+        for name in ("betweenness_centrality_subset", "edge_betweenness_centrality_subset"):
+            yield name, (sources, [*range(25), "a", (1, 2)], normalized), {}
     yield "closeness_centrality", (), {"wf_improved": False}
     yield "shortest_path_length", (), {"method": "other"}
 
@@ -91,7 +101,7 @@ def outcome(name, *args, **kwargs):
     try:
         result = getattr(nx, name)(*args, **kwargs)
         result = list(result) if isinstance(result, Iterator) else result
-    except (nx.NetworkXException, KeyError, TypeError, ValueError) as error:
+    except (nx.NetworkXException, KeyError, TypeError, ValueError, ZeroDivisionError) as error:
         return type(error), str(error)
     return in_order(result)
 
@@ -102,7 +112,9 @@ def in_order(result):
         return {"items": in_order(list(result.items()))}
     if isinstance(result, list | tuple):
         return list(map(in_order, result))
-    return round(result, 9) if isinstance(result, float) else result
+    if isinstance(result, float):
+        return "nan" if math.isnan(result) else round(result + math.pi * 1e-10, 9)
+    return result
 
 
 @pytest.mark.parametrize("graph", list(graphs()), ids=str)
@@ -117,6 +129,7 @@ def test_a_larger_graph():
     graph = nx.gnm_random_graph(500, 1500, seed=1, directed=True)
     for name in (
         "closeness_centrality",
+        "edge_betweenness_centrality",
         "weakly_connected_components",
         "all_pairs_shortest_path_length",
     ):

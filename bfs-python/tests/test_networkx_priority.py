@@ -3,10 +3,12 @@
 import copy
 import gc
 import pickle
+import random
 import weakref
 
 import gpubfs
 import networkx as nx
+import numpy as np
 import pytest
 from gpubfs._networkx import FUNCTIONS, backend, choice
 
@@ -32,6 +34,7 @@ def reached(monkeypatch):
 def eager(monkeypatch, reached):
     """As if single searches had gone on for long enough to repay a conversion."""
     monkeypatch.setattr(choice, "SECONDS_PER_NODE", 0)
+    monkeypatch.setattr(choice, "PAUSE_SECONDS", 0)
     return reached
 
 
@@ -59,6 +62,23 @@ def test_small_graphs_and_local_questions_stay_with_networkx(eager):
     assert nx.descendants_at_distance(graph, 0, 2) == {2}
     assert next(nx.bfs_layers(graph, 0)) == [0]
     assert eager == ["is_connected"]
+
+
+def test_betweenness_draws_their_sources_and_leaves_other_subsets_to_them(reached):
+    graph = nx.connected_watts_strogatz_graph(300, 4, 0.2, seed=1)
+
+    def estimates(rng):
+        found = [nx.betweenness_centrality(graph, k, seed=rng) for k in (20, 2, 300, 30)]
+        found.append(nx.edge_betweenness_centrality(graph, 20, seed=rng))
+        for sources, targets in [(range(20), graph), (range(20), [0, 1]), ([0, 1] * 10, graph)]:
+            found.append(nx.betweenness_centrality_subset(graph, sources, targets))
+        return found
+
+    for make_rng in (random.Random, np.random.default_rng):
+        found = estimates(make_rng(5))
+        with nx.config(backend_priority=[]):
+            assert found == [pytest.approx(each) for each in estimates(make_rng(5))]
+    assert reached.count("betweenness_centrality") == 2 * 3
 
 
 def test_a_graph_that_keeps_changing_is_never_converted(reached):

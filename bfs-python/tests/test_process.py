@@ -28,6 +28,7 @@ def test_threads_share_a_graph(side, device):
     "endless",
     [
         "graph.batch()",
+        "ring.betweenness()",
         "graph.distances([0] * 10**6, 10**6 - 1)",
         "graph.distance_matrix(range(5000), range(995_000, 10**6))",
         "ring.diameter()",

@@ -125,6 +125,40 @@ def test_a_search_from_every_vertex(case, reverse):
     assert rows(case.graph.neighborhoods(reverse=reverse, **case.options)) == expected
 
 
+@pytest.mark.parametrize("normalized", [False, True])
+def test_betweenness(case, normalized):
+    options = case.options | {"max_depth": None, "normalized": normalized}
+    for endpoints in (False, True):
+        expected = nx.betweenness_centrality(case.expected, None, normalized, endpoints=endpoints)
+        table = case.graph.betweenness(endpoints=endpoints, **options)
+        assert table["vertex"].tolist() == case.usable
+        assert dict(rows(table)) == pytest.approx(expected)
+    expected = nx.edge_betweenness_centrality(case.expected, normalized=normalized)
+    order = tuple if case.graph.directed else lambda edge: tuple(sorted(edge))
+    found = {row[:2]: row[2] for row in rows(case.graph.edge_betweenness(**options))}
+    assert found == pytest.approx({order(edge): score for edge, score in expected.items()})
+
+
+def test_shares_and_samples_of_betweenness(case):
+    for ask in (case.graph.betweenness, case.graph.edge_betweenness):
+        whole = ask(**case.options)["betweenness"]
+        shares = [ask(case.usable[at::2], **case.options)["betweenness"] for at in (0, 1)]
+        assert sum(shares) == pytest.approx(whole)
+        assert ask(sample=10**20, **case.options)["betweenness"] == pytest.approx(whole)
+        first, again, other = (ask(sample=20, seed=seed)["betweenness"] for seed in (1, 1, 2))
+        assert first == pytest.approx(again)
+        assert first != pytest.approx(other)
+        for wrong in ({"sample": 0}, {"sample": 1, "seed": -1}, {"sample": 1, "sources": []}):
+            with pytest.raises(ValueError, match=r"sample|seed"):
+                ask(**wrong)
+
+
+def test_betweenness_on_a_grid(device):
+    corridor = gpubfs.from_grid(np.array([[True] * 3, [False] * 3]), device=device)
+    assert rows(corridor.betweenness()) == [([0, 0], 0), ([0, 1], 1), ([0, 2], 0)]
+    assert corridor.edge_betweenness().to_pandas()["target_column"].tolist() == [1, 2]
+
+
 @pytest.mark.parametrize("directed", [False, True])
 def test_components_and_diameter(directed, device):
     sources, targets = [10, 30, 50, 60, 70], [30, 40, 20, 50, 60]

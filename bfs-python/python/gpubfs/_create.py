@@ -1,6 +1,5 @@
 """Graphs from the arrays and objects of other packages, and from generators."""
 
-import operator
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import chain
 from typing import Any
@@ -13,6 +12,7 @@ from gpubfs._dlpack import gpu_of, lent
 from gpubfs._graph import Graph, assemble
 from gpubfs._ids import CellIds, LibraryIds, ObjectIds
 from gpubfs._placement import Placement
+from gpubfs._scope import checked_seed
 
 
 def from_scipy(matrix: Any, *, undirected: bool = False, device: str = "auto") -> Graph:
@@ -113,9 +113,7 @@ def generate(generator: str, *, seed: int = 1, device: str = "auto") -> Graph:
     A seed gives the same graph on every machine. `device` is as for `from_edges`.
     """
     placement = Placement.parse(device)
-    if not 0 <= operator.index(seed) < 2**64:
-        raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
-    return placement.place(_native.HostGraph.generate(generator, seed))
+    return placement.place(_native.HostGraph.generate(generator, checked_seed(seed)))
 
 
 def host_of_lists(

@@ -362,6 +362,61 @@ class Graph:
             depth=depths.astype(np.int32).repeat(level_sizes),
         )
 
+    def betweenness(
+        self,
+        sources: Any = None,
+        *,
+        sample: int | None = None,
+        seed: int = 1,
+        normalized: bool = True,
+        endpoints: bool = False,
+        **options: Unpack[Options],
+    ) -> Table:
+        """How much of all shortest paths runs through each vertex, as NetworkX defines it.
+
+        Parameters
+        ----------
+        sources : ids, optional
+            Give only the share of the paths from these, so that shares add up to the whole.
+        sample, seed : int, optional
+            Estimate the whole from so many random sources.
+        normalized : bool
+            Divide by the number of pairs.
+        endpoints : bool
+            Count a path for its two ends too.
+
+        Returns
+        -------
+        The columns `vertex` and `betweenness`, in the order of `ids`, without what is blocked or
+        avoided.
+        """
+        scope = self._scope(options)
+        starts, vertices = scope.given_or_drawn(sources, sample, seed), scope.some_or_all(None)
+        scores = scope.ask(_native.betweenness, starts, False, bool(endpoints), bool(normalized))[0]
+        return self._table(vertex=self._ids.take(vertices), betweenness=scores[vertices])
+
+    def edge_betweenness(
+        self,
+        sources: Any = None,
+        *,
+        sample: int | None = None,
+        seed: int = 1,
+        normalized: bool = True,
+        **options: Unpack[Options],
+    ) -> Table:
+        """As `betweenness`, for edges.
+
+        Returns
+        -------
+        The columns `source`, `target` and `betweenness`, in the order of `ids`. An undirected edge
+        is there once.
+        """
+        scope = self._scope(options)
+        starts = scope.given_or_drawn(sources, sample, seed)
+        _, ends, scores = scope.ask(_native.betweenness, starts, True, False, bool(normalized))
+        source, target = self._ids.take(ends[0::2]), self._ids.take(ends[1::2])
+        return self._table(source=source, target=target, betweenness=scores)
+
     def components(self) -> Table:
         """The connected components, or the weakly connected ones of a directed graph.
 

@@ -24,6 +24,7 @@ __all__ = [
     "absent_edges",
     "all_paths",
     "batch",
+    "betweenness",
     "components",
     "depth_matrix",
     "depths",
@@ -92,7 +93,7 @@ class HostGraph:
     def from_csr(offsets: NDArray[np.uint64], targets: _U32, undirected: bool) -> HostGraph: ...
     @staticmethod
     def from_grid(size: Sequence[int], cells: NDArray[np.uint8], diagonal: bool) -> HostGraph: ...
-    def favours_gpu(self, searches: int | None) -> bool: ...
+    def favours_gpu(self, searches: int | None, sweeps: bool) -> bool: ...
     def to_undirected(self) -> HostGraph: ...
     @property
     def vertex_count(self) -> int: ...
@@ -166,6 +167,14 @@ def path(graph: Graph, limits: Limits, sources: _U32, targets: _U32) -> _U32 | N
 def batch(
     graph: Graph, limits: Limits, sources: _U32
 ) -> tuple[NDArray[np.uint64], NDArray[np.float64]]: ...
+def betweenness(
+    graph: Graph,
+    limits: Limits,
+    sources: _U32 | tuple[int, int] | None,
+    edges: bool,
+    endpoints: bool,
+    normalized: bool,
+) -> tuple[NDArray[np.float64], _U32, NDArray[np.float64]]: ...
 def neighborhoods(
     graph: Graph, limits: Limits, sources: _U32
 ) -> tuple[tuple[_U32, _U32], _U32]: ...

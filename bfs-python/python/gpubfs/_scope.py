@@ -66,6 +66,18 @@ class Scope:
         vertices = self._ids.all_vertices()
         return vertices[~np.isin(vertices, self.avoided)]
 
+    def given_or_drawn(
+        self, sources: Any, sample: int | None, seed: int
+    ) -> Vertices | tuple[int, int] | None:
+        """Some sources, or the size and the seed of a sample, or None for all."""
+        if sample is None:
+            return None if sources is None else self.some(sources, "sources")
+        if sources is not None:
+            raise ValueError("give sources or a sample, and not both")
+        if operator.index(sample) < 1:
+            raise ValueError(f"sample must be at least 1, not {sample}")
+        return min(sample, _native.MAX_VERTICES), checked_seed(seed)
+
     def ask(self, question: Callable[..., T], *arguments: object) -> T:
         try:
             return question(self._placed, self._limits, *arguments)
@@ -82,6 +94,12 @@ class Scope:
             others = f", which lacks {len(absent)} of avoid_edges" if len(absent) > 1 else ""
             raise KeyError(f"there is no edge from {start!r} to {end!r} in the {kind}{others}")
         return edges.ravel()
+
+
+def checked_seed(seed: int) -> int:
+    if not 0 <= operator.index(seed) < 2**64:
+        raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
+    return seed
 
 
 def _whole_depth(max_depth: int | None) -> int:

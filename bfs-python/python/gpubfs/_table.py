@@ -1,4 +1,4 @@
-"""Results with a row for each vertex or search."""
+"""Results with a row for each vertex, edge or search."""
 
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 #: The columns that hold ids, in whichever table they are.
-ID_COLUMNS: Collection[str] = ("vertex", "parent", "source")
+ID_COLUMNS: Collection[str] = ("vertex", "parent", "source", "target")
 
 
 class Table(dict[str, Array]):

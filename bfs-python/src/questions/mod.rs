@@ -1,5 +1,6 @@
 //! One function for each question. A depth of -1, as an `int32`, is the library's `UNREACHED`.
 
+pub mod betweenness;
 pub mod many;
 pub mod pairs;
 pub mod single;

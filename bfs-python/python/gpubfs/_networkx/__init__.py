@@ -8,11 +8,11 @@ from typing import Any
 import networkx as nx
 
 from gpubfs import _native
-from gpubfs._networkx import measures, searches
+from gpubfs._networkx import betweenness, measures, searches
 from gpubfs._networkx.choice import can_run, parameters, should_run
 from gpubfs._networkx.converted import FUNCTIONS, Faulty, refuse_unreadable
 
-__all__ = ["backend", "measures", "searches"]
+__all__ = ["backend", "betweenness", "measures", "searches"]
 
 
 def _as_it_is(graph: Any, **_options: object) -> Any:
@@ -24,7 +24,7 @@ def _as_dispatched(name: str) -> Callable[..., Any]:
     """The function with NetworkX's signature. `can_run` has vetted the arguments that it lacks."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        theirs, ours = parameters(name)
+        theirs, ours, _ = parameters(name)
         given = dict(zip(theirs, args, strict=False)) | kwargs
         G = given["G"]
         # NetworkX has just put the graph into its own cache, which would be a reference cycle.

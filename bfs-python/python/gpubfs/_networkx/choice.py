@@ -7,6 +7,7 @@ import inspect
 import math
 from collections.abc import Sequence, Sized
 from functools import cache
+from itertools import chain, takewhile
 from time import perf_counter
 from typing import Any
 
@@ -17,34 +18,54 @@ from gpubfs._networkx.converted import FUNCTIONS, cache_key, convert
 
 #: Searches from so many nodes repay a conversion at once.
 FEWEST_SEARCHES = 64
+#: Betweenness repays it from so many, as NetworkX takes several searches' time for each.
+FEWEST_SWEEPS = 4
 #: On fewer nodes, NetworkX has finished one search by the time that it has passed the call on.
 FEWEST_NODES = 2000
 #: A denser graph takes longer to check than NetworkX takes to meet all its nodes.
 MOST_ARCS_PER_NODE = 24
 #: Once single searches of an unchanged graph have gone on for so long, converting adds a tenth.
 SECONDS_PER_NODE = 20e-6
+#: After a search that ends soon, others are declined unseen for so long.
+PAUSE_SECONDS = 500e-6
 
 #: These may end long before a whole search would.
 _LOCAL = {"bfs_layers", "bidirectional_shortest_path", "descendants_at_distance", "has_path"}
-_STARTS = ("source", "target", "n", "u", "v", "nbunch", "sources")
+_COMPONENTS = {
+    name.format(kind)
+    for name in ("is_{}connected", "{}connected_components", "number_{}connected_components")
+    for kind in ("", "weakly_")
+}
+#: The first two parameters of each function that makes one search, unless it is given both or none.
+_SINGLE = {
+    "ancestors": ("source", ""),
+    "descendants": ("source", ""),
+    "node_connected_component": ("n", ""),
+    "shortest_path_length": ("source", "target"),
+    "single_source_shortest_path_length": ("source", "cutoff"),
+    "single_target_shortest_path_length": ("target", "cutoff"),
+}
+#: The parameters by which the others search from fewer than all nodes.
+_STARTS = ("u", "v", "nbunch", "sources")
 
 
 @cache
-def parameters(name: str) -> tuple[dict[str, Any], frozenset[str]]:
-    """NetworkX's in order, with their defaults; and those that we honour."""
-    theirs = inspect.signature(getattr(nx, name)).parameters.values()
-    ours = inspect.signature(FUNCTIONS[name]).parameters
-    return {each.name: each.default for each in theirs}, frozenset(ours)
+def parameters(name: str) -> tuple[dict[str, Any], frozenset[str], int]:
+    """NetworkX's in order, with their defaults; those that we honour; and how many of them lead."""
+    theirs = inspect.signature(getattr(nx, name)).parameters
+    ours = frozenset(inspect.signature(FUNCTIONS[name]).parameters)
+    leading = len(list(takewhile(ours.__contains__, theirs)))
+    return {each.name: each.default for each in theirs.values()}, ours, leading
 
 
 def can_run(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> bool | str:
     """Declines weights, known distances, and whatever a later NetworkX may add."""
-    if len(args) > 1 or kwargs:
-        theirs, ours = parameters(name)
-        for given in (zip(theirs, args, strict=False), kwargs.items()):
-            for key, value in given:
-                if key not in ours and value is not theirs.get(key, theirs):
-                    return f"gpubfs does not take {key}"
+    theirs, ours, leading = parameters(name)
+    if len(args) <= leading and ours.issuperset(kwargs):
+        return True
+    for key, value in chain(zip(theirs, args, strict=False), kwargs.items()):
+        if key not in ours and value is not theirs.get(key, theirs):
+            return f"gpubfs does not take {key}"
     return True
 
 
@@ -53,31 +74,47 @@ def should_run(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> bool:
     if name in _LOCAL:
         return False
     G = args[0] if args else kwargs["G"]
-    if "connected" in name and name != "node_connected_component":
-        return _repays_one_search(G, name, None, None)
-    if name.startswith("single") and (args[2] if args[2:] else kwargs.get("cutoff")) is not None:
+    if name in _COMPONENTS:
+        return _is_due(G) and _repays_one_search(G, None, must_reach=name.startswith("is_"))
+    if name in _SINGLE:
+        one, other = _SINGLE[name]
+        first = args[1] if len(args) > 1 else kwargs.get(one)
+        second = args[2] if len(args) > 2 else kwargs.get(other)
+        if first is None:
+            if second is None:
+                return len(G) >= FEWEST_SEARCHES
+            return _is_due(G) and _repays_one_search(G, second, reverse=True)
+        if second is not None or not _is_due(G):
+            return False
+        return _repays_one_search(G, first, reverse=one == "target" or name == "ancestors")
+    if len(G) < FEWEST_SEARCHES:
         return False
     given = dict(zip(parameters(name)[0], args, strict=False), **kwargs)
-    starts = [key for key in _STARTS if given.get(key) is not None]
-    if starts and given[starts[0]] in G:
-        return len(starts) == 1 and _repays_one_search(G, name, starts[0], given[starts[0]])
-    counts = [len(given[key]) if isinstance(given[key], Sized) else 0 for key in starts]
-    return min([len(G), *counts]) >= FEWEST_SEARCHES
+    starts = [given[key] for key in _STARTS if given.get(key) is not None]
+    if len(starts) == 1 and starts[0] in G:
+        return _is_due(G) and _repays_one_search(G, starts[0])
+    count = min((len(each) if isinstance(each, Sized) else 0 for each in starts), default=len(G))
+    if "betweenness" in name:
+        count = given.get("k") or count
+        return bool(count >= FEWEST_SWEEPS and count * len(G) >= FEWEST_SEARCHES**2)
+    return count >= FEWEST_SEARCHES
 
 
-def _repays_one_search(G: Any, name: str, key: str | None, start: Any) -> bool:
-    """To check a conversion takes a part of a whole search, and to make one a few searches."""
-    nodes = G._node
-    if type(nodes) is not dict or len(nodes) < FEWEST_NODES:
-        return False
-    kept = getattr(G, "__networkx_cache__", None)
-    if kept is None:
+def _is_due(G: Any) -> bool:
+    """Whether single searches of a large graph have gone on for long enough to look at this one."""
+    nodes, kept = G._node, getattr(G, "__networkx_cache__", None)
+    if type(nodes) is not dict or len(nodes) < FEWEST_NODES or kept is None:
         return False
     # NetworkX clears its cache, and so this time, whenever the graph changes.
-    now, count = perf_counter(), len(nodes)
-    if now < kept.setdefault("gpubfs_due", now + SECONDS_PER_NODE * count):
-        return False
-    reverse = key == "target" or name == "ancestors"
+    due = kept.get("gpubfs_due")
+    if due is None:
+        due = kept["gpubfs_due"] = perf_counter() + SECONDS_PER_NODE * len(nodes)
+    return bool(perf_counter() >= due)
+
+
+def _repays_one_search(G: Any, start: Any, reverse: bool = False, must_reach: bool = True) -> bool:
+    """To check a conversion takes a part of a whole search, and to make one a few searches."""
+    kept, count = G.__networkx_cache__, len(G)
     converted = kept.get(cache_key(G, reverse))
     if converted is None:
         kept["gpubfs_due"] = math.inf
@@ -91,6 +128,8 @@ def _repays_one_search(G: Any, name: str, key: str | None, start: Any) -> bool:
         except NotImplementedError:
             return False
         kept["gpubfs_due"] = 0
-    if key is None and not name.startswith("is_"):
-        return True
-    return bool(converted.walker.reaches(converted.vertex_of.get(start, 0), count // 2))
+    vertex = converted.vertex_of.get(start, 0) if start in G else 0
+    if must_reach and not converted.walker.reaches(vertex, count // 2):
+        kept["gpubfs_due"] = perf_counter() + PAUSE_SECONDS
+        return False
+    return True

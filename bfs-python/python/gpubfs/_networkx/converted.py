@@ -74,9 +74,9 @@ class Converted:
         dicts = _dicts(G, adjacency)
         return bool(dicts) and _native.have_keys(dicts, self._lengths, self._keys)
 
-    def graph(self, searches: int | None) -> Graph:
-        """On the engine that finishes so many searches sooner, or else a diameter."""
-        on_gpu = True in self._graphs or self._host.favours_gpu(searches)
+    def graph(self, searches: int | None, sweeps: bool = False) -> Graph:
+        """On the engine that is faster for so many searches or sweeps, or else for a diameter."""
+        on_gpu = True in self._graphs or self._host.favours_gpu(searches, sweeps)
         if on_gpu not in self._graphs:
             self._graphs[on_gpu] = Placement.parse("auto" if on_gpu else "cpu").place(self._host)
         return self._graphs[on_gpu]
