@@ -32,7 +32,6 @@ impl Gpu {
     }
 
     /// The GPU that `accelerator` is.
-    #[cfg(feature = "internals")]
     pub(crate) fn of(accelerator: Option<&dyn Accelerator>) -> Option<&Self> {
         (accelerator? as &dyn std::any::Any).downcast_ref()
     }
