@@ -122,7 +122,7 @@ impl<'a> Betweenness<'a> {
     }
 
     /// The most sources that it has, on a graph of so many vertices.
-    pub(super) fn most_sources(&self, vertices: f64) -> f64 {
+    pub(crate) fn most_sources(&self, vertices: f64) -> f64 {
         let all = match self.sources {
             Sources::All => vertices,
             Sources::Sample { count, .. } => vertices.min(count.into()),

@@ -1,0 +1,112 @@
+//! A short trial on the CPU, for jobs whose cost depends on the graph's shape.
+
+use super::Job;
+use super::costs::Estimate;
+use crate::api::diameter::USUAL_SEARCHES;
+use crate::api::planner::Ends;
+use crate::{Backend, Batch, CancelToken, DeviceGraph, Error, Pairs, Result, Searcher};
+use std::ops::ControlFlow;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+/// Searches can take this many times their estimate on a deep graph, and this share of it where
+/// most sources reach little.
+const SLOWEST_SHAPE: f64 = 3.0;
+const FASTEST_SHAPE: f64 = 1.0 / 16.0;
+
+/// A trial is cut off after this long, which is little beside the driver's start.
+const LONGEST_TRIAL: Duration = Duration::from_millis(35);
+/// A sample runs on fresh memory, and so overstates the whole. It is believed for the CPU once it
+/// takes the first time, and against the CPU once it takes the second.
+const TELLING_TIMES: [Duration; 2] = [Duration::from_millis(3), Duration::from_millis(10)];
+/// A sample that was cut off is taken to need this many times as long as it ran.
+const CUT_OFF_FACTOR: f64 = 1.5;
+
+impl Job<'_> {
+    /// Whether the graph's shape could turn the choice, by more than a trial costs.
+    pub(super) fn is_open(&self, estimate: &Estimate) -> bool {
+        // A pair or a neighbourhood may take next to nothing.
+        let least = match self {
+            Self::Batch(batch) if batch.options.max_depth == u32::MAX => FASTEST_SHAPE,
+            _ => 0.0,
+        };
+        let lead = estimate.gpu_overhead - estimate.cpu_overhead;
+        let range = least * estimate.cpu_work..SLOWEST_SHAPE * estimate.cpu_work;
+        let may_turn = match self {
+            // It can take thousands of times the usual searches.
+            Self::Diameter => estimate.faster_backend() == Backend::Cpu,
+            _ => self.len() > 1 && range.contains(&lead),
+        };
+        may_turn && lead > 3.0 * LONGEST_TRIAL.as_secs_f64()
+    }
+
+    /// Whether the CPU needs less than the GPU's overhead, going by ever larger samples.
+    pub(super) fn ends_within(&self, on_cpu: &DeviceGraph, estimate: &Estimate) -> Result<bool> {
+        let (mut searcher, token) = (Searcher::new(on_cpu)?, CancelToken::new());
+        if let Self::Diameter = self {
+            return closes_quickly(&mut searcher);
+        }
+        let (_in_trial, ended) = mpsc::channel::<()>();
+        let alarm = token.clone();
+        let watch = move || (ended.recv_timeout(LONGEST_TRIAL)).map_err(|_| alarm.cancel());
+        if std::thread::Builder::new().spawn(watch).is_err() {
+            return Ok(false);
+        }
+        // A smaller sample would leave cores idle.
+        let mut count = rayon::current_num_threads().min(self.len());
+        let mut last = estimate.cpu_work;
+        loop {
+            let started = Instant::now();
+            let outcome = self.run_sample(&mut searcher, count, &token);
+            let time = started.elapsed();
+            let whole = time.as_secs_f64() * self.len() as f64 / count as f64;
+            if let Err(Error::Cancelled) = outcome {
+                return Ok(last.max(CUT_OFF_FACTOR * whole) < estimate.gpu_overhead);
+            }
+            outcome?;
+            let is_faster = whole < estimate.gpu_overhead;
+            if count == self.len() || time >= TELLING_TIMES[usize::from(!is_faster)] {
+                return Ok(is_faster);
+            }
+            (last, count) = (whole, self.len().min(4 * count));
+        }
+    }
+
+    /// Runs `count` of the searches or pairs, spread evenly.
+    fn run_sample(&self, searcher: &mut Searcher, count: usize, token: &CancelToken) -> Result<()> {
+        let places = (0..count).map(|index| (2 * index + 1) * self.len() / (2 * count));
+        let of = |all: &[u32]| Vec::from_iter(places.clone().map(|place| all[place]));
+        let go_on = ControlFlow::Continue(());
+        let pairs = match *self {
+            Self::Batch(batch) => {
+                let sample = Batch {
+                    sources: &of(batch.sources),
+                    ..batch.clone()
+                };
+                return searcher.batch(&sample.cancel_with(token), |_| go_on);
+            }
+            Self::Pairs(pairs) => pairs.clone().cancel_with(token),
+            _ => return Ok(()),
+        };
+        let ends = match pairs.ends {
+            Ends::Matrix(sources, targets) if sources.len() <= targets.len() => {
+                Ends::Matrix(&of(sources), targets)
+            }
+            Ends::Matrix(sources, targets) => Ends::Matrix(sources, &of(targets)),
+            ends => Ends::List(&Vec::from_iter(places.clone().map(|place| ends.get(place)))),
+        };
+        searcher.pairs(&Pairs { ends, ..pairs }, |_| go_on)
+    }
+}
+
+/// Whether a diameter's bounds close within the trial's time, or half of the usual searches.
+fn closes_quickly(searcher: &mut Searcher) -> Result<bool> {
+    let started = Instant::now();
+    let known = searcher.diameter(|known| {
+        match started.elapsed() < LONGEST_TRIAL || known.searches() < USUAL_SEARCHES / 2 {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        }
+    })?;
+    Ok(known.lower_bound() == known.upper_bound())
+}
