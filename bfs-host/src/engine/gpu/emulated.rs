@@ -217,7 +217,7 @@ impl Device for Emulator {
         Ok(self.mapping_at(self.take(0, bytes as u64)?))
     }
 
-    unsafe fn free_mapped(&self, mapping: Mapping) {
+    unsafe fn free_mapped(&self, mapping: Mapping, _bytes: usize) {
         self.give_back(0, self.memory.free(mapping.device_address));
     }
 

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::kernels::Kernels;
+use super::spare_stages::SpareStages;
 use super::split::{self, Places, Refusal};
 use super::status::Status;
 use super::{calls, grant, ptx};
@@ -23,6 +24,7 @@ pub struct Card {
     limits: Limits,
     total_bytes: u64,
     granted_multiprocessors: OnceLock<u32>,
+    spare_stages: SpareStages,
     kernels: Kernels,
     context: Context,
 }
@@ -33,6 +35,7 @@ impl Card {
             limits,
             total_bytes,
             granted_multiprocessors: OnceLock::new(),
+            spare_stages: SpareStages::default(),
             kernels,
             context,
         }
@@ -63,8 +66,19 @@ impl Drop for Card {
     fn drop(&mut self) {
         if let Ok(entered) = self.context.enter() {
             self.kernels.unload(&entered);
+            // SAFETY: the spare stages have no other owner, and no work is using them.
+            let _ = unsafe { unlock(self.spare_stages.take_all()) };
         }
     }
+}
+
+/// Frees page-locked memory of the current context, which nothing may be using.
+unsafe fn unlock(mappings: Vec<Mapping>) -> Status {
+    for mapping in mappings {
+        // SAFETY: the caller gives up the mapping.
+        let _ = unsafe { calls::cuMemFreeHost(mapping.host.as_ptr().cast()) };
+    }
+    Status::SUCCESS
 }
 
 /// The driver's pointer for a stream or an event.
@@ -116,6 +130,9 @@ impl Device for Card {
     /// Not `cust`'s `LockedBuffer`, which gives no address for kernels.
     fn allocate_mapped(&self, bytes: usize) -> Result<Mapping> {
         let _entered = self.context.enter()?;
+        if let Some(mapping) = self.spare_stages.take(bytes) {
+            return Ok(mapping);
+        }
         let (mut host, mut device_address) = (null_mut(), 0);
         // SAFETY: the pointer is to a local.
         let status = unsafe { calls::cuMemHostAlloc(&mut host, bytes, CU_MEMHOSTALLOC_DEVICEMAP) };
@@ -136,9 +153,11 @@ impl Device for Card {
         })
     }
 
-    unsafe fn free_mapped(&self, mapping: Mapping) {
-        // SAFETY: the caller gives up the mapping, and no work is using it.
-        self.release_when_idle(|| unsafe { calls::cuMemFreeHost(mapping.host.as_ptr().cast()) });
+    unsafe fn free_mapped(&self, mapping: Mapping, bytes: usize) {
+        self.release_when_idle(|| {
+            // SAFETY: the caller gives up the mapping, and no work is using it or the spare ones.
+            unsafe { unlock(self.spare_stages.put(mapping, bytes)) }
+        });
     }
 
     fn split_granule(&self) -> Option<u64> {

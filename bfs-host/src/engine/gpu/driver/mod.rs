@@ -16,6 +16,7 @@ mod kernels;
 mod loader;
 mod machine_code;
 mod ptx;
+mod spare_stages;
 mod split;
 mod status;
 

@@ -67,7 +67,8 @@ pub trait Device: Debug + Send + Sync {
     unsafe fn free(&self, address: u64);
     /// Uninitialised host memory, aligned to 256 bytes. `bytes` is not zero.
     fn allocate_mapped(&self, bytes: usize) -> Result<Mapping>;
-    unsafe fn free_mapped(&self, mapping: Mapping);
+    /// `bytes` is the size that was asked for.
+    unsafe fn free_mapped(&self, mapping: Mapping, bytes: usize);
     /// What both parts of a [`Split`] are multiples of, or `None` if the system cannot make one.
     fn split_granule(&self) -> Option<u64>;
     /// Uninitialised memory. Both sizes are positive multiples of the granule.

@@ -93,7 +93,9 @@ impl Drop for SplitBuffer {
         // SAFETY: this buffer owns the memory, and freeing waits for work in flight.
         unsafe {
             match self.split.near_bytes {
-                0 => self.device.free_mapped(self.split.far),
+                0 => self
+                    .device
+                    .free_mapped(self.split.far, self.split.far_bytes as usize),
                 _ => self.device.free_split(self.split),
             }
         }

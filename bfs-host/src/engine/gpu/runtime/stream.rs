@@ -114,7 +114,10 @@ impl<T: Pod> Mapped<T> {
 impl<T> Drop for Mapped<T> {
     fn drop(&mut self) {
         // SAFETY: this value owns the mapping, and freeing waits for work in flight.
-        unsafe { self.device.free_mapped(self.mapping) }
+        unsafe {
+            self.device
+                .free_mapped(self.mapping, (self.len * size_of::<T>()).max(1))
+        }
     }
 }
 

@@ -89,7 +89,7 @@ impl<'a> Uploader<'a> {
     pub fn new(stream: &'a Stream, bytes: u64) -> Result<Self> {
         let bytes = (bytes as usize).max(1).next_multiple_of(8);
         let stage_bytes = (bytes / MIN_CHUNKS).clamp(STAGE_BYTES.0, STAGE_BYTES.1);
-        let stage_bytes = stage_bytes.next_power_of_two().min(bytes);
+        let stage_bytes = bytes.min(1 << stage_bytes.ilog2());
         let count = bytes.div_ceil(stage_bytes).min(STAGE_COUNT);
         let stages = (0..count).map(|_| Stage::new(stream, stage_bytes));
         Ok(Self {
