@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::sparse::Table;
@@ -33,9 +34,13 @@ impl<'a> Piece<'a> {
     }
 
     fn bounds(&self) -> [i128; 2] {
+        #[multiversion(targets("x86_64+avx2"))]
         fn of<T: Copy + Ord + Into<i128>>(ids: &[T]) -> [i128; 2] {
-            let widen = |[low, high]: [T; 2], &id: &T| [low.min(id), high.max(id)];
-            ids.iter().fold([ids[0]; 2], widen).map(T::into)
+            let (mut low, mut high) = (ids[0], ids[0]);
+            for &id in ids {
+                (low, high) = (low.min(id), high.max(id));
+            }
+            [low.into(), high.into()]
         }
         match self.column() {
             Column::I32(ids) => of(ids),
@@ -86,12 +91,9 @@ pub(super) fn number(mut pieces: Vec<Piece>) -> Result<Option<Ids>> {
     let mut distinct = if span <= (rows * MAX_SPAN_PER_ROW).min(MAX_VERTICES.into()).into() {
         let bitmap = Bitmap::of(&pieces, lowest, span as u32)?;
         let is_full = i128::from(bitmap.len) == span;
-        write_vertices(&mut pieces, lowest, |keys, vertices| {
-            let rows = vertices.iter_mut().zip(keys);
-            match is_full {
-                true => rows.for_each(|(vertex, &key)| *vertex = key as u32),
-                false => rows.for_each(|(vertex, &key)| *vertex = bitmap.rank(key)),
-            }
+        write_vertices(&mut pieces, lowest, |keys, vertices| match is_full {
+            true => (vertices.iter_mut().zip(keys)).for_each(|(to, &key)| *to = key as u32),
+            false => write_ranks(&bitmap, keys, vertices),
         });
         if is_full && !is_signed {
             return Ok(Some(Ids::consecutive(lowest, bitmap.len)));
@@ -156,12 +158,6 @@ impl Bitmap {
         Ok(Self { words, before, len })
     }
 
-    #[inline]
-    fn rank(&self, key: u64) -> u32 {
-        let word = key as usize / 64;
-        self.before[word] + (self.words[word] & ((1 << (key % 64)) - 1)).count_ones()
-    }
-
     fn keys(self) -> Result<Vec<u64>> {
         let mut keys = host_memory::with_capacity(self.len as usize)?;
         for (first, mut word) in (0..).step_by(64).zip(self.words) {
@@ -171,5 +167,15 @@ impl Bitmap {
             }
         }
         Ok(keys)
+    }
+}
+
+/// Counting bits takes one instruction, which the baseline x86-64 lacks.
+#[multiversion(targets("x86_64+popcnt+bmi2"))]
+fn write_ranks(bitmap: &Bitmap, keys: &[u64], ranks: &mut [u32]) {
+    let (words, before) = (&bitmap.words[..], &bitmap.before[..]);
+    for (rank, &key) in ranks.iter_mut().zip(keys) {
+        let word = key as usize / 64;
+        *rank = before[word] + (words[word] & ((1 << (key % 64)) - 1)).count_ones();
     }
 }
