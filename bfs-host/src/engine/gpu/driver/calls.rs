@@ -45,6 +45,10 @@ macro_rules! functions {
             use super::*;
 
             $(
+                // If a shared library exported it, other code could take it for the driver's own.
+                #[cfg(target_os = "linux")]
+                std::arch::global_asm!(concat!(".hidden ", stringify!($name)));
+
                 #[unsafe(no_mangle)]
                 unsafe extern "C" fn $name($($argument: $type),*) -> Status {
                     static SYMBOL: Symbol<unsafe extern "C" fn($($type),*) -> Status> =
