@@ -56,7 +56,7 @@ fn the_version_1_fixtures_of_the_other_kinds_are_read() {
     assert_eq!(cells.ids().vertex("2,1").unwrap(), 5);
 }
 
-/// A directed ring of several blocks with 8-byte offsets, put together as docs/gbfs.md says.
+/// A directed ring of several blocks with 8-byte offsets, put together as docs/internals/gbfs.md says.
 #[test]
 fn a_version_1_file_from_another_writer_is_read() {
     let (count, first_id) = (10_001_u64, 500_u64);
@@ -110,7 +110,7 @@ fn a_newer_version_says_to_upgrade() {
     assert_refused(&Reader::new(), newer, &["version 2", "upgrade"]);
 }
 
-/// The fixture with one byte changed, and its checksums made right as docs/gbfs.md says.
+/// The fixture with one byte changed, and its checksums made right as docs/internals/gbfs.md says.
 fn forged(at: usize, byte: u8) -> Vec<u8> {
     let mut file = VERSION_1.to_vec();
     file[at] = byte;

@@ -1,4 +1,4 @@
-//! `.gbfs`: a graph with its ids, laid out to be mapped. docs/gbfs.md is its specification.
+//! `.gbfs`: a graph with its ids, laid out to be mapped. docs/internals/gbfs.md is its specification.
 
 mod header;
 #[cfg(feature = "internals")]
