@@ -64,13 +64,21 @@ impl BlockEdges {
             (Id::Unsigned(from), Id::Unsigned(to)) if (from | to) >> 32 == 0 => {
                 self.small.push([from as u32, to as u32]);
             }
-            _ => self.push_in_order(from, to),
+            _ => self.push_other(from, to),
         }
     }
 
-    /// Slower for small integers, which are not set apart from the other edges.
+    /// As [`Self::push`], but small integers are set apart only until there is another edge.
     #[inline(always)]
     pub fn push_in_order(&mut self, from: Id, to: Id) {
+        match self.others.is_empty() {
+            true => self.push(from, to),
+            false => self.push_other(from, to),
+        }
+    }
+
+    #[inline(always)]
+    fn push_other(&mut self, from: Id, to: Id) {
         (self.others).extend([from, to].map(|id| Key::new(id, &mut self.text)));
     }
 
@@ -87,10 +95,9 @@ impl BlockEdges {
 /// Edges whose ids are waiting for their vertex numbers.
 #[derive(Default)]
 pub(in crate::io) struct PendingEdges {
-    /// Between ids.
-    small: Chunks,
-    /// Between provisional numbers.
-    interned: Chunks,
+    chunks: Chunks,
+    /// For each chunk, whether it is between ids, and not between provisional numbers.
+    are_ids: Vec<bool>,
     count: u64,
 }
 
@@ -100,8 +107,8 @@ impl PendingEdges {
     }
 
     pub fn append(&mut self, other: Self) -> Parsed<()> {
-        self.small.extend(other.small);
-        self.interned.extend(other.interned);
+        self.chunks.extend(other.chunks);
+        self.are_ids.extend(other.are_ids);
         self.count += other.count;
         Ok(check_arc_count(self.count)?)
     }
@@ -124,21 +131,20 @@ impl Numbering {
     }
 
     pub fn admit(&self, block: BlockEdges) -> Parsed<PendingEdges> {
-        let mut pending = PendingEdges {
-            count: (block.small.len() + block.numbered.len() + block.others.len() / 2) as u64,
-            ..PendingEdges::default()
-        };
-        if !block.small.is_empty() {
-            pending.small.push(host_memory::copied(&block.small)?);
-        }
-        if !block.numbered.is_empty() {
-            pending.interned.push(host_memory::copied(&block.numbered)?);
-        }
-        if !block.others.is_empty() {
-            let mut edges = host_memory::zeroed(block.others.len() / 2)?;
+        let mut others = host_memory::zeroed(block.others.len() / 2)?;
+        if !others.is_empty() {
             let id_at = |at: usize| block.others[at].id(&block.text);
-            self.interner.intern(id_at, edges.as_flattened_mut())?;
-            pending.interned.push(edges);
+            self.interner.intern(id_at, others.as_flattened_mut())?;
+        }
+        let mut pending = PendingEdges::default();
+        let small = host_memory::copied(&block.small)?;
+        let numbered = host_memory::copied(&block.numbered)?;
+        for (chunk, are_ids) in [(small, true), (numbered, false), (others, false)] {
+            if !chunk.is_empty() {
+                pending.count += chunk.len() as u64;
+                pending.chunks.push(chunk);
+                pending.are_ids.push(are_ids);
+            }
         }
         Ok(pending)
     }
@@ -148,26 +154,22 @@ impl Numbering {
     }
 
     pub fn finish(self, edges: PendingEdges) -> Parsed<(Ids, Chunks)> {
-        let PendingEdges {
-            mut small,
-            mut interned,
-            ..
-        } = edges;
+        let mut chunks = edges.chunks;
         if self.interner.is_empty() {
-            let ids = number_in_place(small.iter_mut().map(|chunk| chunk.as_flattened_mut()))?;
-            return Ok((ids, small));
+            let ids = number_in_place(chunks.iter_mut().map(|chunk| chunk.as_flattened_mut()))?;
+            return Ok((ids, chunks));
         }
-        small.par_iter_mut().try_for_each(|chunk| {
+        let small = (chunks.par_iter_mut().zip(edges.are_ids)).filter(|(_, are_ids)| *are_ids);
+        small.try_for_each(|(chunk, _)| {
             let ids = chunk.as_flattened().to_vec();
             (self.interner).intern(|at| Id::Unsigned(ids[at].into()), chunk.as_flattened_mut())
         })?;
-        interned.append(&mut small);
         let (ids, vertices) = self.interner.into_sorted()?;
-        interned.par_iter_mut().for_each(|chunk| {
+        chunks.par_iter_mut().for_each(|chunk| {
             for end in chunk.as_flattened_mut() {
                 *end = vertices[*end as usize];
             }
         });
-        Ok((ids, interned))
+        Ok((ids, chunks))
     }
 }
