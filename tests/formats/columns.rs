@@ -139,6 +139,36 @@ fn columns_unlike_the_later_ones_are_refused() {
 }
 
 #[test]
+fn row_numbers_and_years_are_no_ends_though_they_equal_ids() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (rows, ids) in [(6, 6), (40, 30), (300, 200), (300, 100_000)] {
+        let mut edges: Vec<_> = (0..rows)
+            .map(|at| [at % ids / 2, random.u32(..ids)])
+            .collect();
+        for _ in ["sorted", "shuffled"] {
+            let numbered = (edges.iter().zip(1..)).map(|([u, v], row)| format!("{row},{u},{v}\n"));
+            let text = format!("Zeile,Von,Nach\n{}", String::from_iter(numbered));
+            assert_refused(&Reader::new(), text, &["--columns"]);
+            random.shuffle(&mut edges);
+        }
+    }
+    let dated = (1800..2100).map(|id| format!("{},{id},{}\n", 1990 + id * 7 % 11, id + 1));
+    assert_refused(&Reader::new(), String::from_iter(dated), &["--columns"]);
+}
+
+#[test]
+fn a_column_that_is_known_for_weights_is_no_rival() {
+    let rows = "1 7 8\n2 9 7\n3 8 9\n";
+    assert_refused(&Reader::new(), rows, &["--columns"]);
+    assert_surely(&named("g.wel"), rows, "1>7 2>9 3>8");
+    assert_surely(
+        &Reader::new(),
+        format!("buyer seller cost\n{rows}"),
+        "1>7 2>9 3>8",
+    );
+}
+
+#[test]
 fn a_direction_column_holds_row_by_row() {
     for (name, one_way, two_way) in [
         ("Type", "Directed", "UNDIRECTED"),
@@ -158,6 +188,7 @@ fn a_direction_column_holds_row_by_row() {
             assert_eq!(undirected.graph().direction(), Direction::Undirected);
         }
     }
+    assert_settled("from,to,direction\n1,2,reverse\n", &["line 2"], "1>2");
     assert_surely(
         &Reader::new(),
         "1 -> 2\n3 <- 2\n3 -- 4\n",

@@ -17,7 +17,7 @@ pub(super) use values::{Kind, Values};
 
 use super::fault::{Fault, Parsed, Quoted, listed};
 use super::load::Load;
-use super::{Remedy, WarningKind};
+use super::{Format, Remedy, WarningKind};
 use crate::Ids;
 
 /// How many rows decide the columns.
@@ -67,6 +67,7 @@ impl Outline<'_> {
         }
         let ends = match &options.columns {
             Some(choice) => choice.resolve(self.names, self.width)?,
+            None if load.format == Format::Wel && self.names.is_empty() => [0, 1],
             None => self.ends_by_default()?,
         };
         if options.columns.is_none() && ends != [0, 1] && !load.is_list() {
@@ -180,20 +181,33 @@ impl Outline<'_> {
         if let Some(other) = &self.set_apart {
             return Some(format!("{other} may be an end too"));
         }
-        let third = *self.candidates.get(2)?;
+        let mut later = self
+            .candidates
+            .get(2..)
+            .filter(|later| !later.is_empty())?
+            .to_vec();
         if let Some(&column) = (ends.iter()).find(|&&end| names::is_attribute(self.name(end))) {
             let name = Quoted(self.name(column));
             return Some(format!("{name} is more often something about an edge"));
         }
+        later.retain(|&column| !names::is_attribute(self.name(column)));
+        let third = *later.first()?;
         let [first, second, next] = [ends[0], ends[1], third].map(self.values);
         let may_shift = second.kind() == next.kind();
-        if names::may_number_rows(self.name(ends[0])) && first.are_distinct() && may_shift
-            || first.count_rows() && may_shift && second.likeness(&next) >= first.likeness(&second)
-        {
+        // The sources of a path count its rows too, and so may those of a tree with a few weights.
+        let likeness = first.likeness(&second);
+        let is_path = second.are_distinct() && likeness >= first.likeness(&next).max(0.5);
+        let are_sources = is_path && !next.count_rows()
+            || (next.are_labels_beside(&second) || !next.are_many())
+                && likeness > second.likeness(&next);
+        let may_number = names::may_number_rows(self.name(ends[0])) && first.are_distinct();
+        if may_shift && (may_number || first.count_rows() && !are_sources) {
             return Some("the first may only number the rows".into());
         }
         let kinds = [first.kind()?, second.kind()?];
-        let share_ids = first.overlap(&second);
+        // A year or a size may equal a few ids by chance.
+        let is_chance = !first.is_sorted() && 8.0 * likeness < second.likeness(&next);
+        let share_ids = first.overlap(&second) && !is_chance;
         if !share_ids && (kinds[0] != kinds[1] || kinds[0] == Kind::Fractions) {
             let [first, second] = kinds.map(Kind::name);
             return Some(format!("they hold {first} and {second}"));
@@ -211,8 +225,7 @@ impl Outline<'_> {
             && !next.are_labels_beside(&second);
         let is_like_an_end = !share_ids
             && (is_relation || pairs_with_either || is_a_name && next.are_many())
-            || (!share_ids || are_labels == [true; 2])
-                && self.candidates.get(3).is_some_and(pairs_with)
+            || (!share_ids || are_labels == [true; 2]) && later.get(1).is_some_and(pairs_with)
             || first.is_out_of_scale_with([&second, &next])
             || second.is_out_of_scale_with([&first, &next]);
         is_like_an_end.then(|| format!("{} looks more like an end", self.describe(third)))

@@ -75,6 +75,11 @@ impl Values {
         self.distinct.len() == self.in_order.len()
     }
 
+    /// Whether they ascend, if they are integers.
+    pub fn is_sorted(&self) -> bool {
+        self.in_order.is_sorted_by_key(|value| unsigned(value))
+    }
+
     /// Whether each is one more than the last.
     pub fn count_rows(&self) -> bool {
         let follows = |pair: &[Vec<u8>]| {
@@ -112,7 +117,7 @@ impl Values {
             let numbers = column.in_order.iter().map(|value| unsigned(value));
             let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
             // The first values of a sorted column say nothing of its range.
-            let highest = numbers.iter().max().filter(|_| !numbers.is_sorted())?;
+            let highest = numbers.iter().max().filter(|_| !column.is_sorted())?;
             highest.checked_ilog2()
         };
         let [Some(own), Some(a), Some(b)] = [self, pair[0], pair[1]].map(bits) else {
