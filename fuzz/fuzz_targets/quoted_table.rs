@@ -7,7 +7,8 @@ use bfs_host::io::Reader;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let separator = [',', ';', '\t', '|'][input.len() % 4];
-    let is_padding = |c: char| c.is_whitespace() || "\u{feff}\u{200b}\u{2060}\x1a".contains(c);
+    let is_padding =
+        |c: char| c.is_whitespace() || matches!(c, '\x1a' | '\u{200b}'..='\u{2060}' | '\u{feff}');
     let ids = input.split('~').map(|id| id.trim_matches(is_padding));
     // Many control characters make a file binary, and `source` could repeat the header.
     let is_usable = |id: &&str| {
@@ -33,6 +34,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     }
 
     let dataset = Reader::new()
+        .header(true)
         .exact_ids()
         .ragged()
         .read(text.as_bytes())

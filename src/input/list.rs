@@ -59,7 +59,9 @@ impl<'a> ListFile<'a> {
                     "; --list-encoding names the list's encoding, if it is not the graph's"
                 }
                 2 if may_be_header => "; a header must name its columns source and target",
-                1 if may_be_header => "; a header must name the column vertex",
+                1 if may_be_header && missing.line == Some(1) => {
+                    "; a header must name the column vertex"
+                }
                 _ => "",
             };
             let cause = ids.vertex(id).err().map(|cause| cause.to_string());

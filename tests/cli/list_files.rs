@@ -21,6 +21,7 @@ fn every_form_of_a_table_gives_the_same_sources() {
         &gzip.finish().unwrap(),
         b"# chosen\nid\n7\n\"Doe, Jo\"\n\n#go\n 7 ",
         b"\xef\xbb\xbfNode;\r\n7;\r\nDoe, Jo;\r\n#go;\r\n7;\r\n",
+        b"sep=;\nvertex\n7\nDoe, Jo\n#go\n7\n",
         b"rank,vertex\n1,7\n2,\"Doe, Jo\"\n3,#go\n4,7\n",
         b",0\n0,7\n1,\"Doe, Jo\"\n2,#go\n3,7\n",
         b"\"\",\"x\"\n\"1\",\"7\"\n\"2\",\"Doe, Jo\"\n\"3\",\"#go\"\n\"4\",\"7\"\n",
@@ -100,6 +101,11 @@ fn what_may_be_an_id_is_never_dropped() {
     ] {
         from(&shell, graph, list).fails(1, cause);
     }
+    let titled = from(&shell, "chain:3", "Depots\n\nvertex\n2\n");
+    assert_eq!(titled.json()["sources"], json!(["2"]));
+    assert!(titled.stderr.contains("line 1: \"Depots\" is skipped"));
+    let series = from(&shell, "chain:3", ",0\n0,2\n1,1\n").json();
+    assert_eq!(series["sources"], json!(["2", "1"]));
     let floats = from(&shell, "chain:3", "Knoten\n2.0\n1\n").json();
     assert_eq!(floats["sources"], json!(["2", "1"]));
 }

@@ -81,6 +81,14 @@ fn no_pair_is_taken_for_a_header_or_a_count() {
 }
 
 #[test]
+fn our_own_header_is_one_though_its_names_are_ids() {
+    let shell = Shell::new();
+    shell.write("flow.csv", "from,to\nsource,a\na,target\n");
+    let rows = "source,target,depth\nsource,target,2\nsource,a,1\n";
+    assert_eq!(pairs(&shell, "flow.csv", rows).text(), rows);
+}
+
+#[test]
 fn cells_may_be_quoted_or_set_apart_by_another_separator() {
     let shell = Shell::new();
     for contents in ["\"0,0\",\"3,2\"", "0,0 3,2", "0,0;3,2", "0, 0\t3, 2"] {

@@ -123,6 +123,7 @@ fn text_ids_are_read_below_any_preamble() {
             "Ann Bo\nBo Cy\nCy Zoë\n",
             "Ann Bo\nBo Cy\nCy Zoe\u{308}\nCy Zoë\n",
             "from\tto\tnote\nAnn\tBo\tkin\nBo\tCy\nCy\tZoë\t\n",
+            "\u{202a}Ann\u{202c},Bo\u{200e}\nBo,\u{3000}Cy\nCy\u{200d},Zoë\n",
             "From,To\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
             "node1\tnode2\nAnn\tBo\nBo\tCy\nCy\tZoë\n",
             "#source,target\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
@@ -330,6 +331,8 @@ fn a_row_that_does_not_fit_is_refused_wherever_it_is() {
         ("from;to;km\na;b;1\nb c;2\n", "line 3", "a>b b c>2"),
         ("a b\nb old c\nc a\n", "line 2", "a>b b>old c>a"),
         ("1 2 3 4\n2 3\n3 1 4\n", "line 2", "1>2 2>3 3>1"),
+        ("from to\na b\n(1 Zeile)\n", "line 3", "(1>Zeile) a>b"),
+        ("from,to\na,b\nc,d\nSumme,2\n", "line 4", "Summe>2 a>b c>d"),
         ("from to\na b\n(1 row)\n", "line 3", "(1>row) a>b"),
         (
             "from;to;km\n1;2;5\nTOTAL;1;5\n;;\n",

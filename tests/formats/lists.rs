@@ -38,3 +38,11 @@ fn sif_has_a_relation_before_its_targets() {
     assert_surely(&reader, "source\tmetaedge\ttarget\na\tpp\tb\n", "a>b");
     assert_refused(&reader, "a pp b\nb pp\n", &["line 2", "target"]);
 }
+
+#[test]
+fn a_missing_neighbour_never_becomes_a_hub() {
+    let (reader, padded) = (named("g.adjlist"), "1,2,3\n2,3,nan\n3,nan,nan\n");
+    assert_refused(&reader, padded, &["line 2", "--skip-incomplete"]);
+    assert_surely(&reader.skip_incomplete(), padded, "1>2 1>3 2>3");
+    assert_surely(&named("g.sif").exact_ids(), "ZA pp NA\n", "ZA>NA");
+}

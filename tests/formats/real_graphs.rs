@@ -132,7 +132,7 @@ fn each_odd_file_gets_its_documented_reading_or_error() {
         ("negative-vertex-id.csv", Ok((3, ""))),
         ("out.moreno_crime_crime", Ok((829 + 551, "bipartite"))),
         ("gap-4.graph", Err("line 3: expected the vertex's size")),
-        ("bremen_dist.gr.gz", Err("--format snap --columns 2,3")),
+        ("bremen_dist.gr.gz", Err("--columns 2,3")),
         ("ca-GrQc-truncated.txt.gz", Err("ends early")),
     ];
     assert_eq!(fs::read_dir(path("odd")).unwrap().count(), outcomes.len());

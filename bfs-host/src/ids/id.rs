@@ -90,7 +90,8 @@ fn unsigned(digits: &[u8]) -> Option<u64> {
 
 /// `name` in Unicode's composed form, without zero-width spaces at its ends.
 pub(crate) fn canonical(name: &str) -> Cow<'_, str> {
-    match name.trim_matches(['\u{200b}', '\u{2060}', '\u{feff}']) {
+    let has_no_width = |c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}');
+    match name.trim_matches(has_no_width) {
         trimmed if is_nfc(trimmed) => trimmed.into(),
         trimmed => trimmed.nfc().collect(),
     }

@@ -64,6 +64,22 @@ impl<'a> Lines<'a> {
         self.taken += 1;
     }
 
+    /// Steps over the lines that hold only spaces and tabs, and returns whether there were any.
+    #[inline]
+    pub fn pass_blanks(&mut self) -> bool {
+        let (before, mut rest) = (self.taken, self.rest);
+        loop {
+            match rest {
+                [b' ' | b'\t', more @ ..] => rest = more,
+                [b'\n' | b'\r', ..] => {
+                    rest = &rest[line_end_length(rest)..];
+                    (self.rest, self.taken) = (rest, self.taken + 1);
+                }
+                _ => return self.taken > before,
+            }
+        }
+    }
+
     /// Steps over `length` bytes that may hold line endings, and the ending after them.
     pub fn pass_several(&mut self, length: usize) {
         let left = self.rest.len() - length;

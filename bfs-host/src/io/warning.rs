@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::fault::{Fault, Quoted};
+use super::fault::Quoted;
 use super::remedy::{Advice, Remedy, spell_advice};
 
 /// What a warning is about. All but [`Note`](Self::Note) mean that the file bends its format in a
@@ -112,10 +112,6 @@ impl Sightings {
             self.first_text = later.first_text;
         }
         self.count += later.count;
-    }
-
-    pub fn fault(&self, what: &str) -> Option<Fault> {
-        (self.count > 0).then(|| Fault::at(self.first_line, format!("{} {what}", self.first_text)))
     }
 
     /// Warns of rows that are skipped, if there are any.

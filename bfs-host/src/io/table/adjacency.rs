@@ -9,8 +9,7 @@ use crate::io::columns;
 use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::ids::{Gatherer, Id, Numbering, PendingEdges};
 use crate::io::load::Load;
-use crate::io::options::Options;
-use crate::io::rows::{Claims, IdRows, Tally};
+use crate::io::rows::{Claims, IdRows, IdRule, Tally};
 use crate::io::source::Source;
 use crate::io::text::{Blocks, Lines, trim, unsigned};
 use crate::io::{Format, Remedy};
@@ -54,7 +53,8 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
         separator: sample.separator,
         has_relation: load.format == Format::Sif,
         has_colon: rows.iter().all(|row| row.field(0).ends_with(b":")),
-        options,
+        has_comments: options.comments != Some(false),
+        rule: IdRule::new(load, false),
     };
     let skipped = match has_header {
         true => first_line,
@@ -63,15 +63,19 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     while blocks.lines_done() < skipped && blocks.next_line()?.is_some() {}
 
     let (numbering, mut edges) = (Numbering::default(), PendingEdges::default());
+    let mut tally = Tally::default();
     blocks.parse(
         |lines| lists.read_block(lines, &numbering),
-        |more, _| edges.append(more),
+        |(more, incomplete), _| {
+            tally.incomplete += incomplete;
+            edges.append(more)
+        },
     )?;
     if edges.count() == 0 {
         return Err(Fault::new("the file holds no vertices"));
     }
     let numbered = numbering.finish(edges)?;
-    Ok(IdRows::new(numbered, Tally::default(), claims))
+    Ok(IdRows::new(numbered, tally, claims))
 }
 
 /// Lists such as `1<tab>2,3,4`, which have two separators.
@@ -101,53 +105,55 @@ struct Lists<'a> {
     has_relation: bool,
     /// Whether a colon follows the first id, as in `1: 2 3`.
     has_colon: bool,
-    options: &'a Options,
+    has_comments: bool,
+    rule: IdRule<'a>,
 }
 
 impl Lists<'_> {
-    fn read_block(&self, lines: &mut Lines, numbering: &Numbering) -> Parsed<PendingEdges> {
+    /// Returns the edges, and how many were skipped for a missing id.
+    fn read_block(&self, lines: &mut Lines, numbering: &Numbering) -> Parsed<(PendingEdges, u64)> {
         let (mut splitter, mut edges) = (Splitter::new(self.separator), Gatherer::new(numbering));
-        while let Some(line) = lines.next() {
-            if !(self.has_comments() && begins_like_comment(trim(line))) {
+        let mut incomplete = 0;
+        while let (_, Some(line)) = (lines.pass_blanks(), lines.next()) {
+            if !(self.has_comments && begins_like_comment(trim(line))) {
                 (splitter.split(line).map_err(Fault::from))
-                    .and_then(|_| self.read_row(&splitter, &mut edges))
+                    .and_then(|_| self.read_row(&splitter, &mut edges, &mut incomplete))
                     .map_err(|fault| fault.on_line(lines.number()))?;
             }
         }
-        edges.finish()
+        Ok((edges.finish()?, incomplete))
     }
 
-    fn has_comments(&self) -> bool {
-        self.options.comments != Some(false)
-    }
-
-    fn read_row(&self, row: &Splitter, edges: &mut Gatherer) -> Parsed<()> {
+    fn read_row(&self, row: &Splitter, edges: &mut Gatherer, incomplete: &mut u64) -> Parsed<()> {
         let mut fields = (row.fields().filter(|field| !field.is_empty()))
-            .take_while(|field| !(self.has_comments() && *field == b"#"))
+            .take_while(|field| !(self.has_comments && *field == b"#"))
             .peekable();
-        let Some(vertex) = fields.next() else {
+        if fields.next().is_none() {
             return Ok(());
-        };
-        let vertex = vertex
-            .strip_suffix(b":")
-            .filter(|_| self.has_colon)
-            .unwrap_or(vertex);
-        if row.field(0).is_empty() || vertex.is_empty() {
-            return Err(Fault::new("expected an id in column 1"));
         }
         if self.has_relation && fields.next().is_some() && fields.peek().is_none() {
             return Err(Fault::expected("a target after the relation", None)
                 .advise(Remedy::Format(Some(Format::Snap)), "reads rows of two ids"));
         }
+        let mut id = |field| match self.rule.is_missing(field) {
+            true => (self.rule.allow_missing(field, String::new))
+                .map(|()| *incomplete += 1)
+                .and(Ok(None)),
+            false => self.rule.id(field).map(Some),
+        };
+        let bare = row.field(0).strip_suffix(b":").filter(|_| self.has_colon);
+        let Some(from) = id(bare.unwrap_or(row.field(0)))? else {
+            return Ok(());
+        };
         // A self-loop gives the vertex a number, and no edge.
-        let targets = [vertex].into_iter().chain(fields);
-        let mut targets = targets.map(|target| self.options.checked_id(target));
-        match self.options.checked_id(vertex)? {
-            from @ Id::Text(_) => {
+        let targets = fields.filter_map(|field| id(field).transpose());
+        let mut targets = [Ok(from)].into_iter().chain(targets);
+        match from {
+            Id::Text(_) => {
                 let from = edges.number(from)?;
                 targets.try_for_each(|to| edges.push_numbered([from, edges.number(to?)?]))
             }
-            from => targets.try_for_each(|to| edges.push(from, to?)),
+            _ => targets.try_for_each(|to| edges.push(from, to?)),
         }
     }
 }

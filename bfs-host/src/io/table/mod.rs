@@ -13,13 +13,13 @@ mod rows;
 mod sample;
 mod shapes;
 
+use super::Format;
 use super::fault::Parsed;
 use super::ids::{BlockEdges, Id, Numbering, PendingEdges};
 use super::load::Load;
 use super::rows::{Claims, IdRows};
 use super::source::Source;
 use super::text::Blocks;
-use super::{Format, Remedy};
 use comments::{Declarations, Mark};
 use fields::Separator;
 use first_row::FirstRow;
@@ -32,15 +32,17 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let mut blocks = Blocks::new(source);
     let text = blocks.look_ahead(sample::is_enough)?;
     let mut sample = Sample::take(text, options.format, load.suggested, load.known());
-    let Preamble { header, last_line } = match load.known().filter(|_| load.is_single()) {
+    let preamble = match load.known().filter(|_| load.is_single()) {
         Some(known) => {
             if !preamble::has_columns(&sample, known, options.header) {
-                sample = Sample::of_lines(text);
+                sample = sample.in_lines(text);
             }
             Preamble::of_list(&sample, known, options.header)
         }
         None => Preamble::find(&sample, load)?,
     };
+    preamble.warn_of_titles(&sample, &mut load.warnings);
+    let Preamble { header, last_line } = preamble;
     let data = sample.plain_below(last_line);
     let layout = Layout::infer(&sample, header, &data, load)?;
     load.refuse_warnings()?;
@@ -83,12 +85,11 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     if !options.partial && !is_list {
         declared.refuse_fewer_edges(count)?;
     }
-    let footer = (notes.footer).fault("looks like a count or a total, and not an edge; delete it");
-    if let Some(fault) = footer.filter(|_| !options.exact_ids && !is_list) {
-        return Err(fault.advise(Remedy::ExactIds, "reads it as an edge"));
-    }
     (notes.repeated_headers).warn("repeats the header, and is skipped", &mut load.warnings);
     let table = IdRows::new(numbering.finish(edges)?, notes.tally, claims);
+    if let Some((line, [from, to])) = notes.last_row.filter(|_| !options.exact_ids && !is_list) {
+        shapes::refuse_footer([&from, &to], &table.ids).map_err(|fault| fault.on_line(line))?;
+    }
     if let Some(row) = first_row {
         row.settle(&table, count, &mut load.warnings)?;
     }

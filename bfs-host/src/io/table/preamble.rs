@@ -9,7 +9,7 @@ use crate::io::columns::{self, Kind};
 use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::load::Load;
 use crate::io::text::{is_missing, is_number, unsigned};
-use crate::io::warning::Sightings;
+use crate::io::warning::{Sightings, Warnings};
 use crate::{IdType, Ids};
 
 /// What stands above the data.
@@ -20,10 +20,11 @@ pub(super) struct Preamble<'s> {
 }
 
 impl<'s> Preamble<'s> {
-    pub fn find(sample: &'s Sample<'s>, load: &mut Load) -> Parsed<Self> {
+    pub fn find(sample: &'s Sample<'s>, load: &Load) -> Parsed<Self> {
         let (options, plain) = (load.options, sample.plain());
-        let is_pair = |row: &&Row| row.is_pair_of(load.known()) && !row.is_our_header();
-        let stated = (options.header).or(plain.first().is_some_and(is_pair).then_some(false));
+        let is_evident = |row: &&&Row| row.is_our_header() || row.is_pair_of(load.known());
+        let evident = (plain.first().filter(is_evident)).map(|row| row.is_our_header());
+        let stated = options.header.or(evident);
         let last_pair = plain.iter().rposition(|row| row.pair().is_some());
         let titles = (0..last_pair.unwrap_or(0).min(MAX_PREAMBLE_ROWS))
             .take_while(|&index| is_title(sample, plain[index], &plain[index + 1..], stated))
@@ -57,37 +58,49 @@ impl<'s> Preamble<'s> {
         };
         let above = [rule, header, titles.checked_sub(1).map(|last| plain[last])];
         let last_line = (above.iter().flatten().map(|row| row.last_line)).fold(comments, u64::max);
-
-        let is_header = |row: &Row| header.is_some_and(|header| header.line == row.line);
-        let mut skipped = Sightings::default();
-        (plain.iter().take_while(|row| row.line <= last_line))
-            .filter(|row| !is_header(row))
-            .for_each(|row| skipped.record(row.line, row.text));
-        let outcome = "is skipped as a title or a count above the data";
-        let warning = skipped.warn(outcome, &mut load.warnings);
-        if let Some(warning) = warning.filter(|_| plain[0].pair().is_some() && !is_header(plain[0]))
-        {
-            warning.advise(Remedy::Header(false), "reads it as an edge");
-        }
         Ok(Self { header, last_line })
     }
 
-    /// The header of a list of single ids, which a row of the `known` ids never is.
+    /// The header of a list of single ids. It stands above every row of the `known` ids.
     pub fn of_list(sample: &'s Sample<'s>, known: &Ids, stated: Option<bool>) -> Self {
         let plain = sample.plain();
-        let is_header = |row: &&Row| {
+        let is_listed = |row: &Row| known.has(row.text) || row.filled().any(|id| known.has(id));
+        let mut top = (plain.iter().take(MAX_PREAMBLE_ROWS)).take_while(|row| !is_listed(row));
+        let named = top.find(|row| row.filled().any(columns::names_vertices));
+        let is_header = |row: &&&Row| {
             let is_word = String::from_utf8_lossy(row.field(0)).starts_with(char::is_alphabetic);
-            let is_unnamed = row.width > 1 && row.field(0).is_empty();
-            let looks_so = row.filled().any(columns::names_vertices)
-                || is_word && plain.len() > 1 && known.id_type() != IdType::Text
-                || is_above_numbers(row, &plain[1..]);
-            let is_listed = known.has(row.text) || row.filled().any(|id| known.has(id));
-            let is_row = is_listed || !is_unnamed && is_missing(row.field(0));
-            stated.unwrap_or(row.is_our_header() || (is_unnamed || looks_so) && !is_row)
+            let is_above_ids = is_word && plain.len() > 1 && known.id_type() != IdType::Text;
+            let looks_so = match row.field(0) {
+                // pandas writes `,0` above a series that has no name.
+                [] => row.width > 1 && (row.text == b",0" || !is_listed(row)),
+                name => {
+                    !is_missing(name)
+                        && (is_above_ids || is_above_numbers(row, &plain[1..]))
+                        && !is_listed(row)
+                }
+            };
+            stated.unwrap_or(looks_so)
         };
-        let header = plain.first().copied().filter(is_header);
+        let header = match plain.first() {
+            _ if stated == Some(false) => None,
+            Some(first) if first.is_our_header() => Some(*first),
+            first => named.or(first.filter(is_header)).copied(),
+        };
         let last_line = header.map_or(sample.directive_lines, |row| row.last_line);
         Self { header, last_line }
+    }
+
+    pub fn warn_of_titles(&self, sample: &Sample, warnings: &mut Warnings) {
+        let is_header = |row: &Row| self.header.is_some_and(|header| header.line == row.line);
+        let (plain, mut titles) = (sample.plain(), Sightings::default());
+        (plain.iter().take_while(|row| row.line <= self.last_line))
+            .filter(|row| !is_header(row))
+            .for_each(|row| titles.record(row.line, row.text));
+        let warning = titles.warn("is skipped as a title or a count above the data", warnings);
+        let may_be_edge = |_: &_| plain[0].pair().is_some() && !is_header(plain[0]);
+        if let Some(warning) = warning.filter(may_be_edge) {
+            warning.advise(Remedy::Header(false), "reads it as an edge");
+        }
     }
 }
 

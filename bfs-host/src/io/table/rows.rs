@@ -3,7 +3,6 @@
 use super::comments::{CommentRule, Mark};
 use super::fields::{Separator, Splitter, without_remark};
 use super::layout::{ANY_WIDTH, Layout};
-use super::shapes::is_labelled_count;
 use crate::io::Remedy;
 use crate::io::columns::Leads;
 use crate::io::fault::{Fault, Parsed, Quoted};
@@ -17,8 +16,8 @@ use crate::io::warning::Sightings;
 pub(super) struct Notes {
     pub tally: Tally,
     pub repeated_headers: Sightings,
-    /// The last row, if it looks like a count or a total.
-    pub footer: Sightings,
+    /// The line and the ends of the last row, unless those are plain integers.
+    pub last_row: Option<(u64, [Vec<u8>; 2])>,
 }
 
 /// `push` adds each arc to its block.
@@ -42,8 +41,7 @@ pub(super) fn read(
             notes.tally.append(later.tally, lines_before);
             (notes.repeated_headers).append(later.repeated_headers, lines_before);
             if more.count() > 0 {
-                notes.footer = Sightings::default();
-                notes.footer.append(later.footer, lines_before);
+                notes.last_row = (later.last_row).map(|(line, ends)| (lines_before + line, ends));
             }
             edges.append(more)
         },
@@ -63,7 +61,7 @@ fn read_block(
         notes: Notes::default(),
     };
     let is_simple = layout.columns.ends == [0, 1];
-    while let rest @ [first, ..] = lines.rest() {
+    while let rest @ [_, ..] = lines.rest() {
         let number = lines.number() + 1;
         let common = is_simple.then(|| integer_row(rest, layout)).flatten();
         let outcome = match (common, direction) {
@@ -77,10 +75,7 @@ fn read_block(
                 (direction.leads(trim(value)))
                     .and_then(|leads| rows.notes.tally.arcs(ids, leads, &mut each))
             }
-            _ if matches!(first, b'\n' | b'\r') => {
-                lines.pass(0);
-                continue;
-            }
+            _ if lines.pass_blanks() => continue,
             _ => rows.read_any(lines, &mut each),
         };
         outcome.map_err(|fault| fault.on_line(number))?;
@@ -159,12 +154,12 @@ impl Rows<'_> {
         let is_name = |id: &[u8]| id == b"NA" && !rule.among_numbers && row.quotes_each(line, id);
         if let Some(side) = (0..2).find(|&at| rule.is_missing(ends[at]) && !is_name(ends[at])) {
             self.notes.tally.incomplete += 1;
-            let place = || {
-                let (column, separator) = (columns[side] + 1, layout.separator.name());
-                format!(
-                    " in column {column} of {}, split at {separator}",
-                    Quoted(line)
-                )
+            let place = || match layout.separator {
+                Separator::LINE => String::new(),
+                separator => {
+                    let (column, line, name) = (columns[side] + 1, Quoted(line), separator.name());
+                    format!(" in column {column} of {line}, split at {name}")
+                }
             };
             return (rule.allow_missing(ends[side], place)).map_err(|f| layout.or_lists(f));
         }
@@ -178,8 +173,8 @@ impl Rows<'_> {
             return Ok(());
         }
         let is_blank = |byte: &u8| *byte <= b' ' || layout.separator.matches(*byte);
-        if lines.rest().iter().all(is_blank) && is_labelled_count(ends) {
-            self.notes.footer.record(number, line);
+        if lines.rest().iter().all(is_blank) {
+            self.notes.last_row = Some((number, ends.map(<[u8]>::to_vec)));
         }
         let mut ids = [rule.id(ends[0])?, rule.id(ends[1])?];
         for (id, column) in ids.iter_mut().zip(columns) {

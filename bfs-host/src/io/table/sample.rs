@@ -4,7 +4,7 @@ use super::comments::Mark;
 use super::fields::{Separator, Splitter};
 use crate::Ids;
 use crate::io::columns::{self, SAMPLE_ROWS, Values};
-use crate::io::text::{Lines, is_number, line_length, trim, unsigned};
+use crate::io::text::{Lines, is_number, line_length, unsigned};
 use crate::io::{Format, is_result_header};
 
 /// How many of the rows may be titles, counts and headers.
@@ -109,9 +109,13 @@ pub(super) struct Sample<'a> {
 
 /// Whether `text` holds a whole sample.
 pub(super) fn is_enough(text: &[u8]) -> bool {
-    let counts =
-        |line: &&[u8]| !trim(line).is_empty() && Mark::of(line, Separator::Spaces) != Mark::Spaced;
-    Lines::new(text).filter(counts).nth(SAMPLE_ROWS).is_some()
+    let mut lines = Lines::new(text);
+    let filled = std::iter::from_fn(|| {
+        lines.pass_blanks();
+        lines.next()
+    });
+    let mut rows = filled.filter(|line| Mark::of(line, Separator::Spaces) != Mark::Spaced);
+    rows.nth(SAMPLE_ROWS).is_some()
 }
 
 impl<'a> Sample<'a> {
@@ -151,21 +155,25 @@ impl<'a> Sample<'a> {
         best.unwrap_or_else(|| split(S::Spaces))
     }
 
-    /// Each line is one field.
-    pub fn of_lines(text: &'a [u8]) -> Self {
-        Self::split(Lines::new(text), Separator::LINE)
+    /// The same `text`, with each line as one field.
+    pub fn in_lines(&self, text: &'a [u8]) -> Self {
+        let mut lines = Lines::new(text);
+        lines
+            .by_ref()
+            .take(self.directive_lines as usize)
+            .for_each(drop);
+        Self::split(lines, Separator::LINE)
     }
 
     fn split(mut lines: Lines<'a>, separator: Separator) -> Self {
         let (mut splitter, directive_lines) = (Splitter::new(separator), lines.number());
         let (mut rows, mut commented_header, mut is_above_data) = (Vec::new(), None, true);
         while !lines.rest().is_empty() && rows.len() < SAMPLE_ROWS {
-            let (rest, line) = (lines.rest(), lines.number() + 1);
-            let text = &rest[..line_length(rest)];
-            if text.is_empty() {
-                lines.pass(0);
+            if lines.pass_blanks() {
                 continue;
             }
+            let (rest, line) = (lines.rest(), lines.number() + 1);
+            let text = &rest[..line_length(rest)];
             let mark = Mark::of(text, separator);
             // Bad quoting is reported when the rows are read. Till then, the row has no fields.
             let record = if mark == Mark::None { rest } else { text };

@@ -1,8 +1,9 @@
-//! Refuses first rows that look like something other than an edge list.
+//! Refuses rows that look like something other than an edge list.
 
 use super::fields::Separator;
 use super::sample::{Row, Sample, values};
-use crate::io::fault::{Fault, Parsed};
+use crate::Ids;
+use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::rows::IdRule;
 use crate::io::text::{is_number, unsigned};
 use crate::io::{Format, Remedy};
@@ -79,6 +80,19 @@ pub(super) fn refuse_split_ids(rows: &[&Row]) -> Parsed<()> {
     };
     let cause = "a bracket opens in one field and closes in another";
     Err(Fault::at(row.line, cause).hint("put such ids in quotes, or separate them by tabs"))
+}
+
+/// A last row with such a label, or whose target is the only number among many names.
+pub(super) fn refuse_footer(ends: [&[u8]; 2], ids: &Ids) -> Parsed<()> {
+    let names = || ids.texts().filter(|id| !is_number(id)).count() as u64;
+    let is_only_number = || names() + 1 == u64::from(ids.len()) && ids.len() > 5;
+    if !(is_labelled_count(ends) || is_number(ends[1]) && is_only_number()) {
+        return Ok(());
+    }
+    let [from, to] = ends.map(Quoted);
+    let cause =
+        format!("{from} and {to} look like a count or a total, and not an edge; delete the row");
+    Err(Fault::new(cause).advise(Remedy::ExactIds, "reads it as an edge"))
 }
 
 /// `Edges: 4`, `(4 rows)`, `Total,4` and the like.

@@ -58,7 +58,15 @@ impl<'a> Blocks<'a> {
 
     /// The lines that come next, without taking them: blocks are added until they are `enough`.
     pub fn look_ahead(&mut self, enough: impl Fn(&[u8]) -> bool) -> Parsed<&[u8]> {
-        while self.current.len() < MAX_LINE_BYTES && !enough(&self.current[self.position..]) {
+        // Asked only when the text has doubled, as a file may be all blank lines.
+        let mut asked_at = 0;
+        while self.current.len() < MAX_LINE_BYTES {
+            if self.current.len() >= 2 * asked_at {
+                if enough(&self.current[self.position..]) {
+                    break;
+                }
+                asked_at = self.current.len();
+            }
             let block = self.next_block().map_err(|fault| {
                 let ahead = Lines::new(&self.current[self.position..]).count();
                 fault.after_lines(self.lines_done + ahead as u64)

@@ -8,7 +8,7 @@ pub(in crate::io) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | 0x0b | 0x0c | 0x1a)
 }
 
-/// Strips padding: spaces, no-break and zero-width spaces, and byte-order marks.
+/// Strips padding: spaces of any width, none included, and marks of direction and byte order.
 #[inline]
 pub(in crate::io) fn trim(mut text: &[u8]) -> &[u8] {
     if let [b'!'..=b'~', .., b'!'..=b'~'] = text {
@@ -20,7 +20,9 @@ pub(in crate::io) fn trim(mut text: &[u8]) -> &[u8] {
             [rest @ .., last] if is_space(*last) => rest,
             [0xc2, 0xa0, rest @ ..] | [rest @ .., 0xc2, 0xa0] => rest,
             [0xef, 0xbb, 0xbf, rest @ ..] | [rest @ .., 0xef, 0xbb, 0xbf] => rest,
-            [0xe2, 0x80, 0x8b, rest @ ..] | [rest @ .., 0xe2, 0x80, 0x8b] => rest,
+            [0xe2, 0x80, 0x80..=0x8f | 0xaa..=0xaf, rest @ ..]
+            | [rest @ .., 0xe2, 0x80, 0x80..=0x8f | 0xaa..=0xaf] => rest,
+            [0xe3, 0x80, 0x80, rest @ ..] | [rest @ .., 0xe3, 0x80, 0x80] => rest,
             [0xe2, 0x81, 0xa0, rest @ ..] | [rest @ .., 0xe2, 0x81, 0xa0] => rest,
             _ => return text,
         };
