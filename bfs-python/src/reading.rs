@@ -28,7 +28,7 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     pub fn reader(self) -> Result<Reader> {
-        let switches: [(bool, fn(Reader) -> Reader); _] = [
+        let switches: [(_, fn(_) -> _); _] = [
             (self.undirected, Reader::undirected),
             (self.directed, Reader::directed),
             (self.numeric_ids, Reader::numeric_ids),
@@ -38,7 +38,7 @@ impl ReadOptions {
             (self.ragged, Reader::ragged),
             (self.partial, Reader::partial),
             (self.strict, Reader::strict),
-            (self.diagonal, |reader| {
+            (self.diagonal, |reader: Reader| {
                 reader.connectivity(Connectivity::All)
             }),
         ];

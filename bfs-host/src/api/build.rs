@@ -51,7 +51,8 @@ impl Engine {
             BuiltIds::OnDevice(ids) => (OnceLock::new(), Some(ids)),
         };
         let id_type = on_host.get().map_or(id_type, Ids::id_type);
-        let ids = Arc::new((on_host, Mutex::new(on_device)));
+        let on_device = Mutex::new(on_device);
+        let ids = Arc::new(Places { on_host, on_device });
         Ok(Built {
             graph,
             id_type,
@@ -148,8 +149,14 @@ fn typed(ids: &[u64], column: DeviceColumn) -> Column<'_> {
 pub struct Built {
     graph: DeviceGraph,
     id_type: IdType,
-    /// Exactly one is present, but for a moment under the lock.
-    ids: Arc<(OnceLock<Ids>, Mutex<Option<Box<dyn DeviceIds>>>)>,
+    ids: Arc<Places>,
+}
+
+/// Exactly one has the ids, but for a moment under the lock.
+#[derive(Debug)]
+struct Places {
+    on_host: OnceLock<Ids>,
+    on_device: Mutex<Option<Box<dyn DeviceIds>>>,
 }
 
 impl Built {
@@ -169,7 +176,7 @@ impl Built {
     ///
     /// If host memory runs out, or the driver fails.
     pub fn ids(&self) -> Result<&Ids> {
-        let (on_host, on_device) = &*self.ids;
+        let Places { on_host, on_device } = &*self.ids;
         if on_host.get().is_none() {
             let mut on_device = on_device.lock().unwrap_or_else(PoisonError::into_inner);
             if let Some(ids) = on_device.as_deref() {
@@ -187,7 +194,7 @@ impl Built {
     ///
     /// If the driver fails.
     pub fn vertex_of_integer(&self, id: impl Into<i128>) -> Result<Option<u32>> {
-        let (id, (on_host, on_device)) = (id.into(), &*self.ids);
+        let (id, Places { on_host, on_device }) = (id.into(), &*self.ids);
         let on_device = on_device.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(ids) = on_device.as_deref() else {
             return Ok(on_host.wait().vertex_of_integer(id));

@@ -110,11 +110,11 @@ impl<'a> Column<'a> {
 
     /// Checks the offsets, and cuts the column into pieces of up to `rows` rows, each with its
     /// share of `vertices`.
-    pub(super) fn pieces<'v>(
+    pub(super) fn pieces(
         self,
         rows: usize,
-        mut vertices: &'v mut [u32],
-    ) -> Result<Vec<(Self, &'v mut [u32])>> {
+        mut vertices: &mut [u32],
+    ) -> Result<Vec<(Self, &mut [u32])>> {
         let mut pieces = Vec::new();
         match self {
             Self::Text { offsets, bytes } => check_offsets(offsets, bytes)?,

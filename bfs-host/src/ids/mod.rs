@@ -66,6 +66,7 @@ pub(crate) enum Scheme {
     },
     Table(IdTable),
     /// `x,y`, or `x,y,z` on a grid of several layers.
+    #[cfg_attr(not(feature = "formats"), allow(dead_code))]
     Cells(Grid),
 }
 
@@ -104,6 +105,7 @@ impl Ids {
         Self::new(Scheme::Table(table))
     }
 
+    #[cfg(feature = "formats")]
     pub(crate) fn cells(grid: Grid) -> Self {
         Self::new(Scheme::Cells(grid))
     }

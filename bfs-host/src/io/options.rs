@@ -97,6 +97,7 @@ impl Options {
     }
 
     /// The id that `text` spells, which must be UTF-8.
+    #[cfg_attr(not(feature = "graphml"), allow(dead_code))]
     #[inline]
     pub fn checked_id<'t>(&self, text: &'t [u8]) -> Parsed<Id<'t>> {
         match Id::spelt(text) {

@@ -71,7 +71,7 @@ fn drawn<T>(len: u64, distinct: u64, id: impl Fn(u64) -> T) -> [Vec<T>; 2] {
 
 fn ids_of_every_spread_and_type_are_numbered_in_order(stream: &Stream) {
     let extreme = |n: u64| [0, 1, u64::MAX, u64::MAX - 1, 1 << 63, (1 << 63) - 1][n as usize % 6];
-    let spreads: [(u64, u64, &dyn Fn(u64) -> u64); 10] = [
+    let spreads: [(_, _, &dyn Fn(u64) -> u64); 10] = [
         (0, 1, &|n| n),
         (900, 1, &|_| 7),
         (900, 40, &|n| n + 1000),
