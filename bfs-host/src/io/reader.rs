@@ -128,7 +128,7 @@ impl Reader {
         self
     }
 
-    /// Makes an error of every warning that is not a [`WarningKind::Note`].
+    /// Makes an error of every warning that is not a [note](super::WarningKind::Note).
     pub fn strict(mut self) -> Self {
         self.options.strict = true;
         self

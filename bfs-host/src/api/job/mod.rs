@@ -38,13 +38,13 @@ pub enum Job<'a> {
     ShortSearches(u64),
     /// A whole search from each vertex.
     EveryVertex,
-    /// [`Searcher::diameter`].
+    /// [`Searcher::diameter`](crate::Searcher::diameter).
     Diameter,
-    /// [`Searcher::batch`].
+    /// [`Searcher::batch`](crate::Searcher::batch).
     Batch(&'a Batch<'a>),
-    /// [`Searcher::pairs`].
+    /// [`Searcher::pairs`](crate::Searcher::pairs).
     Pairs(&'a Pairs<'a>),
-    /// [`Searcher::betweenness`].
+    /// [`Searcher::betweenness`](crate::Searcher::betweenness).
     Betweenness(&'a Betweenness<'a>),
 }
 
