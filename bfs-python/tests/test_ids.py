@@ -51,6 +51,13 @@ def test_scattered_integers_are_numbered_in_ascending_order(count, bits, cluster
     np.testing.assert_array_equal(graph.distances(sources, targets), sources != targets)
 
 
+def test_the_columns_of_a_large_matrix(device):
+    ids = np.arange(600_000)
+    edges = np.stack([ids // 1000, ids], axis=1)
+    graph = gpubfs.from_edges(edges[:, 0], edges[:, 1], device=device)
+    np.testing.assert_array_equal(graph.depths(0), np.digitize(ids, [1, 1000]))
+
+
 def test_a_table_spans_a_whole_small_type():
     ids = np.arange(-128, 128).astype(np.int8)[::-1]
     assert chain(ids).search(127)["vertex"].tolist() == ids.tolist()

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal, NoReturn, TypeAlias
 
 import numpy as np
@@ -20,6 +22,8 @@ Chunk: TypeAlias = Array | tuple[Array, Array] | ArrowText
 
 #: So many Python objects stay in the cache while they are checked or encoded.
 _SLICE_ROWS = 8192
+#: Integers that do not lie as the library takes them are copied so many at a time.
+_COPIED_ROWS, _COPYING_THREADS = 1 << 19, 8
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,12 @@ class Column:
         if self.is_text:
             return [_encoded(rows.tolist()) for rows in _slices(values)]
         dtype = f"{values.dtype.kind}{max(4, values.itemsize)}"
-        return [np.require(values, dtype, ["C_CONTIGUOUS", "ALIGNED"])]
+        packed = partial(np.require, dtype=dtype, requirements=["C_CONTIGUOUS", "ALIGNED"])
+        if len(values) <= _COPIED_ROWS or (values.flags.c_contiguous and values.dtype == dtype):
+            return [packed(values)]
+        # As for a column of a matrix. One core would take longer to copy it than a GPU to build.
+        with ThreadPoolExecutor(_COPYING_THREADS) as threads:
+            return list(threads.map(packed, _slices(values, _COPIED_ROWS)))
 
     def typed_like(self, model: "Column") -> "Column":
         """With the type of `model`, if that can hold these ids."""
@@ -140,8 +149,8 @@ def _as_numpy(pl: Any, data: Any, name: str) -> Array:
     raise TypeError(f"{name} must be an array of ids, not {type(data).__name__}")
 
 
-def _slices(rows: Any) -> Iterator[Any]:
-    return (rows[start : start + _SLICE_ROWS] for start in range(0, len(rows), _SLICE_ROWS))
+def _slices(rows: Array, size: int = _SLICE_ROWS) -> Iterator[Array]:
+    return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
 def _encoded(rows: list[str]) -> Chunk:
