@@ -92,7 +92,7 @@ def main() -> None:
     parser.add_argument("--edges", type=int, nargs="+", default=[10**7, 10**8])
     parser.add_argument("--ids", nargs="+", choices=[*kinds, "text"], default=[*kinds, "text"])
     parser.add_argument("--places", nargs="+", choices=PLACES, default=list(PLACES))
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, help="by default 7, or 3 past 10 million edges")
     options, cupy = parser.parse_args(), None
     if options.places != ["cpu"]:
         cupy = __import__("cupy")
@@ -101,7 +101,8 @@ def main() -> None:
     for count in options.edges:
         for kind in options.ids:
             if kind != "text" or count == min(options.edges):
-                compare(kind, count, options.places, options.repeats, cupy)
+                repeats = options.repeats or (7 if count <= 10**7 else 3)
+                compare(kind, count, options.places, repeats, cupy)
 
 
 if __name__ == "__main__":

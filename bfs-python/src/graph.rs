@@ -12,6 +12,8 @@ use pyo3::prelude::*;
 
 /// Searches over fewer vertices and arcs than this, in all, end within milliseconds.
 const BRIEF_WORK: u64 = 1 << 20;
+/// On a GPU, one search of so many vertices usually ends sooner than a thread would start.
+const BRIEF_GPU_VERTICES: u32 = 1 << 22;
 
 #[pyclass(frozen, module = "gpubfs._native")]
 pub struct Graph {
@@ -46,9 +48,11 @@ impl Graph {
     ) -> Result<T> {
         let run = |token: &CancelToken| self.searchers.with(|searcher| work(searcher, token));
         let size = u64::from(self.vertex_count()) + self.arc_count();
-        match size.saturating_mul(searches as u64) {
-            ..BRIEF_WORK => briefly(py, || run(&CancelToken::new())),
-            _ => cancellably(py, run),
+        let is_brief = size.saturating_mul(searches as u64) < BRIEF_WORK
+            || (searches == 1 && self.gpu.is_some() && self.vertex_count() <= BRIEF_GPU_VERTICES);
+        match is_brief {
+            true => briefly(py, || run(&CancelToken::new())),
+            false => cancellably(py, run),
         }
     }
 }

@@ -7,25 +7,46 @@ use crate::graph::Graph;
 use crate::limits::{Limits, limited};
 use crate::running::briefly;
 use bfs_host::{CancelToken, Pair, Query, Searcher, UNREACHED, Visit};
+use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use std::iter::repeat_n;
 
+/// Up to this length, NumPy's allocator has memory at hand that needs neither paging in nor
+/// clearing. Longer arrays are always new, and the library pages those in faster.
+const RECYCLED_LEN: u32 = 1 << 22;
+
 /// The depth, and on request the parent, of every vertex.
 #[pyfunction]
-pub fn depths(
-    py: Python<'_>,
+pub fn depths<'py>(
+    py: Python<'py>,
     graph: &Graph,
     limits: &Limits,
     sources: Vertices<'_>,
     parents: bool,
-) -> Result<(Array, Option<Array>)> {
-    let sources = sources.as_slice()?;
-    graph.ask(py, 1, |searcher, token| {
+) -> Result<(Bound<'py, PyArray1<u32>>, Option<Array>)> {
+    let (sources, len) = (sources.as_slice()?, graph.vertex_count());
+    // SAFETY: the array is returned only once the search has written all of it.
+    let recycled = (len <= RECYCLED_LEN).then(|| unsafe { PyArray1::new(py, len as usize, false) });
+    let mut lent = recycled.as_ref().map(PyArrayMethods::readwrite);
+    let room = lent
+        .as_mut()
+        .map(|array| array.as_slice_mut())
+        .transpose()?;
+    let (depths, parents) = graph.ask(py, 1, |searcher, token| {
         let query = limited!(Query::new(sources), limits, token);
         let search = searcher.search(&if parents { query.parents() } else { query })?;
         let parents = parents.then(|| search.parents()).transpose()?;
-        Ok((Array(search.depths()?), parents.map(Array)))
-    })
+        let depths = match room {
+            Some(room) => search.depths_into(room).map(|()| Vec::new())?,
+            None => search.depths()?,
+        };
+        Ok((depths, parents.map(Array)))
+    })?;
+    drop(lent);
+    Ok((
+        recycled.unwrap_or_else(|| PyArray1::from_vec(py, depths)),
+        parents,
+    ))
 }
 
 /// The same, as arrays of that shape on the GPU. It runs on the calling thread, with no delay.
