@@ -12,7 +12,7 @@ use fastrand::Rng;
 /// Each method and each of its variants, whatever the graph.
 const TUNINGS: &[&str] = &[
     // In lanes, with many hubs and many launches, and then with narrow groups.
-    "betweenness_mean_depth=1000,betweenness_chunk_shift=2,batch_launch_arcs=1000,betweenness_groups=1",
+    "betweenness_mean_depth=1000,betweenness_chunk_shift=2,batch_launch_arcs=1000,betweenness_rows=1",
     "betweenness_mean_depth=1000,batch_megabytes=0,betweenness_chunk_shift=5,wide_offsets=1",
     // In blocks: with heads and a pause at every level, and in teams that clear their stamps.
     "betweenness_mean_depth=0,betweenness_lane_arcs=1000,batch_launch_arcs=1",
@@ -22,6 +22,7 @@ const TUNINGS: &[&str] = &[
 on_every_engine!(
     values_are_networkxs,
     hard_shapes,
+    trees_and_what_hangs_from_a_core,
     random_questions,
     occupancy_grids,
     repeated_arcs_count_once,
@@ -142,6 +143,26 @@ fn hard_shapes(rig: &Rig) {
             }
         }
     }
+}
+
+/// A GPU folds these away, and counts their scores.
+fn trees_and_what_hangs_from_a_core(rig: &Rig) {
+    let rigs = tunings(rig);
+    for seed in 0..rig.size([15, 30, 100]) {
+        let mut rng = Rng::with_seed(seed.into());
+        let count = rng.u32(2..rig.size([30, 300, 3000]));
+        let mut edges = Vec::from_iter((1..count).map(|vertex| (rng.u32(..vertex), vertex)));
+        edges.swap_remove(rng.usize(..edges.len()));
+        edges.extend((0..rng.u32(0..4)).map(|_| (rng.u32(..count), rng.u32(..count))));
+        let graph = Graph::from_edges(count, edges, Direction::Undirected).unwrap();
+        let mut subject = crate::rig::for_seed(&rigs, seed).load(&format!("seed {seed}"), graph);
+        check(&mut subject, &Betweenness::exact());
+        let question = Betweenness::sample(count / 3 + 1, 1).edges();
+        check(&mut subject, &question);
+        check(&mut subject, &question.avoid(&[0]));
+    }
+    let mut star = rig.load("star", Shape::star(5).graph(Direction::Undirected));
+    check(&mut star, &Betweenness::exact().edges().avoid(&[0]));
 }
 
 fn check_random(subject: &mut Subject, rng: &mut Rng, most_sources: u32) {
@@ -344,7 +365,7 @@ fn a_small_card(rig: &Rig) {
             .unwrap()
             .peak_bytes();
         let question = Betweenness::sample(20, 1);
-        for spare in [70_000, 16_000] {
+        for spare in [80_000, 24_000] {
             check(
                 &mut rig.with_memory_limit(needed + spare).generate(generator),
                 &question,

@@ -62,9 +62,10 @@ pub fn validate_betweenness(
         .skip(part as usize)
         .step_by(parts.max(1) as usize)
         .collect();
-    let shares = ours.par_chunks(ours.len().div_ceil(rayon::current_num_threads()).max(1));
-    let shares = shares.map(|sources| brandes(lists, sources, question));
-    let shares = shares.collect::<Result<Vec<_>>>()?;
+    let parts = ours.par_chunks(ours.len().div_ceil(rayon::current_num_threads()).max(1));
+    let shares = parts.map(|sources| brandes(lists, sources, question));
+    let share = shares.try_reduce_with(|sum, share| Ok(sum.plus(share)));
+    let share = share.unwrap_or_else(|| brandes(lists, &[], question))?;
 
     // A sample stands for all the sources that could have been in a pair.
     let is_directed = graph.direction() == Direction::Directed;
@@ -82,10 +83,7 @@ pub fn validate_betweenness(
         }
     };
     let of_vertex = |vertex: u32| {
-        let sum = shares
-            .iter()
-            .map(|share| share.vertices[vertex as usize])
-            .sum();
+        let sum = share.vertices[vertex as usize];
         match question.endpoints {
             true => scaled(sum, vertices, all.len()),
             false => scaled(
@@ -98,11 +96,7 @@ pub fn validate_betweenness(
     let of_arc = |from: u32, to: u32| {
         let index =
             lists.offsets[from as usize] + lists.of(from).partition_point(|&other| other < to);
-        scaled(
-            shares.iter().map(|share| share.arcs[index]).sum(),
-            vertices,
-            all.len(),
-        )
+        scaled(share.arcs[index], vertices, all.len())
     };
     let of_edge = |[from, to]: [u32; 2]| match (is_directed, options.reverse) {
         (true, false) => of_arc(from, to),
@@ -125,14 +119,16 @@ pub fn validate_betweenness(
     for (vertex, &found) in (0..).zip(scores.of_vertices()) {
         compare(format_args!("vertex {vertex}"), found, of_vertex(vertex))?;
     }
-    for (&[from, to], &found) in scores.edges().iter().zip(scores.of_edges()) {
+    let rows = scores.edges().par_iter().zip(scores.of_edges());
+    let faults = rows.find_map_first(|(&[from, to], &found)| {
         compare(
             format_args!("the edge {from}, {to}"),
             found,
             of_edge([from, to]),
-        )?;
-    }
-    Ok(())
+        )
+        .err()
+    });
+    faults.map_or(Ok(()), Err)
 }
 
 fn compare(what: std::fmt::Arguments<'_>, found: f64, expected: f64) -> Result<()> {
@@ -160,6 +156,14 @@ impl Lists<'_> {
 struct Share {
     vertices: Vec<f64>,
     arcs: Vec<f64>,
+}
+
+impl Share {
+    fn plus(mut self, other: Self) -> Self {
+        let sums = self.vertices.iter_mut().chain(&mut self.arcs);
+        (sums.zip(other.vertices.iter().chain(&other.arcs))).for_each(|(sum, term)| *sum += term);
+        self
+    }
 }
 
 /// What a search knows of a vertex. It has `paths` times 2^`exponent` shortest paths.

@@ -25,10 +25,12 @@ pub(super) fn sum(graph: &CpuGraph, request: &SweepRequest, progress: Progress) 
     let Form::Csr(csr) = open.form() else {
         unreachable!("both ways give lists");
     };
+    let edge_count =
+        (open.arc_count() as usize) >> u8::from(open.direction() == Direction::Undirected);
     with_lists!(csr, |lists| {
-        let (vertices, arcs) = sweep_all(lists, request, progress)?;
+        let (vertices, arcs) = sweep_all(lists, edge_count, request, progress)?;
         let (ends, edges) = match request.edges {
-            true => edge_rows(lists, open.direction(), &arcs)?,
+            true => edge_rows(lists, (open.direction(), edge_count), &arcs)?,
             false => Default::default(),
         };
         Ok(Sums {
@@ -43,16 +45,12 @@ pub(super) fn sum(graph: &CpuGraph, request: &SweepRequest, progress: Progress) 
 /// added in order, so that as many threads give the same digits every time.
 fn sweep_all<O: Offset>(
     lists: Lists<'_, O>,
+    edge_count: usize,
     request: &SweepRequest,
     progress: Progress,
 ) -> Result<(Vec<f64>, Vec<f64>)> {
-    let new = || {
-        Sweeper::new(
-            lists.vertex_count() as usize,
-            lists.targets.len(),
-            request.edges,
-        )
-    };
+    let (vertices, arcs) = (lists.vertex_count() as usize, lists.targets.len());
+    let new = || Sweeper::new(vertices, edge_count, request.edges.then_some(arcs));
     let mut sweepers = vec![new()?];
     // If memory is short, there are fewer.
     let threads = rayon::current_num_threads().min(request.sources.len());
@@ -120,29 +118,32 @@ struct Sweeper {
 }
 
 impl Sweeper {
-    /// Everything is written at once, so that the next one knows what memory is left.
-    fn new(vertices: usize, arcs: usize, edges: bool) -> Result<Self> {
-        fn room<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
+    /// Everything is written at once, so that the next one knows what memory is left. A search
+    /// follows each of the `edges` in at most one direction.
+    fn new(vertices: usize, edges: usize, scored_arcs: Option<usize>) -> Result<Self> {
+        fn room<T: Copy + Send + Sync>(len: usize, value: T) -> Result<Vec<T>> {
             let mut vector = host_memory::with_capacity(len)?;
-            vector.resize(len, value);
+            vector.par_extend(
+                (0..len)
+                    .into_par_iter()
+                    .with_min_len(1 << 18)
+                    .map(|_| value),
+            );
             vector.clear();
             Ok(vector)
         }
-        let (scored, count) = (if edges { arcs } else { 0 }, PathCount::ZERO);
+        let reached = Reached {
+            count: PathCount::ONE,
+            vertex: 0,
+            children: 0,
+        };
         Ok(Self {
             positions: host_memory::filled(vertices, UNREACHED)?,
-            queue: room(
-                vertices,
-                Reached {
-                    count,
-                    vertex: 0,
-                    children: 0,
-                },
-            )?,
-            children: room(arcs, 1)?,
-            arcs: room(scored, 1)?,
+            queue: room(vertices, reached)?,
+            children: room(edges, 1)?,
+            arcs: room(scored_arcs.map_or(0, |_| edges), 1)?,
             vertex_sums: host_memory::filled(vertices, 0.0)?,
-            arc_sums: host_memory::filled(scored, 0.0)?,
+            arc_sums: host_memory::filled(scored_arcs.unwrap_or(0), 0.0)?,
         })
     }
 
@@ -230,7 +231,7 @@ impl Sweeper {
                 }
             }
             let dependency = count.times(sum);
-            self.queue[position].count = count.per_path(dependency);
+            self.queue[position].count = count.per_path(1.0 + dependency);
             self.vertex_sums[vertex as usize] += if position == 0 {
                 ends * dependency
             } else {
@@ -259,15 +260,10 @@ fn plus(sum: PathCount, term: PathCount) -> PathCount {
 /// The lists are sorted, so an undirected edge's other arc is found by bisection.
 fn edge_rows<O: Offset>(
     lists: Lists<'_, O>,
-    direction: Direction,
+    (direction, rows): (Direction, usize),
     arcs: &[f64],
 ) -> Result<(Vec<[u32; 2]>, Vec<f64>)> {
     let is_directed = direction == Direction::Directed;
-    let rows = if is_directed {
-        arcs.len()
-    } else {
-        arcs.len() / 2
-    };
     let (mut ends, mut scores) = (
         host_memory::with_capacity(rows)?,
         host_memory::with_capacity(rows)?,

@@ -4,7 +4,7 @@
 //! its position in the queue plus a base, which rises with each source: a lower stamp means that it
 //! has not been reached, and so nothing is cleared between sources.
 
-use super::{Numbering, Tally};
+use super::Tally;
 use crate::abi::region::Region;
 use crate::{Array, Csr, Quad, NONE};
 
@@ -12,14 +12,13 @@ use crate::{Array, Csr, Quad, NONE};
 #[cfg(any(target_os = "cuda", feature = "emulator"))]
 pub(crate) const MORE: u32 = NONE - 1;
 
-/// The lists of one direction. Heads, queues, stamps and the scores of vertices go by its numbers.
+/// The lists of one direction.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct Side {
     pub lists: Csr,
     /// Optional: the start of each list, padded with `NONE`, so that one load brings most lists.
     pub heads: Array<Quad>,
-    pub numbering: Numbering,
     /// `1 << team_shift` lanes share a vertex. It is 0 if there are heads.
     pub team_shift: u32,
 }
@@ -38,7 +37,7 @@ pub struct SweepInBlocks {
     /// Only read if `is_directed`.
     pub backward: Side,
     pub tally: Tally,
-    pub sources: Array<u32>,
+    pub sources: Array<u64>,
     /// Zero at first: how many sources have been taken, and how many finished.
     pub progress: Array<u32>,
     /// Rows of two, zero at first: where each block has paused.
@@ -63,9 +62,9 @@ impl SweepInBlocks {
     /// The device memory of one block.
     pub const BYTES_PER_VERTEX: u64 = 28;
     pub const SHARED_BYTES: u32 = Self::COUNTERS.end();
-    /// Three take turns to count a level, so that one barrier a level is enough. The fourth tells
-    /// the block its source.
-    pub(crate) const COUNTERS: Region<u32> = Region::first(4);
+    /// Three take turns to count a level, so that one barrier a level is enough. The others
+    /// describe the block's source.
+    pub(crate) const COUNTERS: Region<u32> = Region::first(6);
 
     /// The highest base at which every stamp is below `NONE`.
     pub const fn highest_base(vertex_count: u32) -> u32 {

@@ -55,11 +55,11 @@ impl PathCount {
         }
     }
 
-    /// What the backward sweep leaves at a vertex with this count.
+    /// What the backward sweep leaves at a vertex with this count, which so many `pairs` pass or end at.
     #[inline(always)]
-    pub fn per_path(self, dependency: f64) -> Self {
+    pub fn per_path(self, pairs: f64) -> Self {
         Self {
-            digits: (1.0 + dependency) / self.digits,
+            digits: pairs / self.digits,
             scale: -self.scale,
         }
     }

@@ -6,7 +6,7 @@
 
 use super::Tally;
 use crate::abi::region::Region;
-use crate::{Array, Csr, Offsets, Quad, WARP_SIZE};
+use crate::{Array, Csr, Quad, WARP_SIZE};
 
 /// The most sources in a group.
 pub const GROUP: u32 = 4 * WARP_SIZE;
@@ -38,15 +38,13 @@ impl Chunks {
     }
 }
 
-/// Fills the arrays of `chunks`, and finds a vertex that is likely to be central.
+/// Fills the arrays of `chunks`, which are zero at first.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct CutChunks {
     pub chunks: Chunks,
-    /// Of the other direction.
-    pub opposite: Offsets,
-    /// Zero at first: the number of hubs, and the greatest `lesser degree << 32 | !vertex`.
-    pub found: Array<u64>,
+    /// Zero at first.
+    pub hub_count: Array<u32>,
 }
 
 /// The state of the groups that run at once. Each array has a part for each group in turn, and
@@ -54,6 +52,8 @@ pub struct CutChunks {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct Lanes {
+    /// Distinct.
+    pub sources: Array<u64>,
     /// A row of `width` for each vertex.
     pub counts: Array<f64>,
     /// A mask for each vertex, of the sources that have not reached it. All ones at first.
@@ -67,12 +67,11 @@ pub struct Lanes {
     pub row_bytes: u32,
 }
 
-/// Starts a search from each of `sources`, which are distinct.
+/// Starts a search from each source.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct SeedLanes {
     pub lanes: Lanes,
-    pub sources: Array<u32>,
     /// The masks of level 0, and for each group the sources that have that level. Zero at first.
     pub level: Array<Quad>,
     pub running: Array<Quad>,

@@ -1,8 +1,9 @@
 //! Makes the lists that the sweeps follow, where the graph's own will not do, and turns the scores
 //! of arcs into rows of edges.
 
+use super::Trees;
 use crate::abi::build::Arcs;
-use crate::{Array, Csr, Gate, Gated, Occupancy};
+use crate::{Array, Csr, Gate, Gated, Occupancy, Offsets};
 
 /// Writes a grid's moves as lists, with an entry for each move of each cell.
 #[repr(C)]
@@ -47,6 +48,9 @@ pub struct CountEdgeRows {
 #[derive(Clone, Copy, Debug)]
 pub struct WriteEdgeRows {
     pub arcs: Arcs,
+    pub trees: Trees,
+    /// Where the core's lists start among `arc_scores`.
+    pub core: Offsets,
     pub arc_scores: Array<f64>,
     /// The first row of each vertex.
     pub starts: Array<u64>,

@@ -14,6 +14,10 @@ const CLAIMED: u32 = NONE;
 const UNLINKED: u32 = NONE;
 /// The counter that holds the index of the block's source.
 const TICKET: u32 = 3;
+/// Two more spare a register each: how many sources that stands for, and how many vertices it has
+/// reached once the forward sweep is over.
+const SOURCES: u32 = 4;
+const REACHED: u32 = 5;
 
 const IDLE: u32 = 0;
 const FORWARD: u32 = 1;
@@ -62,18 +66,18 @@ struct Block<'a> {
     depth: u32,
     low: u32,
     high: u32,
-    /// How many vertices the source has reached, once the forward sweep is over.
-    reached: u32,
 }
 
 impl<'a> Block<'a> {
     #[inline(always)]
     unsafe fn resume(params: &'a SweepInBlocks) -> Self {
-        let Quad([phase, base, reached, _]) = params.cursors.load(2 * arch::block_index());
+        let Quad([phase, base, reached, sources]) = params.cursors.load(2 * arch::block_index());
         let Quad([depth, low, high, _]) = params.cursors.load(2 * arch::block_index() + 1);
         let (counters, base) = (Shared::of(SweepInBlocks::COUNTERS), base.max(1));
-        for counter in grid::block_indexes(TICKET) {
-            counters.store(counter, 0);
+        if arch::thread_index() == 0 {
+            unroll4!(i => counters.store(i as u32, 0));
+            counters.store(SOURCES, sources);
+            counters.store(REACHED, reached);
         }
         arch::sync_block();
         Self {
@@ -84,7 +88,6 @@ impl<'a> Block<'a> {
             depth,
             low,
             high,
-            reached,
         }
     }
 
@@ -92,7 +95,8 @@ impl<'a> Block<'a> {
     unsafe fn pause(&self) {
         if arch::thread_index() == 0 {
             let (cursors, first) = (self.params.cursors, 2 * arch::block_index());
-            cursors.store(first, Quad([self.phase, self.base, self.reached, 0]));
+            let (reached, sources) = (self.counters.load(REACHED), self.counters.load(SOURCES));
+            cursors.store(first, Quad([self.phase, self.base, reached, sources]));
             cursors.store(first + 1, Quad([self.depth, self.low, self.high, 0]));
         }
     }
@@ -125,10 +129,9 @@ impl<'a> Block<'a> {
             let ticket = params.progress.fetch_add(0u32, 1);
             unroll4!(i => self.counters.store(i as u32, if i as u32 == TICKET { ticket } else { 0 }));
             if (ticket as u64) < params.sources.len {
-                self.enqueue(
-                    params.forward.numbering.number(params.sources.load(ticket)),
-                    0,
-                );
+                let source = params.sources.load(ticket);
+                self.enqueue(source as u32, 0);
+                self.counters.store(SOURCES, (source >> 32) as u32);
             }
         }
         arch::sync_block();
@@ -209,7 +212,12 @@ impl<'a> Block<'a> {
             },
         );
         match self.counters.load(self.depth % TICKET) {
-            0 => (self.phase, self.reached) = (BACKWARD, self.high),
+            0 => {
+                self.phase = BACKWARD;
+                if arch::thread_index() == 0 {
+                    self.counters.store(REACHED, self.high);
+                }
+            }
             size => {
                 (self.depth, self.low, self.high) = (self.depth + 1, self.high, self.high + size)
             }
@@ -227,13 +235,21 @@ impl<'a> Block<'a> {
             |position, vertex, is_first| {
                 let own =
                     records.load_if(position < self.high, position, record(PathCount::ONE, 0));
+                let weight = tally.weight_if(is_first, vertex);
                 let (count, link) = (count_in(own), own.0[3]);
                 let (head, has_more) =
                     params
                         .forward
                         .head(if link == UNLINKED { vertex } else { NONE });
                 let first = match tally.arcs.is_present() {
-                    true => params.forward.list_if(vertex != NONE, vertex).start,
+                    true => {
+                        params
+                            .forward
+                            .lists
+                            .offsets
+                            .span_if(vertex != NONE, vertex)
+                            .start
+                    }
                     false => 0,
                 };
                 let mut children = self.children_among(head);
@@ -254,7 +270,11 @@ impl<'a> Block<'a> {
                 let sum = (params.forward).visit_rest(has_more, (vertex, count), sum, self);
                 if is_first {
                     let dependency = count.times(sum);
-                    records.store(position, record(count.per_path(dependency), link));
+                    let pairs = self.counters.load(SOURCES) as u64 * weight as u64;
+                    records.store(
+                        position,
+                        record(count.per_path(pairs as f64 + dependency), link),
+                    );
                     // Every block adds to the same scores.
                     tally
                         .vertices
@@ -266,7 +286,7 @@ impl<'a> Block<'a> {
             (self.depth, self.low, self.high) = (self.depth - 1, start, self.low);
             return;
         }
-        (self.phase, self.base) = (IDLE, self.base + self.reached);
+        (self.phase, self.base) = (IDLE, self.base + self.counters.load(REACHED));
         if arch::thread_index() == 0 {
             params.progress.fetch_add(1u32, 1);
         }

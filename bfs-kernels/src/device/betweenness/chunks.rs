@@ -2,19 +2,19 @@
 
 use crate::abi::betweenness::{Chunks, CutChunks};
 use crate::device::primitives::csr::Span;
-use crate::device::primitives::{grid, warp};
+use crate::device::primitives::grid;
 
 impl CutChunks {
     #[inline(always)]
     pub(crate) unsafe fn run(&self) {
         let (chunks, shift) = (&self.chunks, self.chunks.shift);
-        let mut best = 0;
-        for vertex in grid::indexes(self.opposite.vertex_count()) {
+        let vertex_count = chunks.lists.offsets.vertex_count();
+        for vertex in grid::indexes(vertex_count) {
             let vertex = vertex as u32;
             let list = chunks.lists.offsets.span_if(true, vertex);
             let start = Chunks::place(shift, vertex, list.start);
             let end = Chunks::place(shift, vertex + 1, list.start + list.len as u64);
-            let is_last = vertex as u64 + 1 == self.opposite.vertex_count();
+            let is_last = vertex as u64 + 1 == vertex_count;
             let last = if is_last {
                 chunks.firsts.len - 1
             } else {
@@ -27,16 +27,10 @@ impl CutChunks {
             }
             if chunks.is_hub(list) {
                 // Settles which slot each hub gets.
-                let slot = self.found.fetch_add(0u32, 1);
+                let slot = self.hub_count.fetch_add(0u32, 1);
                 chunks.hubs.store(slot, vertex);
-                chunks.slots.store(start >> shift, slot as u32);
+                chunks.slots.store(start >> shift, slot);
             }
-            let degree = list.len.min(self.opposite.span_if(true, vertex).len);
-            best = best.max((degree as u64) << 32 | !vertex as u64);
-        }
-        let best = warp::max_wide(best);
-        if warp::lane() == 0 {
-            self.found.fetch_max(1u32, best);
         }
     }
 }

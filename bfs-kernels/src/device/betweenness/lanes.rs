@@ -16,10 +16,10 @@ impl SeedLanes {
     #[inline(always)]
     pub(crate) unsafe fn run(&self) {
         let lanes = &self.lanes;
-        for index in grid::indexes(self.sources.len) {
+        for index in grid::indexes(lanes.sources.len) {
             let group = divide(index as u32, lanes.width);
             let search = index as u32 - group * lanes.width;
-            let row = group as u64 * lanes.vertex_count as u64 + self.sources.load(index) as u64;
+            let row = (group * lanes.vertex_count + lanes.sources.load(index) as u32) as u64;
             let (word, bit) = (word_of(search) as u64, bit_of(search));
             lanes
                 .counts
@@ -77,11 +77,6 @@ impl Pass for Forward<'_> {
     const ROWS: usize = 2;
 
     #[inline(always)]
-    fn arc_scores(&self) -> Array<f64> {
-        Array::ABSENT
-    }
-
-    #[inline(always)]
     unsafe fn finish(&mut self, vertex: &Vertex) {
         let (mut reached, mut unseen) = (NOBODY, vertex.wanted);
         unroll4!(word => {
@@ -109,6 +104,8 @@ impl<const EDGES: bool> SweepBackward<EDGES> {
             tally: &self.tally,
             depth: sweep.depth,
             first: group * sweep.lanes.vertex_count,
+            sources: sweep.lanes.sources.cast(),
+            source: group * sweep.lanes.width + warp::lane(),
         };
         sweep.run(group, &mut pass)
     }
@@ -119,6 +116,9 @@ struct Backward<'a, const EDGES: bool> {
     depth: u32,
     /// The index of the group's vertex 0.
     first: u32,
+    /// Those of all groups, and the index of this lane's first.
+    sources: Array<u32>,
+    source: u32,
 }
 
 impl<const EDGES: bool> Pass for Backward<'_, EDGES> {
@@ -135,12 +135,22 @@ impl<const EDGES: bool> Pass for Backward<'_, EDGES> {
     }
 
     #[inline(always)]
+    unsafe fn weight(&self, index: u32) -> u32 {
+        self.tally.weight_if(true, index - self.first)
+    }
+
+    #[inline(always)]
     unsafe fn finish(&mut self, vertex: &Vertex) {
-        let mut score = 0.0;
+        let (mut score, mut sources) = (0.0, [0; 4]);
+        unroll4!(word => {
+            let index = 2 * (self.source as u64 + word as u64 * WARP_SIZE as u64) + 1;
+            sources[word] = self.sources.load_if(vertex.own[word] != 0.0, index, 0);
+        });
         unroll4!(word => if vertex.own[word] != 0.0 {
             let (count, children) = (vertex.own[word], vertex.sums[word]);
             score += self.tally.credit(self.depth, count * children);
-            vertex.row.set(word, 1.0 / count + children);
+            let pairs = sources[word] as u64 * vertex.weight as u64;
+            vertex.row.set(word, pairs as f64 * (1.0 / count) + children);
         });
         if warp::any(score != 0.0) {
             let score = half_sum(score + across(score, WARP_SIZE / 2));

@@ -1,6 +1,7 @@
 //! Makes the lists that the sweeps follow, and the rows of edges.
 
 use crate::abi::betweenness::{BlankArcs, CountEdgeRows, ListMoves, MergeRuns, WriteEdgeRows};
+use crate::device::build::shares::Arc;
 use crate::device::primitives::bitmap::{bit_of, word_of};
 use crate::device::primitives::csr::Span;
 use crate::device::primitives::divide::divide_wide;
@@ -125,16 +126,31 @@ impl WriteEdgeRows {
                 let list = lists.offsets.span_if(true, arc.from);
                 let first = list.start + lists.before_rows(arc.from, list, self.is_directed);
                 let row = self.starts.load(arc.from) + (arc.index - first);
-                let back = lists.offsets.span_if(!is_directed, arc.to);
-                let twin = back.start + lists.rank(back, arc.from as u64);
-                let scores = self.arc_scores;
-                self.scores.set(
-                    row,
-                    scores.get_if(true, arc.index) + scores.get_if(!is_directed, twin),
-                );
+                self.scores
+                    .set(row, self.score(&arc, arc.index - list.start));
                 self.ends
                     .store(row, (arc.to as u64) << 32 | arc.from as u64);
             }
         });
+    }
+
+    /// That of an edge, whose `arc` has this `place` in its list.
+    #[inline(always)]
+    unsafe fn score(&self, &Arc { from, to, .. }: &Arc, place: u64) -> f64 {
+        let (trees, lists) = (&self.trees, &self.arcs.graph);
+        let lower = if trees.folded_into(from) == to {
+            from
+        } else {
+            to
+        };
+        if trees.numbers.load(lower) == NONE {
+            let ([vertices, sources], [other_vertices, other_sources]) = trees.both_sides(lower);
+            return sources * other_vertices + other_sources * vertices;
+        }
+        let is_twinned = self.is_directed == 0;
+        let twin = lists.rank(lists.offsets.span_if(is_twinned, to), from as u64);
+        let own = self.core.get(trees.numbers.load(from)) + place;
+        let twin = self.core.get(trees.numbers.load(to)) + twin;
+        self.arc_scores.get_if(true, own) + self.arc_scores.get_if(is_twinned, twin)
     }
 }

@@ -2,9 +2,9 @@
 
 mod blocks;
 mod chunks;
+mod folding;
 mod lanes;
 mod lists;
-mod numbering;
 mod real;
 mod sift;
 mod teams;

@@ -30,6 +30,12 @@ impl Array<f64> {
 }
 
 impl Tally {
+    #[inline(always)]
+    pub(super) unsafe fn weight_if(&self, wanted: bool, vertex: u32) -> u32 {
+        self.weights
+            .load_if(wanted && self.weights.is_present(), vertex, 1)
+    }
+
     /// What one search adds to the score of a vertex. A source's dependency is its number of targets.
     #[inline(always)]
     pub(super) fn credit(&self, depth: u32, dependency: f64) -> f64 {

@@ -24,7 +24,16 @@ pub(super) trait Pass {
     const ROWS: usize;
 
     /// Where the arcs' scores go, if anywhere.
-    fn arc_scores(&self) -> Array<f64>;
+    #[inline(always)]
+    fn arc_scores(&self) -> Array<f64> {
+        Array::ABSENT
+    }
+
+    /// Asked before a vertex's rows are read, so that the loads overlap.
+    #[inline(always)]
+    unsafe fn weight(&self, _index: u32) -> u32 {
+        0
+    }
 
     /// Takes the sums over all arcs of a vertex.
     unsafe fn finish(&mut self, vertex: &Vertex);
@@ -37,6 +46,7 @@ pub(super) struct Vertex {
     pub owner: u32,
     /// The sources for which it pulled.
     pub wanted: Quad,
+    pub weight: u32,
     pub row: Row,
     pub own: Values,
     pub sums: Values,
@@ -150,6 +160,7 @@ impl Sweep {
             index,
             owner: 0,
             wanted,
+            weight: pass.weight(index),
             row,
             own: row.read(wanted, if P::IS_BACKWARD { bit } else { 0 }),
             sums: pieces.read(wanted, bit),
@@ -195,7 +206,7 @@ impl Chunk {
         if !P::IS_BACKWARD && exists && lane > 0 && !is_hub {
             sweep.level.store(index, NOBODY);
         }
-        let pulls = is_anybody(wanted) && (lane > 0 || is_hub);
+        let pulls = is_anybody(wanted) && (lane > 0 || is_hub) && (P::IS_BACKWARD || list.len > 0);
         let pulling = arch::ballot(pulls);
         if pulling == 0 {
             return None;
@@ -283,6 +294,7 @@ impl Chunk {
                 busy &= busy - 1;
                 let (mut next, end) = (arch::shuffle(start, owner), arch::shuffle(end, owner));
                 let index = self.first.wrapping_add(owner);
+                let weight = pass.weight(index);
                 let own = match P::IS_BACKWARD {
                     true => counts.after(index, lanes).read(wanted.load(owner), bit),
                     false => [0.0; 4],
@@ -319,6 +331,7 @@ impl Chunk {
                         } else {
                             wanted.load(owner)
                         },
+                        weight,
                         row: counts.after(index, lanes),
                         own,
                         sums,

@@ -15,19 +15,13 @@ const LONGEST_SHARE: u32 = 32;
 impl WriteHeads {
     #[inline(always)]
     pub(crate) unsafe fn run(&self) {
-        let Side {
-            lists,
-            heads,
-            numbering,
-            ..
-        } = &self.0;
+        let Side { lists, heads, .. } = &self.0;
         for vertex in grid::indexes(heads.len) {
             let (mut head, len) = lists.first_four(vertex as u32);
-            unroll4!(i => head[i] = numbering.number(head[i]));
             if len > 4 {
                 head[3] = MORE;
             }
-            heads.store(numbering.number(vertex as u32), Quad(head));
+            heads.store(vertex, Quad(head));
         }
     }
 }
@@ -60,13 +54,6 @@ impl Side {
         (head, has_more)
     }
 
-    /// The whole list of the vertex with this number, if it is `wanted`.
-    #[inline(always)]
-    pub(super) unsafe fn list_if(&self, wanted: bool, number: u32) -> Span {
-        let vertex = self.numbering.vertex(if wanted { number } else { NONE });
-        self.lists.offsets.span_if(wanted, vertex)
-    }
-
     /// Visits the arcs after the head, where a list `has_more`. A team's first lane gets their sum
     /// added to its `total`. Collective for the warp.
     #[inline(always)]
@@ -86,7 +73,7 @@ impl Side {
         } else {
             0
         };
-        let list = self.list_if(has_more, vertex);
+        let list = self.lists.offsets.span_if(has_more, vertex);
         let (start, len) = (list.start + skipped as u64, list.len - skipped);
         let is_long = len > LONGEST_SHARE << team_shift;
         let mut long_lists = arch::ballot(is_long && warp::lane() & ((1 << team_shift) - 1) == 0);
@@ -132,7 +119,6 @@ impl Side {
                 let offset = i as u32 * step;
                 to[i] = self.lists.targets.load_if(offset < left, first + offset as u64, NONE)
             });
-            unroll4!(i => to[i] = self.numbering.number(to[i]));
             sum = sum.plus(visitor.visit(Four {
                 to,
                 first,

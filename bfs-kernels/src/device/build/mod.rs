@@ -3,7 +3,7 @@
 mod check;
 mod edges;
 mod scan;
-mod shares;
+pub(super) mod shares;
 mod sort;
 mod sorted;
 mod symmetry;

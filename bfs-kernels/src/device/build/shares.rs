@@ -1,6 +1,7 @@
 //! Deals work to warps. All lanes of a warp get the same shares, so they may meet in the loops.
 
 use crate::abi::build::{Arcs, TILE};
+use crate::device::primitives::divide::divide_up;
 use crate::device::primitives::grid::Steps;
 use crate::device::primitives::warp;
 use crate::{Offsets, NONE, WARP_SIZE};
@@ -71,10 +72,17 @@ impl Arcs {
         let offsets = &self.graph.offsets;
         let last_vertex = (offsets.narrow.len.max(offsets.wide.len) - 2) as u32;
         let end = self.first + self.len;
-        for tile in tiles(self.len) {
-            let start = self.first + tile;
+        // Whole tiles of a small graph would leave most warps idle.
+        let rows = divide_up(
+            (self.len / ROW).min(NONE as u64) as u32,
+            warp::count_in_grid(),
+        );
+        let size = TILE.min(rows as u64 * ROW);
+        for share in shares(size, self.len) {
+            let start = self.first + share;
+            let end = end.min(start + size);
             let mut low = owner(offsets, start, 0, last_vertex);
-            let high = owner(offsets, end.min(start + TILE) - 1, low, last_vertex);
+            let high = owner(offsets, end - 1, low, last_vertex);
             for index in tile_indexes(start, end) {
                 let to = self.graph.targets.stream_if(index < end, index, NONE);
                 low = owner(offsets, index, low, high);

@@ -1,14 +1,12 @@
 //! Rounds of groups of up to 128 sources, which cross each arc together, a level to a launch.
 
-use super::job::{Held, Job, bytes_of};
-use super::lists::SweptLists;
-use super::probe::Probe;
+use super::budget::{Held, bytes_of};
+use super::{Job, Source};
 use crate::Result;
 use crate::engine::gpu::batch::if_it_fits;
-use crate::engine::gpu::plan::layout::{Arena, DeviceLayout};
+use crate::engine::gpu::plan::layout::Arena;
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::launch::{launch, read_one};
-use crate::engine::gpu::runtime::stream::Stream;
 use bfs_kernels::betweenness::{
     Chunks, CutChunks, GROUP, Lanes, SeedLanes, Sweep, SweepBackward, SweepForward,
 };
@@ -18,19 +16,19 @@ use bfs_kernels::{Array, Csr, Kernel, NONE, Quad, WARP_SIZE};
 const LEAST_WIDTH: u64 = 4;
 /// The masks of levels that were not foreseen are allocated this many at a time.
 const MORE_LEVELS: u64 = 8;
+/// Beside this many rounds, the time to allocate and free their memory no longer counts.
+const MANY_ROUNDS: u64 = 16;
 /// A block lasts as long as its slowest warp, and smaller ones take too long to start.
 const BLOCK_WARPS: u32 = 4;
 
-/// The chunks of the out-lists, and of a directed graph's in-lists.
-pub struct Cuts(Vec<CutChunks>);
-
-impl Cuts {
-    /// The arrays must be zeroed before [`Self::fill`].
-    pub fn new(arena: &mut Arena, layout: &DeviceLayout, lists: &SweptLists) -> Self {
-        let shift = layout.tuning.betweenness_chunk_shift.min(12);
-        let arcs = lists.forward.targets.len;
-        let chunks = Chunks::place(shift, layout.vertices as u32, arcs).div_ceil(1 << shift);
-        let mut cut = |lists: Csr, opposite: Csr| CutChunks {
+/// The chunks of each of the core's sides.
+fn cut<'a>(job: &Job<'a>) -> Result<(Held<'a>, Vec<Chunks>)> {
+    let (stream, core) = (job.stream, job.core);
+    let shift = job.tuning.betweenness_chunk_shift.min(12);
+    let cut = |arena: &mut Arena, lists: Csr| {
+        let arcs = lists.targets.len;
+        let chunks = Chunks::place(shift, core.vertices as u32, arcs).div_ceil(1 << shift);
+        CutChunks {
             chunks: Chunks {
                 lists,
                 firsts: arena.take(chunks + 1),
@@ -38,54 +36,44 @@ impl Cuts {
                 hubs: arena.take(arcs >> shift),
                 shift,
             },
-            opposite: opposite.offsets,
-            found: arena.take(2),
-        };
-        let mut cuts = vec![cut(lists.forward, lists.backward.unwrap_or(lists.forward))];
-        cuts.extend(lists.backward.map(|backward| cut(backward, lists.forward)));
-        Self(cuts)
-    }
-
-    /// Returns the vertex with the most arcs both in and out.
-    pub fn fill(&mut self, stream: &Stream) -> Result<u32> {
-        let mut found = [0; 2];
-        for cut in &mut self.0 {
-            // SAFETY: the caller keeps the lists and the arrays alive.
-            unsafe {
-                launch(
-                    stream,
-                    cut.opposite.narrow.len + cut.opposite.wide.len,
-                    *cut,
-                )?;
-                stream.read(&mut found, cut.found)?;
-            }
-            cut.chunks.hubs = cut.chunks.hubs.slice(0, found[0]);
+            hub_count: arena.take(1),
         }
-        Ok(!(found[1] as u32))
+    };
+    let (held, cuts) =
+        (job.budget).carve(|arena| Vec::from_iter(core.sides.iter().map(|&it| cut(arena, it))))?;
+    let mut sides = Vec::new();
+    // SAFETY: the job keeps the core alive, and the rest is held.
+    unsafe {
+        stream.fill(held.array(), 0)?;
+        for cut in cuts {
+            launch(stream, core.vertices, cut)?;
+            let hubs = (cut.chunks.hubs).slice(0, read_one(stream, cut.hub_count, 0)?.into());
+            sides.push(Chunks { hubs, ..cut.chunks });
+        }
     }
+    Ok((held, sides))
 }
 
 /// The arrays of a round.
 struct Arrays {
     lanes: Lanes,
-    sources: Array<u32>,
     /// One word, and then for each level the running sources of each group.
     status: Array<Quad>,
     masks: Array<Quad>,
 }
 
 /// Finishes the first of `sources`: all, unless some are too deep, or too few fit.
-pub fn run(job: &mut Job, cuts: &Cuts, probe: &Probe, sources: &[u32]) -> Result<()> {
-    let (tuning, vertices) = (&job.layout.tuning, job.layout.vertices);
-    let hubs = cuts
-        .0
-        .iter()
-        .fold(0, |most, cut| cut.chunks.hubs.len.max(most));
+pub fn run(job: &mut Job, sources: &[Source]) -> Result<()> {
+    let (tuning, vertices, probe) = (job.tuning, job.core.vertices, job.probe);
+    let (_cuts, sides) = cut(job)?;
+    let (outward, inward) = (sides[0], sides[sides.len() - 1]);
+    let hubs = outward.hubs.len.max(inward.hubs.len);
     let deepest = (tuning.betweenness_levels)
         .min(job.request.scope.max_depth)
         .min(vertices as u32);
     let lay_out = |arena: &mut Arena, groups: u64, width: u64, levels: u64| Arrays {
         lanes: Lanes {
+            sources: arena.take(groups * width),
             counts: arena.take(groups * vertices * width),
             unseen: arena.take(groups * vertices),
             hub_sums: arena.take(groups * hubs * width),
@@ -93,7 +81,6 @@ pub fn run(job: &mut Job, cuts: &Cuts, probe: &Probe, sources: &[u32]) -> Result
             width: width as u32,
             row_bytes: 8 * width as u32,
         },
-        sources: arena.take(groups * width),
         status: arena.take(1 + groups * (u64::from(deepest) + 1)),
         masks: arena.take(groups * vertices * levels),
     };
@@ -110,7 +97,12 @@ pub fn run(job: &mut Job, cuts: &Cuts, probe: &Probe, sources: &[u32]) -> Result
         return Ok(());
     };
     let needed = (sources.len() as u64).div_ceil(width);
-    let most = (room / bytes(1, width)).min(tuning.betweenness_groups.clamp(1, 1024).into());
+    let wanted = u64::from(tuning.betweenness_rows)
+        .div_ceil(vertices)
+        .max(needed / MANY_ROUNDS);
+    let most = wanted
+        .min(room / bytes(1, width))
+        .clamp(1, u64::from(NONE) / vertices);
     let groups = needed.div_ceil(needed.div_ceil(most));
     let carved = job
         .budget
@@ -122,8 +114,8 @@ pub fn run(job: &mut Job, cuts: &Cuts, probe: &Probe, sources: &[u32]) -> Result
     unsafe { job.stream.fill(arrays.lanes.hub_sums, 0)? };
 
     let mut rounds = Rounds {
-        outward: cuts.0[0].chunks,
-        inward: cuts.0[cuts.0.len() - 1].chunks,
+        outward,
+        inward,
         levels: Vec::new(),
         level_len: groups * vertices,
         spare_bytes: room - held.array().len,
@@ -176,22 +168,24 @@ impl<'a> Rounds<'a> {
     }
 
     /// Returns once the round before has finished.
-    fn seed(&mut self, job: &Job, round: &[u32]) -> Result<()> {
-        let (stream, lanes) = (job.stream, self.arrays.lanes);
-        self.groups = (round.len() as u64).div_ceil(lanes.width.into());
+    fn seed(&mut self, job: &Job, round: &[Source]) -> Result<()> {
+        // Only the last round is shorter.
+        let (stream, lanes) = (job.stream, &mut self.arrays.lanes);
+        lanes.sources = lanes.sources.slice(0, round.len() as u64);
+        self.groups = lanes.sources.len.div_ceil(lanes.width.into());
+        let lanes = *lanes;
         let seed = SeedLanes {
             lanes,
-            sources: self.arrays.sources.slice(0, round.len() as u64),
             level: self.levels[0],
             running: self.running(0),
         };
         // SAFETY: the arrays are held, and the sources are distinct vertices.
         unsafe {
-            stream.write(seed.sources, round)?;
+            stream.write(lanes.sources.cast(), round)?;
             stream.fill(self.arrays.status, 0)?;
             stream.fill(lanes.unseen, 0xff)?;
             stream.fill(seed.level, 0)?;
-            launch(stream, seed.sources.len, seed)
+            launch(stream, lanes.sources.len, seed)
         }
     }
 
@@ -237,7 +231,7 @@ impl<'a> Rounds<'a> {
     }
 
     fn backward(&self, job: &Job, last: u32) -> Result<()> {
-        let tally = job.tally;
+        let tally = job.core.tally;
         (tally.last_depth()..=last).rev().try_for_each(|depth| {
             let sweep = self.sweep(
                 self.outward,
@@ -271,7 +265,7 @@ impl<'a> Rounds<'a> {
 /// Gives a warp to each chunk of each group and then to each hub, in launches that are too short to
 /// trip a watchdog.
 fn launch_level<K: Kernel>(job: &Job, sweep: Sweep, kernel: impl Fn(Sweep) -> K) -> Result<()> {
-    let (tuning, chunks, groups) = (&job.layout.tuning, sweep.chunks, sweep.running.len as u32);
+    let (tuning, chunks, groups) = (job.tuning, sweep.chunks, sweep.running.len as u32);
     let warps = BLOCK_WARPS.min(job.stream.device().limits().block_threads / WARP_SIZE);
     let per_launch = (((tuning.batch_launch_arcs / 2) >> chunks.shift) / groups).max(1);
     for (is_at_hubs, count) in [(0, chunks.firsts.len - 1), (1, chunks.hubs.len)] {
@@ -290,7 +284,7 @@ fn launch_level<K: Kernel>(job: &Job, sweep: Sweep, kernel: impl Fn(Sweep) -> K)
                 shared_bytes: warps * Sweep::WARP_BYTES,
                 cooperative: false,
             };
-            // SAFETY: the job keeps the lists and the tally alive, and the rest is held.
+            // SAFETY: the job keeps the core alive, and the rest is held.
             unsafe { job.stream.launch(&kernel(part), shape)? };
         }
     }

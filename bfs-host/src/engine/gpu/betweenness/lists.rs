@@ -1,8 +1,10 @@
-//! The lists that the sweeps follow. They are the graph's own, unless it is a grid, may repeat an
+//! The lists from which the core is made. They are the graph's own, unless it is a grid, may repeat an
 //! arc, has something to avoid, or is to have its edges scored in order.
 
-use super::job::{Budget, Held, download};
-use crate::engine::betweenness::SweepRequest;
+use super::budget::{Budget, Held};
+use super::fetch;
+use super::folding::Core;
+use crate::engine::betweenness::{Sums, SweepRequest};
 use crate::engine::gpu::runtime::launch::{launch, launch_on_arcs, read_one};
 use crate::engine::gpu::runtime::scan::scan_in;
 use crate::engine::gpu::runtime::stream::Stream;
@@ -14,9 +16,8 @@ use bfs_kernels::build::{Arcs, scan_room};
 use bfs_kernels::{Array, Csr, Gated, Kernel, Offsets};
 
 pub struct SweptLists<'a> {
-    pub forward: Csr,
-    /// Only on a directed graph.
-    pub backward: Option<Csr>,
+    /// The out-lists, and then a directed graph's in-lists.
+    pub sides: Vec<Csr>,
     _copies: Vec<Held<'a>>,
 }
 
@@ -62,28 +63,40 @@ impl<'a> SweptLists<'a> {
             copies.extend(rewriter.copies[0].take());
             Result::Ok(rewriter.lists)
         };
-        let backward = match layout.direction {
-            Direction::Undirected => None,
-            Direction::Directed if !graph.has_in_edges() => return Err(Error::InEdgesDropped),
-            Direction::Directed => Some(side(!request.scope.reverse, false)?),
-        };
+        if !graph.has_in_edges() {
+            return Err(Error::InEdgesDropped);
+        }
+        let mut sides = vec![side(request.scope.reverse, request.edges)?];
+        if layout.direction == Direction::Directed {
+            sides.push(side(!request.scope.reverse, false)?);
+        }
         Ok(Self {
-            forward: side(request.scope.reverse, request.edges)?,
-            backward,
+            sides,
             _copies: copies,
         })
     }
 
-    /// The ends and the scores of the edges, from the scores of the forward lists, which are sorted.
-    pub fn edge_rows(
+    /// Of the out-lists and the in-lists.
+    pub fn offsets(&self) -> [Offsets; 2] {
+        [0, self.sides.len() - 1].map(|side| self.sides[side].offsets)
+    }
+
+    /// No list repeats an arc, and an undirected edge has two.
+    pub fn most_rows(&self) -> u64 {
+        self.sides[0].targets.len * self.sides.len() as u64 / 2
+    }
+
+    /// Fills the edges of `sums`, which have room for the most rows. The out-lists are sorted.
+    pub fn fetch_edges(
         &self,
         searcher: &GpuSearcher,
         budget: &Budget,
-        arc_scores: Array<f64>,
-    ) -> Result<(Vec<[u32; 2]>, Vec<f64>)> {
+        core: &Core,
+        sums: &mut Sums,
+    ) -> Result<()> {
         let (stream, vertices) = (&searcher.stream, searcher.graph.layout.vertices);
-        let (lists, is_directed) = (self.forward, u32::from(self.backward.is_some()));
-        let most = lists.targets.len >> (1 - is_directed);
+        let (lists, is_directed, most) =
+            (self.sides[0], self.sides.len() as u32 - 1, self.most_rows());
         let (_held, (starts, room, ends, scores)) = budget.carve(|arena| {
             let (starts, room) = (
                 arena.take(vertices + 1),
@@ -91,8 +104,7 @@ impl<'a> SweptLists<'a> {
             );
             (starts, room, arena.take(most), arena.take(most))
         })?;
-        // SAFETY: the lists, the scores and these arrays are live. No list repeats an arc, and an
-        // undirected edge has two, so there is room for every row.
+        // SAFETY: the lists, the core and these arrays are live, and there is room for every row.
         let rows = unsafe {
             let counts = starts;
             launch(
@@ -107,7 +119,9 @@ impl<'a> SweptLists<'a> {
             scan_in(stream, starts, room)?;
             launch_on_arcs(stream, lists, |arcs| WriteEdgeRows {
                 arcs,
-                arc_scores,
+                trees: core.trees,
+                core: core.sides[0].offsets,
+                arc_scores: core.tally.arcs,
                 starts,
                 ends,
                 scores,
@@ -115,8 +129,8 @@ impl<'a> SweptLists<'a> {
             })?;
             read_one(stream, starts, vertices)?
         };
-        let ends = download(searcher, ends.slice(0, rows).cast())?;
-        Ok((ends, download(searcher, scores.slice(0, rows))?))
+        fetch(searcher, &mut sums.ends, ends.slice(0, rows).cast())?;
+        fetch(searcher, &mut sums.edges, scores.slice(0, rows))
     }
 }
 

@@ -1,84 +1,115 @@
-//! Betweenness on the device. A probe tells whether the graph is shallow: then the sources run in
-//! lanes. Otherwise, and whatever turns out too deep for that, they run one to a block.
+//! Betweenness on the device, by sweeps over the graph's core. A probe tells whether the graph is
+//! shallow: then the sources run in lanes. Otherwise, and whatever turns out too deep for that, they
+//! run one to a block.
 
 mod blocks;
-mod job;
+mod budget;
+mod folding;
 mod lanes;
 mod lists;
 mod probe;
 
+use super::plan::tuning::Tuning;
+use super::runtime::stream::Stream;
 use super::search::searcher::GpuSearcher;
-use crate::Result;
 use crate::engine::betweenness::{Progress, Sums, SweepRequest};
+use crate::support::host_memory;
+use crate::{CancelToken, Result};
 use bfs_kernels::Array;
-use bfs_kernels::betweenness::Tally;
-use job::{Budget, Job};
-use lanes::Cuts;
+use budget::Budget;
+use bytemuck::Pod;
+use folding::Core;
 use lists::SweptLists;
 use probe::Probe;
 
-pub fn sum(
-    searcher: &mut GpuSearcher,
-    request: &SweepRequest<'_>,
-    progress: Progress<'_>,
-) -> Result<Sums> {
+/// A vertex of the core, and how many sources it stands for.
+type Source = [u32; 2];
+
+/// What both methods work from. All its arrays are live for as long as this is.
+struct Job<'a> {
+    stream: &'a Stream,
+    tuning: &'a Tuning,
+    budget: &'a Budget<'a>,
+    core: &'a Core<'a>,
+    probe: &'a Probe,
+    request: &'a SweepRequest<'a>,
+    /// The core's sources whose shares are in its tally, or are on their way there.
+    finished: usize,
+    progress: Progress<'a>,
+}
+
+impl Job<'_> {
+    /// Tells the caller how far the work has come, and fails if it is not to go on.
+    fn report(&mut self) -> Result<()> {
+        (self.progress)(self.finished * self.request.sources.len() / self.core.sources.len());
+        CancelToken::check(self.request.scope.cancel)
+    }
+}
+
+pub fn sum(searcher: &mut GpuSearcher, request: &SweepRequest, progress: Progress) -> Result<Sums> {
     let graph = searcher.graph.clone();
+    if graph.layout.vertices == 0 {
+        return Ok(Sums::default());
+    }
     let budget = Budget::new(&graph, request.scope.memory_limit);
     let lists = SweptLists::new(searcher, &budget, request)?;
-    let (scores, (tally, mut cuts)) = budget.carve(|arena| {
-        let tally = Tally {
-            vertices: arena.take(graph.layout.vertices),
-            arcs: match request.edges {
-                true => arena.take(lists.forward.targets.len),
-                false => Array::ABSENT,
-            },
-            ends: u8::from(request.endpoints).into(),
-        };
-        (tally, Cuts::new(arena, &graph.layout, &lists))
-    })?;
-    // SAFETY: the scores and the cuts lie in this buffer.
-    unsafe { searcher.stream.fill(scores.array(), 0)? };
-    if request.sources.is_empty() {
-        return collect(searcher, &budget, &lists, tally);
-    }
-    let centre = cuts.fill(&searcher.stream)?;
-    let probe = Probe::run(searcher, request, centre)?;
+    let probe = Probe::run(searcher, &lists, request)?;
+    let core = Core::new(searcher, &budget, &lists, &probe, request)?;
+    let sources = probe.order(searcher, &core.sources)?;
 
     let mut job = Job {
         stream: &searcher.stream,
-        layout: &graph.layout,
+        tuning: &graph.layout.tuning,
         budget: &budget,
-        lists: &lists,
-        tally,
+        core: &core,
+        probe: &probe,
         request,
         finished: 0,
         progress,
     };
-    let ordered = probe.order_for_lanes(searcher, request.sources)?;
-    if let Some(ordered) = &ordered {
-        lanes::run(&mut job, &cuts, &probe, ordered)?;
-    }
-    let left = &ordered.as_deref().unwrap_or(request.sources)[job.finished..];
-    if !left.is_empty() {
-        blocks::run(&mut job, &probe, left)?;
-    }
+    let mut room = Ok(Sums::default());
+    let (vertices, rows) = (
+        graph.layout.vertices,
+        lists.most_rows() * u64::from(request.edges),
+    );
+    rayon::in_place_scope(|beside| {
+        // New pages take longer to fault in than to fill, so the cores do that meanwhile.
+        beside.spawn(|_| room = room_for(vertices, rows));
+        if probe.suits_lanes && !sources.is_empty() {
+            lanes::run(&mut job, &sources)?;
+        }
+        match &sources[job.finished..] {
+            [] => Ok(()),
+            left => blocks::run(&mut job, left),
+        }
+    })?;
 
-    collect(searcher, &budget, &lists, tally)
+    let mut sums = room?;
+    fetch(searcher, &mut sums.vertices, core.unfold(&searcher.stream)?)?;
+    if request.edges {
+        lists.fetch_edges(searcher, &budget, &core, &mut sums)?;
+    }
+    Ok(sums)
 }
 
-fn collect(
-    searcher: &GpuSearcher,
-    budget: &Budget,
-    lists: &SweptLists,
-    tally: Tally,
-) -> Result<Sums> {
-    let (ends, edges) = match tally.arcs.is_present() {
-        true => lists.edge_rows(searcher, budget, tally.arcs)?,
-        false => Default::default(),
-    };
+fn room_for(vertices: u64, rows: u64) -> Result<Sums> {
+    fn paged_in<T: Pod>(len: u64) -> Result<Vec<T>> {
+        let mut values = host_memory::zeroed(len as usize)?;
+        host_memory::page_in(bytemuck::cast_slice_mut(&mut values));
+        Ok(values)
+    }
     Ok(Sums {
-        vertices: job::download(searcher, tally.vertices)?,
-        ends,
-        edges,
+        vertices: paged_in(vertices)?,
+        ends: paged_in(rows)?,
+        edges: paged_in(rows)?,
     })
+}
+
+/// Cuts `to` down to the length of `from`, which the caller keeps alive, and fills it.
+fn fetch<T: Pod>(searcher: &GpuSearcher, to: &mut Vec<T>, from: Array<T>) -> Result<()> {
+    to.truncate(from.len as usize);
+    // SAFETY: `from` is live, and this waits for the copy.
+    unsafe {
+        (searcher.downloader).fetch(&searcher.stream, bytemuck::cast_slice_mut(to), from.cast())
+    }
 }

@@ -233,16 +233,15 @@ tuning! {
     betweenness_mean_depth = 32,
     /// Sources that go deeper than this are left to blocks.
     betweenness_levels = 1024,
-    /// The most groups of 128 sources at once. More share each launch, and take longer to allocate.
-    betweenness_groups = 32,
+    /// Groups of 128 sources run at once until they have this many vertices in all. More share each
+    /// launch, and their memory takes longer to free.
+    betweenness_rows = 1 << 20,
     /// A warp takes about 2^this arcs at a time, less a thirtieth of that for each vertex.
     betweenness_chunk_shift = 8,
     /// In blocks, a vertex gets a lane for this many arcs of the mean degree.
-    betweenness_lane_arcs = 8,
+    betweenness_lane_arcs = 16,
     /// A block has up to this many threads for every hundred that a typical level could use.
     betweenness_block_percent = 130,
-    /// Where each vertex gets one lane, they are numbered in clusters of this radius.
-    betweenness_cluster_radius = 3,
     /// The base from which a block clears its stamps. For tests.
     betweenness_last_base = u32::MAX,
 }

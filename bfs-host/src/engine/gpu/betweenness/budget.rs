@@ -1,38 +1,11 @@
-//! What both methods work from, and the memory that they may take.
+//! The device memory that betweenness may take.
 
-use super::lists::SweptLists;
-use crate::engine::betweenness::{Progress, SweepRequest};
-use crate::engine::gpu::plan::layout::{Arena, DeviceLayout};
-use crate::engine::gpu::runtime::stream::{Buffer, Stream};
-use crate::engine::gpu::search::searcher::GpuSearcher;
+use crate::engine::gpu::plan::layout::Arena;
+use crate::engine::gpu::runtime::stream::Buffer;
 use crate::engine::gpu::upload::graph::GpuGraph;
-use crate::support::host_memory;
-use crate::{CancelToken, Error, Result};
+use crate::{Error, Result};
 use bfs_kernels::Array;
-use bfs_kernels::betweenness::Tally;
-use bytemuck::Pod;
 use std::cell::Cell;
-
-/// All its arrays are live for as long as this is.
-pub struct Job<'a> {
-    pub stream: &'a Stream,
-    pub layout: &'a DeviceLayout,
-    pub budget: &'a Budget<'a>,
-    pub lists: &'a SweptLists<'a>,
-    pub tally: Tally,
-    pub request: &'a SweepRequest<'a>,
-    /// The sources whose shares are in the tally, or are on their way there.
-    pub finished: usize,
-    pub progress: Progress<'a>,
-}
-
-impl Job<'_> {
-    /// Tells the caller how far the work has come, and fails if it is not to go on.
-    pub fn report(&mut self) -> Result<()> {
-        (self.progress)(self.finished);
-        CancelToken::check(self.request.scope.cancel)
-    }
-}
 
 /// What is left of the engine's memory limit.
 pub struct Budget<'a> {
@@ -93,14 +66,4 @@ pub fn bytes_of<T>(lay_out: impl Fn(&mut Arena) -> T) -> u64 {
     let mut arena = Arena::at(0);
     lay_out(&mut arena);
     arena.used
-}
-
-/// A copy of an array that the caller keeps alive.
-pub fn download<T: Pod + Send + Sync>(searcher: &GpuSearcher, from: Array<T>) -> Result<Vec<T>> {
-    let mut values = host_memory::zeroed(from.len as usize)?;
-    let words = bytemuck::cast_slice_mut(&mut values);
-    host_memory::page_in(words);
-    // SAFETY: the caller keeps `from` alive, and this waits for the copy.
-    unsafe { (searcher.downloader).fetch(&searcher.stream, words, from.cast())? };
-    Ok(values)
 }
