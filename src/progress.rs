@@ -74,6 +74,12 @@ impl Indicator {
         self.bar.inc(1);
     }
 
+    /// For work that finds out itself how many steps it has.
+    pub fn set(&self, done: u32, total: u32) {
+        self.bar.set_length(total.into());
+        self.bar.set_position(done.into());
+    }
+
     /// Says how far the work has come.
     pub fn say(&self, message: String) {
         self.bar.set_message(message);

@@ -5,6 +5,9 @@ use anyhow::{Context, Result};
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static ADVISES: AtomicBool = AtomicBool::new(true);
 
 /// Whether a terminal would act on `character`, or reorder text for it, rather than show it.
 pub fn is_control(character: char) -> bool {
@@ -61,19 +64,30 @@ pub fn field(label: &str, value: impl Display) -> Result<()> {
     line(format_args!("{label:<11}{value}"))
 }
 
+/// For a process whose notes and warnings another would give too.
+pub fn drop_notes_and_warnings() {
+    ADVISES.store(false, Ordering::Relaxed);
+}
+
 /// Tells the user of a choice that was made for them.
 pub fn note(text: impl Display) {
-    diagnose("note", &text);
+    advise("note", &text);
 }
 
 /// Tells the user that the result may not be what they meant.
 pub fn warning(text: impl Display) {
-    diagnose("warning", &text);
+    advise("warning", &text);
 }
 
 /// Tells the user why the command failed.
 pub fn error(text: impl Display) {
     diagnose("error", &text);
+}
+
+fn advise(kind: &str, text: &dyn Display) {
+    if ADVISES.load(Ordering::Relaxed) {
+        diagnose(kind, text);
+    }
 }
 
 fn diagnose(kind: &str, text: &dyn Display) {

@@ -159,6 +159,27 @@ pub struct BatchArgs {
 }
 
 #[derive(Debug, Args)]
+pub struct BetweennessArgs {
+    /// Score the edges, not the vertices
+    #[arg(long)]
+    pub edges: bool,
+    /// Estimate the scores from K random sources, which --seed chooses
+    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..))]
+    #[arg(conflicts_with_all = ["source", "sources_file"])]
+    pub sample: Option<u32>,
+    /// Give numbers of pairs, not their share of all pairs
+    #[arg(long)]
+    pub unnormalized: bool,
+    /// Count a path for its two ends too
+    #[arg(long, conflicts_with = "edges")]
+    pub endpoints: bool,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+    #[command(flatten)]
+    pub job: JobArgs,
+}
+
+#[derive(Debug, Args)]
 pub struct BenchArgs {
     #[arg(value_name = "GRAPH", required = true, help = GRAPH)]
     pub graphs: Vec<PathBuf>,
@@ -191,6 +212,12 @@ pub struct BenchArgs {
     /// Also time a list of N seeded pairs, and single pairs from it
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub pairs: Option<u32>,
+    /// Also time the betweenness that is due to N seeded sources
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub betweenness: Option<u32>,
+    /// Time it with the scores of the edges too
+    #[arg(long, requires = "betweenness")]
+    pub edges: bool,
     /// Also time finding the components
     #[arg(long, conflicts_with = "AvoidArgs")]
     pub components: bool,

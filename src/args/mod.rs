@@ -38,6 +38,8 @@ pub enum Command {
     Pairs(PairsArgs),
     /// Make a separate search from each source, and give its centralities
     Batch(BatchArgs),
+    /// Find how much of all shortest paths runs through each vertex, or each edge
+    Betweenness(BetweennessArgs),
     /// Find the connected components; weak ones, if the graph is directed
     Components(JobArgs),
     /// Find the greatest distance between two connected vertices of an undirected graph

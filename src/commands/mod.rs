@@ -2,6 +2,7 @@
 
 mod batch;
 mod bench;
+mod betweenness;
 mod components;
 mod convert;
 mod diameter;
@@ -12,6 +13,8 @@ mod pairs;
 mod path;
 mod run;
 mod search;
+
+pub use job::note_weights;
 
 use crate::args::{Cli, Command};
 use anyhow::Result;
@@ -24,6 +27,7 @@ pub fn execute(command: Command) -> Result<()> {
         Command::Path(args) => path::execute(&args),
         Command::Batch(args) => batch::execute(&args),
         Command::Pairs(args) => pairs::execute(&args),
+        Command::Betweenness(args) => betweenness::execute(&args),
         Command::Components(args) => components::execute(&args),
         Command::Diameter(args) => diameter::execute(&args),
         Command::Bench(args) => bench::execute(&args),

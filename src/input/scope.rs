@@ -4,7 +4,7 @@ use super::{IdList, PairFile, Role, default_sources};
 use crate::args::{ReachArgs, ReadArgs, ScopeArgs};
 use anyhow::{Result, bail};
 use bfs_host::io::{Dataset, Ids};
-use bfs_host::{Batch, Graph, Pair, Pairs, Query};
+use bfs_host::{Batch, Betweenness, Graph, Pair, Pairs, Query};
 use std::cmp::Reverse;
 use std::path::Path;
 
@@ -66,7 +66,7 @@ pub struct Scope {
     pub reach: ReachArgs,
     /// Ascending.
     pub avoided: Vec<u32>,
-    avoided_edges: Vec<[u32; 2]>,
+    pub avoided_edges: Vec<[u32; 2]>,
 }
 
 /// Gives a question of any kind a scope's options, which all kinds set by the same names.
@@ -143,6 +143,10 @@ impl Scope {
 
     pub fn batch<'a>(&'a self, sources: &'a [u32]) -> Batch<'a> {
         within!(self, Batch::new(sources))
+    }
+
+    pub fn betweenness<'a>(&'a self, question: Betweenness<'a>) -> Betweenness<'a> {
+        within!(self, question)
     }
 
     pub fn pair(&self, [source, target]: [u32; 2]) -> Pair<'_> {

@@ -4,6 +4,7 @@ mod chart;
 mod distances;
 pub mod graph500;
 mod listing;
+mod ranking;
 mod run;
 pub mod statistics;
 mod summary;
@@ -11,5 +12,6 @@ pub mod units;
 
 pub use distances::Distances;
 pub use listing::Listing;
+pub use ranking::Ranking;
 pub use run::RunAnswer;
 pub use summary::{Report, Timings};

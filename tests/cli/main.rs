@@ -8,6 +8,7 @@ mod auto;
 mod avoid;
 mod batch;
 mod bench;
+mod betweenness;
 #[cfg(unix)]
 mod clashes;
 mod components;

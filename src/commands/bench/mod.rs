@@ -1,5 +1,6 @@
 //! `gpubfs bench`: timed, validated searches. Each variant of each graph gives a row.
 
+mod betweenness;
 mod measure;
 mod pairs;
 mod row;
@@ -73,6 +74,9 @@ fn execute_with(
             let batch_ms = args.batch.map(|_| bench.batch(searcher)).transpose()?;
             let pairs = (args.pairs).map(|_| pairs::time(graph, &scope, &sources, searcher));
             let pairs = pairs.transpose()?;
+            let betweenness = (args.betweenness)
+                .map(|count| betweenness::time(args, count, graph, &scope, searcher));
+            let betweenness = betweenness.transpose()?;
             let components = (args.components).then(|| bench.components(searcher));
             let components_ms = components.transpose()?;
             for variant in variants(args) {
@@ -95,6 +99,7 @@ fn execute_with(
                     batch_sources: args.batch,
                     batch_ms,
                     pairs,
+                    betweenness,
                     components_ms,
                     device_bytes: prepared.graph.memory().map_or(0, |plan| plan.total_bytes()),
                     host_bytes: prepared.graph.memory().map_or(0, |plan| plan.host_bytes()),

@@ -34,6 +34,8 @@ pub struct Row {
     pub batch_ms: Option<f64>,
     #[serde(flatten)]
     pub pairs: Option<PairTimes>,
+    #[serde(flatten)]
+    pub betweenness: Option<BetweennessTimes>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub components_ms: Option<f64>,
     pub device_bytes: u64,
@@ -69,6 +71,16 @@ pub struct PairTimes {
     pub median_pair_ms: f64,
 }
 
+#[derive(Clone, Copy, Serialize)]
+pub struct BetweennessTimes {
+    pub betweenness_sources: usize,
+    /// The warm-up.
+    pub first_betweenness_ms: f64,
+    pub betweenness_ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edge_betweenness_ms: Option<f64>,
+}
+
 impl Row {
     /// The heading and text of each column but the first and the last.
     fn cells(&self) -> Vec<(&'static str, String)> {
@@ -92,6 +104,14 @@ impl Row {
             ("batch ms", self.batch_ms),
             ("one pair ms", self.pairs.map(|pairs| pairs.median_pair_ms)),
             ("pairs ms", self.pairs.map(|pairs| pairs.pairs_ms)),
+            (
+                "betweenness ms",
+                self.betweenness.map(|it| it.betweenness_ms),
+            ),
+            (
+                "with edges ms",
+                self.betweenness.and_then(|it| it.edge_betweenness_ms),
+            ),
             ("components ms", self.components_ms),
         ];
         numbers.extend(

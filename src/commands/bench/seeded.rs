@@ -114,7 +114,7 @@ fn query(source: &[u32], reverse: bool) -> Query<'_> {
 }
 
 /// Up to `count` members of `pool`, at random and without repeats.
-fn draw(mut pool: Vec<u32>, count: usize, seed: u64) -> Vec<u32> {
+pub fn draw(mut pool: Vec<u32>, count: usize, seed: u64) -> Vec<u32> {
     let count = count.min(pool.len());
     for drawn in 0..count {
         let left = (pool.len() - drawn) as u64;
