@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::{Arg, Parser, Subcommand};
-use gpubfs::args::{Graph500Args, RunArgs};
+use gpubfs::args::{BetweennessArgs, Graph500Args, RunArgs};
 
 /// Breadth-first search across MPI ranks, on their GPUs or CPUs.
 #[derive(Debug, Parser)]
@@ -29,23 +29,34 @@ pub enum Command {
         #[command(flatten, next_help_heading = None)]
         args: Box<RunArgs>,
     },
+    /// Find betweenness; every rank holds the graph, and takes a share of the sources
+    #[command(mut_args = for_ranks)]
+    Betweenness(Box<BetweennessArgs>),
     /// Run the Graph500 BFS benchmark
     #[command(mut_args = adapt)]
     Graph500(Graph500Args),
 }
 
-/// Rewords the help for several ranks. Hidden flags are still read, so as to be refused with a reason.
-fn adapt(arg: Arg) -> Arg {
+/// Rewords the help for several ranks.
+fn for_ranks(arg: Arg) -> Arg {
     match arg.get_id().as_str() {
-        "graph" => arg.help("A .gbfs file, or a generator such as kron:20 or grid:64x64"),
-        "seed" => arg.help("The seed of a generator, and of the roots that graph500 chooses"),
+        "graph" => arg.help("A file that every rank can read, or a generator such as kron:20"),
         "device" => {
             arg.help("The GPU's number, for every rank [default: by the rank on its machine]")
         }
         "memory_limit" => arg.help("The most GPU memory that each rank may use, such as 6GiB"),
+        _ => arg,
+    }
+}
+
+/// Does so for a graph that the ranks share out. Hidden flags are still read, so as to be refused with a reason.
+fn adapt(arg: Arg) -> Arg {
+    match arg.get_id().as_str() {
+        "graph" => arg.help("A .gbfs file, or a generator such as kron:20 or grid:64x64"),
+        "seed" => arg.help("The seed of a generator, and of the roots that graph500 chooses"),
         "nearest_source" | "image" | "format" | "columns" | "header" | "no_header" | "comments"
         | "no_comments" | "avoid" | "avoid_file" | "avoid_edges_file" => arg.hide(true),
-        _ => arg,
+        _ => for_ranks(arg),
     }
 }
 

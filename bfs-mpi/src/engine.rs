@@ -35,19 +35,24 @@ impl<'a> RankEngine<'a> {
         })
     }
 
-    /// Takes `block` to the processor. With `auto`, all ranks use the CPU if any has to.
+    /// Takes `block` to the processor.
     pub fn place(
         self,
         world: &World,
         block: Block,
         role: &Role,
     ) -> Result<(Box<dyn BlockSearcher>, Backend)> {
-        let place_on = |engine: Engine| -> Result<_> {
-            Ok((
-                self.equipment.searcher(&block, &engine, role)?,
-                engine.backend(),
-            ))
-        };
+        let equipment = self.equipment;
+        self.on_processor(world, |engine| equipment.searcher(&block, engine, role))
+    }
+
+    /// Does `work` on the processor. With `auto`, all ranks do it on the CPU if any has to.
+    pub fn on_processor<T>(
+        self,
+        world: &World,
+        work: impl Fn(&Engine) -> bfs_host::Result<T>,
+    ) -> Result<(T, Backend)> {
+        let place_on = |engine: Engine| anyhow::Ok((work(&engine)?, engine.backend()));
         let placed = self.engine.map_err(Into::into).and_then(place_on);
         if self.choice != BackendChoice::Auto {
             return placed;

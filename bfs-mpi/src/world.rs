@@ -116,6 +116,19 @@ impl World {
         Ok(sums)
     }
 
+    /// Adds to the root's `values` those of the other ranks, each of which has as many.
+    pub fn add_at_root(&self, values: &mut [f64]) -> Result<()> {
+        self.barrier()?;
+        let root = self.all.process_at_rank(ROOT as i32);
+        for part in values.chunks_mut(SMALL_BYTES as usize / size_of::<f64>()) {
+            match self.is_root() {
+                true => root.reduce_into_root(&part.to_vec()[..], part, SystemOperation::sum()),
+                false => root.reduce_into(&*part, SystemOperation::sum()),
+            }
+        }
+        Ok(())
+    }
+
     /// Sends a message to each rank of `group`, this one included, and gives the one from each.
     pub fn exchange<T: Pod>(
         &self,

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod betweenness;
 mod graph500;
 mod run;
 
@@ -12,6 +13,7 @@ pub fn execute(world: &World, command: Command, equipment: &dyn Equipment) -> Re
     machine::share_cores(world)?;
     match command {
         Command::Run { args, stats } => run::execute(world, *args, stats, equipment),
+        Command::Betweenness(args) => betweenness::execute(world, &args, equipment),
         Command::Graph500(args) => graph500::execute(world, &args, equipment),
     }
 }

@@ -1,5 +1,6 @@
 //! `gpubfs-mpi` under `mpirun`. `GPUBFS_MPI_BIN` names the command on a machine with no cargo.
 
+mod betweenness;
 mod failures;
 mod like_gpubfs;
 mod mpirun;
