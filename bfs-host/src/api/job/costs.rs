@@ -4,7 +4,6 @@
 //! They are in seconds, and the CPU's are those of one core.
 
 use super::{Job, Size};
-use crate::api::diameter::USUAL_SEARCHES;
 use crate::{Backend, Direction};
 
 /// So many cores are as fast as this power of them would be, as they share caches and memory.
@@ -67,15 +66,12 @@ impl Job<'_> {
                 )
             }
         };
-        let each = |[vertex, arc]: [f64; 2]| vertices * vertex + arcs * arc;
-        let work = match *self {
-            Self::Searches(count @ ..=1) => count as f64 * each(FIRST_SEARCH),
-            Self::Searches(count) | Self::ShortSearches(count) => count as f64 * each(SEARCH),
-            Self::EveryVertex => vertices * each(SEARCH),
-            Self::Betweenness(question) => question.most_sources(vertices) * each(SWEEPS),
-            Self::Diameter => f64::from(USUAL_SEARCHES) * each(SEARCH),
-            Self::Batch(_) | Self::Pairs(_) => self.len() as f64 * each(SEARCH),
+        let [per_vertex, per_arc] = match self {
+            Self::Searches(..=1) => FIRST_SEARCH,
+            Self::Betweenness(_) => SWEEPS,
+            _ => SEARCH,
         };
+        let work = self.searches(vertices) * (vertices * per_vertex + arcs * per_arc);
         let start = match machine.has_driver {
             true => LATER_USE,
             false => (START_DRIVER - load / cores).max(0.0) + FIRST_USE,

@@ -5,6 +5,7 @@ mod costs;
 mod tests;
 mod trial;
 
+use super::diameter::USUAL_SEARCHES;
 use super::planner::Ends;
 use crate::{
     Backend, Batch, Betweenness, DeviceGraph, Direction, Engine, Error, Generator, Graph, Pairs,
@@ -75,8 +76,8 @@ impl Job<'_> {
     }
 
     /// Prepares `graph` on the CPU, if that finishes this job sooner than a GPU would. Where the
-    /// size leaves that open, it first tries a part of a batch or of pairs, for up to 35 ms, or the
-    /// first searches of a diameter.
+    /// size leaves that open, it first tries a part of a batch, pairs or betweenness, for up to
+    /// 35 ms, or the first searches of a diameter.
     ///
     /// # Errors
     ///
@@ -106,16 +107,19 @@ impl Job<'_> {
         engine
     }
 
-    /// The most whole searches that a batch or pairs take.
-    fn len(&self) -> usize {
+    /// The most whole searches that it takes, on a graph of so many vertices.
+    fn searches(&self, vertices: f64) -> f64 {
         match *self {
-            Self::Batch(batch) => batch.sources.len(),
+            Self::Searches(count) | Self::ShortSearches(count) => count as f64,
+            Self::EveryVertex => vertices,
+            Self::Diameter => USUAL_SEARCHES.into(),
+            Self::Batch(batch) => batch.sources.len() as f64,
             Self::Pairs(&Pairs {
                 ends: Ends::Matrix(sources, targets),
                 ..
-            }) => sources.len().min(targets.len()),
-            Self::Pairs(pairs) => pairs.ends.len(),
-            _ => 0,
+            }) => sources.len().min(targets.len()) as f64,
+            Self::Pairs(pairs) => pairs.ends.len() as f64,
+            Self::Betweenness(question) => question.most_sources(vertices),
         }
     }
 }

@@ -107,6 +107,9 @@ fn a_trial_is_made_only_where_the_shape_can_turn_the_choice() {
     ));
     assert!(is_open(Job::Pairs(&Pairs::new(&ends)), false));
     assert!(!is_open(Job::Pairs(&Pairs::new(&ends)), true));
+    let exact = Betweenness::exact();
+    assert!(!is_open(Job::Betweenness(&exact), false));
+    assert!(is_open(Job::Betweenness(&exact.max_depth(2)), false));
     assert!(is_open(Job::Diameter, false) && !is_open(Job::Diameter, true));
 }
 
@@ -126,6 +129,7 @@ fn a_trial_scales_its_samples_to_the_whole_job() {
         Job::Batch(&Batch::new(&sources)),
         Job::Pairs(&list),
         Job::Pairs(&matrix),
+        Job::Betweenness(&Betweenness::exact()),
     ] {
         assert!(!with_threads(2, || job
             .ends_within(&on_cpu, &estimate)

@@ -4,7 +4,9 @@ use super::Job;
 use super::costs::Estimate;
 use crate::api::diameter::USUAL_SEARCHES;
 use crate::api::planner::Ends;
-use crate::{Backend, Batch, CancelToken, DeviceGraph, Error, Pairs, Result, Searcher};
+use crate::{
+    Backend, Batch, Betweenness, CancelToken, DeviceGraph, Error, Pairs, Result, Searcher,
+};
 use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -16,9 +18,10 @@ const FASTEST_SHAPE: f64 = 1.0 / 16.0;
 
 /// A trial is cut off after this long, which is little beside the driver's start.
 const LONGEST_TRIAL: Duration = Duration::from_millis(35);
-/// A sample runs on fresh memory, and so overstates the whole. It is believed for the CPU once it
-/// takes the first time, and against the CPU once it takes the second.
-const TELLING_TIMES: [Duration; 2] = [Duration::from_millis(3), Duration::from_millis(10)];
+/// In seconds: a shorter sample may have missed every costly search, and a smaller difference
+/// between two is mostly noise.
+const SHORTEST_SAMPLE: f64 = 0.003;
+const TELLING_GROWTH: f64 = 0.006;
 /// A sample that was cut off is taken to need this many times as long as it ran.
 const CUT_OFF_FACTOR: f64 = 1.5;
 
@@ -27,7 +30,11 @@ impl Job<'_> {
     pub(super) fn is_open(&self, estimate: &Estimate) -> bool {
         // A pair or a neighbourhood may take next to nothing.
         let least = match self {
-            Self::Batch(batch) if batch.options.max_depth == u32::MAX => FASTEST_SHAPE,
+            Self::Batch(Batch { options, .. }) | Self::Betweenness(Betweenness { options, .. })
+                if options.max_depth == u32::MAX =>
+            {
+                FASTEST_SHAPE
+            }
             _ => 0.0,
         };
         let lead = estimate.gpu_overhead - estimate.cpu_overhead;
@@ -35,7 +42,8 @@ impl Job<'_> {
         let may_turn = match self {
             // It can take thousands of times the usual searches.
             Self::Diameter => estimate.faster_backend() == Backend::Cpu,
-            _ => self.len() > 1 && range.contains(&lead),
+            Self::Batch(_) | Self::Pairs(_) | Self::Betweenness(_) => range.contains(&lead),
+            _ => false,
         };
         may_turn && lead > 3.0 * LONGEST_TRIAL.as_secs_f64()
     }
@@ -52,29 +60,42 @@ impl Job<'_> {
         if std::thread::Builder::new().spawn(watch).is_err() {
             return Ok(false);
         }
+        let len = self.searches(on_cpu.vertex_count().into()) as usize;
         // A smaller sample would leave cores idle.
-        let mut count = rayon::current_num_threads().min(self.len());
-        let mut last = estimate.cpu_work;
+        let mut count = rayon::current_num_threads().min(len);
+        let (mut last_count, mut last_time, mut last_whole) = (0, 0.0, estimate.cpu_work);
         loop {
             let started = Instant::now();
-            let outcome = self.run_sample(&mut searcher, count, &token);
-            let time = started.elapsed();
-            let whole = time.as_secs_f64() * self.len() as f64 / count as f64;
+            let outcome = self.run_sample(&mut searcher, [count, len], &token);
+            let time = started.elapsed().as_secs_f64();
+            // What every sample pays once, such as its memory, is not scaled up.
+            let each = (time - last_time).max(0.0) / (count - last_count) as f64;
+            let whole = time + each * (len - count) as f64;
             if let Err(Error::Cancelled) = outcome {
-                return Ok(last.max(CUT_OFF_FACTOR * whole) < estimate.gpu_overhead);
+                return Ok(last_whole.max(CUT_OFF_FACTOR * whole) < estimate.gpu_overhead);
             }
             outcome?;
-            let is_faster = whole < estimate.gpu_overhead;
-            if count == self.len() || time >= TELLING_TIMES[usize::from(!is_faster)] {
-                return Ok(is_faster);
+            let scaled = time * len as f64 / count as f64;
+            let is_clear = scaled < estimate.gpu_overhead && time >= SHORTEST_SAMPLE;
+            if count == len || is_clear {
+                return Ok(true);
             }
-            (last, count) = (whole, self.len().min(4 * count));
+            if last_count != 0 && time - last_time >= TELLING_GROWTH {
+                return Ok(whole < estimate.gpu_overhead);
+            }
+            (last_count, last_time, last_whole) = (count, time, whole);
+            count = len.min(4 * count);
         }
     }
 
-    /// Runs `count` of the searches or pairs, spread evenly.
-    fn run_sample(&self, searcher: &mut Searcher, count: usize, token: &CancelToken) -> Result<()> {
-        let places = (0..count).map(|index| (2 * index + 1) * self.len() / (2 * count));
+    /// Runs `count` of the `len` searches or pairs, spread evenly.
+    fn run_sample(
+        &self,
+        searcher: &mut Searcher,
+        [count, len]: [usize; 2],
+        token: &CancelToken,
+    ) -> Result<()> {
+        let places = (0..count).map(|index| (2 * index + 1) * len / (2 * count));
         let of = |all: &[u32]| Vec::from_iter(places.clone().map(|place| all[place]));
         let go_on = ControlFlow::Continue(());
         let pairs = match *self {
@@ -84,6 +105,12 @@ impl Job<'_> {
                     ..batch.clone()
                 };
                 return searcher.batch(&sample.cancel_with(token), |_| go_on);
+            }
+            Self::Betweenness(question) => {
+                let [index, parts] = question.part;
+                let parts = parts.saturating_mul(len.div_ceil(count) as u32);
+                let sample = question.clone().part(index, parts).cancel_with(token);
+                return searcher.betweenness(&sample).map(drop);
             }
             Self::Pairs(pairs) => pairs.clone().cancel_with(token),
             _ => return Ok(()),
