@@ -157,6 +157,24 @@ fn row_numbers_and_years_are_no_ends_though_they_equal_ids() {
 }
 
 #[test]
+fn keys_with_gaps_and_a_dash_between_the_ends_are_no_ends() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for ids in [600, 10_000_000] {
+        let mut id = || random.u32(..ids);
+        let keyed = (0..300).map(|at| format!("{},{},{}\n", 5000 + 3 * at + at % 2, id(), id()));
+        assert_refused(&Reader::new(), String::from_iter(keyed), &["--columns"]);
+    }
+    // Each vertex of a tree has one row too.
+    let tree = (1..300).map(|at| format!("{},{},{}\n", 2 * at, at / 2 * 2, random.u32(1..1000)));
+    let tree = read(&Reader::new().strict(), String::from_iter(tree));
+    assert_eq!(tree.graph().vertex_count(), 300);
+    for text in ["a - b\nb - c\n", "1 - 2\n2 - 3\n"] {
+        assert_refused(&Reader::new(), text, &["line 1", "--columns"]);
+    }
+    assert_surely(&Reader::new().columns(1, 3), "1 - 2\n2 - 3\n", "1>2 2>3");
+}
+
+#[test]
 fn a_column_that_is_known_for_weights_is_no_rival() {
     let rows = "1 7 8\n2 9 7\n3 8 9\n";
     assert_refused(&Reader::new(), rows, &["--columns"]);
@@ -217,6 +235,14 @@ fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
         "# type: undirected",
         "#directed=false",
         "# Undirected: true",
+        "# Zachary karate club: undirected graph",
+        "# Edges are not directed",
+        "# Non-directed graph",
+        "# Format: undirected edge list",
+        "# This file contains an undirected graph",
+        "# Each line is an undirected edge",
+        "# Undirected graph; self-loops were removed",
+        "# Undirected graph, see the read-me",
     ] {
         let text = format!("{comment}\n1 2\n");
         assert_surely(&Reader::new(), &text, "1>2 2>1");
@@ -230,7 +256,11 @@ fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
         "# Undirected version: see the other file",
         "# Undirected edges were removed",
         "# undirected: false",
-        "# Symmetric key exchanges",
+        "# Undirected graph: false",
+        "# Symmetric key exchange network",
+        "# The original graph is undirected",
+        "# Note: undirected edges are stored as two arcs",
+        "# Made from: undirected graph",
     ] {
         assert_surely(&Reader::new(), format!("{comment}\n1 2\n"), "1>2");
     }
@@ -308,7 +338,9 @@ fn rounded_ids_are_refused() {
 
 #[test]
 fn a_missing_value_never_becomes_a_hub() {
-    for word in ["NA", "\\N", "#N/A", "NULL", "nan", "None", "#REF!"] {
+    for word in [
+        "NA", "\\N", "#N/A", "NULL", "nan", "None", "#REF!", "(blank)",
+    ] {
         assert_settled(
             format!("from,to\na,b\n{word},b\n"),
             &["line 3", "--exact-ids"],

@@ -308,6 +308,13 @@ fn a_doubt_is_refused_with_its_line_and_a_flag_that_settles_it() {
             "9>82 1 82 1>82",
         ),
         ("# Nodes: 3 Edges: 2\n1 2\n", ["line 1", "2 edges"], "1>2"),
+        (
+            "# Nodes: 3\n# Edges: 2\n1 2\n",
+            ["line 2", "2 edges"],
+            "1>2",
+        ),
+        ("1: 2\n2: 3\n", ["line 1", "colon"], "1>2 2>3"),
+        ("a,b\n1,2\n2,1;2\n", ["line 3", "several"], "1>2 2>1;2"),
         ("1,2,\"a\n2,3,b\"\n3,4,c\n", ["line 1", "quote"], "1>2 3>4"),
     ] {
         assert_settled(text, &parts, settled);
@@ -333,6 +340,12 @@ fn a_row_that_does_not_fit_is_refused_wherever_it_is() {
         ("1 2 3 4\n2 3\n3 1 4\n", "line 2", "1>2 2>3 3>1"),
         ("from to\na b\n(1 Zeile)\n", "line 3", "(1>Zeile) a>b"),
         ("from,to\na,b\nc,d\nSumme,2\n", "line 4", "Summe>2 a>b c>d"),
+        ("from,to\na,b\nTotal,1\n# end\n", "line 3", "Total>1 a>b"),
+        (
+            "from,to\na,b\nSum,1\nMean,1\n",
+            "line 3",
+            "Mean>1 Sum>1 a>b",
+        ),
         ("from to\na b\n(1 row)\n", "line 3", "(1>row) a>b"),
         (
             "from;to;km\n1;2;5\nTOTAL;1;5\n;;\n",
@@ -362,6 +375,25 @@ fn a_row_that_does_not_fit_is_refused_wherever_it_is() {
             );
         }
     }
+}
+
+#[test]
+fn a_last_row_whose_word_is_a_vertex_is_no_total() {
+    let reader = Reader::new();
+    assert_surely(
+        &reader,
+        "from,to\nsum,total\ntotal,5\n",
+        "sum>total total>5",
+    );
+    let years = "from,to\na,b\nb,c\nc,d\nd,e\ne,1999\n";
+    assert_surely(&reader, years, "a>b b>c c>d d>e e>1999");
+}
+
+#[test]
+fn a_header_above_hashtags_is_no_edge() {
+    let tags = "tag,with,count\n#a,#b,3\n#b,#c,1\n";
+    assert_surely(&Reader::new(), tags, "#a>#b #b>#c");
+    assert_settled("tag,with\n#a,#b\n#b,#c\n", &["line 1"], "#a>#b #b>#c");
 }
 
 #[test]
@@ -445,6 +477,7 @@ fn options_settle_the_reading() {
         (reader().format(Format::Snap), "0,0 0,1\n", "0,0>0,1"),
         (reader().format(Format::Csv), "1 2\n", "1>2"),
         (reader().undirected(), "1 2\n", "1>2 2>1"),
+        (reader().comments(false), "1 2\n#2 3\n4 5\n", "1>2 4>5 #2>3"),
     ] {
         assert_eq!(outline(&read(&reader, text)), expected, "{text:?}");
     }

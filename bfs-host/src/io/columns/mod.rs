@@ -13,7 +13,7 @@ pub(super) use direction::{DirectionColumn, Leads, arrow};
 #[cfg(feature = "parquet")]
 pub(super) use names::may_number_rows;
 pub(super) use names::{by_role, names_vertices, usual_pair};
-pub(super) use values::{Kind, Values};
+pub(super) use values::{Kind, MANY_ROWS, Values};
 
 use super::fault::{Fault, Parsed, Quoted, listed};
 use super::load::Load;
@@ -201,10 +201,16 @@ impl Outline<'_> {
             || (next.are_labels_beside(&second) || !next.are_many())
                 && likeness > second.likeness(&next);
         let may_number = names::may_number_rows(self.name(ends[0])) && first.are_distinct();
-        if may_shift && (may_number || first.count_rows() && !are_sources) {
+        let are_keys = first.are_keys()
+            && likeness <= second.likeness(&next)
+            && next.may_be_ids_beside([&second; 2]);
+        if may_shift && (may_number || (first.count_rows() || are_keys) && !are_sources) {
             return Some("the first may only number the rows".into());
         }
-        let kinds = [first.kind()?, second.kind()?];
+        let (Some(from), Some(to)) = (first.kind(), second.kind()) else {
+            return next.kind().map(|_| "one of them holds no ids".into());
+        };
+        let kinds = [from, to];
         // A year or a size may equal a few ids by chance.
         let is_chance = !first.is_sorted() && 8.0 * likeness < second.likeness(&next);
         let share_ids = first.overlap(&second) && !is_chance;

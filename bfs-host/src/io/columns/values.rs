@@ -7,6 +7,8 @@ use super::super::text::{is_missing, is_number, unsigned};
 
 /// Fewer rows than this have any pattern by chance.
 const MIN_ROWS: usize = 3;
+/// In fewer rows, the sources may all differ by chance.
+pub(in crate::io) const MANY_ROWS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::io) enum Kind {
@@ -78,6 +80,14 @@ impl Values {
     /// Whether they ascend, if they are integers.
     pub fn is_sorted(&self) -> bool {
         self.in_order.is_sorted_by_key(|value| unsigned(value))
+    }
+
+    /// Whether many integers only ever grow, as the keys of a table with deleted rows do.
+    pub fn are_keys(&self) -> bool {
+        self.in_order.len() >= MANY_ROWS
+            && self.kind() == Some(Kind::Integers)
+            && self.are_distinct()
+            && self.is_sorted()
     }
 
     /// Whether each is one more than the last.

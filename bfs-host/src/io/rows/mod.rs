@@ -87,6 +87,12 @@ impl Tally {
         }
     }
 
+    /// The line of the `quoted` id, if it is the first word.
+    pub fn line_of(&self, quoted: &str) -> Option<u64> {
+        let (line, word) = self.first_word.as_ref()?;
+        (word == quoted).then_some(*line)
+    }
+
     /// Adds those of a block that starts `lines_before` lines into the file.
     pub fn append(&mut self, later: Self, lines_before: u64) {
         self.incomplete += later.incomplete;

@@ -9,7 +9,7 @@ use crate::ids::{Interner, canonical};
 use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::ids::{Chunks, Id};
 use crate::io::options::Options;
-use crate::io::text::unsigned;
+use crate::io::text::{is_number, trim, unsigned};
 use crate::io::{Remedy, restore_formula};
 use crate::support::host_memory;
 use crate::{IdType, Ids};
@@ -26,7 +26,16 @@ pub(super) fn unify(table: &mut IdRows, options: &Options) -> Parsed<()> {
     let may_be_numbers = claims.id_type != Some(IdType::Text);
     if !options.exact_ids {
         refuse_look_alikes(table, may_be_numbers)?;
-        refuse_strays(table, words)?;
+        refuse_several_in_one(table)?;
+        // The caller has said that `#4` is an id.
+        let is_vouched_for =
+            |text: &[u8]| options.comments == Some(false) && b"#%/".contains(&text[0]);
+        if !ids
+            .texts()
+            .all(|text| is_whole(text) || is_vouched_for(text))
+        {
+            refuse_strays(table, words)?;
+        }
     }
     // Without integers beside it, `7,0` is more likely a cell.
     let has_integers = !ids.is_empty() && !matches!(ids.get(0), Id::Text(_));
@@ -98,13 +107,29 @@ fn refuse_look_alikes(table: &IdRows, may_be_numbers: bool) -> Parsed<()> {
         return Ok(());
     };
     let [id, twin] = [id, twin.as_bytes()].map(|id| Quoted(id).to_string());
-    let seen = (table.tally.first_word.as_ref()).filter(|(_, word)| *word == id);
     let fault = Fault::new(format!(
         "the ids {id} and {twin} may be one vertex or two; spell them alike"
     ));
     Err(fault
-        .near(seen.map(|seen| seen.0))
+        .near(table.tally.line_of(&id))
         .advise(Remedy::ExactIds, "keeps them apart"))
+}
+
+/// A cell such as `2;3`, among rows of numbers that have 2 and 3.
+fn refuse_several_in_one(table: &IdRows) -> Parsed<()> {
+    let is_id =
+        |part| unsigned(trim(part)).is_some() && table.ids.find(Id::spelt(trim(part))).is_some();
+    let mut texts = table.ids.texts().take_while(|_| table.claims.has_numbers);
+    let Some(id) =
+        texts.find(|id| id.split(|byte| b",;|".contains(byte)).all(is_id) && !is_number(id))
+    else {
+        return Ok(());
+    };
+    let id = Quoted(id).to_string();
+    let fault = Fault::new(format!(
+        "the id {id} looks like several; give each edge a row"
+    ));
+    Err((fault.near(table.tally.line_of(&id))).advise(Remedy::ExactIds, "takes it for one"))
 }
 
 /// A few words among numbers are placeholders, totals or the like.

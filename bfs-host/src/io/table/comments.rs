@@ -91,10 +91,15 @@ pub(super) struct Declarations {
     edges: Option<(u64, u64)>,
 }
 
+const SYNONYMS: [&str; 4] = ["non-directed", "nondirected", "un-directed", "not directed"];
 /// Statements that the graph is undirected, as against sentences that have the word.
 const UNDIRECTED: &str = r"(?x)
     ^ ((an?|simple|connected|(un)?weighted),?\s+)* (undirected|symmetric)
-        ( (,?\s+[\w-]+){0,2}? \s+(graph|network|edges|edge.?list|links)\b | \s*($|[,.;(]) | \s+(un)?weighted )
+        ( \s*($|[,.;(]) | \s+((un)?weighted|graph|network|edges|edge.?list|links)\b )
+    | (^|\b(this|file|line|row)\s+(is|contains|holds|describes|represents|lists)\s+)
+        ((an?|one|simple|connected|(un)?weighted),?\s+)* undirected
+        (,?\s+[\w-]+){0,2}? \s+(graph|network|edges?|edgelist|links?)\b
+    | :\s* (an?\s+)? undirected \s+(graph|network|edge.?list)\b
     | ^ sym(\s+\w+)?$ | ^ matrixmarket.*\s(skew-)?symmetric$
     | (^|[.;]\s) ((this|the|all)\s+)? (\w+\s+)? (this|graph|network|edges|links) \s+(is|are)\s+(an?\s+)? undirected\b
     | \b(type|kind|direction|graph|network|edges|edgedefault) \W?\s*[:=]\s*\W? undirected (\s+graph)? \W*($|[,;])
@@ -104,14 +109,16 @@ const UNDIRECTED: &str = r"(?x)
 const DIRECTED: &str = r"(?x)
     ^ (an?\s+)? directed \s*($|[,.;(]|\s(graph|network))
     | (\b|_)directed \W?\s*[:=]\s*(true|yes|1)\b | \b(is|are)\s+(an?\s+)?directed\b
-    | ^ (undirected|symmetric).*\b(were|was|removed|dropped|converted|version|see|available|twice)\b";
+    | ^ (undirected|symmetric) [^,.;:(]* \b(were|was|removed|dropped|converted|version|available|twice)\b
+    | \bundirected [\w\s]* [:=]\s* (see\b|(false|no|0)$) | \bundirected.*\boriented\b
+    | \b((original|underlying)\b[^,.;(]*|(from|source|see|also):\s*(an?\s+)?) undirected";
 
 impl Declarations {
     pub fn above(text: &[u8], first_row: u64) -> Self {
         /// Bounds the time that the patterns take.
         const SEARCHED: usize = 1000;
         static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-            let counts = r"^(nodes|vertices):\s*[\d,]+[\s;]+edges:\s*(\d[\d,]*)";
+            let counts = r"^((?:nodes|vertices):\s*[\d,]+[\s;]+)?edges:\s*(\d[\d,]*)";
             [UNDIRECTED, DIRECTED, counts]
                 .map(|pattern| Regex::new(pattern).expect("the patterns are valid"))
         });
@@ -119,6 +126,9 @@ impl Declarations {
         let lines = (1..first_row).zip(Lines::new(text)).take(SEARCHED);
         for (number, line) in lines {
             let line = String::from_utf8_lossy(&line[..line.len().min(SEARCHED)]).to_lowercase();
+            let line = SYNONYMS
+                .iter()
+                .fold(line, |line, word| line.replace(word, "undirected"));
             // A spreadsheet adds empty cells to a comment.
             let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
             let line = line.trim_end_matches([' ', '\t', ',', ';', '"']);

@@ -87,8 +87,8 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     }
     (notes.repeated_headers).warn("repeats the header, and is skipped", &mut load.warnings);
     let table = IdRows::new(numbering.finish(edges)?, notes.tally, claims);
-    if let Some((line, [from, to])) = notes.last_row.filter(|_| !options.exact_ids && !is_list) {
-        shapes::refuse_footer([&from, &to], &table.ids).map_err(|fault| fault.on_line(line))?;
+    if !options.exact_ids && !is_list {
+        shapes::refuse_footer(&notes.last_rows, &table)?;
     }
     if let Some(row) = first_row {
         row.settle(&table, count, &mut load.warnings)?;

@@ -5,7 +5,7 @@ use super::fields::Separator;
 use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample, recurs, repeats_in_a_column, values};
 use super::shapes::is_labelled_count;
 use crate::io::Remedy;
-use crate::io::columns::{self, Kind};
+use crate::io::columns::{self, Kind, MANY_ROWS};
 use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::load::Load;
 use crate::io::text::{is_missing, is_number, unsigned};
@@ -163,8 +163,6 @@ fn rule_below<'s>(sample: &'s Sample<'s>, header: &Row) -> Option<&'s Row<'s>> {
 /// Whether `header` leaves out the first column, as R's does for the names of the rows. Otherwise
 /// a short header leaves out the last, such as a weight.
 pub(super) fn is_one_name_short(header: &Row, data: &[&Row]) -> bool {
-    /// In fewer rows, the sources may all differ by chance.
-    const MANY_ROWS: usize = 20;
     let is_wider = |row: &&Row| row.width == header.width + 1 && !row.has_dictionary();
     let is_named = header.mark == Mark::None && header.width > 1 && !header.starts_with_numbers();
     if !is_named || !data.iter().all(is_wider) {

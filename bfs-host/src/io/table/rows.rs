@@ -11,13 +11,16 @@ use crate::io::rows::Tally;
 use crate::io::text::{Blocks, Lines, is_number, leading_digits, line_length, trim, words};
 use crate::io::warning::Sightings;
 
+/// How much may follow a row of totals, in further such rows and in comments.
+const FOOTER_BYTES: usize = 256;
+
 /// What is noted while rows of text are read.
 #[derive(Default)]
 pub(super) struct Notes {
     pub tally: Tally,
     pub repeated_headers: Sightings,
-    /// The line and the ends of the last row, unless those are plain integers.
-    pub last_row: Option<(u64, [Vec<u8>; 2])>,
+    /// The lines and the ends of the last few rows, but for those of plain integers.
+    pub last_rows: Vec<(u64, [Vec<u8>; 2])>,
 }
 
 /// `push` adds each arc to its block.
@@ -41,7 +44,8 @@ pub(super) fn read(
             notes.tally.append(later.tally, lines_before);
             (notes.repeated_headers).append(later.repeated_headers, lines_before);
             if more.count() > 0 {
-                notes.last_row = (later.last_row).map(|(line, ends)| (lines_before + line, ends));
+                let rows = later.last_rows.into_iter();
+                notes.last_rows = (rows.map(|(line, ends)| (lines_before + line, ends))).collect();
             }
             edges.append(more)
         },
@@ -173,8 +177,8 @@ impl Rows<'_> {
             return Ok(());
         }
         let is_blank = |byte: &u8| *byte <= b' ' || layout.separator.matches(*byte);
-        if lines.rest().iter().all(is_blank) {
-            self.notes.last_row = Some((number, ends.map(<[u8]>::to_vec)));
+        if (lines.rest().iter().skip(FOOTER_BYTES)).all(is_blank) {
+            (self.notes.last_rows).push((number, ends.map(<[u8]>::to_vec)));
         }
         let mut ids = [rule.id(ends[0])?, rule.id(ends[1])?];
         for (id, column) in ids.iter_mut().zip(columns) {

@@ -1,6 +1,6 @@
 //! The first rows of a table, and the separator that makes most sense of them.
 
-use super::comments::Mark;
+use super::comments::{Mark, begins_like_comment};
 use super::fields::{Separator, Splitter};
 use crate::Ids;
 use crate::io::columns::{self, SAMPLE_ROWS, Values};
@@ -220,7 +220,11 @@ impl<'a> Sample<'a> {
 
     pub fn plain_below(&self, line: u64) -> Vec<&Row<'a>> {
         let below = || self.rows.iter().filter(move |row| row.line > line);
-        let has_plain = below().any(|row| row.mark == Mark::None);
+        // A header may be the only unmarked row of a table of hashtags.
+        let are_tags = below().count() > 2
+            && (below().skip(1))
+                .all(|row| row.mark != Mark::None && begins_like_comment(row.field(1)));
+        let has_plain = !are_tags && below().any(|row| row.mark == Mark::None);
         (below().filter(|row| row.mark == Mark::None || !has_plain)).collect()
     }
 

@@ -2,9 +2,9 @@
 
 use super::fields::Separator;
 use super::sample::{Row, Sample, values};
-use crate::Ids;
 use crate::io::fault::{Fault, Parsed, Quoted};
-use crate::io::rows::IdRule;
+use crate::io::ids::Id;
+use crate::io::rows::{IdRows, IdRule};
 use crate::io::text::{is_number, unsigned};
 use crate::io::{Format, Remedy};
 
@@ -31,6 +31,20 @@ pub(super) fn refuse_other_forms(
     if sample.most(is_one_cell) {
         let reason = "each row is in quotes as a whole, as when a spreadsheet has it in one cell; split it into columns";
         return Err(Fault::at(first.line, reason));
+    }
+    let has_colon = |row: &&Row| row.field(0).ends_with(b":") && !row.field(1).ends_with(b":");
+    if let [top, _, ..] = data
+        && !is_format_stated
+        && data.iter().all(has_colon)
+    {
+        return Err(
+            Fault::at(top.line, "a colon follows the first id of each row")
+                .advise(
+                    Remedy::Format(Some(Format::Adjlist)),
+                    "reads a vertex and its neighbours",
+                )
+                .advise(Remedy::Columns(Some([1, 2])), "keeps the colon in the id"),
+        );
     }
     if sample.separator == Separator::Spaces && !is_format_stated {
         refuse_spaced_ids_between_tabs(data)?;
@@ -82,17 +96,37 @@ pub(super) fn refuse_split_ids(rows: &[&Row]) -> Parsed<()> {
     Err(Fault::at(row.line, cause).hint("put such ids in quotes, or separate them by tabs"))
 }
 
-/// A last row with such a label, or whose target is the only number among many names.
-pub(super) fn refuse_footer(ends: [&[u8]; 2], ids: &Ids) -> Parsed<()> {
+/// One of the `last_rows` with such a label, or the very last if its target is the only number among
+/// many names. A word that another row joins to a name is a vertex.
+pub(super) fn refuse_footer(last_rows: &[(u64, [Vec<u8>; 2])], table: &IdRows) -> Parsed<()> {
+    let ids = &table.ids;
+    let joins_a_name = |row: [&[u8]; 2]| {
+        let [Some(word), Some(number)] = row.map(|id| ids.find(Id::spelt(id))) else {
+            return false;
+        };
+        let is_name = |end: u32| end != number && matches!(ids.get(end), Id::Text(_));
+        (table.rows.iter().flatten())
+            .any(|&[from, to]| from == word && is_name(to) || to == word && is_name(from))
+    };
     let names = || ids.texts().filter(|id| !is_number(id)).count() as u64;
     let is_only_number = || names() + 1 == u64::from(ids.len()) && ids.len() > 5;
-    if !(is_labelled_count(ends) || is_number(ends[1]) && is_only_number()) {
-        return Ok(());
+    for (at, (line, [from, to])) in last_rows.iter().enumerate() {
+        let is_last = at + 1 == last_rows.len();
+        if (is_labelled_count([from, to]) || is_last && is_number(to) && is_only_number())
+            && !joins_a_name(if is_number(from) {
+                [to, from]
+            } else {
+                [from, to]
+            })
+        {
+            let [from, to] = [from, to].map(|id| Quoted(id));
+            let cause = format!(
+                "{from} and {to} look like a count or a total, and not an edge; delete the row"
+            );
+            return Err(Fault::at(*line, cause).advise(Remedy::ExactIds, "reads it as an edge"));
+        }
     }
-    let [from, to] = ends.map(Quoted);
-    let cause =
-        format!("{from} and {to} look like a count or a total, and not an edge; delete the row");
-    Err(Fault::new(cause).advise(Remedy::ExactIds, "reads it as an edge"))
+    Ok(())
 }
 
 /// `Edges: 4`, `(4 rows)`, `Total,4` and the like.

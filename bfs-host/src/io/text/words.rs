@@ -126,6 +126,9 @@ pub(in crate::io) fn is_missing_word(field: &[u8]) -> bool {
         b"NULL" | b"null" | b"(null)" | b"[NULL]" | b"<null>" | b"undefined"
     ) || matches!(
         field,
+        b"<nil>" | b"(blank)" | b"-nan" | b"#SPILL!" | b"#ERROR!"
+    ) || matches!(
+        field,
         b"#N/A" | b"#NV" | b"#REF!" | b"#VALUE!" | b"#NAME?" | b"#NUM!" | b"#NULL!" | b"#DIV/0!"
     )
 }
