@@ -52,8 +52,8 @@ pub struct Walker {
 }
 
 impl Walker {
-    /// Vertices with their depths. It may stop once it has `enough`.
-    fn walk(&self, sources: &[u32], max_depth: u32, enough: usize) -> Vec<(u32, u32)> {
+    /// Vertices with their depths, and how many of their lists it read. It stops once it has all.
+    fn walk(&self, sources: &[u32], max_depth: u32) -> (Vec<(u32, u32)>, usize) {
         let seen = &mut lock(&self.seen)[..];
         let mut is_new = |&vertex: &u32| !std::mem::replace(&mut seen[vertex as usize], true);
         let sources = sources.iter().copied().filter(&mut is_new);
@@ -61,14 +61,14 @@ impl Walker {
         let mut next = 0;
         while let Some(&(vertex, depth)) = queue.get(next)
             && depth < max_depth
-            && queue.len() < enough
+            && queue.len() < self.graph.vertex_count() as usize
         {
             let found = self.graph.neighbors(vertex).filter(&mut is_new);
             queue.extend(found.map(|vertex| (vertex, depth + 1)));
             next += 1;
         }
         (queue.iter()).for_each(|&(vertex, _)| seen[vertex as usize] = false);
-        queue
+        (queue, next)
     }
 }
 
@@ -81,9 +81,10 @@ impl Walker {
         Ok(Self { graph, seen })
     }
 
-    /// Whether a search from `source` reaches at least `count` vertices.
-    fn reaches(&self, source: u32, count: usize) -> bool {
-        self.walk(&[source], u32::MAX, count).len() >= count
+    /// How many vertices a search from `source` reaches, and how many lists it reads.
+    fn extent(&self, source: u32) -> (usize, usize) {
+        let (reached, read) = self.walk(&[source], u32::MAX);
+        (reached.len(), read)
     }
 
     /// The depth of each of the `nodes` that is reached.
@@ -94,7 +95,7 @@ impl Walker {
         max_depth: u32,
     ) -> PyResult<Bound<'py, PyDict>> {
         let lengths = PyDict::new(nodes.py());
-        for (vertex, depth) in self.walk(&sources, max_depth, nodes.len()) {
+        for (vertex, depth) in self.walk(&sources, max_depth).0 {
             lengths.set_item(nodes.get_item(vertex as usize)?, depth)?;
         }
         Ok(lengths)

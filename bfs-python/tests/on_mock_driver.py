@@ -96,6 +96,17 @@ def test_too_little_memory():
     put("free_bytes", free)
 
 
+def test_too_little_memory_for_betweenness_names_the_cpu():
+    graph = gpubfs.generate("chain:4")
+    with pytest.raises(RuntimeError, match="the CUDA driver failed"):
+        graph.depths(0)  # It leaves a searcher.
+    free = get("free_bytes")
+    put("free_bytes", 1)
+    with pytest.raises(MemoryError, match='device="cpu"'):
+        graph.betweenness()
+    put("free_bytes", free)
+
+
 def test_a_failed_search_gives_its_arrays_back():
     graph = gpubfs.generate("chain:4")
     with pytest.raises(RuntimeError, match="the CUDA driver failed"):

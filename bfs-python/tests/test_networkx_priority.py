@@ -90,7 +90,9 @@ def test_a_graph_that_keeps_changing_is_never_converted(reached):
 
 
 def test_a_search_comes_only_if_it_reaches_far(eager):
+    assert nx.number_connected_components(nx.star_graph(LARGE)) == 1
     tree = nx.balanced_tree(2, 11, nx.DiGraph)
+    tree.add_node("apart")
     assert len(nx.ancestors(tree, 4000)) == 11
     assert nx.descendants(tree, 4000) == set()
     assert eager == []

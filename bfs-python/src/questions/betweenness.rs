@@ -4,7 +4,8 @@ use super::{Array, Vertices};
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::limits::{Limits, limited};
-use bfs_host::Betweenness;
+use bfs_host::{Betweenness, Error};
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
 /// The sources; or the size and the seed of a sample.
@@ -40,7 +41,15 @@ pub fn betweenness(
         question = question.unnormalized();
     }
     graph.ask(py, searches, |searcher, token| {
-        let scores = searcher.betweenness(&limited!(question, limits, token))?;
+        let scores = match searcher.betweenness(&limited!(question, limits, token)) {
+            Err(error @ (Error::OutOfDeviceMemory { .. } | Error::InEdgesDropped))
+                if graph.gpu.is_some() =>
+            {
+                let advice = r#"a graph that is made with device="cpu" needs no room on the GPU"#;
+                return Err(PyMemoryError::new_err(format!("{error}; {advice}")).into());
+            }
+            outcome => outcome?,
+        };
         let (of_vertices, ends, of_edges) = scores.into_parts();
         Ok((
             Array(of_vertices),

@@ -26,7 +26,7 @@ FEWEST_NODES = 2000
 MOST_ARCS_PER_NODE = 24
 #: Once single searches of an unchanged graph have gone on for so long, converting adds a tenth.
 SECONDS_PER_NODE = 20e-6
-#: After a search that ends soon, others are declined unseen for so long.
+#: After a search that ends soon, others are declined unseen for at least so long.
 PAUSE_SECONDS = 500e-6
 
 #: These may end long before a whole search would.
@@ -75,7 +75,7 @@ def should_run(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> bool:
         return False
     G = args[0] if args else kwargs["G"]
     if name in _COMPONENTS:
-        return _is_due(G) and _repays_one_search(G, None, must_reach=name.startswith("is_"))
+        return _is_due(G) and _repays_one_search(G, None, goes_on=not name.startswith("is_"))
     if name in _SINGLE:
         one, other = _SINGLE[name]
         first = args[1] if len(args) > 1 else kwargs.get(one)
@@ -112,7 +112,7 @@ def _is_due(G: Any) -> bool:
     return bool(perf_counter() >= due)
 
 
-def _repays_one_search(G: Any, start: Any, reverse: bool = False, must_reach: bool = True) -> bool:
+def _repays_one_search(G: Any, start: Any, reverse: bool = False, goes_on: bool = False) -> bool:
     """To check a conversion takes a part of a whole search, and to make one a few searches."""
     kept, count = G.__networkx_cache__, len(G)
     converted = kept.get(cache_key(G, reverse))
@@ -128,8 +128,9 @@ def _repays_one_search(G: Any, start: Any, reverse: bool = False, must_reach: bo
         except NotImplementedError:
             return False
         kept["gpubfs_due"] = 0
-    vertex = converted.vertex_of.get(start, 0) if start in G else 0
-    if must_reach and not converted.walker.reaches(vertex, count // 2):
-        kept["gpubfs_due"] = perf_counter() + PAUSE_SECONDS
-        return False
-    return True
+    # NetworkX stops once it has met every node, which beside a hub is at once.
+    reached, read = converted.walker.extent(converted.vertex_of.get(start, 0) if start in G else 0)
+    if 2 * read >= count or (goes_on and reached < count):
+        return True
+    kept["gpubfs_due"] = perf_counter() + PAUSE_SECONDS + SECONDS_PER_NODE * reached
+    return False

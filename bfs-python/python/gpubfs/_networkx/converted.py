@@ -1,6 +1,7 @@
 """A NetworkX graph's copy, which is checked against the graph each time that it is used."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from itertools import chain
 from typing import Any, TypeAlias, TypeVar
 
@@ -12,6 +13,7 @@ from gpubfs._create import host_of_lists, sized
 from gpubfs._graph import Graph
 from gpubfs._placement import Placement
 from gpubfs._scope import NO_LIMIT
+from gpubfs._table import Table
 
 Node: TypeAlias = Hashable
 Lengths: TypeAlias = dict[Node, int]
@@ -80,6 +82,14 @@ class Converted:
         if on_gpu not in self._graphs:
             self._graphs[on_gpu] = Placement.parse("auto" if on_gpu else "cpu").place(self._host)
         return self._graphs[on_gpu]
+
+    def sweep(self, question: Callable[..., Table], sources: list[Node], **options: bool) -> Table:
+        """Betweenness as numbers of pairs. A GPU may hold the graph and lack the room for that."""
+        ask = partial(question, sources=self.vertices(sources), normalized=False, **options)
+        try:
+            return ask(self.graph(len(sources), sweeps=True))
+        except MemoryError:
+            return ask(Placement.parse("cpu").place(self._host))
 
     def vertices(self, nodes: Iterable[Node]) -> list[int]:
         return list(map(self.vertex_of.__getitem__, nodes))

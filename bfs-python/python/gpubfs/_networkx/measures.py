@@ -22,7 +22,7 @@ def _batch(G: Any, nodes: list[Node] | None = None, reverse: bool = False) -> Ta
 def _is_connected(G: Any) -> bool:
     """Strongly, if it is directed."""
     sides = (False, True) if G.is_directed() else (False,)
-    return all(convert(G, reverse).walker.reaches(0, len(G)) for reverse in sides)
+    return all(convert(G, reverse).walker.extent(0)[0] == len(G) for reverse in sides)
 
 
 def _disconnected(G: Any) -> Exception:
