@@ -21,6 +21,8 @@ mod info;
 #[cfg(target_os = "linux")]
 mod limits;
 mod list_files;
+#[cfg(unix)]
+mod manual;
 #[cfg(target_os = "linux")]
 mod mapped;
 mod memory_limit;
