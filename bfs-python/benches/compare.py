@@ -1,4 +1,4 @@
-"""Times gpubfs from Python, beside Rust, SciPy and NetworkX. See docs/python.md.
+"""Times gpubfs from Python, beside Rust, SciPy and NetworkX. See docs/performance.md.
 
 Each peer's answer is checked against ours. Rows that would take minutes are timed on a
 sample, and say so.

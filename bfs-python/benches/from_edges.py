@@ -2,7 +2,7 @@
 
 The edges are random, ten to a vertex, and the driver is already running. Our times include the
 in-edges, the indexes, the search, the download and freeing the graph. All of our answers to one
-row must agree. See docs/python.md.
+row must agree. See docs/performance.md.
 """
 
 import argparse

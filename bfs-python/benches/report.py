@@ -2,7 +2,7 @@
 
 The graph must be connected. A peer searches from a sample of the nodes, and its time is scaled up.
 Its answers are checked against ours, but for NetworKit's estimate of betweenness, which draws its
-own sources. See docs/python.md.
+own sources. See docs/performance.md.
 """
 
 import argparse
