@@ -36,14 +36,15 @@ macro_rules! kernel {
 
 kernel!(search_lists(search::SearchLists: 872) => device::search::run_lists);
 kernel!(search_grid(search::SearchGrid: 744) => device::search::run_grid);
-kernel!(search_gated_lists(search::SearchGated<Csr>: 920) => device::search::run_gated);
-kernel!(search_gated_grid(search::SearchGated<Occupancy>: 888) => device::search::run_gated);
+kernel!(search_avoiding_lists(search::SearchAvoiding<Csr>: 920) => device::search::run_avoiding);
+kernel!(search_avoiding_grid(search::SearchAvoiding<Occupancy>: 888) => device::search::run_avoiding);
 kernel!(mark_vertices(MarkVertices: 32) => MarkVertices::run);
 kernel!(block_cells(BlockCells: 48) => BlockCells::run);
 kernel!(walk_parents(search::WalkParents: 40) => device::search::report::walk_parents);
 
 kernel!(narrow_depths(results::NarrowDepths: 48) => results::NarrowDepths::run);
 kernel!(gather_labels(results::GatherLabels: 48) => results::GatherLabels::run);
+kernel!(straighten_parents(results::StraightenParents: 136) => results::StraightenParents::run);
 kernel!(count_digits(results::CountDigits: 96) => results::CountDigits::run);
 kernel!(scan_digits(results::ScanDigits: 96) => results::ScanDigits::run);
 kernel!(place_vertices(results::PlaceVertices: 112) => results::PlaceVertices::run);

@@ -181,3 +181,10 @@ def test_one_process_in_any_order(order, run_python):
     code += "print(int((torch.from_dlpack(depths) + tensor).sum()))\n"
     code += "print(int((cupy.from_dlpack(depths) + array).sum()))\n"
     assert run_python(code) == "10\n10\n"
+
+
+def test_a_flow_field_on_the_gpu_is_that_of_the_host():
+    graph = gpubfs.from_grid(np.ones((9, 14), bool), diagonal=True, device="gpu")
+    _, expected = graph.depths((2, 2), return_parents=True)
+    _, parents = graph.depths((2, 2), return_parents=True, on_device=True)
+    assert np.from_dlpack(parents, device="cpu").tolist() == expected.tolist()

@@ -2,6 +2,7 @@
 //! `tests/driver` do the same on a GPU.
 
 use crate::question::{Answer, Question};
+use crate::sanitized::occupancy_grid;
 use crate::shapes::generated;
 use crate::subject::{Subject, assert_same};
 use bfs_host::internals::{Emulator, EmulatorSettings, engine_on};
@@ -111,6 +112,30 @@ fn device_arrays_are_reused_and_may_outlive_their_searcher() {
     assert_eq!(emulator.fetch(parents.unwrap().address(), 4), [1, 1, 1, 2]);
     drop(depths);
     assert_eq!(emulator.usage().live_resources, 0);
+}
+
+#[test]
+fn parents_on_the_device_prefer_straight_moves_as_those_on_the_host_do() {
+    let emulator = Arc::new(Emulator::new(EmulatorSettings::default()));
+    for size in [[13, 9, 1], [7, 5, 4]] {
+        let graph = occupancy_grid(size, bfs_host::Connectivity::All);
+        let uploaded = engine_on(Arc::clone(&emulator)).upload(&graph).unwrap();
+        let mut searcher = bfs_host::Searcher::new(&uploaded).unwrap();
+        let hub = (0..graph.vertex_count())
+            .max_by_key(|&cell| graph.out_degree(cell))
+            .unwrap();
+        let (sources, near) = ([hub, 0], Vec::from_iter(graph.neighbors(hub)));
+        let (query, edges) = (bfs_host::Query::new(&sources).parents(), [[near[1], hub]]);
+        for query in [
+            query.clone(),
+            query.clone().nearest_sources().max_depth(3),
+            query.clone().avoid(&near[2..3]).avoid_edges(&edges),
+        ] {
+            let expected = searcher.search(&query).unwrap().parents().unwrap();
+            let parents = searcher.search_to_device(&query).unwrap().1.unwrap();
+            assert_eq!(emulator.fetch(parents.address(), expected.len()), expected);
+        }
+    }
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn skewed(rig: &Rig) -> Shape {
     Shape::random(&mut Rng::with_seed(1), count, 8 * count, 3).with_tail(6)
 }
 
-fn occupancy_grid(size: [u32; 3], connectivity: Connectivity) -> Graph<'static> {
+pub fn occupancy_grid(size: [u32; 3], connectivity: Connectivity) -> Graph<'static> {
     Graph::from_grid(random_grid(&mut Rng::with_seed(2), size, connectivity, 0.8))
 }
 
@@ -104,7 +104,7 @@ fn batches(rig: &Rig) {
     }
 }
 
-/// Scouts, gates, all shortest paths and components.
+/// Scouts, avoiding, all shortest paths and components.
 fn questions(rig: &Rig) {
     let graphs = [
         ("skewed", skewed(rig).graph(Direction::Directed)),

@@ -191,6 +191,7 @@ impl Search<'_> {
     }
 
     /// As [`device_depths`](Self::device_depths), for the parents if the query asked for them.
+    /// They prefer straight moves on a grid only in the buffers of `search_into`.
     pub fn device_parents(&self) -> Option<u64> {
         self.has_parents
             .then(|| self.results().device_address(Label::Parent))?

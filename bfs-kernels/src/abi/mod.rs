@@ -1,11 +1,11 @@
 //! What the host and the device share: each kernel's parameters, and the search's pure plan.
 
 mod array;
+mod avoiding;
 pub mod batch;
 pub mod betweenness;
 pub mod build;
 mod csr;
-mod gate;
 mod hubs;
 pub mod index;
 mod kernel;
@@ -17,8 +17,8 @@ pub mod results;
 pub mod search;
 
 pub use array::{Array, Quad};
+pub use avoiding::{AvoidBits, Avoiding, BlockCells, MarkVertices};
 pub use csr::{Csr, Offsets};
-pub use gate::{BlockCells, Gate, Gated, MarkVertices};
 pub use hubs::{HubCount, HubQueue};
 pub use kernel::{Entry, Kernel};
 pub use occupancy::Occupancy;

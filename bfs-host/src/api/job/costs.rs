@@ -21,7 +21,7 @@ const ARCS_PER_VERTEX: f64 = 10.0;
 /// betweenness from one source.
 const FIRST_SEARCH: [f64; 2] = [50e-9, 0.3e-9];
 const SEARCH: [f64; 2] = [30e-9, 0.3e-9];
-const SWEEPS: [f64; 2] = [50e-9, 4e-9];
+const SWEEPS: [f64; 2] = [28e-9, 3.3e-9];
 /// Finding the in-edges, for each arc of a directed graph.
 const TRANSPOSE_ARC: f64 = 22e-9;
 

@@ -1,7 +1,7 @@
 //! One search to a block, so that a level costs a block barrier instead of a grid barrier.
 
 use crate::abi::region::Region;
-use crate::{Array, Csr, Gated, Occupancy};
+use crate::{Array, Avoiding, Csr, Occupancy};
 
 /// Block `b` searches from `sources[b]` for `levels` more levels, using row `b` of each array.
 #[repr(C)]
@@ -49,8 +49,8 @@ impl PerBlock {
 /// No list may have more than 2^26 entries.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct ListsPerBlock(pub PerBlock, pub Gated<Csr>);
+pub struct ListsPerBlock(pub PerBlock, pub Avoiding<Csr>);
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct GridPerBlock(pub PerBlock, pub Gated<Occupancy>);
+pub struct GridPerBlock(pub PerBlock, pub Avoiding<Occupancy>);

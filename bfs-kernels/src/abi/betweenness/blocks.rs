@@ -59,8 +59,6 @@ pub struct SweepInBlocks {
 }
 
 impl SweepInBlocks {
-    /// The device memory of one block.
-    pub const BYTES_PER_VERTEX: u64 = 28;
     pub const SHARED_BYTES: u32 = Self::COUNTERS.end();
     /// Three take turns to count a level, so that one barrier a level is enough. The others
     /// describe the block's source.

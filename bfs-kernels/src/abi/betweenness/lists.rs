@@ -3,13 +3,13 @@
 
 use super::Trees;
 use crate::abi::build::Arcs;
-use crate::{Array, Csr, Gate, Gated, Occupancy, Offsets};
+use crate::{Array, AvoidBits, Avoiding, Csr, Occupancy, Offsets};
 
 /// Writes a grid's moves as lists, with an entry for each move of each cell.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ListMoves {
-    pub grid: Gated<Occupancy>,
+    pub grid: Avoiding<Occupancy>,
     pub offsets: Array<u64>,
     pub targets: Array<u32>,
 }
@@ -20,7 +20,7 @@ pub struct ListMoves {
 #[derive(Clone, Copy, Debug)]
 pub struct BlankArcs {
     pub arcs: Arcs,
-    pub gate: Gate,
+    pub avoided: AvoidBits,
     pub into: Array<u32>,
 }
 

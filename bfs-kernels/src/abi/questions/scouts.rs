@@ -5,7 +5,7 @@
 //! work is counted in *steps*: reading a vertex's degree in each thread, or four arcs.
 
 use crate::abi::region::Region;
-use crate::{Array, Gated, Quad, NONE, WARP_SIZE};
+use crate::{Array, Avoiding, Quad, NONE, WARP_SIZE};
 
 /// Block `b` starts with question `b`. A block is a power of two threads.
 #[repr(C)]
@@ -51,8 +51,8 @@ impl Scouts {
 #[derive(Clone, Copy, Debug)]
 pub struct SendScouts<G> {
     pub scouts: Scouts,
-    pub forward: Gated<G>,
-    pub backward: Gated<G>,
+    pub forward: Avoiding<G>,
+    pub backward: Avoiding<G>,
 }
 
 /// How far a launch has got. Either may pass the end of its array.

@@ -4,6 +4,8 @@
 
 mod labels;
 mod order;
+mod parents;
 
 pub use labels::{GatherLabels, NarrowDepths};
 pub use order::{CountDigits, PlaceVertices, ScanDigits, SortPass, DIGITS, DIGIT_BITS};
+pub use parents::StraightenParents;

@@ -2,7 +2,7 @@
 
 use super::progress::Progress;
 use super::rules::Rules;
-use crate::{Array, Csr, Gated, HubQueue, Occupancy, Quad, WARP_SIZE};
+use crate::{Array, Avoiding, Csr, HubQueue, Occupancy, Quad, WARP_SIZE};
 
 /// Vertices that a warp handles at once when it walks a bitmap: a word a lane.
 pub const TILE_VERTICES: u32 = WARP_SIZE * WARP_SIZE;
@@ -15,7 +15,7 @@ pub const MAX_BURST_LEVELS: u32 = 127;
 /// A vertex with more arcs ends a burst: its few lanes would take too long over them.
 pub const MAX_BURST_DEGREE: u32 = 256;
 /// Bitmaps of a workspace: two of visited vertices, the targets, the old parents, the layers, and
-/// two for a gate.
+/// two for avoiding.
 pub const BITMAPS: u32 = LAYERS + 6;
 /// Words of a workspace's `control`, which must be zero when `Progress::phase` is.
 pub const CONTROL_WORDS: u32 = 192;
@@ -117,8 +117,8 @@ impl Workspace {
         Array::new(first.address, first.len * (LAYERS - 1) as u64)
     }
 
-    /// Room for the bitmaps of a [`Gate`](crate::Gate).
-    pub fn gate_bitmaps(&self) -> [Array<u32>; 2] {
+    /// Room for the bitmaps of a [`AvoidBits`](crate::AvoidBits).
+    pub fn avoid_bitmaps(&self) -> [Array<u32>; 2] {
         [self.bitmap(4 + LAYERS), self.bitmap(5 + LAYERS)]
     }
 
@@ -232,14 +232,14 @@ pub struct SearchGrid {
 }
 
 /// A search that avoids something. It is a kernel of its own, so that the others pay nothing for
-/// it. Packs and balls would lead past the gate, and so would `index.first` if arcs are closed.
+/// it. Packs and balls would lead past what is avoided, and so would `index.first` for an arc.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct SearchGated<G> {
+pub struct SearchAvoiding<G> {
     pub search: SearchParams,
-    pub forward: Gated<G>,
+    pub forward: Avoiding<G>,
     /// Not read if the rules never pull.
-    pub backward: Gated<G>,
+    pub backward: Avoiding<G>,
 }
 
 /// Fills `path` with the ancestors of `from`, parent first. One thread does it.

@@ -123,7 +123,7 @@ impl BlockSearch {
         let Span { start, len } = graph.span_if(vertex != NONE, vertex);
         let mut to = [NONE; 4];
         unroll4!(arc => to[arc] = graph.target_if((arc as u32) < len, vertex, start + arc as u64));
-        graph.drop_closed([vertex; 4], &mut to);
+        graph.drop_avoided([vertex; 4], &mut to);
         self.visit([vertex; 4], to);
         if warp::any(len > 4) {
             let rest = Span {

@@ -7,14 +7,14 @@ use crate::device::primitives::csr::Span;
 use crate::device::primitives::divide::divide_wide;
 use crate::device::primitives::grid;
 use crate::device::primitives::topology::Topology;
-use crate::{Csr, Gated, NONE};
+use crate::{Avoiding, Csr, NONE};
 
 /// `to`, unless it is `NONE`, or the arc or one of its ends is avoided.
 #[inline(always)]
 unsafe fn if_open(graph: &impl Topology, from: u32, to: u32) -> u32 {
-    let is_avoided = graph.closed_word(true, word_of(from)) & bit_of(from) != 0;
+    let is_avoided = graph.avoided_word(true, word_of(from)) & bit_of(from) != 0;
     let mut heads = [if is_avoided { NONE } else { to }, NONE, NONE, NONE];
-    graph.drop_closed([from; 4], &mut heads);
+    graph.drop_avoided([from; 4], &mut heads);
     heads[0]
 }
 
@@ -63,7 +63,7 @@ impl ListMoves {
 impl BlankArcs {
     #[inline(always)]
     pub(crate) unsafe fn run(&self) {
-        let (graph, gate) = (self.arcs.graph, self.gate);
+        let (graph, avoided) = (self.arcs.graph, self.avoided);
         self.arcs.for_each(|arc| {
             if arc.from != NONE {
                 let is_later = arc.index > graph.offsets.get(arc.from);
@@ -75,8 +75,10 @@ impl BlankArcs {
                 } else {
                     arc.to
                 };
-                self.into
-                    .store(arc.index, if_open(&Gated { graph, gate }, arc.from, to));
+                self.into.store(
+                    arc.index,
+                    if_open(&Avoiding { graph, avoided }, arc.from, to),
+                );
             }
         });
     }

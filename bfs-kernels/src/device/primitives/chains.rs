@@ -16,7 +16,7 @@ pub(crate) unsafe fn hop(graph: &impl Topology, centre: u32, span: Span) -> Hop 
     let arc_of = |vertex: u32, span: Span, index: u32| {
         let mut heads = [NONE; 4];
         heads[0] = graph.target_if(index < span.len, vertex, span.start + index as u64);
-        graph.drop_closed([vertex; 4], &mut heads);
+        graph.drop_avoided([vertex; 4], &mut heads);
         heads[0]
     };
     let (distance, mut walked) = (1 + warp::lane() % REACH, 1);

@@ -192,7 +192,7 @@ pub(crate) unsafe fn spans(
         }
         let mut to = [NONE; 4];
         unroll4!(i => to[i] = graph.target_if(position(i) < total, from[i], arcs[i]));
-        graph.drop_closed(from, &mut to);
+        graph.drop_avoided(from, &mut to);
         visitor.visit(from, to);
         done += 4 * WARP_SIZE;
     }

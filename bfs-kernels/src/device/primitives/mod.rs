@@ -5,6 +5,7 @@ mod unroll;
 #[macro_use]
 pub(crate) mod memory;
 
+mod avoiding;
 pub(crate) mod balls;
 pub(crate) mod barrier;
 pub(crate) mod bitmap;
@@ -12,7 +13,6 @@ pub(crate) mod chains;
 pub(crate) mod csr;
 pub(crate) mod divide;
 pub(crate) mod expand;
-mod gate;
 pub(crate) mod grid;
 pub(crate) mod hubs;
 mod occupancy;

@@ -27,7 +27,7 @@ impl Occupancy {
 
     /// Move number `index`, with each coordinate -1, 0 or 1.
     #[inline(always)]
-    fn step(&self, index: u32) -> IVec3 {
+    pub(crate) fn step(&self, index: u32) -> IVec3 {
         if self.has_diagonals() {
             // The cells of a 3x3x3 box around the centre, which is number 13.
             let first = 13 - self.moves / 2;

@@ -14,11 +14,11 @@ pub(crate) trait Topology {
     /// Replaces by `NONE` the heads of the arcs that a search may not follow. It is apart from
     /// `target_if`, so that the four loads are in flight together.
     #[inline(always)]
-    unsafe fn drop_closed(&self, _from: [u32; 4], _to: &mut [u32; 4]) {}
+    unsafe fn drop_avoided(&self, _from: [u32; 4], _to: &mut [u32; 4]) {}
 
     /// A word of the bitmap of the vertices that a search may not enter.
     #[inline(always)]
-    unsafe fn closed_word(&self, _wanted: bool, _word: u32) -> u32 {
+    unsafe fn avoided_word(&self, _wanted: bool, _word: u32) -> u32 {
         0
     }
 
@@ -26,7 +26,7 @@ pub(crate) trait Topology {
     #[inline(always)]
     unsafe fn prefetch_span(&self, _vertex: u32) {}
 
-    /// Whether `target_if` or `drop_closed` reads an arc's tail.
+    /// Whether `target_if` or `drop_avoided` reads an arc's tail.
     fn needs_tails(&self) -> bool;
 
     /// Whether every arc's number fits 32 bits.

@@ -2,3 +2,4 @@
 
 mod labels;
 mod order;
+mod parents;

@@ -107,7 +107,7 @@ impl<'a, G: Topology> Frontier<'a, G> {
         while self.len >= BATCH_LEN {
             self.len -= BATCH_LEN;
             let first_slot = reserve_slots(self.search, BATCH_LEN);
-            let batch = Batch::take(self.search, self.graph, self.len, BATCH_LEN);
+            let batch = Handful::take(self.search, self.graph, self.len, BATCH_LEN);
             let first_hub = batch.reserve_hubs(self.search);
             batch.write(self.search, arch::shuffle(first_slot, 0), first_hub);
         }
@@ -120,7 +120,7 @@ impl<'a, G: Topology> Frontier<'a, G> {
 }
 
 /// Up to four vertices a lane on their way to the queues. Methods are collective for the warp.
-struct Batch {
+struct Handful {
     /// In rows across the warp, and then `NONE`.
     vertices: [u32; 4],
     /// Empty but for hubs.
@@ -131,7 +131,7 @@ struct Batch {
     hubs: u64,
 }
 
-impl Batch {
+impl Handful {
     const EMPTY: Self = Self {
         vertices: [NONE; 4],
         hub_spans: [Span::EMPTY; 4],
@@ -244,9 +244,9 @@ pub(super) unsafe fn enqueue(search: &SearchParams, graph: &impl Topology, rest:
     }
     let own_slot = reserve_slots(search, if are_few { rest.len } else { 0 });
     let batch = if rest.len == 0 {
-        Batch::EMPTY
+        Handful::EMPTY
     } else {
-        Batch::take(search, graph, 0, rest.len)
+        Handful::take(search, graph, 0, rest.len)
     };
     let (first_slot, first_hub) = if are_few {
         (arch::shuffle(own_slot, 0), batch.reserve_hubs(search))

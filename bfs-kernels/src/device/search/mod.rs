@@ -22,7 +22,7 @@ mod sweep;
 mod teams;
 mod wide;
 
-use crate::abi::search::{SearchGated, SearchGrid, SearchLists, SearchParams, Step};
+use crate::abi::search::{SearchAvoiding, SearchGrid, SearchLists, SearchParams, Step};
 use crate::device::arch;
 use crate::device::primitives::balls::Balls;
 use crate::device::primitives::topology::Topology;
@@ -64,7 +64,7 @@ pub(crate) unsafe fn run_grid(params: &SearchGrid) {
 }
 
 #[inline(always)]
-pub(crate) unsafe fn run_gated(params: &SearchGated<impl Topology>) {
+pub(crate) unsafe fn run_avoiding(params: &SearchAvoiding<impl Topology>) {
     let views = Views {
         forward: &params.forward,
         backward: &params.backward,

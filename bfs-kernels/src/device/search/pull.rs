@@ -68,7 +68,7 @@ unsafe fn pull_chunk(search: &SearchParams, backward: &impl Topology, first_word
     unroll4!(i => if i as u32 * WARP_SIZE < words {
         seen[i] = visited.load_if(own(i) < words, first_word + own(i), !0);
         pulled[i] = pulled_vertices(search, &progress, own(i) < words, first_word + own(i))
-            & !backward.closed_word(own(i) < words, first_word + own(i));
+            & !backward.avoided_word(own(i) < words, first_word + own(i));
     });
     unroll4!(i => sieve.candidates.store(own(i), pulled[i] & !seen[i]));
     let guesses = progress.wide.pulls == 0 && search.guesses_parents();

@@ -57,7 +57,7 @@ impl Teams {
             let wanted = team < self.count && index < len;
             neighbors[i] = graph.target_if(wanted, vertex, start + index as u64);
         });
-        graph.drop_closed([vertex; 4], &mut neighbors);
+        graph.drop_avoided([vertex; 4], &mut neighbors);
         neighbors
     }
 

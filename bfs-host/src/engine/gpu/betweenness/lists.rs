@@ -13,7 +13,7 @@ use crate::engine::gpu::upload::sides::Sides;
 use crate::{Direction, Error, Result};
 use bfs_kernels::betweenness::{BlankArcs, CountEdgeRows, ListMoves, MergeRuns, WriteEdgeRows};
 use bfs_kernels::build::{Arcs, scan_room};
-use bfs_kernels::{Array, Csr, Gated, Kernel, Offsets};
+use bfs_kernels::{Array, Avoiding, Csr, Kernel, Offsets};
 
 pub struct SweptLists<'a> {
     /// The out-lists, and then a directed graph's in-lists.
@@ -26,12 +26,12 @@ impl<'a> SweptLists<'a> {
         let (graph, stream, mut copies) = (&searcher.graph, &searcher.stream, Vec::new());
         let layout = &graph.layout;
         let mut side = |reverse: bool, is_sorted: bool| {
-            let gate = searcher.avoided.avoiding(reverse);
-            let (lists, is_gated) = match graph.sides(reverse) {
+            let avoided = searcher.avoided.avoiding(reverse);
+            let (lists, is_avoiding) = match graph.sides(reverse) {
                 Sides::Lists { forward, .. } => (forward, searcher.avoided.is_set()),
                 Sides::Grid(graph) => {
                     let (held, moves) = budget.carve(|arena| ListMoves {
-                        grid: Gated { graph, gate },
+                        grid: Avoiding { graph, avoided },
                         offsets: arena.take(layout.vertices + 1),
                         targets: arena.take(layout.arcs),
                     })?;
@@ -54,8 +54,12 @@ impl<'a> SweptLists<'a> {
             if may_repeat {
                 rewriter.sort()?;
             }
-            if may_repeat || is_gated {
-                rewriter.rewrite(|arcs, into| BlankArcs { arcs, gate, into })?;
+            if may_repeat || is_avoiding {
+                rewriter.rewrite(|arcs, into| BlankArcs {
+                    arcs,
+                    avoided,
+                    into,
+                })?;
             }
             if is_sorted {
                 rewriter.sort()?;

@@ -6,12 +6,12 @@ use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::upload::graph::GpuGraph;
 use crate::engine::gpu::upload::sides::Sides;
 use bfs_kernels::search::Workspace;
-use bfs_kernels::{BlockCells, Gate, Gated, MarkVertices, Occupancy};
+use bfs_kernels::{AvoidBits, Avoiding, BlockCells, MarkVertices, Occupancy};
 
 #[derive(Debug, Default)]
 pub struct AvoidMarks {
     /// `None` while nothing is avoided.
-    marks: Option<Gate>,
+    marks: Option<AvoidBits>,
     /// A grid with the avoided cells blocked, if no arc is avoided. That takes the ordinary search,
     /// with its balls.
     pub grid: Option<Occupancy>,
@@ -33,10 +33,10 @@ impl AvoidMarks {
         if vertices.is_empty() && arcs.is_empty() {
             return Ok(());
         }
-        let [closed, arc_ends] = workspace.gate_bitmaps();
-        let mut marks = Gate {
-            closed,
-            ..Gate::OPEN
+        let [avoided, arc_ends] = workspace.avoid_bitmaps();
+        let mut marks = AvoidBits {
+            vertices: avoided,
+            ..AvoidBits::NOTHING
         };
         // SAFETY: the workspace and the buffer are live, and all the vertices have been checked.
         unsafe {
@@ -44,11 +44,11 @@ impl AvoidMarks {
                 let params = MarkVertices { vertices, bitmap };
                 launch(stream, params.vertices.len, params)
             };
-            stream.fill(closed, 0)?;
+            stream.fill(avoided, 0)?;
             for vertices in vertices.chunks(workspace.queues.len as usize) {
                 let sent = workspace.queues.slice(0, vertices.len() as u64);
                 stream.write(sent, vertices)?;
-                mark(sent, closed)?;
+                mark(sent, avoided)?;
             }
             if let len @ 1.. = arcs.len() as u64 {
                 self.arc_room.take_if(|room| room.array().len < len);
@@ -63,7 +63,15 @@ impl AvoidMarks {
                 mark(marks.arcs.cast(), arc_ends)?;
             } else if let Sides::Grid(grid) = graph.sides(false) {
                 let (mask, open) = (grid.open, arc_ends);
-                launch(stream, mask.len, BlockCells { mask, closed, open })?;
+                launch(
+                    stream,
+                    mask.len,
+                    BlockCells {
+                        mask,
+                        avoided,
+                        open,
+                    },
+                )?;
                 self.grid = Some(Occupancy { open, ..grid });
             }
         }
@@ -72,19 +80,19 @@ impl AvoidMarks {
     }
 
     /// What a search in one direction may not pass.
-    pub fn avoiding(&self, reverse: bool) -> Gate {
-        Gate {
+    pub fn avoiding(&self, reverse: bool) -> AvoidBits {
+        AvoidBits {
             is_reversed: reverse.into(),
-            ..self.marks.unwrap_or(Gate::OPEN)
+            ..self.marks.unwrap_or(AvoidBits::NOTHING)
         }
     }
 
     /// The arcs that such a search follows, and those that lead back, less what is avoided.
-    pub fn around<G: Copy>(&self, reverse: bool, ahead: G, behind: Option<G>) -> [Gated<G>; 2] {
+    pub fn around<G: Copy>(&self, reverse: bool, ahead: G, behind: Option<G>) -> [Avoiding<G>; 2] {
         let sides = [(ahead, reverse), (behind.unwrap_or(ahead), !reverse)];
-        sides.map(|(graph, reverse)| Gated {
+        sides.map(|(graph, reverse)| Avoiding {
             graph,
-            gate: self.avoiding(reverse),
+            avoided: self.avoiding(reverse),
         })
     }
 

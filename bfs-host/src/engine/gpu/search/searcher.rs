@@ -8,13 +8,16 @@ use crate::engine::gpu::plan::layout::MIN_LOG_LEN;
 use crate::engine::gpu::plan::rules::rules;
 use crate::engine::gpu::runtime::device::Handle;
 use crate::engine::gpu::runtime::download::Downloader;
+use crate::engine::gpu::runtime::launch::launch;
 use crate::engine::gpu::runtime::stream::{Buffer, Mapped, Stream};
 use crate::engine::gpu::upload::graph::{GpuGraph, View};
-use crate::engine::gpu::upload::sides::with_sides;
+use crate::engine::gpu::upload::sides::{Sides, with_sides};
 use crate::support::host_memory;
 use crate::{CancelToken, Result};
+use bfs_kernels::results::StraightenParents;
 use bfs_kernels::search::{
-    self, Labels, Progress, Report, SearchGated, SearchGrid, SearchLists, SearchParams, Start, Step,
+    self, Labels, Progress, Report, SearchAvoiding, SearchGrid, SearchLists, SearchParams, Start,
+    Step,
 };
 use bfs_kernels::{Array, NONE};
 use std::sync::Arc;
@@ -189,7 +192,7 @@ impl GpuSearcher {
                 _ if self.avoided.is_set() => {
                     with_sides!(self.graph.sides(reverse), |ahead, behind| {
                         let [forward, backward] = self.avoided.around(reverse, ahead, behind);
-                        let params = SearchGated {
+                        let params = SearchAvoiding {
                             search,
                             forward,
                             backward,
@@ -204,6 +207,20 @@ impl GpuSearcher {
         self.stopwatch.wait(stream)?;
         // SAFETY: the kernel has written a whole `Progress` there, and mappings are aligned.
         Ok(unsafe { self.progress.as_slice().as_ptr().cast::<Progress>().read() })
+    }
+
+    /// On a grid with diagonal moves, does for parents that stay here what the host does for others.
+    fn straighten_parents(&mut self, labels: Labels) -> Result<()> {
+        match self.graph.sides(false) {
+            Sides::Grid(cells) if cells.moves > 6 => {
+                let [grid, _] = self.avoided.around(false, cells, None);
+                let params = StraightenParents { grid, labels };
+                // SAFETY: the labels are those of the search that has just ended, and this waits.
+                unsafe { launch(&self.stream, labels.depths.len, params)? };
+                self.stopwatch.wait(&self.stream)
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn results(&self) -> GpuResults<'_> {
@@ -268,6 +285,12 @@ impl GpuSearcher {
             search.progress = progress;
             search.progress.resume(&search.rules);
         };
+        if request
+            .buffers
+            .is_some_and(|buffers| buffers.parents.is_some())
+        {
+            self.straighten_parents(search.labels)?;
+        }
         self.last = Some(Finished {
             progress,
             labels: search.labels,

@@ -59,7 +59,7 @@ impl Group {
             let place = place(i) as u64;
             to[i] = graph.target_if(place < self.arcs, from[i], origin.wrapping_add(place));
         });
-        graph.drop_closed(from, &mut to);
+        graph.drop_avoided(from, &mut to);
         (owners, to)
     }
 }

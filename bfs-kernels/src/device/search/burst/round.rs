@@ -314,7 +314,7 @@ impl<'a> Round<'a> {
                 let arc = index + i as u32 * stride;
                 heads[i] = graph.target_if(arc < span.len, from.vertex, span.start + arc as u64);
             });
-            graph.drop_closed([from.vertex; 4], &mut heads);
+            graph.drop_avoided([from.vertex; 4], &mut heads);
             unroll4!(i => if i == 0 || is_long {
                 offers[i] = self.offer(from.level, Hop::along_arc(heads[i]))
             });

@@ -5,26 +5,26 @@ use crate::Array;
 /// What a search in one direction may not pass.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct Gate {
-    /// A bitmap of the closed vertices. It is absent if nothing at all is closed.
-    pub closed: Array<u32>,
-    /// A bitmap of both ends of the closed arcs. No other arc is looked up.
+pub struct AvoidBits {
+    /// A bitmap of the vertices. It is absent if nothing at all is avoided.
+    pub vertices: Array<u32>,
+    /// A bitmap of both ends of the arcs. No other arc is looked up.
     pub arc_ends: Array<u32>,
-    /// The closed arcs as `[tail, head]`, ascending.
+    /// The arcs as `[tail, head]`, ascending.
     pub arcs: Array<u64>,
     /// If not zero, the search follows arcs from head to tail.
     pub is_reversed: u64,
 }
 
-impl Gate {
-    pub const OPEN: Self = Self {
-        closed: Array::ABSENT,
+impl AvoidBits {
+    pub const NOTHING: Self = Self {
+        vertices: Array::ABSENT,
         arc_ends: Array::ABSENT,
         arcs: Array::ABSENT,
         is_reversed: 0,
     };
 
-    /// The same closures, for a search the other way.
+    /// The same, for a search the other way.
     #[inline(always)]
     pub const fn reversed(self) -> Self {
         Self {
@@ -34,12 +34,12 @@ impl Gate {
     }
 }
 
-/// Lists or a grid, behind a gate.
+/// Lists or a grid, less what is avoided.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct Gated<G> {
+pub struct Avoiding<G> {
     pub graph: G,
-    pub gate: Gate,
+    pub avoided: AvoidBits,
 }
 
 /// Adds `vertices` to a bitmap.
@@ -50,11 +50,11 @@ pub struct MarkVertices {
     pub bitmap: Array<u32>,
 }
 
-/// Writes a grid's `mask`, less the `closed` cells, to `open`.
+/// Writes a grid's `mask`, less the `avoided` cells, to `open`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct BlockCells {
     pub mask: Array<u32>,
-    pub closed: Array<u32>,
+    pub avoided: Array<u32>,
     pub open: Array<u32>,
 }

@@ -1,14 +1,14 @@
-//! Keeps a search from the vertices and arcs that are closed.
+//! Keeps a search from the vertices and arcs that it avoids.
 
 use super::bitmap::Bitmap;
 use super::csr::Span;
 use super::grid;
 use super::topology::Topology;
-use crate::{BlockCells, Gate, Gated, MarkVertices, NONE};
+use crate::{AvoidBits, Avoiding, BlockCells, MarkVertices, NONE};
 
-impl Gate {
+impl AvoidBits {
     #[inline(always)]
-    unsafe fn closes_arc(&self, from: u32, to: u32) -> bool {
+    unsafe fn has_arc(&self, from: u32, to: u32) -> bool {
         let (tail, head) = match self.is_reversed {
             0 => (from, to),
             _ => (to, from),
@@ -28,7 +28,7 @@ impl Gate {
     }
 }
 
-impl<G: Topology> Topology for Gated<G> {
+impl<G: Topology> Topology for Avoiding<G> {
     #[inline(always)]
     unsafe fn span_if(&self, wanted: bool, vertex: u32) -> Span {
         self.graph.span_if(wanted, vertex)
@@ -40,27 +40,27 @@ impl<G: Topology> Topology for Gated<G> {
     }
 
     #[inline(always)]
-    unsafe fn drop_closed(&self, from: [u32; 4], to: &mut [u32; 4]) {
-        let gate = &self.gate;
-        if !gate.closed.is_present() {
+    unsafe fn drop_avoided(&self, from: [u32; 4], to: &mut [u32; 4]) {
+        let avoided = &self.avoided;
+        if !avoided.vertices.is_present() {
             return;
         }
-        let closed = Bitmap(gate.closed).bits_of(*to);
-        unroll4!(i => if closed[i] != 0 {
+        let vertices = Bitmap(avoided.vertices).bits_of(*to);
+        unroll4!(i => if vertices[i] != 0 {
             to[i] = NONE
         });
-        if gate.arcs.len != 0 {
-            let ends = Bitmap(gate.arc_ends).bits_of(*to);
-            unroll4!(i => if ends[i] != 0 && gate.closes_arc(from[i], to[i]) {
+        if avoided.arcs.len != 0 {
+            let ends = Bitmap(avoided.arc_ends).bits_of(*to);
+            unroll4!(i => if ends[i] != 0 && avoided.has_arc(from[i], to[i]) {
                 to[i] = NONE
             });
         }
     }
 
     #[inline(always)]
-    unsafe fn closed_word(&self, wanted: bool, word: u32) -> u32 {
-        let closed = self.gate.closed;
-        closed.load_if(wanted && closed.is_present(), word, 0)
+    unsafe fn avoided_word(&self, wanted: bool, word: u32) -> u32 {
+        let vertices = self.avoided.vertices;
+        vertices.load_if(wanted && vertices.is_present(), word, 0)
     }
 
     #[inline(always)]
@@ -70,7 +70,7 @@ impl<G: Topology> Topology for Gated<G> {
 
     #[inline(always)]
     fn needs_tails(&self) -> bool {
-        self.graph.needs_tails() || self.gate.arcs.len != 0
+        self.graph.needs_tails() || self.avoided.arcs.len != 0
     }
 
     #[inline(always)]
@@ -92,7 +92,7 @@ impl BlockCells {
     #[inline(always)]
     pub(crate) unsafe fn run(&self) {
         for word in grid::indexes(self.mask.len) {
-            let open = self.mask.load(word) & !self.closed.load(word);
+            let open = self.mask.load(word) & !self.avoided.load(word);
             self.open.store(word, open);
         }
     }
