@@ -63,11 +63,15 @@ impl Job<'_> {
         let len = self.searches(on_cpu.vertex_count().into()) as usize;
         // A smaller sample would leave cores idle.
         let mut count = rayon::current_num_threads().min(len);
-        let (mut last_count, mut last_time, mut last_whole) = (0, 0.0, estimate.cpu_work);
+        let (mut last_count, mut last_time) = (0, 0.0);
+        let mut last_whole = match self {
+            Self::Pairs(_) => 0.0, // Their estimate is only an upper bound.
+            _ => estimate.cpu_work,
+        };
         loop {
             let started = Instant::now();
             let outcome = self.run_sample(&mut searcher, [count, len], &token);
-            let time = started.elapsed().as_secs_f64();
+            let time = started.elapsed().min(LONGEST_TRIAL).as_secs_f64();
             // What every sample pays once, such as its memory, is not scaled up.
             let each = (time - last_time).max(0.0) / (count - last_count) as f64;
             let whole = time + each * (len - count) as f64;
@@ -76,12 +80,11 @@ impl Job<'_> {
             }
             outcome?;
             let scaled = time * len as f64 / count as f64;
-            let is_clear = scaled < estimate.gpu_overhead && time >= SHORTEST_SAMPLE;
-            if count == len || is_clear {
+            let is_fast = (time >= SHORTEST_SAMPLE && scaled < estimate.gpu_overhead)
+                || (time - last_time >= TELLING_GROWTH && whole < estimate.gpu_overhead);
+            // A slow sample may only have waited for a core, so the trial goes on.
+            if count == len || is_fast {
                 return Ok(true);
-            }
-            if last_count != 0 && time - last_time >= TELLING_GROWTH {
-                return Ok(whole < estimate.gpu_overhead);
             }
             (last_count, last_time, last_whole) = (count, time, whole);
             count = len.min(4 * count);
