@@ -97,7 +97,8 @@ def test_too_little_memory():
 
 
 def test_too_little_memory_for_betweenness_names_the_cpu():
-    graph = gpubfs.generate("chain:4")
+    # A grid needs memory for its lists before the first search, which the mock refuses.
+    graph = gpubfs.generate("open:4x4")
     with pytest.raises(RuntimeError, match="the CUDA driver failed"):
         graph.depths(0)  # It leaves a searcher.
     free = get("free_bytes")
