@@ -100,7 +100,7 @@ def test_too_little_memory_for_betweenness_names_the_cpu():
     # A grid needs memory for its lists before the first search, which the mock refuses.
     graph = gpubfs.generate("open:4x4")
     with pytest.raises(RuntimeError, match="the CUDA driver failed"):
-        graph.depths(0)  # It leaves a searcher.
+        graph.depths((0, 0))  # It leaves a searcher.
     free = get("free_bytes")
     put("free_bytes", 1)
     with pytest.raises(MemoryError, match='device="cpu"'):
