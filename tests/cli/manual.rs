@@ -1,4 +1,4 @@
-//! The terminal sessions of the tutorial and the recipes.
+//! The terminal transcripts of the tutorial and the recipes.
 
 use crate::support::{Shell, finish};
 use std::process::Command;
