@@ -1,11 +1,12 @@
 //! From edges to a graph that is ready to be searched, on the device where it fits.
 
-use crate::engine::backend::Accelerator;
-use crate::engine::edges::{BuiltIds, DeviceIds, Ends};
+use crate::engine::edges::Ends;
+use crate::engine::gpu::upload::build::SortedIds;
+use crate::engine::gpu::{BuiltIds, Gpu};
 use crate::graph::EdgeSource;
 use crate::ids::NumberedEdges;
 use crate::support::limits::check_vertex_count;
-use crate::{Column, DeviceColumn, DeviceGraph, Direction, Edges, Engine, Error, Graph};
+use crate::{Column, DeviceColumn, DeviceGraph, Direction, Edges, Engine, Graph};
 use crate::{IdType, Ids, Result};
 use std::cmp::Ordering;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -36,12 +37,10 @@ impl Engine {
         let (id_type, direction) = (edges.check()?, edges.direction);
         let built = self.try_on_gpu(|gpu| gpu.build(edges, id_type, self.allowance))?;
         let (graph, ids) = match (built, edges.ends) {
-            (Some((resident, ids)), _) => (self.on_gpu(resident, ids.len(), direction), ids),
+            (Some((resident, ids)), _) => (self.holding(resident, ids.len(), direction), ids),
             (None, Ends::Host(ends)) => self.number_on_host(ends, edges)?,
             (None, Ends::Device(ends)) => {
-                let gpu = self.accelerator.as_ref().ok_or(Error::NeedsGpu {
-                    what: "device memory",
-                })?;
+                let gpu = self.needed_gpu()?;
                 let ids = [gpu.download(ends[0])?, gpu.download(ends[1])?];
                 self.number_on_host([0, 1].map(|end| typed(&ids[end], ends[end])), edges)?
             }
@@ -93,7 +92,7 @@ impl Engine {
     ) -> Result<DeviceGraph> {
         let allowance = self.allowance;
         match self.try_on_gpu(|gpu| gpu.upload_edges(vertex_count, &edges, direction, allowance))? {
-            Some(resident) => Ok(self.on_gpu(resident, vertex_count, direction)),
+            Some(resident) => Ok(self.holding(resident, vertex_count, direction)),
             None => self.upload(&Graph::from_source(vertex_count, edges, direction)?),
         }
     }
@@ -124,11 +123,8 @@ impl Engine {
     }
 
     /// `None` if the host is to do the work. If the GPU is at fault, the upload will say so.
-    fn try_on_gpu<T>(
-        &self,
-        work: impl FnOnce(&dyn Accelerator) -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
-        match self.accelerator.as_deref().map_or(Ok(None), work) {
+    fn try_on_gpu<T>(&self, work: impl FnOnce(&Gpu) -> Result<Option<T>>) -> Result<Option<T>> {
+        match self.gpu.as_deref().map_or(Ok(None), work) {
             Err(_) if self.falls_back => Ok(None),
             outcome => outcome,
         }
@@ -156,7 +152,7 @@ pub struct Built {
 #[derive(Debug)]
 struct Places {
     on_host: OnceLock<Ids>,
-    on_device: Mutex<Option<Box<dyn DeviceIds>>>,
+    on_device: Mutex<Option<SortedIds>>,
 }
 
 impl Built {
@@ -179,7 +175,7 @@ impl Built {
         let Places { on_host, on_device } = &*self.ids;
         if on_host.get().is_none() {
             let mut on_device = on_device.lock().unwrap_or_else(PoisonError::into_inner);
-            if let Some(ids) = on_device.as_deref() {
+            if let Some(ids) = on_device.as_ref() {
                 let ids = ids.download()?.declared(self.id_type);
                 on_host.get_or_init(|| ids);
                 *on_device = None;
@@ -196,7 +192,7 @@ impl Built {
     pub fn vertex_of_integer(&self, id: impl Into<i128>) -> Result<Option<u32>> {
         let (id, Places { on_host, on_device }) = (id.into(), &*self.ids);
         let on_device = on_device.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(ids) = on_device.as_deref() else {
+        let Some(ids) = on_device.as_ref() else {
             return Ok(on_host.wait().vertex_of_integer(id));
         };
         let (mut low, mut high) = (0, ids.len());

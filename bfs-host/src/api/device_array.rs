@@ -1,11 +1,11 @@
 //! Results that stay on the GPU, and outlive their search.
 
-use crate::engine::backend::Allocation;
+use crate::engine::gpu::runtime::stream::Buffer;
 use crate::{DeviceBuffers, Query, Result, Searcher};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender};
 
 /// Enough for a loop that holds depths and parents while it asks for the next.
-const MOST_SPARES: usize = 4;
+pub(super) const MOST_SPARES: usize = 4;
 
 /// One `u32` for each vertex, in the primary context of the graph's GPU. It keeps that context
 /// alive, and its owner may read and write it.
@@ -26,14 +26,14 @@ const MOST_SPARES: usize = 4;
 #[derive(Debug)]
 pub struct DeviceArray {
     /// `None` only while it is dropped.
-    memory: Option<Box<dyn Allocation>>,
-    spares: SyncSender<Box<dyn Allocation>>,
+    memory: Option<Buffer<u32>>,
+    spares: SyncSender<Buffer<u32>>,
 }
 
 impl DeviceArray {
     /// Its device address, which is a multiple of 256.
     pub fn address(&self) -> u64 {
-        self.memory.as_ref().map_or(0, |memory| memory.address())
+        self.memory().array().address
     }
 
     /// Copies it to the host, once all work on the device has finished.
@@ -42,7 +42,7 @@ impl DeviceArray {
     ///
     /// If host memory runs out, or the driver fails.
     pub fn to_vec(&self) -> Result<Vec<u32>> {
-        self.when_unused()?.download()
+        self.memory().to_vec()
     }
 
     /// Copies it on the device, once all work there has finished.
@@ -52,14 +52,13 @@ impl DeviceArray {
     /// If device memory runs out, or the driver fails.
     pub fn try_clone(&self) -> Result<Self> {
         Ok(Self {
-            memory: Some(self.when_unused()?.duplicate()?),
+            memory: Some(self.memory().try_clone()?),
             spares: self.spares.clone(),
         })
     }
 
-    fn when_unused(&self) -> Result<&dyn Allocation> {
-        let memory = self.memory.as_deref().expect("it is not being dropped");
-        memory.wait_until_unused().map(|()| memory)
+    fn memory(&self) -> &Buffer<u32> {
+        self.memory.as_ref().expect("it is not being dropped")
     }
 }
 
@@ -71,18 +70,7 @@ impl Drop for DeviceArray {
 }
 
 /// The memory of a searcher's dropped arrays. Allocating takes longer than many a search.
-#[derive(Debug)]
-pub(super) struct Spares(
-    SyncSender<Box<dyn Allocation>>,
-    Receiver<Box<dyn Allocation>>,
-);
-
-impl Spares {
-    pub fn new() -> Self {
-        let (sender, receiver) = sync_channel(MOST_SPARES);
-        Self(sender, receiver)
-    }
-}
+pub(super) type Spares = (SyncSender<Buffer<u32>>, Receiver<Buffer<u32>>);
 
 impl Searcher {
     /// Runs `query` into new arrays on the GPU: the depths, and the parents if it asks for them.
@@ -107,10 +95,10 @@ impl Searcher {
     }
 
     fn device_array(&self) -> Result<DeviceArray> {
-        let Spares(sender, receiver) = &self.spares;
+        let (device, (sender, receiver)) = (&self.graph.engine.needed_gpu()?.device, &self.spares);
         let memory = match receiver.try_recv() {
-            Ok(spare) => spare.wait_until_unused().map(|()| spare)?,
-            Err(_) => self.graph.resident.allocate_labels()?,
+            Ok(spare) => device.wait_until_idle().map(|()| spare)?,
+            Err(_) => Buffer::new(device, self.graph.vertex_count().into())?,
         };
         Ok(DeviceArray {
             memory: Some(memory),

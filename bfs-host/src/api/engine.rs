@@ -1,8 +1,10 @@
 //! Where searches run, and graphs that are ready for them.
 
 use crate::engine::allowance::Allowance;
-use crate::engine::backend::{Accelerator, Resident};
+use crate::engine::backend::Resident;
 use crate::engine::cpu;
+use crate::engine::gpu::runtime::device::Device;
+use crate::engine::gpu::{Gpu, driver};
 use crate::{
     Connectivity, DeviceCsr, DeviceInfo, Direction, Error, Graph, Grid, MemoryPlan, Result,
 };
@@ -46,10 +48,10 @@ impl fmt::Display for Backend {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Engine {
-    pub(crate) accelerator: Option<Arc<dyn Accelerator>>,
-    /// An upload that fails on the accelerator goes to the CPU.
+    pub(crate) gpu: Option<Arc<Gpu>>,
+    /// An upload that fails on the GPU goes to the CPU.
     pub(crate) falls_back: bool,
-    /// Why there is no accelerator, if one was wanted.
+    /// Why there is no GPU, if one was wanted.
     fallback_reason: Option<Arc<Error>>,
     pub(crate) allowance: Allowance,
 }
@@ -58,7 +60,7 @@ impl Engine {
     /// The parallel CPU engine.
     pub fn cpu() -> Self {
         Self {
-            accelerator: None,
+            gpu: None,
             falls_back: false,
             fallback_reason: None,
             allowance: Allowance {
@@ -74,7 +76,7 @@ impl Engine {
     ///
     /// If there is no usable driver, no such device, or the card is too old.
     pub fn gpu(device: u32) -> Result<Self> {
-        open_gpu(device).map(Self::accelerated)
+        driver::open(device).map(Self::on_device)
     }
 
     /// That GPU if it can be opened, and the CPU if not. A graph that is too large for the card gets
@@ -86,16 +88,20 @@ impl Engine {
                 falls_back: true,
                 ..engine.with_host_memory()
             },
-            Err(reason) => Self {
-                fallback_reason: Some(Arc::new(reason)),
-                ..Self::cpu()
-            },
+            Err(reason) => Self::cpu_because(reason),
         }
     }
 
-    pub(crate) fn accelerated(accelerator: Arc<dyn Accelerator>) -> Self {
+    pub(super) fn cpu_because(reason: Error) -> Self {
         Self {
-            accelerator: Some(accelerator),
+            fallback_reason: Some(Arc::new(reason)),
+            ..Self::cpu()
+        }
+    }
+
+    pub(crate) fn on_device(device: Arc<dyn Device>) -> Self {
+        Self {
+            gpu: Some(Arc::new(Gpu::new(device))),
             ..Self::cpu()
         }
     }
@@ -106,12 +112,12 @@ impl Engine {
     ///
     /// If there is no usable driver.
     pub fn devices() -> Result<Vec<DeviceInfo>> {
-        list_gpus()
+        driver::devices()
     }
 
     /// Where this engine first tries to put a graph.
     pub fn backend(&self) -> Backend {
-        match self.accelerator {
+        match self.gpu {
             Some(_) => Backend::Gpu,
             None => Backend::Cpu,
         }
@@ -165,7 +171,7 @@ impl Engine {
     /// If the driver fails. Never for an engine from [`auto`](Self::auto), whose uploads fall back
     /// if they meet the same failure.
     pub fn warm_up(&self) -> Result<()> {
-        match self.accelerator.as_deref().map(Accelerator::warm_up) {
+        match self.gpu.as_ref().map(|gpu| gpu.device.compile_all()) {
             Some(Err(error)) if !self.falls_back => Err(error),
             _ => Ok(()),
         }
@@ -174,10 +180,9 @@ impl Engine {
     /// A part of [`warm_up`](Self::warm_up): loads the kernels that a first search is likeliest to
     /// need, one at a time, while `has_time`. A failure is left for the call that needs the kernel.
     pub fn warm_up_while(&self, has_time: impl Fn() -> bool) {
-        #[cfg(any(feature = "gpu", feature = "emulator"))]
-        crate::engine::gpu::head_start::compile_while(self, has_time);
-        #[cfg(not(any(feature = "gpu", feature = "emulator")))]
-        let _ = has_time;
+        if let Some(gpu) = &self.gpu {
+            gpu.compile_while(has_time);
+        }
     }
 
     /// Waits for all work in the GPU's primary context, on any stream. Call it before
@@ -187,7 +192,7 @@ impl Engine {
     ///
     /// If the driver fails.
     pub fn wait_until_idle(&self) -> Result<()> {
-        (self.accelerator.as_deref()).map_or(Ok(()), Accelerator::wait_until_idle)
+        (self.gpu.as_ref()).map_or(Ok(()), |gpu| gpu.device.wait_until_idle())
     }
 
     /// Prepares `graph` for searching. The result does not borrow it: the CPU engine shares arrays
@@ -197,22 +202,14 @@ impl Engine {
     ///
     /// If the graph and one searcher do not fit in memory, or the driver fails.
     pub fn upload(&self, graph: &Graph<'_>) -> Result<DeviceGraph> {
-        let on_gpu = (self.accelerator.as_deref()).map(|gpu| gpu.upload(graph, self.allowance));
-        let (resident, backend, fallback_reason) = match on_gpu {
-            Some(Ok(resident)) => (resident, Backend::Gpu, None),
-            Some(Err(error)) if !self.falls_back => return Err(error),
-            Some(Err(reason)) => (cpu::prepare(graph)?, Backend::Cpu, Some(reason.into())),
-            None => (
-                cpu::prepare(graph)?,
-                Backend::Cpu,
-                self.fallback_reason.clone(),
-            ),
+        let resident = match (self.gpu.as_ref()).map(|gpu| gpu.upload(graph, self.allowance)) {
+            Some(Err(reason)) if self.falls_back => return Self::cpu_because(reason).upload(graph),
+            Some(on_gpu) => on_gpu?,
+            None => cpu::prepare(graph)?,
         };
         Ok(DeviceGraph {
-            backend,
-            fallback_reason,
             grid: graph.grid().cloned(),
-            ..self.on_gpu(resident, graph.vertex_count(), graph.direction())
+            ..self.holding(resident, graph.vertex_count(), graph.direction())
         })
     }
 
@@ -230,16 +227,20 @@ impl Engine {
     ///
     /// As for [`Graph::from_csr`] and [`upload`](Self::upload), and on the CPU engine.
     pub unsafe fn borrow_csr(&self, csr: DeviceCsr) -> Result<DeviceGraph> {
-        let gpu = self.accelerator.as_ref().ok_or(Error::NeedsGpu {
-            what: "device memory",
-        })?;
+        let gpu = self.needed_gpu()?;
         csr.check()?;
         // SAFETY: the caller makes the same promises.
         let resident = unsafe { gpu.borrow_csr(csr, self.allowance.device_bytes)? };
-        Ok(self.on_gpu(resident, csr.vertex_count, csr.direction))
+        Ok(self.holding(resident, csr.vertex_count, csr.direction))
     }
 
-    pub(super) fn on_gpu(
+    /// For the calls that take or give device memory.
+    pub(super) fn needed_gpu(&self) -> Result<&Gpu> {
+        let what = "device memory";
+        self.gpu.as_deref().ok_or(Error::NeedsGpu { what })
+    }
+
+    pub(super) fn holding(
         &self,
         resident: Arc<dyn Resident>,
         vertex_count: u32,
@@ -247,35 +248,12 @@ impl Engine {
     ) -> DeviceGraph {
         DeviceGraph {
             resident,
-            backend: Backend::Gpu,
-            fallback_reason: None,
+            engine: self.clone(),
             vertex_count,
             direction,
-            memory_limit: self.allowance.device_bytes,
             grid: None,
         }
     }
-}
-
-#[cfg(feature = "gpu")]
-fn open_gpu(device: u32) -> Result<Arc<dyn Accelerator>> {
-    use crate::engine::gpu::{Gpu, driver};
-    Ok(Arc::new(Gpu::new(driver::open(device)?)))
-}
-
-#[cfg(not(feature = "gpu"))]
-fn open_gpu(_device: u32) -> Result<Arc<dyn Accelerator>> {
-    Err(Error::NoGpuSupport)
-}
-
-#[cfg(feature = "gpu")]
-fn list_gpus() -> Result<Vec<DeviceInfo>> {
-    crate::engine::gpu::driver::devices()
-}
-
-#[cfg(not(feature = "gpu"))]
-fn list_gpus() -> Result<Vec<DeviceInfo>> {
-    Err(Error::NoGpuSupport)
 }
 
 /// A graph that is ready to be searched, by any number of [`Searcher`](crate::Searcher)s on any
@@ -294,23 +272,21 @@ fn list_gpus() -> Result<Vec<DeviceInfo>> {
 #[derive(Clone, Debug)]
 pub struct DeviceGraph {
     pub(crate) resident: Arc<dyn Resident>,
-    backend: Backend,
-    fallback_reason: Option<Arc<Error>>,
+    pub(super) engine: Engine,
     vertex_count: u32,
     direction: Direction,
-    pub(crate) memory_limit: u64,
     pub(crate) grid: Option<Grid>,
 }
 
 impl DeviceGraph {
     /// Where its searches run.
     pub fn backend(&self) -> Backend {
-        self.backend
+        self.engine.backend()
     }
 
     /// Why [`Engine::auto`] put it on the CPU, if it did.
     pub fn fallback_reason(&self) -> Option<&Error> {
-        self.fallback_reason.as_deref()
+        self.engine.fallback_reason.as_deref()
     }
 
     /// The number of vertices.

@@ -1,6 +1,6 @@
 //! Runs queries on an uploaded graph.
 
-use super::device_array::Spares;
+use super::device_array::{MOST_SPARES, Spares};
 use super::options::Options;
 use super::paths::Diagonals;
 use crate::engine::backend::{Request, Scope, Workspace};
@@ -61,7 +61,7 @@ impl Searcher {
         Ok(Self {
             workspace: graph.resident.clone().workspace(stream)?,
             graph: graph.clone(),
-            spares: Spares::new(),
+            spares: std::sync::mpsc::sync_channel(MOST_SPARES),
             avoided_arcs: Vec::new(),
         })
     }
@@ -161,7 +161,7 @@ impl Searcher {
             reverse: self.graph.follows_in_edges(options.reverse)?,
             has_in_edges: self.graph.has_in_edges(),
             cancel: options.cancel.as_ref(),
-            memory_limit: self.graph.memory_limit,
+            memory_limit: self.graph.engine.allowance.device_bytes,
         };
         CancelToken::check(scope.cancel)?;
         self.avoided_arcs = options.avoided.arcs(&self.graph)?;

@@ -1,66 +1,12 @@
 //! Between the public types and an engine. The public types check every argument first.
 
-use super::allowance::Allowance;
 use super::betweenness::{Progress, Sums, SweepRequest};
-use super::edges::BuiltIds;
 use super::scouts::{Mission, Squad};
-use crate::graph::{Csr, EdgeSource};
-use crate::{
-    CancelToken, DeviceBuffers, DeviceColumn, DeviceCsr, Direction, Edges, Error, Graph, IdType,
-    MemoryPlan, Result, Strategy,
-};
+use crate::{CancelToken, DeviceBuffers, MemoryPlan, Result, Strategy};
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
-
-/// A GPU. Each upload fails unless the graph and one searcher fit in what is allowed, and in
-/// the memory that is free.
-pub(crate) trait Accelerator: std::any::Any + Debug + Send + Sync {
-    fn warm_up(&self) -> Result<()>;
-
-    fn wait_until_idle(&self) -> Result<()>;
-
-    fn upload(&self, graph: &Graph<'_>, allowance: Allowance) -> Result<Arc<dyn Resident>>;
-
-    /// `None` if the host has to build the lists. `vertex_count` is within its limit. The units of
-    /// `edges` are edges, whose ends have not been checked.
-    fn upload_edges(
-        &self,
-        vertex_count: u32,
-        edges: &dyn EdgeSource,
-        direction: Direction,
-        allowance: Allowance,
-    ) -> Result<Option<Arc<dyn Resident>>>;
-
-    /// As `upload_edges`, but the lists come back to the host.
-    #[cfg_attr(not(feature = "formats"), allow(dead_code))]
-    fn sort_edges(
-        &self,
-        vertex_count: u32,
-        edges: &dyn EdgeSource,
-        direction: Direction,
-        allowance: Allowance,
-    ) -> Result<Option<Csr<'static>>>;
-
-    /// `None` if the host has to number the ids. Checking `edges` has given `id_type`.
-    fn build(
-        &self,
-        edges: &Edges<'_>,
-        id_type: IdType,
-        allowance: Allowance,
-    ) -> Result<Option<(Arc<dyn Resident>, BuiltIds)>>;
-
-    /// The ids, in two's complement, of one of the columns of checked [`Edges`].
-    fn download(&self, column: DeviceColumn) -> Result<Vec<u64>>;
-
-    /// The counts and the alignment have been checked, and the contents have not.
-    ///
-    /// # Safety
-    ///
-    /// As for [`Engine::borrow_csr`](crate::Engine::borrow_csr).
-    unsafe fn borrow_csr(&self, csr: DeviceCsr, memory_limit: u64) -> Result<Arc<dyn Resident>>;
-}
 
 /// A graph that is ready to be searched.
 pub(crate) trait Resident: Debug + Send + Sync {
@@ -72,21 +18,6 @@ pub(crate) trait Resident: Debug + Send + Sync {
     }
     /// `stream` is a caller's `CUstream`.
     fn workspace(self: Arc<Self>, stream: Option<usize>) -> Result<Box<dyn Workspace>>;
-    /// Device memory for a `u32` a vertex.
-    fn allocate_labels(&self) -> Result<Box<dyn Allocation>> {
-        Err(Error::NeedsGpu {
-            what: "device memory",
-        })
-    }
-}
-
-/// Device memory, which is freed once no work uses it.
-pub(crate) trait Allocation: Debug + Send + Sync {
-    fn address(&self) -> u64;
-    fn wait_until_unused(&self) -> Result<()>;
-    fn download(&self) -> Result<Vec<u32>>;
-    /// A complete copy on the same device.
-    fn duplicate(&self) -> Result<Box<dyn Allocation>>;
 }
 
 /// The state of one search at a time, and the few things that an engine can do with it. Which of

@@ -1,8 +1,7 @@
 //! Edges in the caller's own ids, in host or device memory.
 
 use super::device_memory::DeviceColumn;
-use crate::{Column, Direction, Error, IdType, Ids, Result};
-use std::fmt::Debug;
+use crate::{Column, Direction, Error, IdType, Result};
 
 /// Two columns of ids for [`Engine::build`](crate::Engine::build), with an edge from each source to
 /// the target in the same row.
@@ -77,29 +76,5 @@ impl<'a> Edges<'a> {
         }
         let id_type = Column::Chunks(&[sources, targets, self.vertices]).id_type()?;
         Ok(id_type.unwrap_or(IdType::Signed(64)))
-    }
-}
-
-/// The distinct integer ids of a graph that a device has built, in ascending order.
-pub(crate) trait DeviceIds: Debug + Send + Sync {
-    fn len(&self) -> u32;
-    /// The id of one vertex.
-    fn get(&self, vertex: u32) -> Result<i128>;
-    fn download(&self) -> Result<Ids>;
-}
-
-/// Where a build leaves the ids.
-pub(crate) enum BuiltIds {
-    OnHost(Ids),
-    #[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
-    OnDevice(Box<dyn DeviceIds>),
-}
-
-impl BuiltIds {
-    pub fn len(&self) -> u32 {
-        match self {
-            Self::OnHost(ids) => ids.len(),
-            Self::OnDevice(ids) => ids.len(),
-        }
     }
 }

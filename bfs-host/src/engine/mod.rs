@@ -10,6 +10,7 @@ pub mod device_info;
 pub mod device_memory;
 pub mod direction;
 pub mod edges;
+#[cfg_attr(not(feature = "gpu"), allow(dead_code))]
 pub mod gpu;
 pub mod memory_plan;
 #[cfg(feature = "internals")]

@@ -12,10 +12,6 @@ use crate::{Engine, Result};
 impl Block {
     /// Takes the block to the engine's processor, and never to another.
     pub fn searcher(&self, engine: &Engine, role: &Role) -> Result<Box<dyn BlockSearcher>> {
-        self.searcher_on(
-            engine.accelerator.as_deref(),
-            role,
-            engine.allowance.device_bytes,
-        )
+        self.searcher_on(engine.gpu.as_deref(), role, engine.allowance.device_bytes)
     }
 }

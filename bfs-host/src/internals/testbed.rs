@@ -1,22 +1,15 @@
 //! Engines for tests and tuning: on the emulator, or with other tuning values.
 
-use crate::engine::gpu::Gpu;
+use crate::engine::gpu::plan::tuning::Tuning;
 use crate::{Engine, Result};
 use std::sync::Arc;
 
 /// The same engine with changed tuning values, written as `name=value,name=value`. They have no
 /// effect on the CPU.
 pub fn tuned(mut engine: Engine, changes: &str) -> Result<Engine> {
-    let gpu = Gpu::of(engine.accelerator.as_deref());
-    let tuning = gpu
-        .map(|gpu| gpu.tuning)
-        .unwrap_or_default()
-        .with(changes)?;
-    if let Some(gpu) = gpu {
-        engine.accelerator = Some(Arc::new(Gpu {
-            tuning,
-            ..gpu.clone()
-        }));
+    match &mut engine.gpu {
+        Some(gpu) => Arc::make_mut(gpu).tuning = gpu.tuning.with(changes)?,
+        None => _ = Tuning::default().with(changes)?,
     }
     Ok(engine)
 }
@@ -27,7 +20,7 @@ pub use crate::engine::gpu::emulated::{Emulator, EmulatorSettings, EmulatorUsage
 /// The GPU engine on an emulated device, whose usage the caller can watch.
 #[cfg(feature = "emulator")]
 pub fn engine_on(emulator: Arc<Emulator>) -> Engine {
-    Engine::accelerated(Arc::new(Gpu::new(emulator)))
+    Engine::on_device(emulator)
 }
 
 /// Each kind of step of a search, and how many of them this thread has run on emulated devices.

@@ -58,10 +58,10 @@ pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     Ok(vector)
 }
 
-/// As [`zeroed`], for words that several threads are about to write.
-pub fn paged_in(len: usize) -> Result<Vec<u32>> {
+/// As [`zeroed`], for words or pairs of words that several threads are about to write.
+pub fn paged_in<T: Pod>(len: usize) -> Result<Vec<T>> {
     let mut vector = zeroed(len)?;
-    page_in(&mut vector);
+    page_in(bytemuck::cast_slice_mut(&mut vector));
     Ok(vector)
 }
 
@@ -83,6 +83,13 @@ pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
     let mut vector = Vec::new();
     reserve(&mut vector, len)?;
     prefer_huge_pages(vector.spare_capacity_mut());
+    Ok(vector)
+}
+
+/// All of `items`, of which there are at most `len`.
+pub fn collect<T>(len: usize, items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let mut vector = with_capacity(len)?;
+    vector.extend(items);
     Ok(vector)
 }
 

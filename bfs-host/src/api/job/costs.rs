@@ -4,6 +4,7 @@
 //! They are in seconds, and the CPU's are those of one core.
 
 use super::{Job, Size};
+use crate::engine::gpu::driver;
 use crate::{Backend, Direction};
 
 /// So many cores are as fast as this power of them would be, as they share caches and memory.
@@ -105,10 +106,7 @@ impl Machine {
     pub fn current() -> Self {
         Self {
             cores: rayon::current_num_threads() as f64,
-            #[cfg(feature = "gpu")]
-            has_driver: crate::engine::gpu::driver::is_running(),
-            #[cfg(not(feature = "gpu"))]
-            has_driver: false,
+            has_driver: driver::is_running(),
         }
     }
 }

@@ -5,22 +5,42 @@ use super::plan::indexes::Indexes;
 use super::plan::layout::DeviceLayout;
 use super::plan::tuning::Tuning;
 use super::runtime::device::Device;
-use super::runtime::stream::{Buffer, Stream};
+use super::runtime::stream::Stream;
 use super::search::searcher::GpuSearcher;
-use super::upload::build::{self, Budget};
+use super::upload::budget::Budget;
+use super::upload::build::{self, SortedIds};
 use super::upload::graph::{GpuGraph, unless_full};
 use super::upload::lists::Lists;
 use crate::engine::allowance::Allowance;
-use crate::engine::backend::{Accelerator, Allocation, Resident, Workspace};
-use crate::engine::edges::{BuiltIds, DeviceIds, Ends};
+use crate::engine::backend::{Resident, Workspace};
+use crate::engine::edges::Ends;
 use crate::graph::{Csr, EdgeSource, Form};
-use crate::{DeviceColumn, DeviceCsr, Direction, Edges, Error, Graph, IdType, MemoryPlan, Result};
+use crate::{
+    DeviceColumn, DeviceCsr, Direction, Edges, Error, Graph, IdType, Ids, MemoryPlan, Result,
+};
 use std::sync::Arc;
 
+/// Each upload fails unless the graph and one searcher fit in what is allowed, and in the memory that
+/// is free.
 #[derive(Clone, Debug)]
 pub struct Gpu {
     pub device: Arc<dyn Device>,
     pub tuning: Tuning,
+}
+
+/// Where a build leaves the ids.
+pub enum BuiltIds {
+    OnHost(Ids),
+    OnDevice(SortedIds),
+}
+
+impl BuiltIds {
+    pub fn len(&self) -> u32 {
+        match self {
+            Self::OnHost(ids) => ids.len(),
+            Self::OnDevice(ids) => ids.len(),
+        }
+    }
 }
 
 impl Gpu {
@@ -29,11 +49,6 @@ impl Gpu {
             device,
             tuning: Tuning::default(),
         }
-    }
-
-    /// The GPU that `accelerator` is.
-    pub(crate) fn of(accelerator: Option<&dyn Accelerator>) -> Option<&Self> {
-        (accelerator? as &dyn std::any::Any).downcast_ref()
     }
 
     /// The bytes that an upload may use. Fails if `needed` is more.
@@ -51,7 +66,7 @@ impl Gpu {
         vertex_count: u32,
         edges: &dyn EdgeSource,
         direction: Direction,
-        budget: &mut Budget,
+        budget: &Budget,
     ) -> Result<Lists> {
         let (len, wide) = (edges.unit_count(), self.tuning.wide_offsets != 0);
         let needed = lists_peak_bytes(vertex_count.into(), direction.arcs(len), 8 * len);
@@ -66,39 +81,25 @@ impl Gpu {
         stream: &Stream,
         lists: Lists,
         direction: Direction,
-        budget: &mut Budget,
+        budget: &Budget,
         allowance: Allowance,
     ) -> Result<Arc<dyn Resident>> {
         let (vertices, arcs) = (lists.vertex_count(), lists.arc_count());
         let layout = DeviceLayout::of_lists(vertices, arcs, direction, self.tuning);
-        let building_bytes = budget.peak;
+        let (building_bytes, held) = (budget.peak.get(), budget.held.get());
         budget.check(
             layout
                 .plan(allowance.uses_host, Indexes::NONE)
                 .total_bytes(),
         )?;
-        let mut graph = GpuGraph::of_lists(stream, layout, lists, budget.limit - budget.held)?;
+        let mut graph = GpuGraph::of_lists(stream, layout, lists, budget.left())?;
         graph.memory.building_bytes = building_bytes;
-        graph.memory.graph_bytes += budget.held;
-        graph.memory.peak_bytes = budget.peak.max(graph.memory.peak_bytes + budget.held);
+        graph.memory.graph_bytes += held;
+        graph.memory.peak_bytes = budget.peak.get().max(graph.memory.peak_bytes + held);
         Ok(Arc::new(graph))
     }
-}
 
-fn least_bytes(layout: &DeviceLayout) -> u64 {
-    layout.plan(false, Indexes::NONE).total_bytes()
-}
-
-impl Accelerator for Gpu {
-    fn warm_up(&self) -> Result<()> {
-        self.device.compile_all()
-    }
-
-    fn wait_until_idle(&self) -> Result<()> {
-        self.device.wait_until_idle()
-    }
-
-    fn upload(&self, graph: &Graph<'_>, allowance: Allowance) -> Result<Arc<dyn Resident>> {
+    pub fn upload(&self, graph: &Graph<'_>, allowance: Allowance) -> Result<Arc<dyn Resident>> {
         let (stream, layout) = (
             Stream::new(&self.device)?,
             DeviceLayout::of(graph, self.tuning),
@@ -117,7 +118,9 @@ impl Accelerator for Gpu {
         }))
     }
 
-    fn upload_edges(
+    /// `None` if the host has to build the lists. `vertex_count` is within its limit. The units of
+    /// `edges` are edges, whose ends have not been checked.
+    pub fn upload_edges(
         &self,
         vertex_count: u32,
         edges: &dyn EdgeSource,
@@ -126,78 +129,83 @@ impl Accelerator for Gpu {
     ) -> Result<Option<Arc<dyn Resident>>> {
         // The host need not build lists whose vertices alone are too many.
         let no_arcs = DeviceLayout::of_lists(vertex_count, 0, direction, self.tuning);
-        let mut budget = Budget::new(self.budget(least_bytes(&no_arcs), allowance.device_bytes)?);
+        let budget = Budget::new(self.budget(least_bytes(&no_arcs), allowance.device_bytes)?);
         let stream = Stream::new(&self.device)?;
-        let lists = self.lists_of(&stream, vertex_count, edges, direction, &mut budget);
-        let finish = |lists| self.finish(&stream, lists, direction, &mut budget, allowance);
+        let lists = self.lists_of(&stream, vertex_count, edges, direction, &budget);
+        let finish = |lists| self.finish(&stream, lists, direction, &budget, allowance);
         unless_full(lists.and_then(finish))
     }
 
-    fn sort_edges(
+    /// As `upload_edges`, but the lists come back to the host.
+    #[cfg_attr(not(feature = "formats"), allow(dead_code))]
+    pub fn sort_edges(
         &self,
         vertex_count: u32,
         edges: &dyn EdgeSource,
         direction: Direction,
         allowance: Allowance,
     ) -> Result<Option<Csr<'static>>> {
-        let mut budget = Budget::new(self.budget(0, allowance.device_bytes)?);
+        let budget = Budget::new(self.budget(0, allowance.device_bytes)?);
         let stream = Stream::new(&self.device)?;
-        let lists = self.lists_of(&stream, vertex_count, edges, direction, &mut budget);
+        let lists = self.lists_of(&stream, vertex_count, edges, direction, &budget);
         unless_full(lists.and_then(|lists| lists.download_built(&stream)))
     }
 
-    fn build(
+    /// `None` if the host has to number the ids. Checking `edges` has given `id_type`.
+    pub fn build(
         &self,
         edges: &Edges<'_>,
         id_type: IdType,
         allowance: Allowance,
     ) -> Result<Option<(Arc<dyn Resident>, BuiltIds)>> {
         let stream = Stream::new(&self.device)?;
-        let budget = &mut Budget::new(self.budget(0, allowance.device_bytes)?);
-        let mut build = || {
+        let budget = &Budget::new(self.budget(0, allowance.device_bytes)?);
+        let build = || {
             let built = build::from_columns(&stream, edges, id_type, self.tuning, budget)?;
             let Some((lists, ids)) = built else {
                 return Ok(None);
             };
-            let kept;
-            (budget.held, kept) = match edges.ends {
+            let (held, kept) = match edges.ends {
                 Ends::Host(_) => (0, BuiltIds::OnHost({ ids }.download()?)),
-                Ends::Device(_) => (ids.device_bytes(), BuiltIds::OnDevice(Box::new(ids))),
+                Ends::Device(_) => (ids.device_bytes(), BuiltIds::OnDevice(ids)),
             };
+            budget.held.set(held);
             let graph = self.finish(&stream, lists, edges.direction, budget, allowance)?;
             Ok(Some((graph, kept)))
         };
         Ok(unless_full(build())?.flatten())
     }
 
-    fn download(&self, column: DeviceColumn) -> Result<Vec<u64>> {
+    /// The ids, in two's complement, of one of the columns of checked [`Edges`].
+    pub fn download(&self, column: DeviceColumn) -> Result<Vec<u64>> {
         build::download_column(&Stream::new(&self.device)?, column)
     }
 
-    unsafe fn borrow_csr(&self, csr: DeviceCsr, memory_limit: u64) -> Result<Arc<dyn Resident>> {
-        let DeviceCsr {
-            vertex_count,
-            arc_count,
-            offsets,
-            targets,
-            direction,
-            wide_offsets,
-        } = csr;
+    /// The caller has checked the counts and the alignment, and promises what `Engine::borrow_csr` asks.
+    pub unsafe fn borrow_csr(
+        &self,
+        csr: DeviceCsr,
+        memory_limit: u64,
+    ) -> Result<Arc<dyn Resident>> {
+        let (vertex_count, arc_count, direction) = (csr.vertex_count, csr.arc_count, csr.direction);
         let layout = DeviceLayout {
-            wide_offsets,
+            wide_offsets: csr.wide_offsets,
             is_borrowed: true,
             ..DeviceLayout::of_lists(vertex_count, arc_count, direction, self.tuning)
         };
         let budget = self.budget(least_bytes(&layout), memory_limit)?;
         let stream = Stream::new(&self.device)?;
         // SAFETY: the caller keeps the arrays alive and unchanged, and they are validated next.
-        let lists =
-            unsafe { Lists::borrow(vertex_count, arc_count, offsets, targets, wide_offsets) };
+        let lists = unsafe { Lists::borrow(csr) };
         build::validate(&stream, &lists, direction)?;
         Ok(Arc::new(GpuGraph::of_lists(
             &stream, layout, lists, budget,
         )?))
     }
+}
+
+fn least_bytes(layout: &DeviceLayout) -> u64 {
+    layout.plan(false, Indexes::NONE).total_bytes()
 }
 
 impl Resident for GpuGraph {
@@ -215,12 +223,5 @@ impl Resident for GpuGraph {
 
     fn workspace(self: Arc<Self>, stream: Option<usize>) -> Result<Box<dyn Workspace>> {
         Ok(Box::new(GpuSearcher::new(self, stream)?))
-    }
-
-    fn allocate_labels(&self) -> Result<Box<dyn Allocation>> {
-        Ok(Box::new(Buffer::<u32>::new(
-            &self.device,
-            self.layout.vertices,
-        )?))
     }
 }

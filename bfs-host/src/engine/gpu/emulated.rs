@@ -1,7 +1,7 @@
 //! A device that runs the kernels' source on the host, for tests. Its streams do their work at
 //! once, and any misuse is a panic.
 
-use super::runtime::device::{Device, Handle, Launch, Limits, Mapping, Split};
+use super::runtime::device::{Device, Handle, Launch, Limits, Mapping, Resource, Split};
 use crate::support::host_memory;
 use crate::{Error, Result};
 use bfs_kernels::Entry;
@@ -139,19 +139,12 @@ impl Emulator {
         Ok(address)
     }
 
-    /// Undoes `take`.
-    fn give_back(&self, near_bytes: u64, far_bytes: u64) {
-        let usage = &mut self.state().usage;
-        usage.live_resources -= 1;
-        usage.locked_bytes -= far_bytes;
-        usage.live_bytes -= near_bytes.next_multiple_of(self.settings.page_bytes);
-    }
-
-    fn mapping_at(&self, device_address: u64) -> Mapping {
+    fn mapping_at(&self, device_address: u64, bytes: u64) -> Mapping {
         let host = NonNull::new(self.memory.host_pointer(device_address, 0));
         Mapping {
             host: host.expect("allocations are not null"),
             device_address,
+            bytes,
         }
     }
 
@@ -162,12 +155,6 @@ impl Emulator {
         let handle = state.last_handle;
         state.handles.insert(handle, None);
         Handle(handle)
-    }
-
-    fn destroy_handle(&self, handle: Handle) {
-        let mut state = self.state();
-        state.handles.remove(&handle.0).expect("a dead handle");
-        state.usage.live_resources -= 1;
     }
 
     /// Panics unless `stream` is live or the default stream.
@@ -208,17 +195,28 @@ impl Device for Emulator {
         self.take(bytes, 0)
     }
 
-    unsafe fn free(&self, address: u64) {
-        self.give_back(self.memory.free(address), 0);
+    unsafe fn release(&self, resource: Resource) {
+        let mut state = self.state();
+        let (near_bytes, far_bytes) = match resource {
+            Resource::Memory(address) => (self.memory.free(address), 0),
+            Resource::Mapped(mapping) => (0, self.memory.free(mapping.device_address)),
+            Resource::Split(split) => {
+                self.memory.free(split.address());
+                (split.near_bytes, split.far.bytes)
+            }
+            Resource::Stream(handle) | Resource::Event(handle) => {
+                state.handles.remove(&handle.0).expect("a dead handle");
+                (0, 0)
+            }
+        };
+        state.usage.live_resources -= 1;
+        state.usage.locked_bytes -= far_bytes;
+        state.usage.live_bytes -= near_bytes.next_multiple_of(self.settings.page_bytes);
     }
 
-    fn allocate_mapped(&self, bytes: usize) -> Result<Mapping> {
+    fn allocate_mapped(&self, bytes: u64) -> Result<Mapping> {
         assert!(bytes > 0, "an empty allocation");
-        Ok(self.mapping_at(self.take(0, bytes as u64)?))
-    }
-
-    unsafe fn free_mapped(&self, mapping: Mapping, _bytes: usize) {
-        self.give_back(0, self.memory.free(mapping.device_address));
+        Ok(self.mapping_at(self.take(0, bytes)?, bytes))
     }
 
     fn split_granule(&self) -> Option<u64> {
@@ -233,24 +231,12 @@ impl Device for Emulator {
                 "a part of {bytes} bytes"
             );
         }
-        Ok(Split {
-            near_bytes,
-            far_bytes,
-            far: self.mapping_at(self.take(near_bytes, far_bytes)? + near_bytes),
-        })
-    }
-
-    unsafe fn free_split(&self, split: Split) {
-        self.memory.free(split.address());
-        self.give_back(split.near_bytes, split.far_bytes);
+        let far = self.mapping_at(self.take(near_bytes, far_bytes)? + near_bytes, far_bytes);
+        Ok(Split { near_bytes, far })
     }
 
     fn create_stream(&self) -> Result<Handle> {
         Ok(self.create_handle())
-    }
-
-    unsafe fn destroy_stream(&self, stream: Handle) {
-        self.destroy_handle(stream);
     }
 
     unsafe fn synchronize(&self, stream: Handle) -> Result<()> {
@@ -260,10 +246,6 @@ impl Device for Emulator {
 
     fn create_event(&self) -> Result<Handle> {
         Ok(self.create_handle())
-    }
-
-    unsafe fn destroy_event(&self, event: Handle) {
-        self.destroy_handle(event);
     }
 
     unsafe fn record(&self, stream: Handle, event: Handle) -> Result<()> {

@@ -1,6 +1,5 @@
-//! A part of [`Engine::warm_up`], for a program that has time to spare until its graph is loaded.
+//! A part of `Engine::warm_up`, for a program that has time to spare until its graph is loaded.
 
-use crate::Engine;
 use crate::engine::gpu::Gpu;
 use bfs_kernels::{Entry, Kernel, WARP_SIZE, build, index, search};
 
@@ -27,11 +26,11 @@ const LIKELY: [Entry; 19] = [
     index::BuildBalls::ENTRY,
 ];
 
-/// Compiles likely kernels, one at a time, while `has_time`. A failure is left for the call that
-/// needs the kernel to meet again and report.
-pub fn compile_while(engine: &Engine, has_time: impl Fn() -> bool) {
-    if let Some(gpu) = Gpu::of(engine.accelerator.as_deref()) {
+impl Gpu {
+    /// Compiles likely kernels, one at a time, while `has_time`. A failure is left for the call that
+    /// needs the kernel to meet again and report.
+    pub fn compile_while(&self, has_time: impl Fn() -> bool) {
         let mut kernels = LIKELY.into_iter().take_while(|_| has_time());
-        kernels.all(|kernel| gpu.device.resident_blocks(kernel, WARP_SIZE, 0).is_ok());
+        kernels.all(|kernel| self.device.resident_blocks(kernel, WARP_SIZE, 0).is_ok());
     }
 }

@@ -8,13 +8,12 @@ mod accelerator;
 mod batch;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 mod betweenness;
-#[cfg(feature = "gpu")]
+#[cfg_attr(not(feature = "gpu"), path = "no_driver.rs")]
 pub mod driver;
 #[cfg(feature = "emulator")]
 pub mod emulated;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
-pub mod head_start;
-// With no device to run on, only `MemoryPlan` asks for sizes.
+mod head_start;
 #[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
 pub mod plan;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
@@ -31,4 +30,4 @@ pub mod upload;
 mod workspace;
 
 #[cfg(any(feature = "gpu", feature = "emulator"))]
-pub use accelerator::Gpu;
+pub use accelerator::{BuiltIds, Gpu};

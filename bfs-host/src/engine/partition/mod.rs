@@ -15,7 +15,7 @@ mod tests;
 pub use packing::Packing;
 pub use searcher::{BlockSearcher, Level, Mail, Role, SlotLabels, Topic};
 
-use super::backend::Accelerator;
+use super::gpu::Gpu;
 use crate::graph::Csr;
 use crate::graph::build::intake::ArcDealer;
 use crate::support::limits::check_vertices;
@@ -91,12 +91,12 @@ impl Block {
         self.lists(side).list(vertex).len() as u32
     }
 
-    /// Takes the block to the accelerator, or to the CPU if there is none.
+    /// Takes the block to the GPU, or to the CPU if there is none.
     pub(crate) fn searcher_on(
         &self,
-        accelerator: Option<&dyn Accelerator>,
+        device: Option<&Gpu>,
         role: &Role,
-        #[allow(unused_variables)] memory_limit: u64,
+        memory_limit: u64,
     ) -> Result<Box<dyn BlockSearcher>> {
         let slots = role.slots();
         let fits = |side: Side| {
@@ -111,16 +111,10 @@ impl Block {
             ));
         }
         #[cfg(any(feature = "gpu", feature = "emulator"))]
-        if let Some(device) = super::gpu::Gpu::of(accelerator) {
-            return Ok(Box::new(gpu::GpuBlock::new(
-                device,
-                self,
-                role,
-                memory_limit,
-            )?));
-        }
-        debug_assert!(accelerator.is_none());
-        Ok(Box::new(cpu::CpuBlock::new(self, role)?))
+        Ok(match device {
+            Some(device) => Box::new(gpu::GpuBlock::new(device, self, role, memory_limit)?),
+            None => Box::new(cpu::CpuBlock::new(self, role)?),
+        })
     }
 
     fn len(&self, side: Side) -> u32 {

@@ -91,9 +91,7 @@ fn runs_together(searcher: &mut GpuSearcher, request: &BatchRequest<'_>) -> Resu
 /// The device memory that many searches may take together.
 pub fn room(graph: &GpuGraph, memory_limit: u64) -> Result<u64> {
     let allowed = memory_limit.saturating_sub(graph.memory.total_bytes());
-    // Half of the free memory stays free for the card's other users.
-    let room = allowed.min(graph.device.free_bytes()? / 2);
-    Ok(room.min(u64::from(graph.layout.tuning.batch_megabytes) << 20))
+    Ok(graph.room(0)?.min(allowed))
 }
 
 /// Memory that was free a moment ago may have been taken, which only rules out one method.

@@ -1,11 +1,11 @@
 //! As many sources at once as the card holds blocks, each with its own queue.
 
-use super::budget::bytes_of;
 use super::{Job, Source};
 use crate::Result;
 use crate::engine::gpu::plan::layout::Arena;
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::launch::{launch, read_one};
+use crate::engine::gpu::upload::budget::bytes_of;
 use bfs_kernels::betweenness::{Side, SweepInBlocks, WriteHeads};
 use bfs_kernels::{Array, WARP_SIZE};
 
@@ -48,11 +48,12 @@ pub fn run(job: &mut Job, sources: &[Source]) -> Result<()> {
         }
     };
     let bytes = |blocks| bytes_of(|arena| lay_out(arena, blocks));
-    let room = job.budget.room(bytes(WARP_SIZE.into()))?;
+    let room = job.room(bytes(WARP_SIZE.into()))?;
     let fitting = room.saturating_sub(bytes(0)) / (bytes(1) - bytes(0));
     let lanes = (job.probe.width).map_or(USUAL_THREADS, |width| width << team_shift);
     let shape = shape_for(job, lanes, fitting.clamp(1, sources.len() as u64))?;
-    let (_held, params) = (job.budget).carve(|arena| lay_out(arena, shape.blocks.into()))?;
+    let (_held, params) =
+        (job.budget).carve(job.stream, |arena| lay_out(arena, shape.blocks.into()))?;
 
     let (before, all) = (job.finished, job.finished + sources.len());
     // SAFETY: the job keeps the core alive, and the rest is held.

@@ -1,6 +1,5 @@
 //! Makes the core of the graph, on which the sweeps run, and takes their scores back to the graph.
 
-use super::budget::{Budget, Held};
 use super::fetch;
 use super::lists::SweptLists;
 use super::probe::Probe;
@@ -12,6 +11,7 @@ use crate::engine::gpu::runtime::launch::{launch, launch_on_arcs, read_one};
 use crate::engine::gpu::runtime::scan::scan_in;
 use crate::engine::gpu::runtime::stream::Stream;
 use crate::engine::gpu::search::searcher::GpuSearcher;
+use crate::engine::gpu::upload::budget::{Budget, Held};
 use crate::support::host_memory;
 use bfs_kernels::betweenness::{
     CopyCoreArcs, CountCore, FoldTrees, GrowClusters, MarkSources, NumberCore, Tally, Trees,
@@ -51,7 +51,7 @@ impl<'a> Core<'a> {
         // Counting says nothing of paths that are cut short, or of their ends.
         let is_plain = request.scope.max_depth == u32::MAX && !request.endpoints;
         let folds = is_plain && lists.sides.len() == 1 && probe.depth <= MOST_LEVELS;
-        let (memory, arrays) = budget.carve(|arena| {
+        let (memory, arrays) = budget.carve(stream, |arena| {
             let trees = Trees {
                 sides: lists.offsets(),
                 parents: match folds {

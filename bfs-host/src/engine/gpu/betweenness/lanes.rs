@@ -1,12 +1,12 @@
 //! Rounds of groups of up to 128 sources, which cross each arc together, a level to a launch.
 
-use super::budget::{Held, bytes_of};
 use super::{Job, Source};
 use crate::Result;
 use crate::engine::gpu::batch::if_it_fits;
 use crate::engine::gpu::plan::layout::Arena;
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::launch::{launch, read_one};
+use crate::engine::gpu::upload::budget::{Held, bytes_of};
 use bfs_kernels::betweenness::{
     Chunks, CutChunks, GROUP, Lanes, SeedLanes, Sweep, SweepBackward, SweepForward,
 };
@@ -39,8 +39,9 @@ fn cut<'a>(job: &Job<'a>) -> Result<(Held<'a>, Vec<Chunks>)> {
             hub_count: arena.take(1),
         }
     };
-    let (held, cuts) =
-        (job.budget).carve(|arena| Vec::from_iter(core.sides.iter().map(|&it| cut(arena, it))))?;
+    let (held, cuts) = (job.budget).carve(job.stream, |arena| {
+        Vec::from_iter(core.sides.iter().map(|&it| cut(arena, it)))
+    })?;
     let mut sides = Vec::new();
     // SAFETY: the job keeps the core alive, and the rest is held.
     unsafe {
@@ -87,7 +88,7 @@ pub fn run(job: &mut Job, sources: &[Source]) -> Result<()> {
     let levels = u64::from(probe.likely_depth) + 1;
     let bytes =
         |groups, width| bytes_of(|arena| lay_out(arena, groups, width, levels + MORE_LEVELS));
-    let room = job.budget.room(bytes(1, WARP_SIZE.into()))?;
+    let room = job.room(bytes(1, WARP_SIZE.into()))?;
 
     let widest = (sources.len() as u64)
         .next_multiple_of(LEAST_WIDTH)
@@ -106,7 +107,7 @@ pub fn run(job: &mut Job, sources: &[Source]) -> Result<()> {
     let groups = needed.div_ceil(needed.div_ceil(most));
     let carved = job
         .budget
-        .carve(|arena| lay_out(arena, groups, width, levels));
+        .carve(job.stream, |arena| lay_out(arena, groups, width, levels));
     let Some((held, arrays)) = if_it_fits(carved.map(Some))? else {
         return Ok(());
     };
@@ -221,7 +222,8 @@ impl<'a> Rounds<'a> {
         let Some(spare_bytes) = self.spare_bytes.checked_sub(bytes_of(lay_out)) else {
             return Ok(false);
         };
-        let Some((held, masks)) = if_it_fits(job.budget.carve(lay_out).map(Some))? else {
+        let Some((held, masks)) = if_it_fits(job.budget.carve(job.stream, lay_out).map(Some))?
+        else {
             return Ok(false);
         };
         self.spare_bytes = spare_bytes;

@@ -1,7 +1,6 @@
 //! The lists from which the core is made. They are the graph's own, unless it is a grid, may repeat an
 //! arc, has something to avoid, or is to have its edges scored in order.
 
-use super::budget::{Budget, Held};
 use super::fetch;
 use super::folding::Core;
 use crate::engine::betweenness::{Sums, SweepRequest};
@@ -9,6 +8,7 @@ use crate::engine::gpu::runtime::launch::{launch, launch_on_arcs, read_one};
 use crate::engine::gpu::runtime::scan::scan_in;
 use crate::engine::gpu::runtime::stream::Stream;
 use crate::engine::gpu::search::searcher::GpuSearcher;
+use crate::engine::gpu::upload::budget::{Budget, Held};
 use crate::engine::gpu::upload::sides::Sides;
 use crate::{Direction, Error, Result};
 use bfs_kernels::betweenness::{BlankArcs, CountEdgeRows, ListMoves, MergeRuns, WriteEdgeRows};
@@ -30,7 +30,7 @@ impl<'a> SweptLists<'a> {
             let (lists, is_avoiding) = match graph.sides(reverse) {
                 Sides::Lists { forward, .. } => (forward, searcher.avoided.is_set()),
                 Sides::Grid(graph) => {
-                    let (held, moves) = budget.carve(|arena| ListMoves {
+                    let (held, moves) = budget.carve(stream, |arena| ListMoves {
                         grid: Avoiding { graph, avoided },
                         offsets: arena.take(layout.vertices + 1),
                         targets: arena.take(layout.arcs),
@@ -101,7 +101,7 @@ impl<'a> SweptLists<'a> {
         let (stream, vertices) = (&searcher.stream, searcher.graph.layout.vertices);
         let (lists, is_directed, most) =
             (self.sides[0], self.sides.len() as u32 - 1, self.most_rows());
-        let (_held, (starts, room, ends, scores)) = budget.carve(|arena| {
+        let (_held, (starts, room, ends, scores)) = budget.carve(stream, |arena| {
             let (starts, room) = (
                 arena.take(vertices + 1),
                 arena.take(scan_room(vertices + 1)),
@@ -141,7 +141,7 @@ impl<'a> SweptLists<'a> {
 /// Takes lists through passes, each of which writes a new copy of the targets.
 struct Rewriter<'a, 's> {
     stream: &'s Stream,
-    budget: &'a Budget<'a>,
+    budget: &'a Budget,
     lists: Csr,
     longest: u32,
     /// The copy that `lists` reads, and the one before it.
@@ -154,7 +154,11 @@ impl Rewriter<'_, '_> {
         self.copies.swap(0, 1);
         let copy = match &mut self.copies[0] {
             Some(copy) => copy,
-            none => none.insert(self.budget.carve(|arena| arena.take::<u32>(len))?.0),
+            none => none.insert(
+                self.budget
+                    .carve(self.stream, |arena| arena.take::<u32>(len))?
+                    .0,
+            ),
         };
         let into = copy.array().cast().slice(0, len);
         // SAFETY: the lists are live, and the copy has room for their targets.

@@ -3,7 +3,6 @@
 //! run one to a block.
 
 mod blocks;
-mod budget;
 mod folding;
 mod lanes;
 mod lists;
@@ -12,11 +11,12 @@ mod probe;
 use super::plan::tuning::Tuning;
 use super::runtime::stream::Stream;
 use super::search::searcher::GpuSearcher;
+use super::upload::budget::Budget;
+use super::upload::graph::GpuGraph;
 use crate::engine::betweenness::{Progress, Sums, SweepRequest};
 use crate::support::host_memory;
 use crate::{CancelToken, Result};
 use bfs_kernels::Array;
-use budget::Budget;
 use bytemuck::Pod;
 use folding::Core;
 use lists::SweptLists;
@@ -27,9 +27,10 @@ type Source = [u32; 2];
 
 /// What both methods work from. All its arrays are live for as long as this is.
 struct Job<'a> {
+    graph: &'a GpuGraph,
     stream: &'a Stream,
     tuning: &'a Tuning,
-    budget: &'a Budget<'a>,
+    budget: &'a Budget,
     core: &'a Core<'a>,
     probe: &'a Probe,
     request: &'a SweepRequest<'a>,
@@ -39,6 +40,11 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// The memory for the sources that run at once, whose usual cap gives way to `least` bytes.
+    fn room(&self, least: u64) -> Result<u64> {
+        Ok(self.graph.room(least)?.min(self.budget.left()))
+    }
+
     /// Tells the caller how far the work has come, and fails if it is not to go on.
     fn report(&mut self) -> Result<()> {
         (self.progress)(self.finished * self.request.sources.len() / self.core.sources.len());
@@ -51,13 +57,15 @@ pub fn sum(searcher: &mut GpuSearcher, request: &SweepRequest, progress: Progres
     if graph.layout.vertices == 0 {
         return Ok(Sums::default());
     }
-    let budget = Budget::new(&graph, request.scope.memory_limit);
+    let budget =
+        Budget::new((request.scope.memory_limit).saturating_sub(graph.memory.total_bytes()));
     let lists = SweptLists::new(searcher, &budget, request)?;
     let probe = Probe::run(searcher, &lists, request)?;
     let core = Core::new(searcher, &budget, &lists, &probe, request)?;
     let sources = probe.order(searcher, &core.sources)?;
 
     let mut job = Job {
+        graph: &graph,
         stream: &searcher.stream,
         tuning: &graph.layout.tuning,
         budget: &budget,
@@ -93,15 +101,10 @@ pub fn sum(searcher: &mut GpuSearcher, request: &SweepRequest, progress: Progres
 }
 
 fn room_for(vertices: u64, rows: u64) -> Result<Sums> {
-    fn paged_in<T: Pod>(len: u64) -> Result<Vec<T>> {
-        let mut values = host_memory::zeroed(len as usize)?;
-        host_memory::page_in(bytemuck::cast_slice_mut(&mut values));
-        Ok(values)
-    }
     Ok(Sums {
-        vertices: paged_in(vertices)?,
-        ends: paged_in(rows)?,
-        edges: paged_in(rows)?,
+        vertices: host_memory::paged_in(vertices as usize)?,
+        ends: host_memory::paged_in(rows as usize)?,
+        edges: host_memory::paged_in(rows as usize)?,
     })
 }
 

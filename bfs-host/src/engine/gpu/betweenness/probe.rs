@@ -93,13 +93,12 @@ impl Probe {
         if self.suits_lanes {
             sort_by_tree(searcher, &mut ranked)?;
         }
-        let mut ordered = host_memory::with_capacity(sources.len())?;
-        ordered.extend(
+        host_memory::collect(
+            ranked.len(),
             ranked
                 .iter()
                 .map(|&[number, sources, ..]| [number, sources]),
-        );
-        Ok(ordered)
+        )
     }
 }
 

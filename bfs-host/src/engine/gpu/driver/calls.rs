@@ -41,8 +41,9 @@ macro_rules! functions {
 
         #[cfg(load_driver)]
         mod forwarders {
-            use super::super::loader::Symbol;
+            use super::super::loader;
             use super::*;
+            use std::sync::OnceLock;
 
             $(
                 // If a shared library exported it, other code could take it for the driver's own.
@@ -51,11 +52,11 @@ macro_rules! functions {
 
                 #[unsafe(no_mangle)]
                 unsafe extern "C" fn $name($($argument: $type),*) -> Status {
-                    static SYMBOL: Symbol<unsafe extern "C" fn($($type),*) -> Status> =
-                        Symbol::new(concat!(stringify!($name), "\0"));
+                    type Function = unsafe extern "C" fn($($type),*) -> Status;
+                    static FOUND: OnceLock<Result<Function, Status>> = OnceLock::new();
                     // SAFETY: this is the function's signature, and the caller follows its rules.
                     unsafe {
-                        match SYMBOL.get() {
+                        match *FOUND.get_or_init(|| loader::function(stringify!($name))) {
                             Ok(function) => function($($argument),*),
                             Err(status) => status,
                         }

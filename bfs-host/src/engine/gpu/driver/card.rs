@@ -6,7 +6,9 @@ use super::spare_stages::SpareStages;
 use super::split::{self, Places, Refusal};
 use super::status::Status;
 use super::{calls, grant, ptx};
-use crate::engine::gpu::runtime::device::{Device, Handle, Launch, Limits, Mapping, Split};
+use crate::engine::gpu::runtime::device::{
+    Device, Handle, Launch, Limits, Mapping, Resource, Split,
+};
 use crate::support::host_memory;
 use crate::{Error, Result};
 use bfs_kernels::Entry;
@@ -47,18 +49,15 @@ impl Card {
         call().check(operation)
     }
 
-    /// Releases something that the driver keeps for as long as work in flight needs it.
-    fn release(&self, release: impl FnOnce() -> Status) {
-        // A release fails only when the context is broken or gone, and its resources with it.
-        let _ = self.call("release a resource", release);
-    }
-
-    /// Releases memory. The driver does not promise to wait for the work that uses it.
-    fn release_when_idle(&self, release: impl FnOnce() -> Status) {
-        if let Ok(entered) = self.context.enter() {
-            entered.drain();
-            let _ = release();
-        }
+    /// The same for a copy or a fill, which the driver never sees if it is empty.
+    #[inline]
+    fn transfer(
+        &self,
+        what: &'static str,
+        bytes: usize,
+        call: impl FnOnce() -> Status,
+    ) -> Result<()> {
+        self.call(what, || if bytes == 0 { Status::SUCCESS } else { call() })
     }
 }
 
@@ -67,18 +66,17 @@ impl Drop for Card {
         if let Ok(entered) = self.context.enter() {
             self.kernels.unload(&entered);
             // SAFETY: the spare stages have no other owner, and no work is using them.
-            let _ = unsafe { unlock(self.spare_stages.take_all()) };
+            unsafe { unlock(self.spare_stages.take_all()) };
         }
     }
 }
 
 /// Frees page-locked memory of the current context, which nothing may be using.
-unsafe fn unlock(mappings: Vec<Mapping>) -> Status {
+unsafe fn unlock(mappings: Vec<Mapping>) {
     for mapping in mappings {
         // SAFETY: the caller gives up the mapping.
         let _ = unsafe { calls::cuMemFreeHost(mapping.host.as_ptr().cast()) };
     }
-    Status::SUCCESS
 }
 
 /// The driver's pointer for a stream or an event.
@@ -122,25 +120,42 @@ impl Device for Card {
         Ok(address)
     }
 
-    unsafe fn free(&self, address: u64) {
-        // SAFETY: the caller gives up the allocation, and no work is using it.
-        self.release_when_idle(|| unsafe { calls::cuMemFree_v2(address) });
+    /// A release fails only when the context is broken or gone, and its resources with it.
+    unsafe fn release(&self, resource: Resource) {
+        let Ok(entered) = self.context.enter() else {
+            return;
+        };
+        // The driver keeps streams and events while work needs them, but does not promise that of memory.
+        if !matches!(resource, Resource::Stream(_) | Resource::Event(_)) {
+            entered.drain();
+        }
+        // SAFETY: the caller gives up the resource, and no work is using it or the spare stages.
+        unsafe {
+            match resource {
+                Resource::Memory(address) => _ = calls::cuMemFree_v2(address),
+                Resource::Mapped(mapping) => unlock(self.spare_stages.put(mapping)),
+                Resource::Split(range) => split::free(range),
+                Resource::Stream(stream) => _ = calls::cuStreamDestroy_v2(raw(stream)),
+                Resource::Event(event) => _ = calls::cuEventDestroy_v2(raw(event)),
+            }
+        }
     }
 
     /// Not `cust`'s `LockedBuffer`, which gives no address for kernels.
-    fn allocate_mapped(&self, bytes: usize) -> Result<Mapping> {
+    fn allocate_mapped(&self, bytes: u64) -> Result<Mapping> {
         let _entered = self.context.enter()?;
         if let Some(mapping) = self.spare_stages.take(bytes) {
             return Ok(mapping);
         }
         let (mut host, mut device_address) = (null_mut(), 0);
         // SAFETY: the pointer is to a local.
-        let status = unsafe { calls::cuMemHostAlloc(&mut host, bytes, CU_MEMHOSTALLOC_DEVICEMAP) };
+        let status =
+            unsafe { calls::cuMemHostAlloc(&mut host, bytes as usize, CU_MEMHOSTALLOC_DEVICEMAP) };
         if status != Status::OUT_OF_MEMORY {
             status.check("allocate page-locked memory")?;
         }
         let start = NonNull::new(host.cast()).filter(|_| status == Status::SUCCESS);
-        let start = start.ok_or_else(|| host_memory::not_locked(bytes as u64))?;
+        let start = start.ok_or_else(|| host_memory::not_locked(bytes))?;
         // SAFETY: `host` is a new mapped allocation, which nobody else has.
         unsafe {
             calls::cuMemHostGetDevicePointer_v2(&mut device_address, host, 0)
@@ -150,14 +165,8 @@ impl Device for Card {
         Ok(Mapping {
             host: start,
             device_address,
+            bytes,
         })
-    }
-
-    unsafe fn free_mapped(&self, mapping: Mapping, bytes: usize) {
-        self.release_when_idle(|| {
-            // SAFETY: the caller gives up the mapping, and no work is using it or the spare ones.
-            unsafe { unlock(self.spare_stages.put(mapping, bytes)) }
-        });
     }
 
     fn split_granule(&self) -> Option<u64> {
@@ -181,14 +190,6 @@ impl Device for Card {
         }
     }
 
-    unsafe fn free_split(&self, range: Split) {
-        self.release_when_idle(|| {
-            // SAFETY: the caller gives up the range, and no work is using it.
-            unsafe { split::free(range) };
-            Status::SUCCESS
-        });
-    }
-
     /// Not `cust`'s `Stream`, which strips `NON_BLOCKING`, and cannot wrap a caller's stream.
     fn create_stream(&self) -> Result<Handle> {
         let mut stream = null_mut();
@@ -197,11 +198,6 @@ impl Device for Card {
             calls::cuStreamCreate(&mut stream, StreamFlags::NON_BLOCKING.bits())
         })?;
         Ok(Handle(stream as usize))
-    }
-
-    unsafe fn destroy_stream(&self, stream: Handle) {
-        // SAFETY: the caller gives up the stream.
-        self.release(|| unsafe { calls::cuStreamDestroy_v2(raw(stream)) });
     }
 
     unsafe fn synchronize(&self, stream: Handle) -> Result<()> {
@@ -219,11 +215,6 @@ impl Device for Card {
             calls::cuEventCreate(&mut event, EventFlags::DEFAULT.bits())
         })?;
         Ok(Handle(event as usize))
-    }
-
-    unsafe fn destroy_event(&self, event: Handle) {
-        // SAFETY: the caller gives up the event.
-        self.release(|| unsafe { calls::cuEventDestroy_v2(raw(event)) });
     }
 
     unsafe fn record(&self, stream: Handle, event: Handle) -> Result<()> {
@@ -252,46 +243,34 @@ impl Device for Card {
     /// Not `cust`'s asynchronous copies and fills, which also need its `Stream`.
     unsafe fn copy_in(&self, stream: Handle, to: u64, from: *const u8, bytes: usize) -> Result<()> {
         // SAFETY: the caller keeps the stream and both ranges alive until the copy is done.
-        self.call("copy to the device", || unsafe {
-            match bytes {
-                0 => Status::SUCCESS,
-                _ => calls::cuMemcpyHtoDAsync_v2(to, from.cast(), bytes, raw(stream)),
-            }
+        self.transfer("copy to the device", bytes, || unsafe {
+            calls::cuMemcpyHtoDAsync_v2(to, from.cast(), bytes, raw(stream))
         })
     }
 
     unsafe fn copy_out(&self, stream: Handle, to: *mut u8, from: u64, bytes: usize) -> Result<()> {
         // SAFETY: as in `copy_in`.
-        self.call("copy from the device", || unsafe {
-            match bytes {
-                0 => Status::SUCCESS,
-                _ => calls::cuMemcpyDtoHAsync_v2(to.cast(), from, bytes, raw(stream)),
-            }
+        self.transfer("copy from the device", bytes, || unsafe {
+            calls::cuMemcpyDtoHAsync_v2(to.cast(), from, bytes, raw(stream))
         })
     }
 
     unsafe fn copy_within(&self, stream: Handle, to: u64, from: u64, bytes: u64) -> Result<()> {
         // SAFETY: as in `copy_in`.
-        self.call("copy within the device", || unsafe {
-            match bytes {
-                0 => Status::SUCCESS,
-                _ => calls::cuMemcpyDtoDAsync_v2(to, from, bytes as usize, raw(stream)),
-            }
+        self.transfer("copy within the device", bytes as usize, || unsafe {
+            calls::cuMemcpyDtoDAsync_v2(to, from, bytes as usize, raw(stream))
         })
     }
 
     unsafe fn fill(&self, stream: Handle, to: u64, byte: u8, bytes: u64) -> Result<()> {
         // SAFETY: the caller keeps the stream and the range alive until it is filled.
-        self.call("fill device memory", || unsafe {
-            match bytes {
-                0 => Status::SUCCESS,
-                _ => calls::cuMemsetD8Async(to, byte, bytes as usize, raw(stream)),
-            }
+        self.transfer("fill device memory", bytes as usize, || unsafe {
+            calls::cuMemsetD8Async(to, byte, bytes as usize, raw(stream))
         })
     }
 
     fn compile_all(&self) -> Result<()> {
-        let names: Vec<_> = ptx::EMBEDDED.kernels().collect();
+        let names: Vec<_> = ptx::kernels(ptx::TEXT).collect();
         names.into_par_iter().try_for_each(|name| {
             let entered = self.context.enter()?;
             let load = self

@@ -20,11 +20,11 @@ pub fn open(device: u32) -> Result<Arc<dyn Device>> {
     if let Some(card) = cards.get(&device).and_then(Weak::upgrade) {
         return Ok(card);
     }
-    let driver = start_driver()?;
-    let card = match driver.device_count {
+    let (version, count) = start_driver()?;
+    let card = match count {
         0 => return Err(Error::NoDevice),
-        count if device >= count => return Err(Error::DeviceOutOfRange { device, count }),
-        _ => Arc::new(Hardware::new(device)?.open(driver.version)?),
+        _ if device >= count => return Err(Error::DeviceOutOfRange { device, count }),
+        _ => Arc::new(Hardware::new(device)?.open(version)?),
     };
     cards.insert(device, Arc::downgrade(&card));
     Ok(card)
@@ -38,24 +38,20 @@ pub fn is_running() -> bool {
 
 /// Every visible card, also those that are too old to open.
 pub fn devices() -> Result<Vec<DeviceInfo>> {
-    let driver = start_driver()?;
-    (0..driver.device_count)
-        .map(|number| Hardware::new(number)?.describe(driver.version))
+    let (version, count) = start_driver()?;
+    (0..count)
+        .map(|number| Hardware::new(number)?.describe(version))
         .collect()
 }
 
 /// Makes no context, and so locks nobody out of a card in exclusive mode.
 #[cfg(feature = "internals")]
 pub fn device_count() -> Result<u32> {
-    Ok(start_driver()?.device_count)
+    Ok(start_driver()?.1)
 }
 
-struct Driver {
-    version: (u32, u32),
-    device_count: u32,
-}
-
-fn start_driver() -> Result<Driver> {
+/// Gives its version, and the number of cards.
+fn start_driver() -> Result<((u32, u32), u32)> {
     let version = driver_version()?;
     if version < ptx::OLDEST_DRIVER {
         return Err(Error::DriverTooOld {
@@ -72,10 +68,7 @@ fn start_driver() -> Result<Driver> {
             status => return Err(status.error("start", "")),
         }
     }
-    Ok(Driver {
-        version,
-        device_count: count as u32,
-    })
+    Ok((version, count as u32))
 }
 
 fn driver_version() -> Result<(u32, u32)> {

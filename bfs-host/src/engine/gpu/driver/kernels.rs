@@ -56,7 +56,7 @@ unsafe impl<T> Sync for Handle<T> {}
 impl Kernels {
     /// Each kernel will be allowed `block_shared_bytes` of dynamic shared memory.
     pub fn new(driver_version: (u32, u32), block_shared_bytes: u32) -> Self {
-        let slots = ptx::EMBEDDED.kernels().map(|name| (name, Slot::default()));
+        let slots = ptx::kernels(ptx::TEXT).map(|name| (name, Slot::default()));
         Self {
             slots: slots.collect(),
             prebuilt: match driver_version < machine_code::OLDEST_DRIVER {
@@ -115,7 +115,7 @@ impl Kernels {
         if let Some(&(_, function)) = slot.compiled.get() {
             return Ok(function);
         }
-        let module = compile(context, ptx::EMBEDDED.module(name))?;
+        let module = compile(context, ptx::module(ptx::TEXT, name))?;
         let function = self.find(context, module, name).inspect_err(|_| {
             // SAFETY: the module is new, and nobody else has it.
             let _ = unsafe { calls::cuModuleUnload(module.0) };

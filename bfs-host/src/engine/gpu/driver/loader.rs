@@ -20,28 +20,10 @@ pub fn library() -> Result<&'static Library, &'static str> {
         .map_err(String::as_str)
 }
 
-/// A function of the driver, looked up once.
-pub struct Symbol<F> {
-    name: &'static str,
-    function: OnceLock<Result<F, Status>>,
-}
-
-impl<F: Copy> Symbol<F> {
-    pub const fn new(name: &'static str) -> Self {
-        Self {
-            name,
-            function: OnceLock::new(),
-        }
-    }
-
-    /// `F` must be the function's pointer type.
-    #[inline]
-    pub unsafe fn get(&self) -> Result<F, Status> {
-        *self.function.get_or_init(|| {
-            let library = library().map_err(|_| Status::STUB_LIBRARY)?;
-            // SAFETY: the caller vouches for the type, and the library outlives the pointer.
-            let symbol = unsafe { library.get::<F>(self.name.as_bytes()) };
-            symbol.map(|f| *f).map_err(|_| Status::SYMBOL_NOT_FOUND)
-        })
-    }
+/// The driver's function of this `name`, whose pointer type must be `F`.
+pub unsafe fn function<F: Copy>(name: &str) -> Result<F, Status> {
+    let library = library().map_err(|_| Status::STUB_LIBRARY)?;
+    // SAFETY: the caller vouches for the type, and the library outlives the pointer.
+    let symbol = unsafe { library.get::<F>(name.as_bytes()) };
+    symbol.map(|f| *f).map_err(|_| Status::SYMBOL_NOT_FOUND)
 }

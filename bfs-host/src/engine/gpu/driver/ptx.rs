@@ -1,21 +1,17 @@
 //! The embedded PTX, cut into one module for each kernel so that only those in use are compiled.
 
-use std::sync::LazyLock;
-
 /// The CUDA version of the oldest driver that reads the PTX's `.version`.
 pub const OLDEST_DRIVER: (u32, u32) = (12, 2);
 /// The compute capability of the PTX's `.target`.
 pub const OLDEST_CARD: (u32, u32) = (7, 5);
 
-const TEXT: &str = include_str!("../../../../ptx/kernels.ptx");
+pub const TEXT: &str = include_str!("../../../../ptx/kernels.ptx");
 const ENTRY: &str = ".visible .entry ";
 
 const _: () = assert!(
     made_from(TEXT.as_bytes(), bfs_kernels::SOURCE_HASH),
     "bfs-kernels has changed since bfs-host/ptx/kernels.ptx was made: run toolchain/build-ptx"
 );
-
-pub static EMBEDDED: LazyLock<Ptx<'static>> = LazyLock::new(|| Ptx::parse(TEXT));
 
 /// Whether the first line of `file` records `source_hash`.
 pub const fn made_from(file: &[u8], source_hash: &str) -> bool {
@@ -28,47 +24,23 @@ pub const fn made_from(file: &[u8], source_hash: &str) -> bool {
     same == hash.len()
 }
 
-/// A PTX file, as its kernels and the text between them.
-pub struct Ptx<'a> {
-    parts: Vec<Part<'a>>,
+/// The names of the kernels in `ptx`.
+pub fn kernels(ptx: &str) -> impl Iterator<Item = &str> {
+    let entries = ptx.split(ENTRY).skip(1);
+    entries.filter_map(|entry| entry.split('(').next())
 }
 
-struct Part<'a> {
-    /// `None` for the header, declarations and functions, which any kernel may need.
-    kernel: Option<&'a str>,
-    text: &'a str,
-}
-
-impl<'a> Ptx<'a> {
-    fn parse(mut rest: &'a str) -> Self {
-        let mut parts = Vec::new();
-        while let Some(start) = rest.find(ENTRY) {
-            let (text, entry) = rest.split_at(start);
-            parts.push(Part { kernel: None, text });
-            let (text, after) = entry.split_at(end_of_body(entry));
-            let kernel = text[ENTRY.len()..].split('(').next();
-            parts.push(Part { kernel, text });
-            rest = after;
+/// `ptx` without any kernel but `name`. What lies between the kernels stays, as any may need it.
+pub fn module(ptx: &str, name: &str) -> String {
+    let mut parts = ptx.split(ENTRY);
+    let mut module = parts.next().unwrap_or_default().to_owned();
+    for entry in parts {
+        match entry.split('(').next() == Some(name) {
+            true => module.extend([ENTRY, entry]),
+            false => module.push_str(&entry[end_of_body(entry)..]),
         }
-        parts.push(Part {
-            kernel: None,
-            text: rest,
-        });
-        Self { parts }
     }
-
-    pub fn kernels(&self) -> impl Iterator<Item = &'a str> {
-        self.parts.iter().filter_map(|part| part.kernel)
-    }
-
-    /// The file without any kernel but `name`.
-    pub fn module(&self, name: &str) -> String {
-        self.parts
-            .iter()
-            .filter(|part| part.kernel.is_none_or(|kernel| kernel == name))
-            .map(|part| part.text)
-            .collect()
-    }
+    module
 }
 
 /// The index after the brace that closes the first opening one.
@@ -97,20 +69,22 @@ mod tests {
         let fill_wide = ".visible .entry fill_wide()\n{\ncall helper;\n}";
         let text = [header, fill, between, fill_wide, "\n"].concat();
 
-        let ptx = Ptx::parse(&text);
-        assert_eq!(ptx.kernels().collect::<Vec<_>>(), ["fill", "fill_wide"]);
-        assert_eq!(ptx.module("fill"), [header, fill, between, "\n"].concat());
+        assert_eq!(kernels(&text).collect::<Vec<_>>(), ["fill", "fill_wide"]);
         assert_eq!(
-            ptx.module("fill_wide"),
+            module(&text, "fill"),
+            [header, fill, between, "\n"].concat()
+        );
+        assert_eq!(
+            module(&text, "fill_wide"),
             [header, between, fill_wide, "\n"].concat()
         );
     }
 
     #[test]
     fn every_embedded_kernel_makes_a_module_of_its_own() {
-        assert_eq!(EMBEDDED.kernels().count(), TEXT.matches(".entry ").count());
-        for name in EMBEDDED.kernels() {
-            let module = EMBEDDED.module(name);
+        assert_eq!(kernels(TEXT).count(), TEXT.matches(".entry ").count());
+        for name in kernels(TEXT) {
+            let module = module(TEXT, name);
             assert_eq!(module.matches(".entry ").count(), 1, "{name}");
             assert!(module.contains(&format!(".entry {name}(")), "{name}");
             assert_eq!(module.matches('{').count(), module.matches('}').count());
@@ -140,11 +114,7 @@ mod tests {
     #[test]
     fn no_barrier_of_the_search_is_copied() {
         for name in ["search_lists", "search_grid"] {
-            assert_eq!(
-                EMBEDDED.module(name).matches("bar.sync").count(),
-                9,
-                "{name}"
-            );
+            assert_eq!(module(TEXT, name).matches("bar.sync").count(), 9, "{name}");
         }
     }
 

@@ -5,44 +5,39 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The stages of large copies have these sizes, and are powers of two.
-const STAGE_BYTES: std::ops::RangeInclusive<usize> = 1 << 20..=8 << 20;
+const STAGE_BYTES: std::ops::RangeInclusive<u64> = 1 << 20..=8 << 20;
 /// Enough for the stages of one build and of one searcher.
-const MOST_BYTES: usize = 48 << 20;
+const MOST_BYTES: u64 = 48 << 20;
 
-/// Each with its size, the oldest first.
+/// The oldest first.
 #[derive(Debug, Default)]
-pub struct SpareStages(Mutex<VecDeque<(Mapping, usize)>>);
-
-// SAFETY: the mappings have no other owner, and any thread may use or free them.
-unsafe impl Send for SpareStages {}
-// SAFETY: they are only reached under the lock.
-unsafe impl Sync for SpareStages {}
+pub struct SpareStages(Mutex<VecDeque<Mapping>>);
 
 impl SpareStages {
-    pub fn take(&self, bytes: usize) -> Option<Mapping> {
+    pub fn take(&self, bytes: u64) -> Option<Mapping> {
         let mut spare = self.lock();
-        let place = spare.iter().rposition(|stage| stage.1 == bytes)?;
-        Some(spare.remove(place)?.0)
+        let place = spare.iter().rposition(|stage| stage.bytes == bytes)?;
+        spare.remove(place)
     }
 
     /// Takes over a mapping that no work uses, and gives those that are to be freed.
-    pub fn put(&self, mapping: Mapping, bytes: usize) -> Vec<Mapping> {
-        if !(bytes.is_power_of_two() && STAGE_BYTES.contains(&bytes)) {
+    pub fn put(&self, mapping: Mapping) -> Vec<Mapping> {
+        if !(mapping.bytes.is_power_of_two() && STAGE_BYTES.contains(&mapping.bytes)) {
             return vec![mapping];
         }
         let (mut spare, mut surplus) = (self.lock(), Vec::new());
-        spare.push_back((mapping, bytes));
-        while spare.iter().map(|stage| stage.1).sum::<usize>() > MOST_BYTES {
-            surplus.extend(spare.pop_front().map(|stage| stage.0));
+        spare.push_back(mapping);
+        while spare.iter().map(|stage| stage.bytes).sum::<u64>() > MOST_BYTES {
+            surplus.extend(spare.pop_front());
         }
         surplus
     }
 
     pub fn take_all(&self) -> Vec<Mapping> {
-        self.lock().drain(..).map(|stage| stage.0).collect()
+        self.lock().drain(..).collect()
     }
 
-    fn lock(&self) -> MutexGuard<'_, VecDeque<(Mapping, usize)>> {
+    fn lock(&self) -> MutexGuard<'_, VecDeque<Mapping>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -56,13 +51,11 @@ mod tests {
         let (spare, stage) = (SpareStages::default(), 8 << 20);
         let put = |device_address, bytes| {
             let host = std::ptr::NonNull::dangling();
-            let surplus = spare.put(
-                Mapping {
-                    host,
-                    device_address,
-                },
+            let surplus = spare.put(Mapping {
+                host,
+                device_address,
                 bytes,
-            );
+            });
             Vec::from_iter(surplus.iter().map(|mapping| mapping.device_address))
         };
         assert_eq!(

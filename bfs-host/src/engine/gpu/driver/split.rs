@@ -82,11 +82,11 @@ impl Places {
                 .inspect_err(|_| _ = calls::cuMemAddressFree(address, bytes))?;
             Ok(Split {
                 near_bytes,
-                far_bytes,
                 far: Mapping {
                     // A part that starts above zero is not null.
                     host: NonNull::new_unchecked(far_address as *mut u8),
                     device_address: far_address,
+                    bytes: far_bytes,
                 },
             })
         }
@@ -112,7 +112,7 @@ unsafe fn map(address: u64, bytes: u64, place: Location, users: &[Location]) -> 
 
 /// Releases a range from [`Places::allocate`], which nothing may be using.
 pub unsafe fn free(split: Split) {
-    let [near_bytes, far_bytes] = [split.near_bytes, split.far_bytes].map(|bytes| bytes as usize);
+    let [near_bytes, far_bytes] = [split.near_bytes, split.far.bytes].map(|bytes| bytes as usize);
     // SAFETY: these are the range's two mappings, and the caller gives it up.
     unsafe {
         let _ = calls::cuMemUnmap(split.address(), near_bytes);

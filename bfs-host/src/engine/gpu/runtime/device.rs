@@ -4,6 +4,7 @@ use crate::Result;
 use bfs_kernels::Entry;
 use std::fmt::Debug;
 use std::ptr::NonNull;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// The limits of a card that decide how kernels are launched.
@@ -36,13 +37,18 @@ pub struct Handle(pub usize);
 pub struct Mapping {
     pub host: NonNull<u8>,
     pub device_address: u64,
+    pub bytes: u64,
 }
+
+// SAFETY: it is only a pair of addresses, which are good on any thread.
+unsafe impl Send for Mapping {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Mapping {}
 
 /// Device memory, and page-locked host memory at the addresses that follow it.
 #[derive(Clone, Copy, Debug)]
 pub struct Split {
     pub near_bytes: u64,
-    pub far_bytes: u64,
     pub far: Mapping,
 }
 
@@ -52,36 +58,64 @@ impl Split {
     }
 }
 
+/// What a device has given out, and takes back.
+#[derive(Clone, Copy, Debug)]
+pub enum Resource {
+    Memory(u64),
+    Mapped(Mapping),
+    Split(Split),
+    Stream(Handle),
+    Event(Handle),
+}
+
+/// Keeps its device alive, and releases its resource when it is dropped.
+#[derive(Debug)]
+pub struct Owned(Arc<dyn Device>, Resource);
+
+impl Owned {
+    /// `resource` has just come from `device`, and has no other owner.
+    pub(super) fn new(device: &Arc<dyn Device>, resource: Resource) -> Self {
+        Self(Arc::clone(device), resource)
+    }
+
+    pub(super) fn device(&self) -> &Arc<dyn Device> {
+        &self.0
+    }
+}
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        // SAFETY: this is the resource's only owner.
+        unsafe { self.0.release(self.1) }
+    }
+}
+
 /// One GPU. Any thread may call any method, and none changes the caller's current context.
 ///
 /// Handles and addresses given to the `unsafe` methods must be live and this device's, and stay
-/// so until the stream has finished with them. Releasing a resource never fails or panics.
+/// so until the stream has finished with them.
 pub trait Device: Debug + Send + Sync {
     fn limits(&self) -> Limits;
     fn free_bytes(&self) -> Result<u64>;
     /// Waits for the work on every stream, the application's own included.
     fn wait_until_idle(&self) -> Result<()>;
+    /// Work in flight may still be using it. This never fails or panics.
+    unsafe fn release(&self, resource: Resource);
 
     /// Uninitialised memory, aligned to 256 bytes. `bytes` is not zero.
     fn allocate(&self, bytes: u64) -> Result<u64>;
-    unsafe fn free(&self, address: u64);
     /// Uninitialised host memory, aligned to 256 bytes. `bytes` is not zero.
-    fn allocate_mapped(&self, bytes: usize) -> Result<Mapping>;
-    /// `bytes` is the size that was asked for.
-    unsafe fn free_mapped(&self, mapping: Mapping, bytes: usize);
+    fn allocate_mapped(&self, bytes: u64) -> Result<Mapping>;
     /// What both parts of a [`Split`] are multiples of, or `None` if the system cannot make one.
     fn split_granule(&self) -> Option<u64>;
     /// Uninitialised memory. Both sizes are positive multiples of the granule.
     fn allocate_split(&self, near_bytes: u64, far_bytes: u64) -> Result<Split>;
-    unsafe fn free_split(&self, split: Split);
 
     /// A stream that does not wait for the default stream.
     fn create_stream(&self) -> Result<Handle>;
-    unsafe fn destroy_stream(&self, stream: Handle);
     unsafe fn synchronize(&self, stream: Handle) -> Result<()>;
 
     fn create_event(&self) -> Result<Handle>;
-    unsafe fn destroy_event(&self, event: Handle);
     unsafe fn record(&self, stream: Handle, event: Handle) -> Result<()>;
     /// Waits on the host until the stream has passed `event`.
     unsafe fn wait(&self, event: Handle) -> Result<()>;

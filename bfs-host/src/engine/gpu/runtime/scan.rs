@@ -10,14 +10,9 @@ use bfs_kernels::build::{ScanTiles, SumTiles, TILE, scan_room};
 pub unsafe fn scan(stream: &Stream, values: Array<u64>) -> Result<()> {
     let sums = (values.len > TILE).then(|| Buffer::new(stream.device(), scan_room(values.len)));
     let sums = sums.transpose()?;
+    let room = sums.as_ref().map_or(Array::ABSENT, Buffer::array);
     // SAFETY: there is room for the sums, and dropping their buffer waits for the kernels.
-    unsafe {
-        scan_in(
-            stream,
-            values,
-            sums.as_ref().map_or(Array::ABSENT, Buffer::array),
-        )
-    }
+    unsafe { scan_in(stream, values, room) }
 }
 
 /// As [`scan`], with the sums in `room`.

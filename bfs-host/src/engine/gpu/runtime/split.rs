@@ -3,26 +3,20 @@
 //! Kernels see one array. They read its *near* part at the device's speed, and its *far* part
 //! across the bus.
 
-use super::device::{Device, Split};
+use super::device::{Owned, Resource, Split};
 use super::download::Downloader;
 use super::stream::Stream;
 use super::transfer::upload;
 use crate::Result;
 use crate::support::host_memory;
 use bfs_kernels::Array;
-use std::sync::Arc;
 
 #[derive(Debug)]
 pub struct SplitBuffer {
-    device: Arc<dyn Device>,
+    _owned: Owned,
     split: Split,
     len: u64,
 }
-
-// SAFETY: the memory is owned like a `Box<[u32]>`, and any thread may release it.
-unsafe impl Send for SplitBuffer {}
-// SAFETY: shared references only give its addresses.
-unsafe impl Sync for SplitBuffer {}
 
 impl SplitBuffer {
     /// A copy of `words`, of which the last `far_len` are far. That is at least one, and leaves a
@@ -32,16 +26,15 @@ impl SplitBuffer {
         let (near, far) = words.split_at((len - far_len) as usize);
         let (near_bytes, far_bytes) = (size_of_val(near) as u64, 4 * far_len);
         host_memory::ensure_lockable(far_bytes)?;
-        let split = match near_bytes {
-            0 => Split {
-                near_bytes,
-                far_bytes,
-                far: device.allocate_mapped(far_bytes as usize)?,
-            },
-            _ => device.allocate_split(near_bytes, far_bytes.next_multiple_of(granule))?,
+        let (split, resource) = if near_bytes == 0 {
+            let far = device.allocate_mapped(far_bytes)?;
+            (Split { near_bytes, far }, Resource::Mapped(far))
+        } else {
+            let split = device.allocate_split(near_bytes, far_bytes.next_multiple_of(granule))?;
+            (split, Resource::Split(split))
         };
         let buffer = Self {
-            device: Arc::clone(device),
+            _owned: Owned::new(device, resource),
             split,
             len,
         };
@@ -84,20 +77,6 @@ impl SplitBuffer {
             let first = first.add(start.saturating_sub(border) as usize);
             let to = std::slice::from_raw_parts_mut(first, far.len as usize);
             downloader.fetch_with(stream, to, far, <[u32]>::copy_from_slice)
-        }
-    }
-}
-
-impl Drop for SplitBuffer {
-    fn drop(&mut self) {
-        // SAFETY: this buffer owns the memory, and freeing waits for work in flight.
-        unsafe {
-            match self.split.near_bytes {
-                0 => self
-                    .device
-                    .free_mapped(self.split.far, self.split.far_bytes as usize),
-                _ => self.device.free_split(self.split),
-            }
         }
     }
 }

@@ -1,8 +1,7 @@
 //! Owned device resources: streams, events and buffers. Each keeps its device alive.
 
-use super::device::{Device, Handle, Launch, Mapping};
+use super::device::{Device, Handle, Launch, Mapping, Owned, Resource};
 use crate::Result;
-use crate::engine::backend::Allocation;
 use crate::support::host_memory;
 use bfs_kernels::{Array, Kernel};
 use bytemuck::Pod;
@@ -13,7 +12,7 @@ use std::time::Duration;
 /// An array in device memory. The device finishes its work before the memory is released.
 #[derive(Debug)]
 pub struct Buffer<T> {
-    device: Arc<dyn Device>,
+    owned: Owned,
     array: Array<T>,
 }
 
@@ -22,7 +21,7 @@ impl<T: Copy> Buffer<T> {
     pub fn new(device: &Arc<dyn Device>, len: u64) -> Result<Self> {
         let address = device.allocate(len.saturating_mul(size_of::<T>() as u64).max(1))?;
         Ok(Self {
-            device: Arc::clone(device),
+            owned: Owned::new(device, Resource::Memory(address)),
             array: Array::new(address, len),
         })
     }
@@ -32,63 +31,47 @@ impl<T: Copy> Buffer<T> {
     }
 }
 
-impl Allocation for Buffer<u32> {
-    fn address(&self) -> u64 {
-        self.array.address
-    }
-
-    fn wait_until_unused(&self) -> Result<()> {
-        self.device.wait_until_idle()
-    }
-
-    fn download(&self) -> Result<Vec<u32>> {
+impl Buffer<u32> {
+    /// A copy on the host, once all work on the device has finished.
+    pub fn to_vec(&self) -> Result<Vec<u32>> {
         let mut words = host_memory::zeroed(self.array.len as usize)?;
         // SAFETY: `self` keeps the array alive, and the read waits.
-        unsafe { Stream::new(&self.device)?.read(&mut words, self.array)? };
+        unsafe { self.stream_when_idle()?.read(&mut words, self.array)? };
         Ok(words)
     }
 
-    fn duplicate(&self) -> Result<Box<dyn Allocation>> {
-        let (stream, copy) = (
-            Stream::new(&self.device)?,
-            Self::new(&self.device, self.array.len)?,
-        );
+    /// The same on the device.
+    pub fn try_clone(&self) -> Result<Self> {
+        let stream = self.stream_when_idle()?;
+        let copy = Self::new(stream.device(), self.array.len)?;
         // SAFETY: the arrays are equally long, and both live until the copy has been waited for.
         unsafe { stream.copy(copy.array, self.array)? };
-        stream.synchronize()?;
-        Ok(Box::new(copy))
+        stream.synchronize().map(|()| copy)
     }
-}
 
-impl<T> Drop for Buffer<T> {
-    fn drop(&mut self) {
-        // SAFETY: this buffer owns the allocation, and freeing waits for work in flight.
-        unsafe { self.device.free(self.array.address) }
+    fn stream_when_idle(&self) -> Result<Stream> {
+        self.owned.device().wait_until_idle()?;
+        Stream::new(self.owned.device())
     }
 }
 
 /// A zeroed array in page-locked host memory, which kernels can read and write too.
 #[derive(Debug)]
 pub struct Mapped<T> {
-    device: Arc<dyn Device>,
+    _owned: Owned,
     mapping: Mapping,
     len: usize,
     element: PhantomData<T>,
 }
 
-// SAFETY: the mapping is owned like a `Box<[T]>`, and any thread may release it.
-unsafe impl<T: Send> Send for Mapped<T> {}
-// SAFETY: shared references only read it.
-unsafe impl<T: Sync> Sync for Mapped<T> {}
-
 impl<T: Pod> Mapped<T> {
     pub fn new(device: &Arc<dyn Device>, len: usize) -> Result<Self> {
         let bytes = len * size_of::<T>();
-        let mapping = device.allocate_mapped(bytes.max(1))?;
+        let mapping = device.allocate_mapped(bytes.max(1) as u64)?;
         // SAFETY: the mapping is new and holds `bytes` bytes.
         unsafe { mapping.host.write_bytes(0, bytes) };
         Ok(Self {
-            device: Arc::clone(device),
+            _owned: Owned::new(device, Resource::Mapped(mapping)),
             mapping,
             len,
             element: PhantomData,
@@ -111,48 +94,30 @@ impl<T: Pod> Mapped<T> {
     }
 }
 
-impl<T> Drop for Mapped<T> {
-    fn drop(&mut self) {
-        // SAFETY: this value owns the mapping, and freeing waits for work in flight.
-        unsafe {
-            self.device
-                .free_mapped(self.mapping, (self.len * size_of::<T>()).max(1))
-        }
-    }
-}
-
 /// A point in a stream's work.
 #[derive(Debug)]
 pub struct Event {
-    device: Arc<dyn Device>,
+    owned: Owned,
     handle: Handle,
 }
 
 impl Event {
     pub fn new(device: &Arc<dyn Device>) -> Result<Self> {
-        Ok(Self {
-            device: Arc::clone(device),
-            handle: device.create_event()?,
-        })
+        let handle = device.create_event()?;
+        let owned = Owned::new(device, Resource::Event(handle));
+        Ok(Self { owned, handle })
     }
 
     /// Waits until the stream has passed the point last recorded, if any.
     pub fn wait(&self) -> Result<()> {
         // SAFETY: this event owns its handle.
-        unsafe { self.device.wait(self.handle) }
+        unsafe { self.owned.device().wait(self.handle) }
     }
 
     /// The time from `start` to this event, once both have been passed.
     pub fn since(&self, start: &Self) -> Result<Duration> {
         // SAFETY: both events own their handles.
-        unsafe { self.device.elapsed(start.handle, self.handle) }
-    }
-}
-
-impl Drop for Event {
-    fn drop(&mut self) {
-        // SAFETY: this event owns its handle.
-        unsafe { self.device.destroy_event(self.handle) }
+        unsafe { self.owned.device().elapsed(start.handle, self.handle) }
     }
 }
 
@@ -163,15 +128,17 @@ impl Drop for Event {
 pub struct Stream {
     device: Arc<dyn Device>,
     handle: Handle,
-    owned: bool,
+    /// `None` for a caller's stream.
+    _owned: Option<Owned>,
 }
 
 impl Stream {
     pub fn new(device: &Arc<dyn Device>) -> Result<Self> {
+        let handle = device.create_stream()?;
         Ok(Self {
             device: Arc::clone(device),
-            handle: device.create_stream()?,
-            owned: true,
+            handle,
+            _owned: Some(Owned::new(device, Resource::Stream(handle))),
         })
     }
 
@@ -180,7 +147,7 @@ impl Stream {
         Self {
             device: Arc::clone(device),
             handle,
-            owned: false,
+            _owned: None,
         }
     }
 
@@ -293,15 +260,6 @@ impl Stream {
                 shape,
                 std::ptr::from_ref(params).cast(),
             )
-        }
-    }
-}
-
-impl Drop for Stream {
-    fn drop(&mut self) {
-        if self.owned {
-            // SAFETY: this stream owns its handle.
-            unsafe { self.device.destroy_stream(self.handle) }
         }
     }
 }

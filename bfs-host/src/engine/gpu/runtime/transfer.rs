@@ -44,9 +44,7 @@ pub unsafe fn upload_mapped<T: Copy + Sync, U: Pod + Send>(
     map: impl Fn(T) -> U + Sync,
 ) -> Result<()> {
     if from.len() * size_of::<U>() < DIRECT_BYTES {
-        let mut mapped = Vec::new();
-        host_memory::reserve(&mut mapped, from.len())?;
-        mapped.extend(from.iter().map(|&element| map(element)));
+        let mapped = host_memory::collect(from.len(), from.iter().copied().map(map))?;
         // SAFETY: the caller keeps `to` alive.
         return unsafe { stream.write(to, &mapped) };
     }

@@ -156,6 +156,13 @@ impl GpuGraph {
         })
     }
 
+    /// What many searches may take together. Half of the free memory stays free for the card's other
+    /// users, and there is a cap, which gives way to `least` bytes.
+    pub fn room(&self, least: u64) -> Result<u64> {
+        let cap = u64::from(self.layout.tuning.batch_megabytes) << 20;
+        Ok(cap.max(least).min(self.device.free_bytes()? / 2))
+    }
+
     pub fn has_in_edges(&self) -> bool {
         self.layout.direction == Direction::Undirected || self.memory.in_edge_bytes != 0
     }

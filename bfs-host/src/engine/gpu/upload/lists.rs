@@ -5,7 +5,7 @@ use crate::engine::gpu::runtime::launch::read_one;
 use crate::engine::gpu::runtime::split::SplitBuffer;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::runtime::transfer::{upload, upload_mapped};
-use crate::{Result, graph};
+use crate::{DeviceCsr, Result, graph};
 use bfs_kernels::{Array, Csr, Offsets};
 
 /// Offsets in memory of our own.
@@ -131,19 +131,13 @@ impl Lists {
 
     /// Wraps a caller's CSR at two device addresses. It must be aligned, stay allocated and
     /// unchanged while the result lives, and pass `build::validate` before any other use.
-    pub unsafe fn borrow(
-        vertex_count: u32,
-        arc_count: u64,
-        offsets: u64,
-        targets: u64,
-        wide: bool,
-    ) -> Self {
-        let offset_count = vertex_count as u64 + 1;
-        let (narrow, wide) = match wide {
-            true => (Array::ABSENT, Array::new(offsets, offset_count)),
-            false => (Array::new(offsets, offset_count), Array::ABSENT),
+    pub unsafe fn borrow(csr: DeviceCsr) -> Self {
+        let offset_count = csr.vertex_count as u64 + 1;
+        let (narrow, wide) = match csr.wide_offsets {
+            true => (Array::ABSENT, Array::new(csr.offsets, offset_count)),
+            false => (Array::new(csr.offsets, offset_count), Array::ABSENT),
         };
-        let targets = Array::new(targets, arc_count);
+        let targets = Array::new(csr.targets, csr.arc_count);
         Self {
             csr: Csr {
                 offsets: Offsets { narrow, wide },

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "internals")]
 pub mod block_index;
+pub mod budget;
 pub mod build;
 pub mod degrees;
 mod far;

@@ -1,12 +1,12 @@
 //! From columns of ids, the device makes the ids and the lists that the host does.
 
 use super::tests::{lists_in_order, lists_of};
-use super::{Budget, download_column, from_columns};
+use super::{download_column, from_columns};
 use crate::Direction::{Directed, Undirected};
-use crate::engine::edges::DeviceIds;
 use crate::engine::gpu::plan::tuning::Tuning;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::testing::on_each_device;
+use crate::engine::gpu::upload::budget::Budget;
 use crate::support::hash::mix;
 use crate::{Column, DeviceColumn, Edges, Graph, IdType, Ids};
 
@@ -29,7 +29,7 @@ fn check(stream: &Stream, edges: &Edges<'_>, round_ids: u32, (graph, ids): &(Gra
         ..Tuning::default()
     };
     let id_type = edges.check().unwrap();
-    let built = from_columns(stream, edges, id_type, tuning, &mut Budget::new(u64::MAX));
+    let built = from_columns(stream, edges, id_type, tuning, &Budget::new(u64::MAX));
     let (lists, sorted) = built.unwrap().expect("integers of one sign");
     let expected = integers(ids);
     let case = format!(

@@ -1,13 +1,13 @@
 //! Adjacency lists from columns of integer ids, in host or device memory.
 
-use super::budget::Budget;
 use super::edges::ArcKeys;
 use super::numbering::{Rows, SortedIds};
-use crate::engine::edges::{DeviceIds, Edges, Ends};
+use crate::engine::edges::{Edges, Ends};
 use crate::engine::gpu::plan::build_memory::{id_bytes, lists_peak_bytes, sort_bytes};
 use crate::engine::gpu::plan::tuning::Tuning;
 use crate::engine::gpu::runtime::download::download;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
+use crate::engine::gpu::upload::budget::Budget;
 use crate::engine::gpu::upload::lists::Lists;
 use crate::support::host_memory::with_capacity;
 use crate::{Column, DeviceColumn, IdType, Result};
@@ -22,7 +22,7 @@ pub fn from_columns(
     edges: &Edges<'_>,
     id_type: IdType,
     tuning: Tuning,
-    budget: &mut Budget,
+    budget: &Budget,
 ) -> Result<Option<(Lists, SortedIds)>> {
     let are_signed = match id_type {
         IdType::Signed(..=64) => true,
@@ -49,7 +49,7 @@ pub fn from_columns(
     // Each column starts at a multiple of eight bytes.
     let words = |chunks: &Chunks| chunks.words().next_multiple_of(2);
     let (all_words, mut start) = (on_host.iter().map(words).sum::<u64>(), 0);
-    budget.held = 4 * all_words;
+    budget.held.set(4 * all_words);
     budget.check(sort_bytes(0))?;
     let copies = Buffer::<u32>::new(stream.device(), all_words)?;
     for chunks in &on_host {
@@ -60,7 +60,7 @@ pub fn from_columns(
     // SAFETY: the rows are in `copies`, or the maker of `edges` has vouched for them.
     let ids = unsafe { SortedIds::of(stream, &mut rows, are_signed, tuning.round_ids, budget)? };
     let (vertices, arcs) = (ids.len(), edges.direction.arcs(columns[0].len));
-    budget.held = id_bytes(vertices.into());
+    budget.held.set(id_bytes(vertices.into()));
     budget.check(lists_peak_bytes(vertices.into(), arcs, 4 * all_words))?;
     let (table, table_memory) = ids.table(stream)?;
     let ends = [columns[0], columns[1]];

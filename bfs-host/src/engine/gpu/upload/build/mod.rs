@@ -1,7 +1,6 @@
 //! Builds and checks adjacency lists on the device. Each call returns with its stream idle, and
 //! `build_memory` says how much memory it takes on the way.
 
-mod budget;
 #[cfg(all(test, feature = "emulator"))]
 mod column_tests;
 mod columns;
@@ -15,8 +14,8 @@ mod tests;
 mod transpose;
 mod validate;
 
-pub use budget::Budget;
 pub use columns::{download_column, from_columns};
 pub use edges::from_edges;
+pub use numbering::SortedIds;
 pub use transpose::transpose;
 pub use validate::validate;

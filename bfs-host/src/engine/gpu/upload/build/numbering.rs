@@ -3,14 +3,13 @@
 //! That is done in rounds, each of which sorts more rows together with the ids found so far. So
 //! memory follows the distinct ids, and one round is sorted while the next crosses the bus.
 
-use super::budget::Budget;
 use super::sorter::{Range, Sorter};
-use crate::engine::edges::DeviceIds;
 use crate::engine::gpu::plan::build_memory::{round_ids, sort_bytes};
 use crate::engine::gpu::runtime::download::download;
 use crate::engine::gpu::runtime::launch::{filled, launch, read_one};
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::runtime::transfer::Uploader;
+use crate::engine::gpu::upload::budget::Budget;
 use crate::support::host_memory::with_capacity;
 use crate::support::limits::check_vertex_count;
 use crate::{Ids, Result};
@@ -61,7 +60,7 @@ impl SortedIds {
         mut rows: &mut [Rows<'_>],
         are_signed: bool,
         least_round: u32,
-        budget: &mut Budget,
+        budget: &Budget,
     ) -> Result<Self> {
         let (device, flip) = (stream.device(), u64::from(are_signed) << 63);
         let copies = Stream::new(device)?;
@@ -178,12 +177,13 @@ fn moved(
     Ok(new)
 }
 
-impl DeviceIds for SortedIds {
-    fn len(&self) -> u32 {
+impl SortedIds {
+    pub fn len(&self) -> u32 {
         self.count
     }
 
-    fn get(&self, vertex: u32) -> Result<i128> {
+    /// The id of one vertex.
+    pub fn get(&self, vertex: u32) -> Result<i128> {
         let id = match &self.ids {
             // SAFETY: `self` keeps the ids alive.
             Some(ids) => unsafe { read_one(&self.stream, ids.array(), vertex.into())? },
@@ -195,7 +195,7 @@ impl DeviceIds for SortedIds {
         })
     }
 
-    fn download(&self) -> Result<Ids> {
+    pub fn download(&self) -> Result<Ids> {
         if self.ids.is_none() && self.get(0)? >= 0 {
             return Ok(Ids::consecutive(self.lowest, self.count));
         }

@@ -214,8 +214,11 @@ fn is_refused(stream: &Stream, offsets: &[u64], targets: &[u32], direction: Dire
             csr.offsets.wide.address | csr.offsets.narrow.address,
             csr.targets,
         );
+        let mut csr =
+            crate::DeviceCsr::new(vertex_count, targets.len, at, targets.address, direction);
+        csr.wide_offsets = wide;
         // SAFETY: `owner` outlives these lists, which are only validated.
-        let lists = unsafe { Lists::borrow(vertex_count, targets.len, at, targets.address, wide) };
+        let lists = unsafe { Lists::borrow(csr) };
         let outcome = validate(stream, &lists, direction);
         assert_eq!(format!("{outcome:?}"), format!("{expected:?}"));
     }
