@@ -1,8 +1,7 @@
 //! `gpubfs betweenness`: how much of all shortest paths runs through each vertex, or each edge.
 
 use super::job::note_weights;
-use crate::args::{BackendChoice, BetweennessArgs};
-use crate::engine::Prepared;
+use crate::args::BetweennessArgs;
 use crate::input::{Scope, ScopeLists};
 use crate::output::TableFile;
 use crate::progress::Indicator;
@@ -10,7 +9,7 @@ use crate::report::Ranking;
 use crate::report::units::milliseconds;
 use crate::terminal;
 use anyhow::Result;
-use bfs_host::{Betweenness, Engine, Error, Job, Searcher, validate_betweenness};
+use bfs_host::{Backend, Betweenness, Job, validate_betweenness};
 
 pub fn execute(args: &BetweennessArgs) -> Result<()> {
     let (job, table) = (&args.job, args.table()?);
@@ -25,24 +24,16 @@ pub fn execute(args: &BetweennessArgs) -> Result<()> {
     let scope = lists.find(dataset)?;
     let sources = scope.ends(&lists.sources, dataset.ids())?;
     let question = args.question(&scope, &sources);
-    let (searcher, mut report) = job.prepare(&start, Job::Betweenness(&question))?;
+    let (mut searcher, mut report) = job.prepare(&start, Job::Betweenness(&question))?;
 
-    let find = |mut searcher: Searcher| {
-        let progress = Indicator::steps("sources", 0);
-        searcher.betweenness_with_progress(&question, |done, of| progress.set(done, of))
-    };
-    let scores = match find(searcher) {
-        // A card that holds the graph may still lack the room for this.
-        Err(reason @ (Error::OutOfDeviceMemory { .. } | Error::InEdgesDropped))
-            if job.engine.backend == BackendChoice::Auto && report.backend == "gpu" =>
-        {
-            terminal::note(format_args!("using the CPU: {reason}"));
-            let on_cpu = Prepared::new(&Engine::cpu(), dataset.graph())?;
-            report.backend = on_cpu.graph.backend().to_string();
-            find(on_cpu.searcher)?
-        }
-        scores => scores?,
-    };
+    let progress = Indicator::steps("sources", 0);
+    let scores =
+        searcher.betweenness_with_progress(&question, |done, of| progress.set(done, of))?;
+    drop((progress, searcher));
+    if let Some(reason) = scores.fallback_reason() {
+        terminal::note(format_args!("using the CPU: {reason}"));
+        report.backend = Backend::Cpu.to_string();
+    }
     report.timings_ms.search = milliseconds(scores.elapsed());
     job.check(|| validate_betweenness(dataset.graph(), &question, &scores))?;
     Ranking::new(args, &scope, dataset.graph(), scores)?.deliver(table, dataset.ids(), &report)

@@ -1,11 +1,13 @@
 //! Betweenness centrality: which sources an engine sweeps from, and how its sums are scaled.
 
 use super::options::{Options, option_methods};
+use super::searcher::sorted_set;
 use crate::engine::betweenness::{Sums, SweepRequest};
 use crate::graph::sampling::sample_vertices;
 use crate::support::host_memory;
-use crate::{CancelToken, Direction, Error, Grid, Result, Searcher};
+use crate::{CancelToken, Direction, Engine, Error, Grid, Result, Searcher};
 use rayon::prelude::*;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Fewer scores than this are scaled before another thread would wake.
@@ -110,15 +112,21 @@ impl<'a> Betweenness<'a> {
             Sources::All => (u32::MAX, 0),
             Sources::Sample { count, seed } => (count, seed),
             Sources::Given(given) => {
-                let mut sources = host_memory::copied(given)?;
+                let mut sources = host_memory::copied(&sorted_set(given)?)?;
                 sources.retain(|&cell| grid.is_none_or(|grid| grid.bit(cell)));
-                sources.sort_unstable();
-                sources.dedup();
                 return Ok(sources);
             }
         };
         let avoided = self.options.avoided.vertices;
         sample_vertices(vertex_count, grid, avoided, count, seed)
+    }
+
+    /// The sources that it names.
+    pub(crate) fn given(&self) -> &'a [u32] {
+        match self.sources {
+            Sources::Given(given) => given,
+            _ => &[],
+        }
     }
 
     /// The most sources that it has, on a graph of so many vertices.
@@ -155,6 +163,7 @@ pub struct Scores {
     source_count: u32,
     is_estimate: bool,
     elapsed: Duration,
+    fallback_reason: Option<Arc<Error>>,
 }
 
 impl Scores {
@@ -189,6 +198,11 @@ impl Scores {
         self.elapsed
     }
 
+    /// Why the CPU found them, if the graph is on a GPU that lacked the room.
+    pub fn fallback_reason(&self) -> Option<&Error> {
+        self.fallback_reason.as_deref()
+    }
+
     /// The scores of the vertices, the edges, and the scores of the edges.
     pub fn into_parts(self) -> (Vec<f64>, Vec<[u32; 2]>, Vec<f64>) {
         (self.sums.vertices, self.sums.ends, self.sums.edges)
@@ -197,7 +211,8 @@ impl Scores {
 
 impl Searcher {
     /// Finds betweenness centrality, with many sources at a time, in memory that does not grow with
-    /// their number.
+    /// their number. If [`Engine::auto`] put the graph on a GPU that lacks the room for this, or the
+    /// in-edges, the CPU does it.
     ///
     /// # Errors
     ///
@@ -219,25 +234,42 @@ impl Searcher {
         question: &Betweenness<'_>,
         mut progress: impl FnMut(u32, u32),
     ) -> Result<Scores> {
-        let (start, options, [index, parts]) = (Instant::now(), &question.options, question.part);
-        let given = match question.sources {
-            _ if index >= parts => {
-                return Err(Error::invalid_argument(format!(
-                    "there is no part {index} of {parts}, counted from 0"
-                )));
+        let start = Instant::now();
+        let mut scores = match self.score(question, &mut progress) {
+            Err(reason @ (Error::OutOfDeviceMemory { .. } | Error::InEdgesDropped))
+                if self.graph.engine.falls_back =>
+            {
+                let on_cpu = Engine::cpu_because(reason).upload(&self.graph.download()?)?;
+                let mut scores = Self::new(&on_cpu)?.score(question, &mut progress)?;
+                scores.fallback_reason = on_cpu.engine.fallback_reason;
+                scores
             }
-            Sources::Sample { count: 0, .. } => {
-                return Err(Error::invalid_argument(
-                    "a sample needs at least one source",
-                ));
-            }
-            Sources::Given(given) => given,
-            _ => &[],
+            scores => scores?,
         };
-        let scope = self.prepare([given, &[]], options)?;
+        scores.elapsed = start.elapsed();
+        Ok(scores)
+    }
+
+    fn score(
+        &mut self,
+        question: &Betweenness,
+        progress: &mut dyn FnMut(u32, u32),
+    ) -> Result<Scores> {
+        let (options, [index, parts]) = (&question.options, question.part);
+        if index >= parts {
+            return Err(Error::invalid_argument(format!(
+                "there is no part {index} of {parts}, counted from 0"
+            )));
+        }
+        if let Sources::Sample { count: 0, .. } = question.sources {
+            return Err(Error::invalid_argument(
+                "a sample needs at least one source",
+            ));
+        }
+        let scope = self.prepare([question.given(), &[]], options)?;
         let all = question.all_sources(self.graph.vertex_count(), self.graph.grid.as_ref())?;
-        let mut sources = host_memory::with_capacity(all.len().div_ceil(parts as usize))?;
-        sources.extend(all.iter().skip(index as usize).step_by(parts as usize));
+        let own = all.iter().skip(index as usize).step_by(parts as usize);
+        let sources = host_memory::collect(own.len(), own.copied())?;
         let request = SweepRequest {
             sources: &sources,
             edges: question.edges,
@@ -269,7 +301,8 @@ impl Searcher {
             sums,
             source_count: all.len() as u32,
             is_estimate: drawn.is_some(),
-            elapsed: start.elapsed(),
+            elapsed: Duration::ZERO,
+            fallback_reason: None,
         })
     }
 }
@@ -281,11 +314,50 @@ fn scale(sums: &mut [f64], factor: f64) {
 
 /// Makes the edges of searches in reverse point as the graph's do.
 fn turn_edges_round(sums: &mut Sums) -> Result<()> {
-    let mut rows = host_memory::with_capacity(sums.ends.len())?;
-    rows.extend((sums.ends.iter().zip(&sums.edges)).map(|(&[to, from], &sum)| ([from, to], sum)));
+    let rows = (sums.ends.iter().zip(&sums.edges)).map(|(&[to, from], &sum)| ([from, to], sum));
+    let mut rows = host_memory::collect(sums.ends.len(), rows)?;
     rows.par_sort_unstable_by_key(|&(ends, _)| ends);
     for (index, row) in rows.into_iter().enumerate() {
         (sums.ends[index], sums.edges[index]) = row;
     }
     Ok(())
+}
+
+#[cfg(all(test, feature = "emulator"))]
+mod tests {
+    use super::*;
+    use crate::engine::gpu::runtime::stream::Stream;
+    use crate::engine::gpu::testing::on_each_device;
+    use crate::{Backend, Graph, MemoryPlan, validate_betweenness};
+
+    on_each_device!(an_automatic_engine_leaves_to_the_cpu_what_its_gpu_lacks_room_for);
+
+    fn an_automatic_engine_leaves_to_the_cpu_what_its_gpu_lacks_room_for(stream: &Stream) {
+        let question = Betweenness::sample(8, 1).edges();
+        for generator in ["kron:9", "dkron:9", "open:20x20"] {
+            let graph = Graph::generate(generator.parse().unwrap(), 1).unwrap();
+            let plan = MemoryPlan::of(&graph);
+            let bare = plan.graph_bytes() + plan.searcher_bytes();
+            // With no room to spare and no in-edges, with lists in host memory, and with all the room.
+            for (limit, uses_host) in [(bare, false), (bare - 4096, true), (u64::MAX, false)] {
+                if uses_host && graph.grid().is_some() {
+                    continue;
+                }
+                let mut engine =
+                    Engine::on_device(stream.device().clone()).with_memory_limit(limit);
+                engine.allowance.uses_host = uses_host;
+                let ask = |engine: &Engine| {
+                    let uploaded = engine.upload(&graph).unwrap();
+                    assert_eq!(uploaded.backend(), Backend::Gpu);
+                    Searcher::new(&uploaded).unwrap().betweenness(&question)
+                };
+                let is_short = limit != u64::MAX;
+                assert_eq!(ask(&engine).is_err(), is_short, "{generator} in {limit}");
+                engine.falls_back = true;
+                let scores = ask(&engine).unwrap();
+                assert_eq!(scores.fallback_reason().is_some(), is_short);
+                validate_betweenness(&graph, &question, &scores).unwrap();
+            }
+        }
+    }
 }

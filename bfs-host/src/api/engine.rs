@@ -6,7 +6,8 @@ use crate::engine::cpu;
 use crate::engine::gpu::runtime::device::Device;
 use crate::engine::gpu::{Gpu, driver};
 use crate::{
-    Connectivity, DeviceCsr, DeviceInfo, Direction, Error, Graph, Grid, MemoryPlan, Result,
+    Connectivity, DeviceCsr, DeviceInfo, Diameter, Direction, Error, Graph, Grid, MemoryPlan,
+    Result,
 };
 use std::fmt;
 use std::sync::Arc;
@@ -49,10 +50,10 @@ impl fmt::Display for Backend {
 #[derive(Clone, Debug)]
 pub struct Engine {
     pub(crate) gpu: Option<Arc<Gpu>>,
-    /// An upload that fails on the GPU goes to the CPU.
+    /// An upload that fails on the GPU goes to the CPU, and so does betweenness that lacks room there.
     pub(crate) falls_back: bool,
     /// Why there is no GPU, if one was wanted.
-    fallback_reason: Option<Arc<Error>>,
+    pub(super) fallback_reason: Option<Arc<Error>>,
     pub(crate) allowance: Allowance,
 }
 
@@ -252,6 +253,7 @@ impl Engine {
             vertex_count,
             direction,
             grid: None,
+            diameter: None,
         }
     }
 }
@@ -276,6 +278,8 @@ pub struct DeviceGraph {
     vertex_count: u32,
     direction: Direction,
     pub(crate) grid: Option<Grid>,
+    /// What a trial for [`Job::Diameter`](crate::Job::Diameter) found, if it came to an end.
+    pub(super) diameter: Option<Diameter>,
 }
 
 impl DeviceGraph {
@@ -313,6 +317,18 @@ impl DeviceGraph {
     /// The device memory that it uses, and that each searcher will. `None` on the CPU.
     pub fn memory(&self) -> Option<MemoryPlan> {
         self.resident.memory()
+    }
+
+    /// The graph in host memory, as for another engine. Only a GPU's lists are copied.
+    ///
+    /// # Errors
+    ///
+    /// If host memory runs out, or the driver fails.
+    pub fn download(&self) -> Result<Graph<'static>> {
+        match &self.grid {
+            Some(grid) => Ok(Graph::from_grid(grid.clone())),
+            None => self.resident.download(),
+        }
     }
 
     /// The grid, if this is one that has diagonal moves.

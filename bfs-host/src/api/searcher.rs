@@ -179,7 +179,7 @@ impl Searcher {
     }
 }
 
-fn sorted_set(vertices: &[u32]) -> Result<Cow<'_, [u32]>> {
+pub(super) fn sorted_set(vertices: &[u32]) -> Result<Cow<'_, [u32]>> {
     if vertices.is_sorted_by(|a, b| a < b) {
         return Ok(Cow::Borrowed(vertices));
     }

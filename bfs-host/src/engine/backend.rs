@@ -2,7 +2,7 @@
 
 use super::betweenness::{Progress, Sums, SweepRequest};
 use super::scouts::{Mission, Squad};
-use crate::{CancelToken, DeviceBuffers, MemoryPlan, Result, Strategy};
+use crate::{CancelToken, DeviceBuffers, Graph, MemoryPlan, Result, Strategy};
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -16,6 +16,8 @@ pub(crate) trait Resident: Debug + Send + Sync {
     fn memory(&self) -> Option<MemoryPlan> {
         None
     }
+    /// Its lists in host memory. They may be in another order than they came in. It is not a grid.
+    fn download(&self) -> Result<Graph<'static>>;
     /// `stream` is a caller's `CUstream`.
     fn workspace(self: Arc<Self>, stream: Option<usize>) -> Result<Box<dyn Workspace>>;
 }

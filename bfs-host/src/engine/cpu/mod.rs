@@ -110,6 +110,10 @@ impl Resident for CpuGraph {
         self.forward.lists.arc_count()
     }
 
+    fn download(&self) -> Result<Graph<'static>> {
+        Ok(self.forward.lists.clone())
+    }
+
     fn workspace(self: Arc<Self>, stream: Option<usize>) -> Result<Box<dyn Workspace>> {
         if stream.is_some() {
             return Err(Error::NeedsGpu { what: "a stream" });

@@ -9,7 +9,7 @@ use super::runtime::stream::Stream;
 use super::search::searcher::GpuSearcher;
 use super::upload::budget::Budget;
 use super::upload::build::{self, SortedIds};
-use super::upload::graph::{GpuGraph, unless_full};
+use super::upload::graph::{DeviceForm, GpuGraph, unless_full};
 use super::upload::lists::Lists;
 use crate::engine::allowance::Allowance;
 use crate::engine::backend::{Resident, Workspace};
@@ -219,6 +219,15 @@ impl Resident for GpuGraph {
 
     fn memory(&self) -> Option<MemoryPlan> {
         Some(self.memory)
+    }
+
+    fn download(&self) -> Result<Graph<'static>> {
+        let DeviceForm::Lists { sides, .. } = &self.arcs else {
+            unreachable!("a grid keeps its cells on the host");
+        };
+        let mut csr = sides[0].lists.download_built(&Stream::new(&self.device)?)?;
+        csr.canonical = false;
+        Ok(Graph::from_valid_csr(csr, self.layout.direction))
     }
 
     fn workspace(self: Arc<Self>, stream: Option<usize>) -> Result<Box<dyn Workspace>> {

@@ -23,7 +23,7 @@ pub mod runtime;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 mod search;
 #[cfg(all(test, feature = "emulator"))]
-mod testing;
+pub mod testing;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 pub mod upload;
 #[cfg(any(feature = "gpu", feature = "emulator"))]

@@ -1,7 +1,6 @@
 """A NetworkX graph's copy, which is checked against the graph each time that it is used."""
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import partial
 from itertools import chain
 from typing import Any, TypeAlias, TypeVar
 
@@ -84,12 +83,9 @@ class Converted:
         return self._graphs[on_gpu]
 
     def sweep(self, question: Callable[..., Table], sources: list[Node], **options: bool) -> Table:
-        """Betweenness as numbers of pairs. A GPU may hold the graph and lack the room for that."""
-        ask = partial(question, sources=self.vertices(sources), normalized=False, **options)
-        try:
-            return ask(self.graph(len(sources), sweeps=True))
-        except MemoryError:
-            return ask(Placement.parse("cpu").place(self._host))
+        """Betweenness as numbers of pairs."""
+        graph = self.graph(len(sources), sweeps=True)
+        return question(graph, self.vertices(sources), normalized=False, **options)
 
     def vertices(self, nodes: Iterable[Node]) -> list[int]:
         return list(map(self.vertex_of.__getitem__, nodes))
