@@ -3,7 +3,7 @@
 use crate::args::{DiameterArgs, SummaryStyle};
 use crate::output::Names;
 use crate::progress::Indicator;
-use crate::report::units::{Count, counted, timed};
+use crate::report::units::{Count, counted, milliseconds, timed};
 use crate::start::Start;
 use anyhow::{Result, ensure};
 use bfs_host::{Direction, Job};
@@ -33,7 +33,10 @@ pub fn execute(args: &DiameterArgs) -> Result<()> {
             ControlFlow::Continue(())
         })
     })?;
-    report.timings_ms.search = time;
+    // The trial that chose the CPU may have been the whole job.
+    let in_trial = (milliseconds(found.elapsed()) - time).max(0.0);
+    report.timings_ms.prepare -= in_trial;
+    report.timings_ms.search = time + in_trial;
     drop(progress);
 
     let (diameter, searches) = (found.lower_bound(), found.searches());

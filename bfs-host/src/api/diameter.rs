@@ -16,6 +16,7 @@ use crate::{Backend, Batch, Components, Direction, Error, Query, Result, Searche
 use bytemuck::Zeroable;
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
 /// A round has one search for this many that went before, so few are wasted ...
 const SEARCHES_PER_SOURCE: u32 = 8;
@@ -47,6 +48,7 @@ pub struct Diameter {
     upper_bound: u32,
     searches: u32,
     ends: Option<[u32; 2]>,
+    elapsed: Duration,
 }
 
 impl Diameter {
@@ -70,6 +72,11 @@ impl Diameter {
     pub fn ends(&self) -> Option<[u32; 2]> {
         self.ends
     }
+
+    /// The time that the searches so far have taken.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
 }
 
 impl Searcher {
@@ -87,6 +94,9 @@ impl Searcher {
         &mut self,
         progress: impl FnMut(&Diameter) -> ControlFlow<()>,
     ) -> Result<Diameter> {
+        if let Some(found) = self.graph.diameter {
+            return Ok(found);
+        }
         // On the CPU, the search itself is most of the cost, and its depths are worth having.
         let is_on_gpu = self.graph.backend() == Backend::Gpu;
         // A sweep starts once it costs no more than the searches so far, so at worst it about doubles
@@ -109,7 +119,7 @@ impl Searcher {
                 "a diameter needs an undirected graph, and this one is directed",
             ));
         }
-        let components = self.components()?;
+        let (started, components) = (Instant::now(), self.components()?);
         let labels = components.labels();
         let first = (0..).zip(labels).find(|&(_, &label)| label != UNREACHED);
         let mut known = Diameter {
@@ -117,6 +127,7 @@ impl Searcher {
             upper_bound: components.largest().saturating_sub(1),
             searches: 0,
             ends: first.map(|(vertex, _)| [vertex; 2]),
+            elapsed: started.elapsed(),
         };
         let (mut candidates, mut unsearched) = (Vec::new(), Vec::new());
         let mut open = Component::all(components, &mut candidates, &mut unsearched)?;
@@ -134,11 +145,10 @@ impl Searcher {
                     ControlFlow::Continue(())
                 })?;
             } else {
-                let mut sources = host_memory::with_capacity(open.len())?;
-                sources.extend(
-                    open.iter()
-                        .flat_map(|each| each.next_sources(1, from_centre)),
-                );
+                let next = open
+                    .iter()
+                    .flat_map(|each| each.next_sources(1, from_centre));
+                let sources = host_memory::collect(open.len(), next)?;
                 if depths.is_empty() {
                     depths = host_memory::paged_in(self.graph.vertex_count() as usize)?;
                 }
@@ -149,6 +159,7 @@ impl Searcher {
             open.retain(|component| !component.candidates.is_empty());
             // The first search is from anywhere, so it takes a second to find the edge.
             from_centre = !from_centre && known.searches > 1;
+            known.elapsed = started.elapsed();
             if progress(&known).is_break() {
                 break;
             }
@@ -267,14 +278,13 @@ impl<'a> Component<'a> {
         }
         sizes.retain(|&size| size > 1);
         let (mut candidates, mut unsearched) = (&mut candidates[..], &mut unsearched[..]);
-        let mut all = host_memory::with_capacity(sizes.len())?;
-        all.extend(sizes.iter().map_while(|&size| {
+        let all = sizes.iter().map_while(|&size| {
             Some(Self {
                 candidates: candidates.split_off_mut(..size as usize)?,
                 unsearched: unsearched.split_off_mut(..size as usize)?,
             })
-        }));
-        Ok(all)
+        });
+        host_memory::collect(sizes.len(), all)
     }
 
     /// The most central of the unsearched vertices, or the most remote candidates.

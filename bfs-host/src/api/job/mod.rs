@@ -77,7 +77,7 @@ impl Job<'_> {
 
     /// Prepares `graph` on the CPU, if that finishes this job sooner than a GPU would. Where the
     /// size leaves that open, it first tries a part of a batch, pairs or betweenness, for up to
-    /// 35 ms, or the first searches of a diameter.
+    /// 35 ms, or the first searches of a diameter. If those find it, the graph keeps it.
     ///
     /// # Errors
     ///
@@ -89,8 +89,15 @@ impl Job<'_> {
         if !is_open && estimate.faster_backend() == Backend::Gpu {
             return Ok(None);
         }
-        let attempt = Engine::cpu().upload(graph).and_then(|on_cpu| {
-            let is_faster = !is_open || self.ends_within(&on_cpu, &estimate)?;
+        let attempt = Engine::cpu().upload(graph).and_then(|mut on_cpu| {
+            let is_faster = match self {
+                _ if !is_open => true,
+                Self::Diameter => {
+                    on_cpu.diameter = trial::quick_diameter(&on_cpu)?;
+                    on_cpu.diameter.is_some()
+                }
+                _ => self.ends_within(&on_cpu, &estimate)?,
+            };
             Ok(is_faster.then_some(on_cpu))
         });
         match attempt {

@@ -138,3 +138,11 @@ fn a_trial_scales_its_samples_to_the_whole_job() {
     let stray = Batch::new(&[90_000; 2]);
     assert!(Job::Batch(&stray).ends_within(&on_cpu, &estimate).is_err());
 }
+
+#[test]
+fn a_trial_that_finds_the_diameter_is_not_repeated() {
+    let on_cpu = Job::Diameter.try_cpu(&generate("grid:30x20")).unwrap();
+    let mut searcher = crate::Searcher::new(&on_cpu.unwrap()).unwrap();
+    let found = searcher.diameter(|_| panic!("it searched again")).unwrap();
+    assert_eq!((found.lower_bound(), found.upper_bound()), (48, 48));
+}

@@ -5,7 +5,7 @@ use super::costs::Estimate;
 use crate::api::diameter::USUAL_SEARCHES;
 use crate::api::planner::Ends;
 use crate::{
-    Backend, Batch, Betweenness, CancelToken, DeviceGraph, Error, Pairs, Result, Searcher,
+    Backend, Batch, Betweenness, CancelToken, DeviceGraph, Diameter, Error, Pairs, Result, Searcher,
 };
 use std::ops::ControlFlow;
 use std::sync::mpsc;
@@ -51,9 +51,6 @@ impl Job<'_> {
     /// Whether the CPU needs less than the GPU's overhead, going by ever larger samples.
     pub(super) fn ends_within(&self, on_cpu: &DeviceGraph, estimate: &Estimate) -> Result<bool> {
         let (mut searcher, token) = (Searcher::new(on_cpu)?, CancelToken::new());
-        if let Self::Diameter = self {
-            return closes_quickly(&mut searcher);
-        }
         let (_in_trial, ended) = mpsc::channel::<()>();
         let alarm = token.clone();
         let watch = move || (ended.recv_timeout(LONGEST_TRIAL)).map_err(|_| alarm.cancel());
@@ -129,14 +126,13 @@ impl Job<'_> {
     }
 }
 
-/// Whether a diameter's bounds close within the trial's time, or half of the usual searches.
-fn closes_quickly(searcher: &mut Searcher) -> Result<bool> {
-    let started = Instant::now();
-    let known = searcher.diameter(|known| {
-        match started.elapsed() < LONGEST_TRIAL || known.searches() < USUAL_SEARCHES / 2 {
+/// The diameter, if its bounds close within the trial's time or half of the usual searches.
+pub(super) fn quick_diameter(on_cpu: &DeviceGraph) -> Result<Option<Diameter>> {
+    let known = Searcher::new(on_cpu)?.diameter(|known| {
+        match known.elapsed() < LONGEST_TRIAL || known.searches() < USUAL_SEARCHES / 2 {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         }
     })?;
-    Ok(known.lower_bound() == known.upper_bound())
+    Ok((known.lower_bound() == known.upper_bound()).then_some(known))
 }
