@@ -7,7 +7,7 @@ use crate::progress::Indicator;
 use crate::report::graph500::{Graph500Report, ROOTS, Traversal};
 use crate::report::units::timed;
 use anyhow::{Result, ensure};
-use bfs_host::internals;
+use bfs_host::internals::EdgeDraws;
 use bfs_host::{Direction, Generator, Query};
 
 pub fn execute(args: &Graph500Args) -> Result<()> {
@@ -15,7 +15,8 @@ pub fn execute(args: &Graph500Args) -> Result<()> {
     let engine = engine::open_warm(args.engine)?;
 
     let progress = Indicator::spinner("generating the edge list");
-    let (edges, generation_ms) = timed(|| internals::drawn_edges(generator, args.seed))?;
+    let (edges, generation_ms) =
+        timed(|| EdgeDraws::new(generator, args.seed)?.to_vec(0..u64::MAX))?;
     drop(progress);
 
     let mut prepared = Prepared::by(|| {

@@ -1,7 +1,8 @@
 //! Checks a benchmark's trees against the edge list, and counts the edges that each traversed.
 
-use bfs_host::internals::{download_tree, wrong_result, zeroed};
-use bfs_host::{Result, Search, UNREACHED};
+use anyhow::{Result, anyhow, bail};
+use bfs_host::internals::{download_tree, zeroed};
+use bfs_host::{Search, UNREACHED};
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -14,6 +15,7 @@ const NOT_IN_TREE: u16 = u16::MAX;
 const CHUNK: usize = 1 << 12;
 
 /// One vertex in each of the trees that wait to be checked.
+#[derive(Zeroable)]
 #[repr(C, align(64))]
 struct TreeNodes {
     parents: [u32; TREES],
@@ -21,9 +23,6 @@ struct TreeNodes {
     /// A bit for each tree in which the edge to the parent has been seen in the list.
     witnessed: AtomicU32,
 }
-
-// SAFETY: every field is made of integers, for which zero is a value.
-unsafe impl Zeroable for TreeNodes {}
 
 /// Checks search trees by the five rules of Graph500, in 72 bytes a vertex:
 ///
@@ -73,11 +72,11 @@ impl<'e> Validator<'e> {
         labels.try_for_each(|(vertex, labels)| {
             labels.levels[tree] =
                 level_in_tree(vertex as u32, root, depths, parents).map_err(|fault| {
-                    wrong_result(format!("from root {root}, vertex {vertex} {fault}"))
+                    anyhow!("wrong result: from root {root}, vertex {vertex} {fault}")
                 })?;
             labels.parents[tree] = parents[vertex];
             *labels.witnessed.get_mut() = 0;
-            Result::Ok(())
+            anyhow::Ok(())
         })?;
         self.waiting_roots.push(root);
         if self.waiting_roots.len() == TREES {
@@ -110,10 +109,8 @@ impl<'e> Validator<'e> {
                 let needs_edge = |tree: usize| !matches!(labels.levels[tree], 0 | NOT_IN_TREE);
                 match (0..roots.len()).find(|&tree| needs_edge(tree) && witnessed >> tree & 1 == 0)
                 {
-                    Some(tree) => Err(wrong_result(format!(
-                        "from root {}, no edge joins vertex {vertex} to its parent {} (rule 5)",
-                        roots[tree], labels.parents[tree]
-                    ))),
+                    Some(tree) => bail!("wrong result: from root {}, no edge joins vertex {vertex} to its parent {} (rule 5)",
+roots[tree], labels.parents[tree]),
                     None => Ok(()),
                 }
             })
@@ -139,10 +136,8 @@ impl<'e> Validator<'e> {
                         NOT_IN_TREE => "leaves the tree (rule 4)",
                         _ => "skips a level (rule 3)",
                     };
-                    return Err(wrong_result(format!(
-                        "from root {}, the edge {u}-{v} {fault}",
-                        roots[tree]
-                    )));
+                    let root = roots[tree];
+                    bail!("wrong result: from root {root}, the edge {u}-{v} {fault}");
                 }
                 for (count, &level) in counts.iter_mut().zip(&of_u.levels) {
                     *count += u16::from(level != NOT_IN_TREE);
@@ -175,7 +170,7 @@ fn level_in_tree(
     root: u32,
     depths: &[u32],
     parents: &[u32],
-) -> std::result::Result<u16, &'static str> {
+) -> Result<u16, &'static str> {
     let (depth, parent) = (depths[vertex as usize], parents[vertex as usize]);
     if vertex == root {
         return (depth == 0 && parent == root)

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bfs_host::internals::{GbfsFile, with_wide_offsets};
+use bfs_host::internals::GbfsFile;
 use bfs_host::io::{Dataset, Format, Reader, write};
 use bfs_host::{Connectivity, Direction, Graph, Grid};
 
@@ -171,7 +171,9 @@ fn any_range_of_lists_is_read_and_checked_alone() {
     let path = folder.path().join("g.gbfs");
     let narrow = Graph::generate("kron:12".parse().unwrap(), 1).unwrap();
     let count = narrow.vertex_count();
-    for graph in [with_wide_offsets(&narrow).unwrap(), narrow] {
+    let (offsets, targets) = narrow.csr::<u64>().unwrap();
+    let wide = Graph::from_owned_csr(offsets.into(), targets.into(), narrow.direction()).unwrap();
+    for graph in [wide, narrow.clone()] {
         write(&graph.clone().into(), &path).unwrap();
         assert!(GbfsFile::is_at(&path).unwrap());
         let mut file = GbfsFile::open(&path).unwrap();

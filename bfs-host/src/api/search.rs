@@ -137,9 +137,8 @@ impl Search<'_> {
             ))
         })?;
         self.results().list(self.level_sizes(), vertices, &mut [])?;
-        let mut levels = host_memory::with_capacity(self.level_sizes().len())?;
-        levels.extend(levels::split(vertices, self.level_sizes()));
-        Ok(levels)
+        let sizes = self.level_sizes();
+        host_memory::collect(sizes.len(), levels::split(vertices, sizes))
     }
 
     /// The reached vertices by depth, and then by number, each with its labels. Nothing is

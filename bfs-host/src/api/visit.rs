@@ -43,11 +43,11 @@ pub(super) fn from_columns(
     let column = |wanted| labels.iter().find(|(label, _)| *label == wanted);
     let [parents, sources] =
         [Label::Parent, Label::NearestSource].map(|label| column(label).map(|(_, all)| &all[..]));
-    let mut level_ends = host_memory::with_capacity(level_sizes.len())?;
-    level_ends.extend(level_sizes.iter().scan(0, |end, &size| {
+    let ends = level_sizes.iter().scan(0, |end, &size| {
         *end += size as usize;
         Some(*end)
-    }));
+    });
+    let level_ends = host_memory::collect(level_sizes.len(), ends)?;
 
     let len = vertices.len();
     let mut visits = host_memory::with_capacity(len)?;

@@ -1,7 +1,8 @@
 //! Edges in the caller's own ids, in host or device memory.
 
 use super::device_memory::DeviceColumn;
-use crate::{Column, Direction, Error, IdType, Result};
+use crate::support::limits::check_equal_ends;
+use crate::{Column, Direction, IdType, Result};
 
 /// Two columns of ids for [`Engine::build`](crate::Engine::build), with an edge from each source to
 /// the target in the same row.
@@ -67,13 +68,7 @@ impl<'a> Edges<'a> {
                 [sources.check()?, targets.check()?],
             ),
         };
-        if let [sources, targets] = lengths
-            && sources != targets
-        {
-            return Err(Error::invalid_argument(format!(
-                "edges need as many sources as targets, and there are {sources} and {targets}"
-            )));
-        }
+        check_equal_ends(lengths)?;
         let id_type = Column::Chunks(&[sources, targets, self.vertices]).id_type()?;
         Ok(id_type.unwrap_or(IdType::Signed(64)))
     }

@@ -74,7 +74,7 @@ impl Adjacency for &Grid {
 
     #[inline]
     fn degree(self, vertex: u32) -> u32 {
-        self.moves(vertex).len() as u32
+        self.moves(vertex).degree()
     }
 
     #[inline]

@@ -7,26 +7,29 @@ use crate::{Error, Result};
 use rayon::prelude::*;
 use std::hash::{BuildHasher, RandomState};
 
-pub(super) fn check<'a>(
-    offsets: Offsets<'a>,
-    targets: Storage<'a, u32>,
-    direction: Direction,
-) -> Result<Graph<'a>> {
-    let mut csr = Csr {
-        offsets,
-        targets,
-        canonical: false,
-    };
-    let survey = with_lists!(&csr, |lists| {
-        check_offsets(lists)?;
-        survey(lists, direction)?
-    });
-    csr.canonical = survey.canonical;
-    let graph = Graph::from_valid_csr(csr, direction);
-    if survey.imbalance != 0 {
-        check_symmetry_exactly(&graph)?;
+impl<'a> Graph<'a> {
+    /// As `from_csr`, from any storage: `Storage::shared` takes a `Vec` or a part of a mapped file.
+    pub(crate) fn from_storage(
+        offsets: Offsets<'a>,
+        targets: Storage<'a, u32>,
+        direction: Direction,
+    ) -> Result<Self> {
+        let mut csr = Csr {
+            offsets,
+            targets,
+            canonical: false,
+        };
+        let survey = with_lists!(&csr, |lists| {
+            check_offsets(lists)?;
+            survey(lists, direction)?
+        });
+        csr.canonical = survey.canonical;
+        let graph = Graph::from_valid_csr(csr, direction);
+        if survey.imbalance != 0 {
+            check_symmetry_exactly(&graph)?;
+        }
+        Ok(graph)
     }
-    Ok(graph)
 }
 
 fn check_offsets<O: Offset>(Lists { offsets, targets }: Lists<'_, O>) -> Result<()> {

@@ -77,10 +77,8 @@ impl<'a> Offsets<'a> {
                 limit: O::HIGHEST,
             }),
             _ => {
-                let mut offsets = Vec::new();
-                host_memory::reserve(&mut offsets, self.len())?;
-                offsets.extend((0..self.len()).map(|index| O::narrow(self.get(index))));
-                Ok(offsets.into())
+                let offsets = (0..self.len()).map(|index| O::narrow(self.get(index)));
+                Ok(host_memory::collect(self.len(), offsets)?.into())
             }
         }
     }

@@ -43,19 +43,7 @@ impl EdgeSource for Vec<Vec<[u32; 2]>> {
     }
 }
 
-/// The arcs of a graph. The units are vertices.
-impl EdgeSource for &Graph<'_> {
-    fn unit_count(&self) -> u64 {
-        self.vertex_count().into()
-    }
-
-    fn read(&self, units: Range<u64>, sink: Sink<'_>) {
-        let keep = |_, _| true;
-        KeptArcs { graph: self, keep }.read(units, sink);
-    }
-}
-
-/// Those arcs of a graph that `keep` accepts.
+/// Those arcs of a graph that `keep` accepts. The units are vertices.
 pub(super) struct KeptArcs<'g, F> {
     pub graph: &'g Graph<'g>,
     pub keep: F,
@@ -63,7 +51,7 @@ pub(super) struct KeptArcs<'g, F> {
 
 impl<F: Fn(u32, u32) -> bool + Sync> EdgeSource for KeptArcs<'_, F> {
     fn unit_count(&self) -> u64 {
-        self.graph.unit_count()
+        self.graph.vertex_count().into()
     }
 
     fn read(&self, units: Range<u64>, sink: Sink<'_>) {

@@ -198,9 +198,7 @@ impl Grid {
         let cells = u64::from(self.cell_count());
         if cells == 0 || self.open_count < self.cell_count() {
             let each = (0..self.cell_count()).into_par_iter();
-            return each
-                .map(|cell| u64::from(self.moves(cell).allowed.count_ones()))
-                .sum();
+            return each.map(|cell| u64::from(self.moves(cell).degree())).sum();
         }
         let extents = self.size.into_iter().map(u64::from);
         match self.connectivity {
@@ -271,6 +269,11 @@ pub(crate) struct Moves<'a> {
 }
 
 impl Moves<'_> {
+    #[inline]
+    pub fn degree(&self) -> u32 {
+        self.allowed.count_ones()
+    }
+
     /// Those along one axis, then those along two, and then those along three.
     pub fn straightest_first(self) -> impl Iterator<Item = u32> {
         // An octal digit is a row of three moves, and three digits are a layer.
@@ -293,15 +296,7 @@ impl Iterator for Moves<'_> {
         self.allowed &= self.allowed - 1;
         Some(self.vertex.wrapping_add(*step))
     }
-
-    #[inline]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.allowed.count_ones() as usize;
-        (left, Some(left))
-    }
 }
-
-impl ExactSizeIterator for Moves<'_> {}
 
 #[cfg(test)]
 mod tests {

@@ -1,6 +1,6 @@
-//! What benchmarks and tests ask of a graph, beyond the public API.
+//! What benchmarks and betweenness ask of a graph, beyond the public API.
 
-use super::{Adjacency, Csr, Direction, Form, Graph, Offsets, Storage, with_adjacency};
+use super::{Adjacency, Direction, Graph, with_adjacency};
 use crate::support::host_memory;
 use crate::{Result, UNREACHED};
 use rayon::prelude::*;
@@ -29,18 +29,17 @@ pub fn edges_among_reached(graph: &Graph<'_>, depths: &[u32]) -> u64 {
     if undirected { arcs / 2 } else { arcs }
 }
 
-/// The same graph with 64-bit offsets, so that the wide path can be tested at a small size. A grid
-/// has no offsets, and stays as it is.
-pub fn with_wide_offsets<'a>(graph: &Graph<'a>) -> Result<Graph<'a>> {
-    let Form::Csr(csr) = graph.form() else {
-        return Ok(graph.clone());
-    };
-    let mut offsets = host_memory::zeroed(csr.offsets.len())?;
-    let places = offsets.par_iter_mut().enumerate();
-    places.for_each(|(index, offset)| *offset = csr.offsets.get(index));
-    let wide = Csr {
-        offsets: Offsets::Wide(Storage::shared(offsets)),
-        ..csr.clone()
-    };
-    Ok(Graph::from_valid_csr(wide, graph.direction()))
+/// The edges of `graph`, an undirected one once. They ascend if its lists do.
+pub fn edge_list(graph: &Graph<'_>) -> Result<Vec<[u32; 2]>> {
+    let is_directed = graph.direction() == Direction::Directed;
+    let edges = (0..graph.vertex_count()).flat_map(|from| {
+        let heads = graph
+            .neighbors(from)
+            .filter(move |&to| is_directed || from < to);
+        heads.map(move |to| [from, to])
+    });
+    host_memory::collect(
+        (graph.arc_count() >> u32::from(!is_directed)) as usize,
+        edges,
+    )
 }

@@ -7,12 +7,10 @@ pub(crate) mod build;
 pub(crate) mod check;
 mod csr;
 pub(crate) mod diagonals;
-#[cfg(feature = "internals")]
-pub(crate) mod edge_list;
 pub(crate) mod edges;
 pub(crate) mod generate;
 pub(crate) mod grid;
-#[cfg(any(test, feature = "internals"))]
+#[cfg_attr(not(feature = "internals"), allow(dead_code))]
 pub(crate) mod inspect;
 pub(crate) mod sampling;
 pub(crate) mod statistics;
@@ -171,15 +169,6 @@ impl<'a> Graph<'a> {
         )
     }
 
-    /// As `from_csr`, from any storage: `Storage::shared` takes a `Vec` or a part of a mapped file.
-    pub(crate) fn from_storage(
-        offsets: Offsets<'a>,
-        targets: Storage<'a, u32>,
-        direction: Direction,
-    ) -> Result<Self> {
-        check::check(offsets, targets, direction)
-    }
-
     pub(crate) fn from_valid_csr(csr: Csr<'a>, direction: Direction) -> Self {
         Self {
             arc_count: csr.targets.len() as u64,
@@ -273,7 +262,7 @@ impl<'a> Graph<'a> {
     pub fn to_undirected(&self) -> Result<Self> {
         match self.direction {
             Direction::Undirected => Ok(self.clone()),
-            Direction::Directed => self.rebuild(Orientation::Both, Direction::Undirected),
+            Direction::Directed => self.rebuild(Orientation::Both, |_, _| true),
         }
     }
 
@@ -289,22 +278,20 @@ impl<'a> Graph<'a> {
     pub fn transposed(&self) -> Result<Self> {
         match self.direction {
             Direction::Undirected => Ok(self.clone()),
-            Direction::Directed => self.rebuild(Orientation::Backward, Direction::Directed),
+            Direction::Directed => self.rebuild(Orientation::Backward, |_, _| true),
         }
     }
 
     /// The graph of the arcs that `keep` accepts. It must treat an undirected edge's two alike.
     pub(crate) fn filtered(&self, keep: impl Fn(u32, u32) -> bool + Sync) -> Result<Self> {
-        let arcs = edges::KeptArcs { graph: self, keep };
-        let csr = build::build(self.vertex_count(), arcs, Orientation::Forward)?;
-        Ok(Self::from_valid_csr(csr, self.direction))
+        self.rebuild(Orientation::Forward, keep)
     }
 
     /// The graph as sorted lists with no repeats or self-loops, copied only if it is not that yet.
     pub(crate) fn to_canonical_csr(&self) -> Result<Self> {
         match &self.form {
             Form::Csr(csr) if csr.canonical => Ok(self.clone()),
-            _ => self.rebuild(Orientation::Forward, self.direction),
+            _ => self.filtered(|_, _| true),
         }
     }
 
@@ -320,9 +307,17 @@ impl<'a> Graph<'a> {
         })
     }
 
-    fn rebuild(&self, orientation: Orientation, direction: Direction) -> Result<Self> {
-        let csr = build::build(self.vertex_count(), self, orientation)?;
-        Ok(Self::from_valid_csr(csr, direction))
+    fn rebuild(
+        &self,
+        orientation: Orientation,
+        keep: impl Fn(u32, u32) -> bool + Sync,
+    ) -> Result<Self> {
+        let arcs = edges::KeptArcs { graph: self, keep };
+        let csr = build::build(self.vertex_count(), arcs, orientation)?;
+        Ok(match orientation {
+            Orientation::Both => Self::from_valid_csr(csr, Direction::Undirected),
+            _ => Self::from_valid_csr(csr, self.direction),
+        })
     }
 }
 

@@ -34,8 +34,8 @@ pub(crate) fn sample_vertices(
     let mut avoided = host_memory::copied(avoided)?;
     avoided.sort_unstable();
     let open = (0..vertex_count).filter(|&vertex| grid.is_none_or(|grid| grid.bit(vertex)));
-    let mut sample = host_memory::with_capacity(vertex_count as usize)?;
-    sample.extend(open.filter(|vertex| avoided.binary_search(vertex).is_err()));
+    let usable = open.filter(|vertex| avoided.binary_search(vertex).is_err());
+    let mut sample = host_memory::collect(vertex_count as usize, usable)?;
     if (count as usize) < sample.len() {
         let rank = |&vertex: &u32| mix(mix(seed).wrapping_add(mix(vertex.into())));
         sample.select_nth_unstable_by_key(count as usize, rank);

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::sparse::Table;
 use super::{Column, Ids};
+use crate::support::bitmap::ones;
 use crate::support::host_memory;
 use crate::{MAX_VERTICES, Result};
 
@@ -159,14 +160,8 @@ impl Bitmap {
     }
 
     fn keys(self) -> Result<Vec<u64>> {
-        let mut keys = host_memory::with_capacity(self.len as usize)?;
-        for (first, mut word) in (0..).step_by(64).zip(self.words) {
-            while word != 0 {
-                keys.push(first + u64::from(word.trailing_zeros()));
-                word &= word - 1;
-            }
-        }
-        Ok(keys)
+        let keys = (self.words.into_iter().enumerate()).flat_map(|(index, word)| ones(index, word));
+        host_memory::collect(self.len as usize, keys.map(u64::from))
     }
 }
 

@@ -203,13 +203,8 @@ impl Ids {
         self.find_typed(Id::of_integer(id.into())?, self.id_type())
     }
 
-    /// The vertex that has exactly this text for its id. An integer is never text.
-    pub fn vertex_of_text(&self, id: impl AsRef<[u8]>) -> Option<u32> {
-        self.find_typed(Id::Text(id.as_ref()), self.id_type())
-    }
-
-    /// The vertex of each row, or [`UNREACHED`] where there is none, on all cores. It finds what
-    /// [`vertex_of_integer`](Self::vertex_of_integer) and [`vertex_of_text`](Self::vertex_of_text) do.
+    /// The vertex of each row, or [`UNREACHED`] where there is none, on all cores. Text must be
+    /// exactly an id, and is never an integer.
     ///
     /// # Errors
     ///

@@ -8,7 +8,8 @@ use super::integers::{self, Piece};
 use super::{Column, IdType, Ids, Interner};
 use crate::graph::edges::{EdgeSource, RUN, Sink};
 use crate::support::host_memory;
-use crate::{Direction, Error, Graph, Result};
+use crate::support::limits::check_equal_ends;
+use crate::{Direction, Graph, Result};
 
 /// The rows that a thread interns at a time: a good many for each shard, and all in its cache.
 const INTERNED_ROWS: usize = 1 << 14;
@@ -79,13 +80,7 @@ pub(crate) struct NumberedEdges(pub [Vec<u32>; 2]);
 impl NumberedEdges {
     /// The ids in `vertices` are numbered too, though they need have no edge.
     pub fn new(sources: Column, targets: Column, vertices: Column) -> Result<(Ids, Self)> {
-        if sources.len() != targets.len() {
-            return Err(Error::invalid_argument(format!(
-                "edges need as many sources as targets, and there are {} and {}",
-                sources.len(),
-                targets.len()
-            )));
-        }
+        check_equal_ends([sources.len(), targets.len()].map(|len| len as u64))?;
         let (ids, mut columns) = Ids::number(&[sources, targets, vertices])?;
         let ends = [0, 1].map(|end| std::mem::take(&mut columns[end]));
         Ok((ids, Self(ends)))

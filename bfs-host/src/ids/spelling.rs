@@ -32,13 +32,11 @@ impl Ids {
     /// The id of `vertex`, as the file spelt it; empty if there is no such vertex. It may hold any
     /// character, so escape it before it goes to a terminal.
     pub fn name(&self, vertex: u32) -> impl Display + '_ {
-        match &self.scheme {
-            _ if vertex >= self.len() => Name::Id(Id::Text(b"")),
-            Scheme::Cells(grid) => {
-                Name::Cell(grid.cell(vertex).unwrap_or_default(), dimensions(grid))
-            }
-            _ => Name::Id(self.get(vertex)),
-        }
+        fmt::from_fn(move |f| match &self.scheme {
+            _ if vertex >= self.len() => f.pad(""),
+            Scheme::Cells(grid) => f.pad(&cell_name(grid, grid.cell(vertex).unwrap_or_default())),
+            _ => self.get(vertex).fmt(f),
+        })
     }
 
     /// As [`name`](Self::name), but `None` if there is no such vertex.
@@ -103,27 +101,16 @@ fn cell_vertex(grid: &Grid, id: &str) -> std::result::Result<u32, String> {
         None => Err(format!(
             "its cells are spelt {}, from {} to {}",
             &"x,y,z"[..2 * dimensions - 1],
-            Name::Cell([0; 3], dimensions),
-            Name::Cell(
-                grid.size().map(|extent| extent.saturating_sub(1)),
-                dimensions
-            ),
+            cell_name(grid, [0; 3]),
+            cell_name(grid, grid.size().map(|extent| extent.saturating_sub(1))),
         )),
     }
 }
 
-enum Name<'a> {
-    Id(Id<'a>),
-    /// Coordinates, and how many of them are shown.
-    Cell([u32; 3], usize),
-}
-
-impl Display for Name<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Id(id) => id.fmt(f),
-            Self::Cell([x, y, _], 2) => f.pad(&format!("{x},{y}")),
-            Self::Cell([x, y, z], _) => f.pad(&format!("{x},{y},{z}")),
-        }
+/// `x,y`, or `x,y,z` on a grid of several layers.
+fn cell_name(grid: &Grid, [x, y, z]: [u32; 3]) -> String {
+    match dimensions(grid) {
+        2 => format!("{x},{y}"),
+        _ => format!("{x},{y},{z}"),
     }
 }

@@ -49,7 +49,10 @@ fn signed_beside_unsigned_takes_the_narrowest_type_that_holds_both() {
         let both: Vec<i128> = ids.integers(&[0, 1]).unwrap();
         assert_eq!(both, [signed.into(), unsigned.into()]);
         assert_eq!(ids.vertex_of_integer(unsigned), Some(1));
-        assert_eq!(ids.vertex_of_text(unsigned.to_string()), None);
+        assert_eq!(
+            ids.vertices(&[&*unsigned.to_string()]).unwrap(),
+            [crate::UNREACHED]
+        );
         assert!(ids.integers::<u8>(&[0, 1]).is_err() && ids.integers::<i128>(&[2]).is_err());
     }
     let (ids, _) = Ids::number(&[(&[-1_i32]).into(), (&[1_u32]).into()]).unwrap();
@@ -154,7 +157,10 @@ fn digits_that_a_file_declares_as_text_stay_text() {
     let ids = Ids::consecutive(5, 3).declared(IdType::Text);
     assert_eq!(ids.text(1).as_deref(), Some(&b"6"[..]));
     assert_eq!(
-        (ids.vertex_of_text("6"), ids.vertex_of_integer(6)),
+        (
+            Some(ids.vertices(&["6"]).unwrap()[0]),
+            ids.vertex_of_integer(6)
+        ),
         (Some(1), None)
     );
     assert!(ids.integer(1).is_none() && ids.vertex("6.0").is_err());

@@ -10,13 +10,12 @@ pub use crate::engine::direction::DirectionRule;
 #[cfg(feature = "gpu")]
 pub use crate::engine::gpu::driver::device_count;
 pub use crate::graph::check::arc_imbalance;
-pub use crate::graph::edge_list::{drawn_edges, edge_list};
 pub use crate::graph::generate::EdgeDraws;
-pub use crate::graph::inspect::with_wide_offsets;
+pub use crate::graph::inspect::edge_list;
 #[cfg(feature = "formats")]
 pub use crate::io::gbfs::{GbfsFile, GbfsLists};
 pub use crate::support::hash::mix;
-pub use crate::support::host_memory::{ensure_room, paged_in, reserve, zeroed};
+pub use crate::support::host_memory::{collect, ensure_room, paged_in, reserve, zeroed};
 pub use crate::validate::certifier::Certifier;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 pub use testbed::*;
@@ -44,18 +43,8 @@ pub fn time_delivery(
 
 /// The vertices below `vertex_count` that pass `test`, in order.
 pub fn vertices_where(vertex_count: u32, test: impl Fn(u32) -> bool) -> crate::Result<Vec<u32>> {
-    let mut vertices = crate::support::host_memory::with_capacity(vertex_count as usize)?;
-    vertices.extend((0..vertex_count).filter(|&vertex| test(vertex)));
-    Ok(vertices)
-}
-
-/// The ids of a generated graph: its vertices' numbers.
-#[cfg(feature = "formats")]
-pub fn numbered_ids(vertex_count: u32) -> crate::io::Ids {
-    crate::io::Ids::consecutive(0, vertex_count)
-}
-
-/// The error of a check that the command makes itself.
-pub fn wrong_result(reason: String) -> crate::Error {
-    crate::Error::WrongResult { reason }
+    collect(
+        vertex_count as usize,
+        (0..vertex_count).filter(|&vertex| test(vertex)),
+    )
 }

@@ -43,3 +43,13 @@ pub(crate) fn check_vertices(vertices: &[u32], vertex_count: u32) -> Result<()> 
         None => Ok(()),
     }
 }
+
+/// Takes the lengths of two columns that are to hold edges.
+pub(crate) fn check_equal_ends([sources, targets]: [u64; 2]) -> Result<()> {
+    if sources != targets {
+        return Err(Error::invalid_argument(format!(
+            "edges need as many sources as targets, and there are {sources} and {targets}"
+        )));
+    }
+    Ok(())
+}

@@ -3,6 +3,7 @@
 use super::avoiding::avoiding;
 use super::wrong;
 use crate::api::betweenness::Sources;
+use crate::graph::Lists;
 use crate::support::host_memory;
 use crate::{Betweenness, Direction, Graph, Result, Scores, UNREACHED};
 use rayon::prelude::*;
@@ -35,20 +36,16 @@ pub fn validate_betweenness(
     scores: &Scores,
 ) -> Result<()> {
     let (options, [part, parts]) = (&question.options, question.part);
-    let given = if let Sources::Given(given) = question.sources {
-        given
-    } else {
-        &[]
-    };
-    options.avoided.check([given, &[]], graph.vertex_count())?;
+    options
+        .avoided
+        .check([question.given(), &[]], graph.vertex_count())?;
     let count = |question: &Betweenness| question.all_sources(graph.vertex_count(), graph.grid());
     let all = count(question)?;
     let vertices = count(&Betweenness::exact().avoid(options.avoided.vertices))?.len() as f64;
     let open = avoiding(graph, options.avoided)?.to_canonical_csr()?;
-    let followed = if options.reverse {
-        open.transposed()?
-    } else {
-        open.clone()
+    let followed = match options.reverse {
+        true => &open.transposed()?,
+        false => &open,
     };
     let (offsets, targets) = followed.csr::<usize>()?;
     let lists = Lists {
@@ -56,16 +53,20 @@ pub fn validate_betweenness(
         targets,
     };
 
-    let ours: Vec<u32> = all
-        .iter()
-        .copied()
-        .skip(part as usize)
-        .step_by(parts.max(1) as usize)
-        .collect();
+    let ours = Vec::from_iter(
+        all.iter()
+            .copied()
+            .skip(part as usize)
+            .step_by(parts.max(1) as usize),
+    );
     let parts = ours.par_chunks(ours.len().div_ceil(rayon::current_num_threads()).max(1));
     let shares = parts.map(|sources| brandes(lists, sources, question));
-    let share = shares.try_reduce_with(|sum, share| Ok(sum.plus(share)));
-    let share = share.unwrap_or_else(|| brandes(lists, &[], question))?;
+    let sums = shares.try_reduce_with(|mut sums, share| {
+        (sums.iter_mut().zip(share)).for_each(|(sum, term)| *sum += term);
+        Ok(sums)
+    });
+    let sums = sums.unwrap_or_else(|| brandes(lists, &[], question))?;
+    let (of_vertices, of_arcs) = sums.split_at(graph.vertex_count() as usize);
 
     // A sample stands for all the sources that could have been in a pair.
     let is_directed = graph.direction() == Direction::Directed;
@@ -83,20 +84,18 @@ pub fn validate_betweenness(
         }
     };
     let of_vertex = |vertex: u32| {
-        let sum = share.vertices[vertex as usize];
+        let (sum, is_source) = (
+            of_vertices[vertex as usize],
+            all.binary_search(&vertex).is_ok(),
+        );
         match question.endpoints {
             true => scaled(sum, vertices, all.len()),
-            false => scaled(
-                sum,
-                vertices - 1.0,
-                all.len() - usize::from(all.binary_search(&vertex).is_ok()),
-            ),
+            false => scaled(sum, vertices - 1.0, all.len() - usize::from(is_source)),
         }
     };
     let of_arc = |from: u32, to: u32| {
-        let index =
-            lists.offsets[from as usize] + lists.of(from).partition_point(|&other| other < to);
-        scaled(share.arcs[index], vertices, all.len())
+        let index = lists.start(from) + lists.list(from).partition_point(|&other| other < to);
+        scaled(of_arcs[index], vertices, all.len())
     };
     let of_edge = |[from, to]: [u32; 2]| match (is_directed, options.reverse) {
         (true, false) => of_arc(from, to),
@@ -104,11 +103,7 @@ pub fn validate_betweenness(
         (false, _) => of_arc(from, to) + of_arc(to, from),
     };
 
-    let tails = 0..if question.edges {
-        open.vertex_count()
-    } else {
-        0
-    };
+    let tails = (0..open.vertex_count()).filter(|_| question.edges);
     let arcs = tails.flat_map(|from| open.neighbors(from).map(move |to| [from, to]));
     let edges = arcs.filter(|[from, to]| is_directed || from < to);
     if !edges.eq(scores.edges().iter().copied())
@@ -121,12 +116,8 @@ pub fn validate_betweenness(
     }
     let rows = scores.edges().par_iter().zip(scores.of_edges());
     let faults = rows.find_map_first(|(&[from, to], &found)| {
-        compare(
-            format_args!("the edge {from}, {to}"),
-            found,
-            of_edge([from, to]),
-        )
-        .err()
+        let expected = of_edge([from, to]);
+        compare(format_args!("the edge {from}, {to}"), found, expected).err()
     });
     faults.map_or(Ok(()), Err)
 }
@@ -140,32 +131,6 @@ fn compare(what: std::fmt::Arguments<'_>, found: f64, expected: f64) -> Result<(
     }
 }
 
-#[derive(Clone, Copy)]
-struct Lists<'a> {
-    offsets: &'a [usize],
-    targets: &'a [u32],
-}
-
-impl Lists<'_> {
-    fn of(&self, vertex: u32) -> &[u32] {
-        &self.targets[self.offsets[vertex as usize]..self.offsets[vertex as usize + 1]]
-    }
-}
-
-/// Sums over ordered pairs.
-struct Share {
-    vertices: Vec<f64>,
-    arcs: Vec<f64>,
-}
-
-impl Share {
-    fn plus(mut self, other: Self) -> Self {
-        let sums = self.vertices.iter_mut().chain(&mut self.arcs);
-        (sums.zip(other.vertices.iter().chain(&other.arcs))).for_each(|(sum, term)| *sum += term);
-        self
-    }
-}
-
 /// What a search knows of a vertex. It has `paths` times 2^`exponent` shortest paths.
 #[derive(Clone, Copy)]
 struct Known {
@@ -175,7 +140,8 @@ struct Known {
     dependency: f64,
 }
 
-fn brandes(lists: Lists<'_>, sources: &[u32], question: &Betweenness<'_>) -> Result<Share> {
+/// Sums over ordered pairs: one for each vertex, and then one for each arc if edges are wanted.
+fn brandes(lists: Lists<usize>, sources: &[u32], question: &Betweenness) -> Result<Vec<f64>> {
     const UNKNOWN: Known = Known {
         depth: UNREACHED,
         exponent: 0,
@@ -183,19 +149,10 @@ fn brandes(lists: Lists<'_>, sources: &[u32], question: &Betweenness<'_>) -> Res
         dependency: 0.0,
     };
     let count = lists.offsets.len() - 1;
-    let mut share = Share {
-        vertices: host_memory::zeroed(count)?,
-        arcs: host_memory::zeroed(if question.edges {
-            lists.targets.len()
-        } else {
-            0
-        })?,
-    };
-    let (mut known, mut order) = (
-        host_memory::with_capacity(count)?,
-        host_memory::with_capacity(count)?,
-    );
-    known.resize(count, UNKNOWN);
+    let mut sums = host_memory::zeroed(count + lists.targets.len() * usize::from(question.edges))?;
+    let (of_vertices, of_arcs) = sums.split_at_mut(count);
+    let mut known = host_memory::collect(count, std::iter::repeat_n(UNKNOWN, count))?;
+    let mut order = host_memory::with_capacity(count)?;
     let paths_of = |of: Known, exponent: i32| of.paths * 2f64.powi(of.exponent - exponent);
 
     for &source in sources {
@@ -214,11 +171,8 @@ fn brandes(lists: Lists<'_>, sources: &[u32], question: &Betweenness<'_>) -> Res
                 (tail.paths, tail.exponent) = (tail.paths / 2f64.powi(64), tail.exponent + 64);
             }
             let tail = *tail;
-            for &to in lists
-                .of(from)
-                .iter()
-                .take_while(|_| tail.depth < question.options.max_depth)
-            {
+            let goes_on = tail.depth < question.options.max_depth;
+            for &to in lists.list(from).iter().take_while(|_| goes_on) {
                 let head = &mut known[to as usize];
                 if head.depth == UNREACHED {
                     head.depth = tail.depth + 1;
@@ -233,29 +187,27 @@ fn brandes(lists: Lists<'_>, sources: &[u32], question: &Betweenness<'_>) -> Res
         }
         for &from in order.iter().rev() {
             let tail = known[from as usize];
-            for (&to, arc) in lists.of(from).iter().zip(lists.offsets[from as usize]..) {
+            for (&to, arc) in lists.list(from).iter().zip(lists.start(from)..) {
                 let head = known[to as usize];
                 if head.depth == tail.depth + 1 {
                     let flow = paths_of(tail, head.exponent) / head.paths * (1.0 + head.dependency);
                     known[from as usize].dependency += flow;
-                    share
-                        .arcs
-                        .get_mut(arc)
-                        .into_iter()
-                        .for_each(|sum| *sum += flow);
+                    if question.edges {
+                        of_arcs[arc] += flow;
+                    }
                 }
             }
         }
         for &vertex in &order[1..] {
-            share.vertices[vertex as usize] += known[vertex as usize].dependency;
+            of_vertices[vertex as usize] += known[vertex as usize].dependency;
             if question.endpoints {
-                share.vertices[vertex as usize] += 1.0;
-                share.vertices[source as usize] += 1.0;
+                of_vertices[vertex as usize] += 1.0;
+                of_vertices[source as usize] += 1.0;
             }
         }
         order
             .drain(..)
             .for_each(|vertex| known[vertex as usize] = UNKNOWN);
     }
-    Ok(share)
+    Ok(sums)
 }

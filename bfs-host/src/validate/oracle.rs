@@ -46,8 +46,7 @@ fn search(
     for &target in query.targets.unwrap_or_default() {
         is_target[target as usize] = true;
     }
-    let mut queue = Vec::new();
-    host_memory::reserve(&mut queue, vertex_count)?;
+    let mut queue = host_memory::with_capacity(vertex_count)?;
     let mut last_depth = query.options.max_depth;
     let mut reach = |vertex: u32, depth: u32, depths: &mut [u32], queue: &mut Vec<u32>| {
         if depths[vertex as usize] == UNREACHED && depth <= last_depth {

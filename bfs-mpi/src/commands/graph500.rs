@@ -27,7 +27,7 @@ pub fn execute(world: &World, args: &Graph500Args, equipment: &dyn Equipment) ->
     let (mut searcher, construction_ms) = timed(|| {
         let outline = Outline {
             vertex_count: world.max(vertex_count_of(&tuples).into())? as u32,
-            expected_arcs: draws.expected_arcs(),
+            expected_arcs: draws.generator.expected_arcs(),
             directed: false,
             mirrored: true,
         };

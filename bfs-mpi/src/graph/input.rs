@@ -3,7 +3,7 @@
 use super::Outline;
 use crate::world::World;
 use anyhow::{Result, bail, ensure};
-use bfs_host::internals::{self, EdgeDraws, GbfsFile};
+use bfs_host::internals::{EdgeDraws, GbfsFile};
 use bfs_host::io::{Dataset, Format, Ids};
 use bfs_host::{Direction, Graph};
 use gpubfs::args::ReadArgs;
@@ -64,9 +64,9 @@ impl Input {
     pub fn outline(&self, flags: &ReadArgs) -> Outline {
         let (vertex_count, arcs, direction) = match self {
             Self::Generated(draws) => (
-                draws.vertex_count(),
-                draws.expected_arcs(),
-                draws.direction(),
+                draws.generator.vertex_count(),
+                draws.generator.expected_arcs(),
+                draws.generator.direction(),
             ),
             Self::File(file) => (file.vertex_count(), file.arc_count(), file.direction()),
             Self::Grid(grid) => (
@@ -89,7 +89,7 @@ impl Input {
     /// Only the root asks for a file's ids.
     pub fn ids(&self) -> Result<Ids> {
         Ok(match self {
-            Self::Generated(draws) => internals::numbered_ids(draws.vertex_count()),
+            Self::Generated(draws) => Ids::range(draws.generator.vertex_count()),
             Self::File(file) => file.ids()?,
             Self::Grid(grid) => grid.ids().clone(),
         })

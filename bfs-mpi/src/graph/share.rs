@@ -41,7 +41,7 @@ impl EdgeShare for Vec<[u32; 2]> {
 impl EdgeShare for EdgeDraws {
     fn read(&mut self, world: &World, sink: Sink<'_>) -> Result<()> {
         // In a geometric graph, one draw is several edges.
-        let edges_per_draw = (self.expected_arcs() / 2 / self.count().max(1)).max(1);
+        let edges_per_draw = (self.generator.expected_arcs() / 2 / self.count().max(1)).max(1);
         own_ranges(
             world,
             self.count(),

@@ -103,7 +103,7 @@ impl<'a> Bench<'a> {
         let _progress = Indicator::spinner("timing the first answer");
         let edges = match origin {
             GraphSource::Generator(generator) if self.graph.grid().is_none() => {
-                internals::drawn_edges(*generator, seed)?
+                internals::EdgeDraws::new(*generator, seed)?.to_vec(0..u64::MAX)?
             }
             _ => internals::edge_list(self.graph)?,
         };

@@ -22,7 +22,7 @@ fn lanes_for(graph: &CpuGraph, threads: usize, searches: usize) -> Vec<Traversal
         return Vec::new();
     }
     // If memory is short, there are fewer lanes.
-    let lanes = (0..threads).map_while(|_| Traversal::new(vertex_count, 1).ok());
+    let lanes = (0..threads).map_while(|_| Traversal::new(vertex_count).ok());
     lanes.collect()
 }
 
@@ -97,11 +97,8 @@ pub(super) fn run<'a>(
 fn copy_out(graph: &CpuGraph, state: &State, level_sizes: &[u32], kept: Kept) -> Result<Vec<u32>> {
     match kept {
         Kept::Depths => {
-            let mut depths = host_memory::zeroed(graph.vertex_count() as usize)?;
-            for (depth, vertex) in depths.iter_mut().zip(0..) {
-                *depth = state.depth(vertex);
-            }
-            Ok(depths)
+            let depths = (0..graph.vertex_count()).map(|vertex| state.depth(vertex));
+            host_memory::collect(depths.len(), depths)
         }
         Kept::Levels => {
             let mut reached = host_memory::zeroed(state.reached_count())?;

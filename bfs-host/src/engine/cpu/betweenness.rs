@@ -2,6 +2,7 @@
 
 use super::CpuGraph;
 use crate::engine::betweenness::{Progress, Sums, SweepRequest};
+use crate::graph::inspect::edge_list;
 use crate::graph::{Adjacency, Form, Lists, Offset, with_lists};
 use crate::support::host_memory::{self, prefetch};
 use crate::{CancelToken, Direction, Result, UNREACHED};
@@ -27,18 +28,29 @@ pub(super) fn sum(graph: &CpuGraph, request: &SweepRequest, progress: Progress) 
     };
     let edge_count =
         (open.arc_count() as usize) >> u8::from(open.direction() == Direction::Undirected);
-    with_lists!(csr, |lists| {
-        let (vertices, arcs) = sweep_all(lists, edge_count, request, progress)?;
-        let (ends, edges) = match request.edges {
-            true => edge_rows(lists, (open.direction(), edge_count), &arcs)?,
-            false => Default::default(),
+    let (vertices, arcs) =
+        with_lists!(csr, |lists| sweep_all(lists, edge_count, request, progress))?;
+    let mut sums = Sums {
+        vertices,
+        ..Sums::default()
+    };
+    if request.edges {
+        // The lists are sorted, so an arc is found by bisection.
+        let of_arc = |from: u32, to: u32| {
+            let place = csr.list(from).partition_point(|&other| other < to);
+            arcs[csr.offsets.get(from as usize) as usize + place]
         };
-        Ok(Sums {
-            vertices,
-            ends,
-            edges,
-        })
-    })
+        (sums.ends, sums.edges) = (edge_list(&open)?, host_memory::with_capacity(edge_count)?);
+        sums.edges.par_extend(
+            sums.ends
+                .par_iter()
+                .map(|&[from, to]| match open.direction() {
+                    Direction::Directed => of_arc(from, to),
+                    Direction::Undirected => of_arc(from, to) + of_arc(to, from),
+                }),
+        );
+    }
+    Ok(sums)
 }
 
 /// The sums of the vertices and of the arcs. Sources are dealt out in turn and the threads' sums
@@ -61,20 +73,14 @@ fn sweep_all<O: Offset>(
         progress(finished);
         let (start, left) = (Instant::now(), &request.sources[finished..]);
         let wave = &left[..left.len().min(turns * threads)];
-        sweepers
-            .par_iter_mut()
-            .enumerate()
-            .try_for_each(|(index, sweeper)| {
-                wave.iter()
-                    .skip(index)
-                    .step_by(threads)
-                    .try_for_each(|&source| {
-                        CancelToken::check(request.scope.cancel)?;
-                        sweeper.forward(lists, source, request);
-                        sweeper.backward(request);
-                        Result::Ok(())
-                    })
-            })?;
+        (sweepers.par_iter_mut().enumerate()).try_for_each(|(index, sweeper)| {
+            for &source in wave.iter().skip(index).step_by(threads) {
+                CancelToken::check(request.scope.cancel)?;
+                sweeper.forward(lists, source, request);
+                sweeper.backward(request);
+            }
+            Result::Ok(())
+        })?;
         finished += wave.len();
         turns = if start.elapsed() < WAVE {
             2 * turns
@@ -83,17 +89,12 @@ fn sweep_all<O: Offset>(
         };
     }
 
+    let add =
+        |all: &mut Vec<f64>, part: Vec<f64>| (all, part).into_par_iter().for_each(|(a, b)| *a += b);
     let mut total = sweepers.remove(0);
     for sweeper in sweepers {
-        for (total, part) in [
-            (&mut total.vertex_sums, sweeper.vertex_sums),
-            (&mut total.arc_sums, sweeper.arc_sums),
-        ] {
-            total
-                .par_iter_mut()
-                .zip(part)
-                .for_each(|(total, part)| *total += part);
-        }
+        add(&mut total.vertex_sums, sweeper.vertex_sums);
+        add(&mut total.arc_sums, sweeper.arc_sums);
     }
     Ok((total.vertex_sums, total.arc_sums))
 }
@@ -104,6 +105,16 @@ struct Reached {
     count: PathCount,
     vertex: u32,
     children: u32,
+}
+
+impl Reached {
+    fn new(vertex: u32, count: PathCount) -> Self {
+        Self {
+            count,
+            vertex,
+            children: 0,
+        }
+    }
 }
 
 struct Sweeper {
@@ -123,23 +134,14 @@ impl Sweeper {
     fn new(vertices: usize, edges: usize, scored_arcs: Option<usize>) -> Result<Self> {
         fn room<T: Copy + Send + Sync>(len: usize, value: T) -> Result<Vec<T>> {
             let mut vector = host_memory::with_capacity(len)?;
-            vector.par_extend(
-                (0..len)
-                    .into_par_iter()
-                    .with_min_len(1 << 18)
-                    .map(|_| value),
-            );
+            let places = (0..len).into_par_iter().with_min_len(1 << 18);
+            vector.par_extend(places.map(|_| value));
             vector.clear();
             Ok(vector)
         }
-        let reached = Reached {
-            count: PathCount::ONE,
-            vertex: 0,
-            children: 0,
-        };
         Ok(Self {
             positions: host_memory::filled(vertices, UNREACHED)?,
-            queue: room(vertices, reached)?,
+            queue: room(vertices, Reached::new(0, PathCount::ONE))?,
             children: room(edges, 1)?,
             arcs: room(scored_arcs.map_or(0, |_| edges), 1)?,
             vertex_sums: host_memory::filled(vertices, 0.0)?,
@@ -156,11 +158,7 @@ impl Sweeper {
             ..
         } = self;
         positions[source as usize] = 0;
-        queue.push(Reached {
-            count: PathCount::ONE,
-            vertex: source,
-            children: 0,
-        });
+        queue.push(Reached::new(source, PathCount::ONE));
         let mut level = 0..1;
         for depth in 0.. {
             for position in level.clone() {
@@ -181,11 +179,7 @@ impl Sweeper {
                     }
                     if *child == UNREACHED {
                         *child = queue.len() as u32;
-                        queue.push(Reached {
-                            count,
-                            vertex: to,
-                            children: 0,
-                        });
+                        queue.push(Reached::new(to, count));
                     } else {
                         let sum = &mut queue[*child as usize].count;
                         *sum = plus(*sum, count);
@@ -255,31 +249,4 @@ fn plus(sum: PathCount, term: PathCount) -> PathCount {
         },
         false => sum.plus(term),
     }
-}
-
-/// The lists are sorted, so an undirected edge's other arc is found by bisection.
-fn edge_rows<O: Offset>(
-    lists: Lists<'_, O>,
-    (direction, rows): (Direction, usize),
-    arcs: &[f64],
-) -> Result<(Vec<[u32; 2]>, Vec<f64>)> {
-    let is_directed = direction == Direction::Directed;
-    let (mut ends, mut scores) = (
-        host_memory::with_capacity(rows)?,
-        host_memory::with_capacity(rows)?,
-    );
-    for from in 0..lists.vertex_count() {
-        let listed = lists
-            .list(from)
-            .iter()
-            .filter(|&&to| is_directed || from < to);
-        ends.extend(listed.map(|&to| [from, to]));
-    }
-    let score = |from: u32, to: u32| {
-        arcs[lists.start(from) + lists.list(from).partition_point(|&other| other < to)]
-    };
-    let both =
-        |&[from, to]: &[u32; 2]| score(from, to) + if is_directed { 0.0 } else { score(to, from) };
-    scores.par_extend(ends.par_iter().map(both));
-    Ok((ends, scores))
 }

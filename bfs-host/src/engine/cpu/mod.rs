@@ -119,7 +119,7 @@ impl Resident for CpuGraph {
             return Err(Error::NeedsGpu { what: "a stream" });
         }
         Ok(Box::new(CpuWorkspace {
-            traversal: Traversal::new(self.vertex_count(), 1)?,
+            traversal: Traversal::new(self.vertex_count())?,
             scouts: Vec::new(),
             far: None,
             graph: Self {
@@ -158,7 +158,7 @@ impl CpuWorkspace {
         self.with_team(|own| {
             let far = match &mut own.far {
                 Some(far) => far,
-                none => none.insert(Traversal::new(own.graph.vertex_count(), 1)?),
+                none => none.insert(Traversal::new(own.graph.vertex_count())?),
             };
             let near = &mut own.traversal;
             work(&own.graph, BothEnds { near, far })

@@ -1,6 +1,5 @@
 //! What depends on the number of threads. The suite that all engines share covers the rest.
 
-use crate::graph::inspect::with_wide_offsets;
 use crate::testing::{generate, with_threads};
 use crate::*;
 use rayon::prelude::*;
@@ -55,7 +54,7 @@ fn one_searcher_answers_every_kind_of_query_on_any_pool() {
     .to_vec();
     graphs.extend([
         Graph::from_grid(cave.unwrap()),
-        with_wide_offsets(&graphs[1]).unwrap(),
+        with_wide_offsets(&graphs[1]),
     ]);
     for graph in &graphs {
         let hub = [(0..graph.vertex_count())
@@ -209,4 +208,9 @@ fn a_forced_strategy_holds_with_nearest_sources() {
         let nearest = searcher.search(&query).unwrap().nearest_sources();
         assert_eq!(nearest.unwrap(), [0, middle, 2]);
     }
+}
+
+fn with_wide_offsets(graph: &Graph<'_>) -> Graph<'static> {
+    let (offsets, targets) = graph.csr::<u64>().unwrap();
+    Graph::from_owned_csr(offsets.into(), targets.into(), graph.direction()).unwrap()
 }

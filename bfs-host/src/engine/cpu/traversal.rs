@@ -47,10 +47,10 @@ pub(super) struct Course<'a> {
 }
 
 impl Traversal {
-    pub fn new(vertex_count: u32, threads: usize) -> Result<Self> {
+    pub fn new(vertex_count: u32) -> Result<Self> {
         Ok(Self {
             state: State::new(vertex_count)?,
-            team: Team::new(threads),
+            team: Team::new(1),
             frontier: Frontier::default(),
             findings: Vec::new(),
         })

@@ -13,7 +13,8 @@ use std::ops::Range;
 /// A draw is one edge, and an edge that a road graph leaves out is drawn as a self-loop. Only `rgg`
 /// differs: a draw is all edges from one vertex to higher ones, and this holds 9 bytes a vertex.
 pub struct EdgeDraws {
-    generator: Generator,
+    /// What they are the draws of.
+    pub generator: Generator,
     random: Sequence,
     rule: Rule,
 }
@@ -73,21 +74,6 @@ impl EdgeDraws {
         }
     }
 
-    /// Gives `sink` the edges of those of `draws` that exist, a few thousand at a time, on this
-    /// thread.
-    pub fn for_each(&self, draws: Range<u64>, mut sink: impl FnMut(&[[u32; 2]])) {
-        let draws = draws.start..draws.end.min(self.count());
-        if let Rule::Geometric(points) = &self.rule {
-            return points.read(draws, &mut sink);
-        }
-        let mut run = [[0; 2]; RUN];
-        for first in draws.clone().step_by(RUN) {
-            let run = &mut run[..(draws.end - first).min(RUN as u64) as usize];
-            self.fill(first, run);
-            sink(run);
-        }
-    }
-
     /// Fills `edges` with the draws from `first` on, for the rules that draw single edges.
     fn fill(&self, first: u64, edges: &mut [[u32; 2]]) {
         match &self.rule {
@@ -116,14 +102,8 @@ impl EdgeDraws {
                 let lattice_edge = lattice::edges(self.generator.size);
                 fill_with(first, edges, |draw| {
                     let [from, to] = lattice_edge(draw);
-                    [
-                        from,
-                        if self.random.at(draw) <= *keep {
-                            to
-                        } else {
-                            from
-                        },
-                    ]
+                    let is_kept = self.random.at(draw) <= *keep;
+                    [from, if is_kept { to } else { from }]
                 });
                 if let Some(permutation) = shuffle {
                     permutation.apply(edges.as_flattened_mut());
@@ -138,22 +118,6 @@ impl EdgeDraws {
 
 #[cfg(any(test, feature = "internals"))]
 impl EdgeDraws {
-    /// The number of vertices of the graph.
-    pub fn vertex_count(&self) -> u32 {
-        self.generator.vertex_count()
-    }
-
-    /// The arcs that the graph is expected to have, with repeats counted.
-    #[cfg(feature = "internals")]
-    pub fn expected_arcs(&self) -> u64 {
-        self.generator.expected_arcs()
-    }
-
-    /// The direction of the graph.
-    pub fn direction(&self) -> crate::Direction {
-        self.generator.direction()
-    }
-
     /// The edges of those of `draws` that exist, made on all cores.
     pub fn to_vec(&self, draws: Range<u64>) -> Result<Vec<[u32; 2]>> {
         use crate::support::host_memory;
@@ -162,9 +126,9 @@ impl EdgeDraws {
         let len = draws.end.min(self.count()).saturating_sub(draws.start) as usize;
         if let Rule::Geometric(_) = self.rule {
             let (mut edges, mut count) = (Vec::new(), 0);
-            self.for_each(draws.clone(), |run| count += run.len());
+            self.read(draws.clone(), &mut |run| count += run.len());
             host_memory::reserve(&mut edges, count)?;
-            self.for_each(draws, |run| edges.extend_from_slice(run));
+            self.read(draws, &mut |run| edges.extend_from_slice(run));
             return Ok(edges);
         }
         let mut edges = host_memory::zeroed(len)?;
@@ -179,8 +143,19 @@ impl EdgeSource for EdgeDraws {
         self.count()
     }
 
-    fn read(&self, units: Range<u64>, sink: Sink<'_>) {
-        self.for_each(units, sink);
+    /// Gives `sink` the edges of those of `draws` that exist, a few thousand at a time, on this
+    /// thread.
+    fn read(&self, draws: Range<u64>, sink: Sink<'_>) {
+        let draws = draws.start..draws.end.min(self.count());
+        if let Rule::Geometric(points) = &self.rule {
+            return points.read(draws, sink);
+        }
+        let mut run = [[0; 2]; RUN];
+        for first in draws.clone().step_by(RUN) {
+            let run = &mut run[..(draws.end - first).min(RUN as u64) as usize];
+            self.fill(first, run);
+            sink(run);
+        }
     }
 }
 

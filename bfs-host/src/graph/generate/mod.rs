@@ -70,45 +70,32 @@ enum Family {
     Chain,
 }
 
-impl Family {
-    const ALL: [Self; 11] = [
-        Self::Kronecker,
-        Self::DirectedKronecker,
-        Self::Uniform,
-        Self::Grid,
-        Self::Road,
-        Self::ShuffledRoad,
-        Self::Open,
-        Self::Geometric,
-        Self::Comet,
-        Self::Star,
-        Self::Chain,
-    ];
+/// Each family's name, and the form of its size, in the order of the enum.
+const FAMILIES: [(Family, &str, &str); 11] = [
+    (Family::Kronecker, "kron", "SCALE"),
+    (Family::DirectedKronecker, "dkron", "SCALE"),
+    (Family::Uniform, "urand", "SCALE"),
+    (Family::Grid, "grid", "WIDTHxHEIGHT"),
+    (Family::Road, "road", "WIDTHxHEIGHT"),
+    (Family::ShuffledRoad, "shuffled-road", "WIDTHxHEIGHT"),
+    (Family::Open, "open", "WIDTHxHEIGHT[xDEPTH]"),
+    (Family::Geometric, "rgg", "SCALE"),
+    (Family::Comet, "comet", "SCALE+TAIL"),
+    (Family::Star, "star", "VERTICES"),
+    (Family::Chain, "chain", "VERTICES"),
+];
 
+impl Family {
     /// The name, the form of the size, and what stands between its numbers.
     fn syntax(self) -> (&'static str, &'static str, Option<char>) {
-        match self {
-            Self::Kronecker => ("kron", "SCALE", None),
-            Self::DirectedKronecker => ("dkron", "SCALE", None),
-            Self::Uniform => ("urand", "SCALE", None),
-            Self::Grid => ("grid", "WIDTHxHEIGHT", Some('x')),
-            Self::Road => ("road", "WIDTHxHEIGHT", Some('x')),
-            Self::ShuffledRoad => ("shuffled-road", "WIDTHxHEIGHT", Some('x')),
-            Self::Open => ("open", "WIDTHxHEIGHT[xDEPTH]", Some('x')),
-            Self::Geometric => ("rgg", "SCALE", None),
-            Self::Comet => ("comet", "SCALE+TAIL", Some('+')),
-            Self::Star => ("star", "VERTICES", None),
-            Self::Chain => ("chain", "VERTICES", None),
-        }
+        let (_, name, form) = FAMILIES[self as usize];
+        (name, form, form.chars().find(|c| !c.is_ascii_uppercase()))
     }
 
     /// The family named before the colon, and the text after it.
     fn split(text: &str) -> Option<(Self, &str)> {
         let (name, size) = text.split_once(':')?;
-        let family = Self::ALL
-            .into_iter()
-            .find(|family| family.syntax().0 == name)?;
-        Some((family, size))
+        Some((FAMILIES.iter().find(|known| known.1 == name)?.0, size))
     }
 }
 
@@ -142,18 +129,18 @@ impl Generator {
         }
     }
 
-    pub(crate) fn vertex_count(self) -> u32 {
+    /// The vertices of its graph.
+    pub fn vertex_count(self) -> u32 {
         self.counts().0 as u32
     }
 
-    pub(crate) fn expected_arcs(self) -> u64 {
-        match self.direction() {
-            Direction::Directed => self.counts().1,
-            Direction::Undirected => self.counts().1.saturating_mul(2),
-        }
+    /// The arcs that it is expected to draw, with their repeats.
+    pub fn expected_arcs(self) -> u64 {
+        self.direction().arcs(self.counts().1)
     }
 
-    fn direction(self) -> Direction {
+    /// Whether its edges are directed.
+    pub fn direction(self) -> Direction {
         match self.family {
             Family::DirectedKronecker => Direction::Directed,
             _ => Direction::Undirected,
@@ -171,10 +158,8 @@ impl FromStr for Generator {
         };
         let usage = |family: Family| format!("{}:{}", family.syntax().0, family.syntax().1);
         let (family, size) = Family::split(text).ok_or_else(|| {
-            invalid(format!(
-                "expected one of {}",
-                Family::ALL.map(usage).join(", ")
-            ))
+            let all = FAMILIES.map(|known| usage(known.0));
+            invalid(format!("expected one of {}", all.join(", ")))
         })?;
         let size = parse_size(size, family)
             .ok_or_else(|| invalid(format!("expected {}, in whole numbers", usage(family))))?;

@@ -74,9 +74,15 @@ fn slices_of_the_draws_make_up_the_graph() {
         let draws = EdgeDraws::new(text.parse().unwrap(), 1).unwrap();
         let cut = draws.count() * 2 / 3;
         let mut edges = draws.to_vec(0..cut).unwrap();
-        draws.for_each(cut..u64::MAX, |run| edges.extend_from_slice(run));
+        crate::graph::EdgeSource::read(&draws, cut..u64::MAX, &mut |run| {
+            edges.extend_from_slice(run)
+        });
         assert_eq!(edges, draws.to_vec(0..u64::MAX).unwrap(), "{text}");
-        let built = Graph::from_source(draws.vertex_count(), &edges[..], draws.direction());
+        let built = Graph::from_source(
+            draws.generator.vertex_count(),
+            &edges[..],
+            draws.generator.direction(),
+        );
         assert_eq!(arcs(&built.unwrap()), arcs(&generate(text)), "{text}");
     }
 }
