@@ -4,16 +4,9 @@ use crate::terminal;
 use std::{fmt, io, process::ExitCode};
 
 /// The arguments are wrong, whatever the graph holds.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 struct Usage(String);
-
-impl fmt::Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
 
 /// An error that ends the command with status 2.
 pub fn usage(message: impl fmt::Display) -> anyhow::Error {

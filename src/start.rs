@@ -4,10 +4,10 @@
 use crate::args::{BackendChoice, EngineArgs, ReadArgs, SummaryStyle};
 use crate::engine::{self, Prepared};
 use crate::input::{GraphSource, Loaded};
-use crate::report::{Report, Timings};
+use crate::report::Report;
 use crate::terminal;
 use anyhow::{Context, Result};
-use bfs_host::{Backend, Direction, Engine, Job, Searcher, Size};
+use bfs_host::{Backend, Engine, Job, Searcher, Size};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::{panic, thread};
@@ -71,21 +71,14 @@ impl Start {
         style: SummaryStyle,
         validated: bool,
     ) -> Result<(Searcher, Report)> {
-        let (prepared, graph) = (self.place(job)?, self.loaded.dataset.graph());
-        let report = Report {
-            graph: self.loaded.name.clone(),
-            backend: prepared.graph.backend().to_string(),
-            vertices: graph.vertex_count().into(),
-            arcs: graph.arc_count(),
-            directed: graph.direction() == Direction::Directed,
-            validated,
-            timings_ms: Timings {
-                load: self.loaded.milliseconds,
-                prepare: prepared.milliseconds,
-                ..Timings::default()
-            },
+        let prepared = self.place(job)?;
+        let mut report = Report::new(
+            &self.loaded,
+            prepared.graph.backend(),
+            prepared.milliseconds,
             style,
-        };
+        );
+        report.validated = validated;
         Ok((prepared.searcher, report))
     }
 

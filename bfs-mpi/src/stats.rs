@@ -6,10 +6,12 @@ use crate::search::Effort;
 use crate::world::World;
 use anyhow::Result;
 use gpubfs::args::SummaryStyle;
+use gpubfs::output::json::Merged;
 use gpubfs::report::units::{Bytes, Count, counted};
 use gpubfs::report::{Report, RunAnswer};
 use gpubfs::terminal::{field, line};
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// The fields are the keys of the JSON. Bytes are those sent by all ranks to others.
 #[derive(Debug, Serialize)]
@@ -49,14 +51,9 @@ impl Stats {
 
     /// Prints the summary of a run, and these figures with it.
     pub fn print_with(&self, answer: &RunAnswer<'_>, report: &Report) -> Result<()> {
-        #[derive(Serialize)]
-        struct Both<'a> {
-            #[serde(flatten)]
-            answer: &'a RunAnswer<'a>,
-            mpi: &'a Stats,
-        }
         if report.style != SummaryStyle::Text {
-            return report.print(Both { answer, mpi: self }, &[]);
+            let (first, second) = (answer, BTreeMap::from([("mpi", self)]));
+            return report.print(Merged { first, second }, &[]);
         }
         answer.print(report)?;
         line("")?;

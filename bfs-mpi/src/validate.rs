@@ -48,10 +48,10 @@ impl<'a> Validator<'a> {
     ) -> Result<Self> {
         let spread = |side, own: &[u32]| -> Result<Vec<u32>> {
             let pieces = world.share(Group::Sharing(side), own)?;
-            let mut all = internals::zeroed(pieces.len() * own.len())?;
-            all.clear();
-            all.extend(pieces.into_iter().flatten());
-            Ok(all)
+            Ok(internals::collect(
+                pieces.len() * own.len(),
+                pieces.into_iter().flatten(),
+            )?)
         };
         let labels = |side, has_arrivals| -> Result<_> {
             Ok(SideResult {

@@ -12,7 +12,6 @@ use mpi::environment::Universe;
 use mpi::topology::{Color, SimpleCommunicator};
 use mpi::traits::*;
 use std::cell::Cell;
-use std::fmt;
 
 /// The rank that looks ids up, prints and writes.
 pub const ROOT: u32 = 0;
@@ -29,18 +28,11 @@ pub enum Group {
 }
 
 /// The error of the ranks that stop because another has failed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("rank {by} has failed")]
 struct Stopped {
     by: u32,
 }
-
-impl fmt::Display for Stopped {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "rank {} has failed", self.by)
-    }
-}
-
-impl std::error::Error for Stopped {}
 
 pub struct World {
     all: SimpleCommunicator,

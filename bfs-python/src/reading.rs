@@ -64,29 +64,15 @@ impl ReadOptions {
 }
 
 pub fn keyword(remedy: Remedy) -> String {
-    match remedy {
-        Remedy::Format(Some(format)) => return format!(r#"format="{format}""#),
-        Remedy::Format(None) => "format=...",
-        Remedy::Columns(Some([from, to])) => return format!(r#"columns=("{from}", "{to}")"#),
-        Remedy::Columns(None) => "columns=(..., ...)",
-        Remedy::Header(true) => "header=True",
-        Remedy::Header(false) => "header=False",
-        Remedy::Comments(true) => "comments=True",
-        Remedy::Comments(false) => "comments=False",
-        Remedy::Member => "member=...",
-        Remedy::Encoding => "encoding=...",
-        Remedy::Directed => "directed=True",
-        Remedy::Undirected => "undirected=True",
-        Remedy::NumericIds => "numeric_ids=True",
-        Remedy::ExactIds => "exact_ids=True",
-        Remedy::PrefixIds => "prefix_ids=True",
-        Remedy::SkipIncomplete => "skip_incomplete=True",
-        Remedy::Ragged => "ragged=True",
-        Remedy::Partial => "partial=True",
-        Remedy::Grey(Grey::Open) => r#"grey="open""#,
-        Remedy::Grey(Grey::Blocked) => r#"grey="blocked""#,
-        Remedy::Strict => "strict=True",
-        other => return other.to_string(),
-    }
-    .into()
+    let value = match remedy {
+        Remedy::Format(Some(format)) => &format!(r#""{format}""#),
+        Remedy::Columns(Some([from, to])) => &format!(r#"("{from}", "{to}")"#),
+        Remedy::Columns(None) => "(..., ...)",
+        Remedy::Format(None) | Remedy::Member | Remedy::Encoding => "...",
+        Remedy::Header(false) | Remedy::Comments(false) => "False",
+        Remedy::Grey(Grey::Open) => r#""open""#,
+        Remedy::Grey(Grey::Blocked) => r#""blocked""#,
+        _ => "True",
+    };
+    format!("{}={value}", remedy.name())
 }

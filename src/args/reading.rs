@@ -148,31 +148,15 @@ fn switched(reader: Reader, switches: &[Switch]) -> Reader {
 
 /// A remedy as the command's flag.
 pub fn flag(remedy: Remedy) -> String {
+    let name = remedy.name().replace('_', "-");
     match remedy {
-        Remedy::Format(Some(format)) => return format!("--format {format}"),
-        Remedy::Format(None) => "--format",
-        Remedy::Columns(Some([from, to])) => return format!("--columns {from},{to}"),
-        Remedy::Columns(None) => "--columns",
-        Remedy::Header(true) => "--header",
-        Remedy::Header(false) => "--no-header",
-        Remedy::Comments(true) => "--comments",
-        Remedy::Comments(false) => "--no-comments",
-        Remedy::Member => "--member",
-        Remedy::Encoding => "--encoding",
-        Remedy::Directed => "--directed",
-        Remedy::Undirected => "--undirected",
-        Remedy::NumericIds => "--numeric-ids",
-        Remedy::ExactIds => "--exact-ids",
-        Remedy::PrefixIds => "--prefix-ids",
-        Remedy::SkipIncomplete => "--skip-incomplete",
-        Remedy::Ragged => "--ragged",
-        Remedy::Partial => "--partial",
-        Remedy::Grey(Grey::Open) => "--grey open",
-        Remedy::Grey(Grey::Blocked) => "--grey blocked",
-        Remedy::Strict => "--strict",
-        other => return other.to_string(),
+        Remedy::Format(Some(format)) => format!("--format {format}"),
+        Remedy::Columns(Some([from, to])) => format!("--columns {from},{to}"),
+        Remedy::Header(false) | Remedy::Comments(false) => format!("--no-{name}"),
+        Remedy::Grey(Grey::Open) => "--grey open".into(),
+        Remedy::Grey(Grey::Blocked) => "--grey blocked".into(),
+        _ => format!("--{name}"),
     }
-    .into()
 }
 
 /// A remedy for a list. Most flags describe only the graph, so the list itself has to change.

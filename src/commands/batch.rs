@@ -4,7 +4,7 @@ use crate::args::BatchArgs;
 use crate::input::ScopeLists;
 use crate::memory;
 use crate::output::{Column, Table, Value};
-use crate::report::{Distances, Listing};
+use crate::report::{Listing, chart};
 use anyhow::Result;
 use bfs_host::{DistanceCounts, Job, MAX_VERTICES, Summary, UNREACHED, validate_summary};
 
@@ -84,9 +84,26 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
             }
         })
     })?;
-    let (distances, style) = (Distances::new(&counts, is_estimate), report.style);
-    listing.finish(report, &distances, &[distances.line()], || Ok(table))?;
-    distances.print_chart(style)
+    let (mean, effective, style) = (
+        counts.mean_distance(),
+        counts.effective_diameter(),
+        report.style,
+    );
+    let keys = serde_json::json!({
+        "distance_counts": counts.counts(),
+        "mean_distance": mean,
+        "effective_diameter": effective,
+        "estimate": is_estimate,
+    });
+    let mut text = match mean.zip(effective) {
+        Some((mean, effective)) => format!("mean {mean:.2}, 90% effective diameter {effective:.2}"),
+        None => "(no source reached another vertex)".into(),
+    };
+    if is_estimate && mean.is_some() {
+        text += " (estimates, from a sample of the sources)";
+    }
+    listing.finish(report, keys, &[("distance", text)], || Ok(table))?;
+    chart::print(style, ["distance", "pairs"], counts.counts())
 }
 
 /// A row for each reached vertex, ascending by vertex.

@@ -7,268 +7,162 @@ use crate::report::units::{Bytes, Count, graph_size};
 use crate::terminal::{field, line};
 use anyhow::Result;
 use bfs_host::{DeviceInfo, Direction, Engine, MemoryPlan};
-use serde::Serialize;
+use serde_json::{Value, json};
 
-#[derive(Serialize)]
-struct Info {
-    version: &'static str,
-    cpu_threads: usize,
-    /// The newest CUDA version that the driver supports.
-    driver: Option<String>,
-    devices: Vec<Device>,
-    /// Why no device is listed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    no_gpu: Option<String>,
-    #[serde(flatten)]
-    graph: Option<GraphInfo>,
-}
-
-#[derive(Serialize)]
-struct Device {
-    device: u32,
-    name: String,
-    compute_capability: String,
-    multiprocessors: u32,
-    total_bytes: u64,
-    free_bytes: u64,
-}
-
-#[derive(Serialize)]
-struct GraphInfo {
-    graph: String,
-    format: Option<String>,
-    vertices: u32,
-    arcs: u64,
-    directed: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    grid: Option<[u32; 3]>,
-    out_degree: OutDegree,
-    device_bytes: u64,
-    device_memory: DeviceMemory,
-    /// Absent for a grid, which has no lists.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lists_on_host: Option<ListsOnHost>,
-}
-
-/// The least device memory that will do, and the page-locked memory that goes with it.
-#[derive(Serialize)]
-struct ListsOnHost {
-    device_bytes: u64,
-    host_bytes: u64,
-}
-
-#[derive(Serialize)]
-struct OutDegree {
-    min: u32,
-    median: u32,
-    mean: f64,
-    max: u32,
-    /// The first vertex of highest out-degree.
-    hub: Option<String>,
-    /// How many vertices have no out-edge.
-    zero: u32,
-}
-
-#[derive(Serialize)]
-struct DeviceMemory {
-    graph_bytes: u64,
-    in_edge_bytes: u64,
-    index_bytes: u64,
-    searcher_bytes: u64,
-    peak_bytes: u64,
-}
+/// The same facts as keys of JSON, and as labelled lines.
+type Facts = (Value, Vec<(String, String)>);
 
 pub fn execute(args: &InfoArgs) -> Result<()> {
-    let origin = args
-        .graph
-        .as_deref()
-        .map(|graph| GraphSource::new(graph, &args.read))
-        .transpose()?;
-    let mut info = Info::of_machine(args.engine)?;
-    if let Some(origin) = origin {
-        info.graph = Some(GraphInfo::of(origin.load(&args.read)?));
-    }
+    let origin = |graph| GraphSource::new(graph, &args.read);
+    let origin = args.graph.as_deref().map(origin).transpose()?;
+    let machine = of_machine(args.engine)?;
+    let loaded = origin.map(|origin| origin.load(&args.read)).transpose()?;
+    let graph = loaded.as_ref().map(of_graph);
     if args.json {
-        json::print(&info)
-    } else {
-        info.print()
+        let (first, second) = (machine.0, graph.map(|graph| graph.0));
+        return json::print(&json::Merged { first, second });
     }
+    let print = |(_, lines): Facts| {
+        lines
+            .iter()
+            .try_for_each(|(label, text)| field(label, text))
+    };
+    print(machine)?;
+    graph.map_or(Ok(()), |graph| line("").and_then(|()| print(graph)))
 }
 
-impl Info {
-    fn of_machine(args: EngineArgs) -> Result<Self> {
-        let chosen = args.gpu.device.unwrap_or(0);
-        let devices = match args.backend {
-            BackendChoice::Cpu => Err("--backend cpu leaves the driver alone".to_owned()),
-            BackendChoice::Gpu => Ok(Engine::gpu(chosen).and_then(|_| Engine::devices())?),
-            BackendChoice::Auto => Engine::devices().map_err(|reason| reason.to_string()),
-        };
-        let listed = devices.as_deref().unwrap_or_default();
-        let shown: Vec<Device> = (0..)
-            .zip(listed)
-            .filter(|&(number, _)| args.gpu.device.is_none_or(|only| only == number))
-            .map(Device::of)
-            .collect();
-        Ok(Self {
-            version: env!("CARGO_PKG_VERSION"),
-            cpu_threads: std::thread::available_parallelism().map_or(1, usize::from),
-            driver: listed
-                .first()
-                .map(|device| version(device.driver_version())),
-            no_gpu: shown.is_empty().then(|| {
-                devices
-                    .err()
-                    .unwrap_or(format!("there is no device {chosen}"))
-            }),
-            devices: shown,
-            graph: None,
-        })
-    }
+fn of_machine(args: EngineArgs) -> Result<Facts> {
+    let chosen = args.gpu.device.unwrap_or(0);
+    let devices = match args.backend {
+        BackendChoice::Cpu => Err("--backend cpu leaves the driver alone".to_owned()),
+        BackendChoice::Gpu => Ok(Engine::gpu(chosen).and_then(|_| Engine::devices())?),
+        BackendChoice::Auto => Engine::devices().map_err(|reason| reason.to_string()),
+    };
+    let listed = devices.as_deref().unwrap_or_default();
+    let driver = listed
+        .first()
+        .map(|device| version(device.driver_version()));
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let is_shown = |&(number, _): &(u32, _)| args.gpu.device.is_none_or(|only| only == number);
+    let (shown, device_lines): (Vec<_>, Vec<_>) =
+        (0..).zip(listed).filter(is_shown).map(of_device).unzip();
 
-    fn print(&self) -> Result<()> {
-        field("gpubfs", self.version)?;
-        field("cpu", format_args!("{} threads", self.cpu_threads))?;
-        if let Some(driver) = &self.driver {
-            field("driver", format_args!("CUDA {driver}"))?;
-        }
-        self.devices.iter().try_for_each(Device::print)?;
-        if let Some(reason) = &self.no_gpu {
-            field("gpu", format_args!("none: {reason}"))?;
-        }
-        self.graph.iter().try_for_each(GraphInfo::print)
+    let mut keys = json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "cpu_threads": threads,
+        "driver": driver,
+        "devices": shown,
+    });
+    let mut lines = vec![
+        ("gpubfs".into(), env!("CARGO_PKG_VERSION").into()),
+        ("cpu".into(), format!("{threads} threads")),
+    ];
+    lines.extend(driver.map(|driver| ("driver".into(), format!("CUDA {driver}"))));
+    lines.extend(device_lines);
+    if shown.is_empty() {
+        let reason = (devices.err()).unwrap_or(format!("there is no device {chosen}"));
+        lines.push(("gpu".into(), format!("none: {reason}")));
+        keys["no_gpu"] = reason.into();
     }
+    Ok((keys, lines))
+}
+
+fn of_device((number, device): (u32, &DeviceInfo)) -> (Value, (String, String)) {
+    let (name, capability) = (device.name(), version(device.compute_capability()));
+    let (multiprocessors, free, total) = (
+        device.multiprocessors(),
+        device.free_bytes(),
+        device.total_bytes(),
+    );
+    let keys = json!({
+        "device": number,
+        "name": name,
+        "compute_capability": capability,
+        "multiprocessors": multiprocessors,
+        "total_bytes": total,
+        "free_bytes": free,
+    });
+    let memory = format!("{} free of {}", Bytes(free), Bytes(total));
+    let text = format!(
+        "{name}: compute capability {capability}, {multiprocessors} multiprocessors, {memory}"
+    );
+    (keys, (format!("gpu {number}"), text))
 }
 
 fn version((major, minor): (u32, u32)) -> String {
     format!("{major}.{minor}")
 }
 
-impl Device {
-    fn of((device, info): (u32, &DeviceInfo)) -> Self {
-        Self {
-            device,
-            name: info.name().to_owned(),
-            compute_capability: version(info.compute_capability()),
-            multiprocessors: info.multiprocessors(),
-            total_bytes: info.total_bytes(),
-            free_bytes: info.free_bytes(),
+fn of_graph(Loaded { name, dataset, .. }: &Loaded) -> Facts {
+    let (graph, format) = (dataset.graph(), dataset.format().map(|it| it.to_string()));
+    let (vertices, arcs) = (graph.vertex_count(), graph.arc_count());
+    let directed = graph.direction() == Direction::Directed;
+    let hub = graph.hub().map(|hub| dataset.ids().name(hub).to_string());
+    let (degrees, plan) = (graph.degrees(), MemoryPlan::of(graph));
+    let (min, median, mean, max) = (degrees.min, degrees.median, degrees.mean, degrees.max);
+    let mut keys = json!({
+        "graph": name,
+        "format": format,
+        "vertices": vertices,
+        "arcs": arcs,
+        "directed": directed,
+        "out_degree": {
+            "min": min, "median": median, "mean": mean, "max": max, "hub": hub, "zero": degrees.zero,
+        },
+        "device_bytes": plan.total_bytes(),
+        "device_memory": {
+            "graph_bytes": plan.graph_bytes(),
+            "in_edge_bytes": plan.in_edge_bytes(),
+            "index_bytes": plan.index_bytes(),
+            "searcher_bytes": plan.searcher_bytes(),
+            "peak_bytes": plan.peak_bytes(),
+        },
+    });
+
+    let mut lines = Vec::new();
+    let mut say = |label: &str, text: String| lines.push((label.to_owned(), text));
+    say("graph", name.clone());
+    if let Some(format) = format {
+        say("format", format);
+    }
+    say("size", graph_size(vertices.into(), arcs, directed));
+    if let Some(grid) = graph.grid() {
+        keys["grid"] = json!(grid.size());
+        match grid.size() {
+            [width, height, 1] => say("grid", format!("{width} x {height}")),
+            [width, height, depth] => say("grid", format!("{width} x {height} x {depth}")),
         }
     }
-
-    fn print(&self) -> Result<()> {
-        let Self {
-            name,
-            compute_capability,
-            multiprocessors,
-            ..
-        } = self;
-        let (free, total) = (Bytes(self.free_bytes), Bytes(self.total_bytes));
-        field(
-            &format!("gpu {}", self.device),
-            format_args!(
-                "{name}: compute capability {compute_capability}, {multiprocessors} multiprocessors, {free} free of {total}"
-            ),
-        )
+    if let Some(hub) = hub {
+        let zero = Count(degrees.zero.into());
+        let spread = format!("min {min}, median {median}, mean {mean:.2}, max {max} (at {hub})");
+        say("out-degree", format!("{spread}; {zero} with none"));
     }
-}
-
-impl GraphInfo {
-    fn of(Loaded { name, dataset, .. }: Loaded) -> Self {
-        let graph = dataset.graph();
-        let (degrees, plan) = (graph.degrees(), MemoryPlan::of(graph));
-        Self {
-            graph: name,
-            format: dataset.format().map(|format| format.to_string()),
-            vertices: graph.vertex_count(),
-            arcs: graph.arc_count(),
-            directed: graph.direction() == Direction::Directed,
-            grid: graph.grid().map(|grid| grid.size()),
-            out_degree: OutDegree {
-                min: degrees.min,
-                median: degrees.median,
-                mean: degrees.mean,
-                max: degrees.max,
-                hub: graph.hub().map(|hub| dataset.ids().name(hub).to_string()),
-                zero: degrees.zero,
-            },
-            device_bytes: plan.total_bytes(),
-            device_memory: DeviceMemory {
-                graph_bytes: plan.graph_bytes(),
-                in_edge_bytes: plan.in_edge_bytes(),
-                index_bytes: plan.index_bytes(),
-                searcher_bytes: plan.searcher_bytes(),
-                peak_bytes: plan.peak_bytes(),
-            },
-            lists_on_host: MemoryPlan::least_of(graph).map(|least| ListsOnHost {
-                device_bytes: least.total_bytes(),
-                host_bytes: least.host_bytes(),
-            }),
-        }
+    let (total, peak) = (Bytes(plan.total_bytes()), Bytes(plan.peak_bytes()));
+    say(
+        "gpu memory",
+        format!("{total}, and {peak} at the peak of building"),
+    );
+    let parts = [
+        (plan.graph_bytes(), "the graph"),
+        (plan.searcher_bytes(), "each searcher"),
+        (plan.in_edge_bytes(), "in-edges"),
+        (
+            plan.index_bytes(),
+            "indexes for speed, left out if they do not fit",
+        ),
+    ];
+    for (bytes, what) in parts.into_iter().filter(|part| part.0 > 0) {
+        say("", format!("{:>11}  {what}", Bytes(bytes).to_string()));
     }
-
-    fn print(&self) -> Result<()> {
-        line("")?;
-        field("graph", &self.graph)?;
-        if let Some(format) = &self.format {
-            field("format", format)?;
-        }
-        field(
-            "size",
-            graph_size(self.vertices.into(), self.arcs, self.directed),
-        )?;
-        match self.grid {
-            Some([width, height, 1]) => field("grid", format_args!("{width} x {height}"))?,
-            Some([width, height, depth]) => {
-                field("grid", format_args!("{width} x {height} x {depth}"))?
-            }
-            None => {}
-        }
-        if let OutDegree {
-            min,
-            median,
-            mean,
-            max,
-            hub: Some(hub),
-            zero,
-        } = &self.out_degree
-        {
-            let zero = Count((*zero).into());
-            field(
-                "out-degree",
-                format_args!(
-                    "min {min}, median {median}, mean {mean:.2}, max {max} (at {hub}); {zero} with none"
-                ),
-            )?;
-        }
-
-        let memory = &self.device_memory;
-        field(
-            "gpu memory",
-            format_args!(
-                "{}, and {} at the peak of building",
-                Bytes(self.device_bytes),
-                Bytes(memory.peak_bytes)
-            ),
-        )?;
-        let parts = [
-            (memory.graph_bytes, "the graph"),
-            (memory.searcher_bytes, "each searcher"),
-            (memory.in_edge_bytes, "in-edges"),
-            (
-                memory.index_bytes,
-                "indexes for speed, left out if they do not fit",
-            ),
-        ];
-        for (bytes, what) in parts.into_iter().filter(|part| part.0 > 0) {
-            field("", format_args!("{:>11}  {what}", Bytes(bytes).to_string()))?;
-        }
-        if let Some(least) = &self.lists_on_host {
-            let (device, host) = (Bytes(least.device_bytes), Bytes(least.host_bytes));
-            field(
-                "at least",
-                format_args!("{device} on the GPU, with {host} of lists in host memory"),
-            )?;
-        }
-        Ok(())
+    if let Some(least) = MemoryPlan::least_of(graph) {
+        let (device, host) = (least.total_bytes(), least.host_bytes());
+        keys["lists_on_host"] = json!({ "device_bytes": device, "host_bytes": host });
+        let (device, host) = (Bytes(device), Bytes(host));
+        say(
+            "at least",
+            format!("{device} on the GPU, with {host} of lists in host memory"),
+        );
     }
+    (keys, lines)
 }

@@ -49,55 +49,49 @@ impl GridImage {
     /// Writes the picture and puts it in place. The layers of a 3-D grid go one below another.
     /// The `avoided` cells, which ascend, look blocked.
     pub fn draw(self, depths: &[u32], path: &[u32], avoided: &[u32]) -> Result<()> {
-        encode(self.file.writer()?, &self.grid, depths, path, avoided)
-            .with_context(|| self.file.failure())?;
+        (self.encode(depths, path, avoided)).with_context(|| self.file.failure())?;
         self.file.commit()
     }
-}
 
-fn encode(
-    writer: impl Write,
-    grid: &Grid,
-    depths: &[u32],
-    path: &[u32],
-    avoided: &[u32],
-) -> Result<()> {
-    let [width, height, layers] = grid.size();
-    let rows = height * layers;
-    let cell_side = (COMFORTABLE_SIDE / width.max(rows)).clamp(1, LARGEST_CELL);
+    fn encode(&self, depths: &[u32], path: &[u32], avoided: &[u32]) -> Result<()> {
+        let (writer, grid) = (self.file.writer()?, &self.grid);
+        let [width, height, layers] = grid.size();
+        let rows = height * layers;
+        let cell_side = (COMFORTABLE_SIDE / width.max(rows)).clamp(1, LARGEST_CELL);
 
-    let mut path = path.to_vec();
-    path.sort_unstable();
-    let reached = depths.iter().copied().filter(|&depth| depth != UNREACHED);
-    let deepest = f64::from(reached.max().unwrap_or(0).max(1));
-    let colour = |x: u32, row: u32| {
-        let vertex = row * width + x;
-        match depths[vertex as usize] {
-            0 => SOURCE,
-            UNREACHED if avoided.binary_search(&vertex).is_ok() => BLOCKED,
-            UNREACHED if grid.is_open([x, row % height, row / height]) => OPEN,
-            UNREACHED => BLOCKED,
-            _ if path.binary_search(&vertex).is_ok() => PATH,
-            // The darkest end of the scale is left out, as it looks like a wall.
-            depth => colorous::VIRIDIS
-                .eval_continuous(0.2 + 0.8 * f64::from(depth) / deepest)
-                .into_array(),
+        let mut path = path.to_vec();
+        path.sort_unstable();
+        let reached = depths.iter().copied().filter(|&depth| depth != UNREACHED);
+        let deepest = f64::from(reached.max().unwrap_or(0).max(1));
+        let colour = |x: u32, row: u32| {
+            let vertex = row * width + x;
+            match depths[vertex as usize] {
+                0 => SOURCE,
+                UNREACHED if avoided.binary_search(&vertex).is_ok() => BLOCKED,
+                UNREACHED if grid.is_open([x, row % height, row / height]) => OPEN,
+                UNREACHED => BLOCKED,
+                _ if path.binary_search(&vertex).is_ok() => PATH,
+                // The darkest end of the scale is left out, as it looks like a wall.
+                depth => colorous::VIRIDIS
+                    .eval_continuous(0.2 + 0.8 * f64::from(depth) / deepest)
+                    .into_array(),
+            }
+        };
+
+        let mut encoder =
+            png::Encoder::new(BufWriter::new(writer), width * cell_side, rows * cell_side);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut file = encoder.write_header()?;
+        let mut pixels = file.stream_writer()?;
+        for row in 0..rows {
+            let line: Vec<Colour> = (0..width)
+                .flat_map(|x| std::iter::repeat_n(colour(x, row), cell_side as usize))
+                .collect();
+            for _ in 0..cell_side {
+                pixels.write_all(line.as_flattened())?;
+            }
         }
-    };
-
-    let mut encoder =
-        png::Encoder::new(BufWriter::new(writer), width * cell_side, rows * cell_side);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut file = encoder.write_header()?;
-    let mut pixels = file.stream_writer()?;
-    for row in 0..rows {
-        let line: Vec<Colour> = (0..width)
-            .flat_map(|x| std::iter::repeat_n(colour(x, row), cell_side as usize))
-            .collect();
-        for _ in 0..cell_side {
-            pixels.write_all(line.as_flattened())?;
-        }
+        pixels.finish()?;
+        Ok(file.finish()?)
     }
-    pixels.finish()?;
-    Ok(file.finish()?)
 }

@@ -1,7 +1,6 @@
 //! What the commands print: summaries for people, and JSON for scripts.
 
-mod chart;
-mod distances;
+pub mod chart;
 pub mod graph500;
 mod listing;
 mod ranking;
@@ -10,7 +9,6 @@ pub mod statistics;
 mod summary;
 pub mod units;
 
-pub use distances::Distances;
 pub use listing::Listing;
 pub use ranking::Ranking;
 pub use run::RunAnswer;

@@ -2,9 +2,11 @@
 
 use super::units::{graph_size, rounded};
 use crate::args::SummaryStyle;
+use crate::input::Loaded;
 use crate::output::json;
 use crate::terminal::field;
 use anyhow::Result;
+use bfs_host::{Backend, Direction};
 use serde::Serialize;
 use std::fmt;
 
@@ -23,6 +25,25 @@ pub struct Report {
 }
 
 impl Report {
+    /// For a graph that took `prepare` milliseconds to reach its `backend`. Nothing is validated yet.
+    pub fn new(loaded: &Loaded, backend: Backend, prepare: f64, style: SummaryStyle) -> Self {
+        let graph = loaded.dataset.graph();
+        Self {
+            graph: loaded.name.clone(),
+            backend: backend.to_string(),
+            vertices: graph.vertex_count().into(),
+            arcs: graph.arc_count(),
+            directed: graph.direction() == Direction::Directed,
+            validated: false,
+            timings_ms: Timings {
+                load: loaded.milliseconds,
+                prepare,
+                ..Timings::default()
+            },
+            style,
+        }
+    }
+
     /// Prints it with a command's answer: its `keys` in JSON, or else its labelled `lines`.
     pub fn print(&self, keys: impl Serialize, lines: &[(&str, String)]) -> Result<()> {
         match self.style {

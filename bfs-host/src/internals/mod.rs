@@ -15,7 +15,9 @@ pub use crate::graph::inspect::edge_list;
 #[cfg(feature = "formats")]
 pub use crate::io::gbfs::{GbfsFile, GbfsLists};
 pub use crate::support::hash::mix;
-pub use crate::support::host_memory::{collect, ensure_room, paged_in, reserve, zeroed};
+pub use crate::support::host_memory::{
+    collect, ensure_room, paged_in, reserve, with_capacity, zeroed,
+};
 pub use crate::validate::certifier::Certifier;
 #[cfg(any(feature = "gpu", feature = "emulator"))]
 pub use testbed::*;

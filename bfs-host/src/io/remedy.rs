@@ -53,29 +53,41 @@ pub enum Remedy {
     Strict,
 }
 
+impl Remedy {
+    /// The name of the reader's method, such as `skip_incomplete`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Format(_) => "format",
+            Self::Columns(_) => "columns",
+            Self::Header(_) => "header",
+            Self::Comments(_) => "comments",
+            Self::Member => "member",
+            Self::Encoding => "encoding",
+            Self::Directed => "directed",
+            Self::Undirected => "undirected",
+            Self::NumericIds => "numeric_ids",
+            Self::ExactIds => "exact_ids",
+            Self::PrefixIds => "prefix_ids",
+            Self::SkipIncomplete => "skip_incomplete",
+            Self::Ragged => "ragged",
+            Self::Partial => "partial",
+            Self::Grey(_) => "grey",
+            Self::Strict => "strict",
+        }
+    }
+}
+
 impl fmt::Display for Remedy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Reader::")?;
-        match self {
-            Self::Format(Some(format)) => write!(f, "format(Format::{format:?})"),
-            Self::Format(None) => f.write_str("format(..)"),
-            Self::Columns(Some([from, to])) => write!(f, "columns({from}, {to})"),
-            Self::Columns(None) => f.write_str("columns(..)"),
-            Self::Header(present) => write!(f, "header({present})"),
-            Self::Comments(present) => write!(f, "comments({present})"),
-            Self::Member => f.write_str("member(..)"),
-            Self::Encoding => f.write_str("encoding(..)"),
-            Self::Directed => f.write_str("directed()"),
-            Self::Undirected => f.write_str("undirected()"),
-            Self::NumericIds => f.write_str("numeric_ids()"),
-            Self::ExactIds => f.write_str("exact_ids()"),
-            Self::PrefixIds => f.write_str("prefix_ids()"),
-            Self::SkipIncomplete => f.write_str("skip_incomplete()"),
-            Self::Ragged => f.write_str("ragged()"),
-            Self::Partial => f.write_str("partial()"),
-            Self::Grey(grey) => write!(f, "grey(Grey::{grey:?})"),
-            Self::Strict => f.write_str("strict()"),
-        }
+        let arguments = match self {
+            Self::Format(Some(format)) => format!("Format::{format:?}"),
+            Self::Columns(Some([from, to])) => format!("{from}, {to}"),
+            Self::Header(present) | Self::Comments(present) => present.to_string(),
+            Self::Grey(grey) => format!("Grey::{grey:?}"),
+            Self::Format(None) | Self::Columns(None) | Self::Member | Self::Encoding => "..".into(),
+            _ => String::new(),
+        };
+        write!(f, "Reader::{}({arguments})", self.name())
     }
 }
 

@@ -79,7 +79,7 @@ pub(crate) fn page_in(vector: &mut [u32]) {
 }
 
 /// An empty vector with room for `len` elements, whose pages are not touched yet.
-pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
+pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
     let mut vector = Vec::new();
     reserve(&mut vector, len)?;
     prefer_huge_pages(vector.spare_capacity_mut());

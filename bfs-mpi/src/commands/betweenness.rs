@@ -5,14 +5,14 @@ use crate::engine::RankEngine;
 use crate::world::World;
 use anyhow::{Result, ensure};
 use bfs_host::internals::mix;
-use bfs_host::{Direction, Engine, Graph, Searcher, validate_betweenness};
+use bfs_host::{Engine, Graph, Searcher, validate_betweenness};
 use gpubfs::args::BetweennessArgs;
 use gpubfs::commands::note_weights;
 use gpubfs::exit::usage;
 use gpubfs::input::{GraphSource, ScopeLists};
 use gpubfs::output::is_standard_stream;
 use gpubfs::report::units::timed;
-use gpubfs::report::{Ranking, Report, Timings};
+use gpubfs::report::{Ranking, Report};
 use gpubfs::terminal;
 use rayon::prelude::*;
 
@@ -64,22 +64,9 @@ pub fn execute(world: &World, args: &BetweennessArgs, equipment: &dyn Equipment)
     if !world.is_root() {
         return Ok(());
     }
-    let report = Report {
-        graph: loaded.name.clone(),
-        backend: backend.to_string(),
-        vertices: graph.vertex_count().into(),
-        arcs: graph.arc_count(),
-        directed: graph.direction() == Direction::Directed,
-        validated: job.validate,
-        timings_ms: Timings {
-            load: loaded.milliseconds,
-            prepare,
-            search: both - prepare,
-            device_search: None,
-            download,
-        },
-        style: job.output.style(),
-    };
+    let mut report = Report::new(&loaded, backend, prepare, job.output.style());
+    report.validated = job.validate;
+    (report.timings_ms.search, report.timings_ms.download) = (both - prepare, download);
     ranking.deliver(table, ids, &report)
 }
 

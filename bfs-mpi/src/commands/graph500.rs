@@ -115,8 +115,7 @@ fn tuples_of_block(
         count += arcs.len();
         Ok(())
     })?;
-    let mut in_block = internals::zeroed(count)?;
-    in_block.clear();
+    let mut in_block = internals::with_capacity(count)?;
     route(world, layout, &mut tuples, ArcSet::each(false), |arcs| {
         in_block.extend_from_slice(arcs);
         Ok(())
