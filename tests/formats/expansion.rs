@@ -35,6 +35,14 @@ fn a_stream_is_held_to_the_limit_through_every_layer() {
 }
 
 #[test]
+fn the_limit_is_met_long_before_the_parser_gets_there() {
+    let rows = |count| zstd("a b\n".repeat(count));
+    // The parser would fail on the row that lacks an end, 32 MiB into the file.
+    let file = [rows(8 << 20), zstd("a\n"), rows(1 << 20).repeat(100)].concat();
+    assert_refused(&Reader::new(), file, LIMIT);
+}
+
+#[test]
 fn what_a_tar_archive_holds_beside_the_graph_counts() {
     let archive = tar(&[("a.txt", b"1 2\n")]);
     let file = [zstd(archive), zstd(vec![0; 1 << 20]).repeat(10_000)].concat();
