@@ -21,6 +21,9 @@ fn they_are_refused_by_their_extension() {
 fn they_are_refused_by_their_signs() {
     for (text, format) in [
         ("# 1\n2 9\n3 3\n# 3\n4 8\n", "LGL"),
+        ("# 1\n2 9\n3 3\n", "LGL"),
+        ("# 2019\n1 2\n# 2020\n2 3\n", "--format snap"),
+        ("# ash\nelm 0.5\n# oak\nyew 2\n", "LGL"),
         ("# ash\nelm\noak\n# elm\noak\n", "LGL"),
         ("H\tVN:Z:1.0\nS\t1\tACGT\n", "GFA"),
         ("S\t1\tAC\nS\t2\t*\nL\t1\t+\t2\t-\t0M\n", "GFA"),
@@ -40,6 +43,8 @@ fn they_are_refused_by_their_signs() {
 fn edge_lists_that_resemble_them_are_read() {
     let reader = Reader::new().header(false);
     assert_surely(&reader, "# 1\n1 2\n# 2\n2 3\n", "1>2 2>3");
-    assert_surely(&reader, "# 2019\n1 2\n# 2020\n2 3\n", "1>2 2>3");
+    assert_surely(&reader, "# staff\na,b\nb,c\n", "a>b b>c");
+    assert_surely(&reader, "# roads\n1 2\n2 3\n", "1>2 2>3");
+    assert_surely(&reader, "# 2019\n1 2\n1 3\n# 2020\n2 3\n", "1>2 1>3 2>3");
     assert_surely(&reader, "H\tS\nS\tL\n", "H>S S>L");
 }

@@ -6,39 +6,33 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::Remedy;
 use super::fault::{Fault, Parsed};
 use super::format::has_extension;
 use super::text::{Lines, is_value, trim, words};
+use super::{Format, Remedy};
 
 const UNPACK: &str = "unpack it first";
 const TO_CSV: &str = "save its edges as CSV";
 const TO_TABLE: &str = "save its edges as CSV or Parquet";
 const TO_PNG: &str = "save it as PNG, with every cell that is not free in black";
 const TO_GRAPHML: &str = "open it in Gephi, and export it as GraphML";
+const TO_TEXT: &str = "write it with savetxt, one edge a row and with fmt=\"%d\"";
+const TO_MTX: &str = "take the Matrix Market form";
+const TO_ANY: &str = "export GraphML or an edge list";
+const FROM_LGL: &str = "read it with igraph's Read_Lgl, and write GraphML";
+const FROM_LEDA: &str = "read it with NetworkX's read_leda, and write GraphML";
+const FROM_HMETIS: &str =
+    "each line is a net: write a row for each net and pin, with ids kept apart";
+const FROM_GFA: &str = "save the two segments of each L line as a row of CSV";
+const FROM_TNTP: &str = "save the columns init_node and term_node as CSV";
 
-/// What a file is, and what to do about it.
-type Foreign = (&'static str, &'static str);
-const LGL: Foreign = ("LGL", "read it with igraph's Read_Lgl, and write GraphML");
-const HMETIS: Foreign = (
-    "hMETIS, a hypergraph with a net on each line",
-    "write a row for each net and pin, with ids that keep the two apart",
-);
-const GFA: Foreign = (
-    "GFA, an assembly graph",
-    "save the two segments of each L line as a row of CSV",
-);
-const TNTP: Foreign = (
-    "TNTP, a network for traffic assignment",
-    "save the columns init_node and term_node as CSV",
-);
-
-/// By their extensions. Their lines can pass for the rows of another graph.
-const NAMED: [(&[&str], Foreign); 4] = [
-    (&["lgl"], LGL),
-    (&["hgr", "hmetis"], HMETIS),
-    (&["gfa", "gfa1", "gfa2", "rgfa"], GFA),
-    (&["tntp"], TNTP),
+/// Each table has a sign, what a file with that sign is, and what to do about it. These go by their
+/// extensions, as their lines can pass for the rows of another graph.
+const NAMED: [(&[&str], &str, &str); 4] = [
+    (&["lgl"], "LGL", FROM_LGL),
+    (&["hgr", "hmetis"], "hMETIS", FROM_HMETIS),
+    (&["gfa", "gfa1", "gfa2", "rgfa"], "GFA", FROM_GFA),
+    (&["tntp"], "TNTP", FROM_TNTP),
 ];
 
 /// By the bytes that they start with.
@@ -48,11 +42,7 @@ const BINARY: [(&[u8], &str, &str); 21] = [
     (b"\x04\x22\x4d\x18", "compressed with LZ4", UNPACK),
     (b"\x1f\x9d", "compressed with `compress`", UNPACK),
     (b"\xd0\xcf\x11\xe0", "a spreadsheet", TO_CSV),
-    (
-        b"\x93NUMPY",
-        "a NumPy array",
-        "write it with savetxt, one edge a row and with fmt=\"%d\"",
-    ),
+    (b"\x93NUMPY", "a NumPy array", TO_TEXT),
     (b"ARROW1\0", "an Arrow or Feather table", TO_TABLE),
     (b"Obj\x01", "an Avro table", TO_TABLE),
     (b"\x89HDF\r\n", "HDF5", TO_TABLE),
@@ -61,16 +51,8 @@ const BINARY: [(&[u8], &str, &str); 21] = [
     (b"\x80\x05\x95", "a Python pickle", TO_TABLE),
     (b"X\n\0\0\0", "R data", TO_CSV),
     (b"RDX3\nX\n", "R data", TO_CSV),
-    (
-        b"MATLAB 5.0 MAT",
-        "a MATLAB file",
-        "take the Matrix Market form",
-    ),
-    (
-        b"MATLAB 7.3 MAT",
-        "a MATLAB file",
-        "take the Matrix Market form",
-    ),
+    (b"MATLAB 5.0 MAT", "a MATLAB file", TO_MTX),
+    (b"MATLAB 7.3 MAT", "a MATLAB file", TO_MTX),
     (b"\xff\xd8\xff", "a JPEG image", TO_PNG),
     (b"\xff\xfe\0\0", "text in UTF-32", "save it as UTF-8"),
     (b"\0\0\xfe\xff", "text in UTF-32", "save it as UTF-8"),
@@ -90,11 +72,7 @@ const TEXT: [(&str, &str, &str); 13] = [
         "a web page",
         "download the data itself",
     ),
-    (
-        r"<\?xml",
-        "XML other than GraphML",
-        "export GraphML or an edge list",
-    ),
+    (r"<\?xml", "XML other than GraphML", TO_ANY),
     // `[[Paris]]` is a wiki link.
     (r#"\{\s*"|\[\s*\{|\[\s*\[\s*[\d"]"#, "JSON", TO_CSV),
     (
@@ -115,11 +93,7 @@ const TEXT: [(&str, &str, &str); 13] = [
     ),
     (r"(node|edge)def\s*>", "GDF", TO_GRAPHML),
     (r"dl[\s,]+n\s*=", "UCINET's DL", TO_GRAPHML),
-    (
-        r"leda\.graph\s",
-        "LEDA",
-        "read it with NetworkX's read_leda, and write GraphML",
-    ),
+    (r"leda\.graph\s", "LEDA", FROM_LEDA),
     (
         r"p[1-6](\r?\n(#.*\n)*\d+\s\d+\s| \d+ \d+ 255\s)",
         "a PGM, PBM or PPM image",
@@ -127,13 +101,13 @@ const TEXT: [(&str, &str, &str); 13] = [
     ),
     (
         r"h\t\w\w:[aifz]:|s\t\S+\t([acgtn]{50}|(\*|[acgtn]+)\t\w\w:[aifz]:)|([hs]\b.*\s+)*l(\t\S+\t[+-]){2}\t",
-        GFA.0,
-        GFA.1,
+        "GFA",
+        FROM_GFA,
     ),
     (
         r"(~.*\s+)*<(number of (zones|nodes|links)|first thru node|end of metadata)>",
-        TNTP.0,
-        TNTP.1,
+        "TNTP",
+        FROM_TNTP,
     ),
 ];
 const COMMENTS: &str = r"(\s|(#|%|//)[^\r\n]*[\r\n]|/\*(?s:.*?)\*/)*";
@@ -154,40 +128,45 @@ pub(super) fn refuse_text(head: &[u8]) -> Parsed<()> {
     });
     let start = String::from_utf8_lossy(&head[..head.len().min(SEARCHED_BYTES)]);
     let found = (SIGNATURES.iter().zip(TEXT)).find(|(signature, _)| signature.is_match(&start));
-    refuse(found.map(|(_, (_, what, remedy))| (what, remedy)))
+    found.map_or(Ok(()), |(_, (_, what, remedy))| refuse(what, remedy, None))
 }
 
 /// Refuses what could be read as the rows of another graph.
 pub(super) fn refuse_rows(text: &[u8], name: &Path) -> Parsed<()> {
-    let named = (NAMED.iter()).find(|(extensions, _)| has_extension(name, extensions));
-    refuse((named.map(|&(_, foreign)| foreign)).or_else(|| is_lgl(text).then_some(LGL)))
-}
-
-fn refuse(found: Option<Foreign>) -> Parsed<()> {
-    match found {
-        Some((what, remedy)) => Err(Fault::new(format!(
-            "the file looks like {what}, which is not supported; {remedy}"
-        ))
-        .advise(Remedy::Format(None), "names its format, if it is another")),
+    match NAMED
+        .iter()
+        .find(|(endings, ..)| has_extension(name, endings))
+    {
+        Some((_, what, remedy)) => refuse(what, remedy, None),
+        None if is_lgl(text) => refuse("LGL", FROM_LGL, Some(Format::Snap)),
         None => Ok(()),
     }
 }
 
-/// LGL has `# VERTEX`, and then a neighbour and perhaps a weight on each line. In an edge list with
-/// such comments, a comment's word starts either no row or the very rows below it.
+fn refuse(what: &str, remedy: &str, other: Option<Format>) -> Parsed<()> {
+    let cause = format!("the file looks like {what}, which is not supported; {remedy}");
+    Err(Fault::new(cause).advise(Remedy::Format(other), "reads it as another format"))
+}
+
+/// LGL has `# VERTEX`, and then a neighbour and perhaps a weight on each line. An edge list with such
+/// comments seldom has their words further down. As LGL, it has a loop, a repeat, or a word joined
+/// to numbers.
 fn is_lgl(text: &[u8]) -> bool {
-    let (mut vertices, mut neighbours, mut vertex) = (HashSet::new(), HashSet::new(), None);
+    let (mut vertices, mut edges, mut is_plain) = (Vec::new(), HashSet::new(), true);
     let lines = Lines::new(text).map(trim).filter(|line| !line.is_empty());
     for line in lines.take(2000) {
-        match words(line).take(3).collect::<Vec<_>>()[..] {
-            [b"#", name] => _ = vertices.insert(*vertex.insert(name)),
-            [neighbour, ref weight @ ..]
-                if vertex.is_some() && weight.len() < 2 && weight.iter().all(|w| is_value(w)) =>
+        match (&Vec::from_iter(words(line).take(3))[..], vertices.last()) {
+            (&[b"#", name], _) => vertices.push(name),
+            (&[to, ref weight @ ..], Some(&from))
+                if weight.len() < 2 && weight.iter().all(|weight| is_value(weight)) =>
             {
-                neighbours.extend(Some(neighbour).filter(|_| vertex != Some(neighbour)));
+                is_plain &= weight.len() == 1 && !to.iter().any(|byte| b",;|".contains(byte));
+                is_plain &=
+                    edges.insert([from, to]) && from != to && is_value(from) == is_value(to);
             }
             _ => return false,
         }
     }
-    vertices.len() > 1 && !vertices.is_disjoint(&neighbours)
+    let leads_on = |[from, to]: &[&[u8]; 2]| from != to && vertices.contains(to);
+    is_plain && !edges.is_empty() || edges.iter().any(leads_on)
 }
