@@ -100,13 +100,10 @@ pub(super) fn number(mut pieces: Vec<Piece>) -> Result<Option<Ids>> {
             return Ok(Some(Ids::consecutive(lowest, bitmap.len)));
         }
         bitmap.keys()?
+    } else if span >> 32 == 0 {
+        rank_in_table::<1>(&mut pieces, lowest)?
     } else {
-        let table = fill_table(&pieces, lowest)?;
-        let distinct = table.rank_keys()?;
-        write_vertices(&mut pieces, lowest, |keys, ranks| {
-            table.look_up(keys, ranks)
-        });
-        distinct
+        rank_in_table::<2>(&mut pieces, lowest)?
     };
     (distinct.par_iter_mut()).for_each(|key| *key = key.wrapping_add(lowest));
     Ok(Some(Ids::from_ascending(distinct, is_signed)))
@@ -118,17 +115,20 @@ fn write_vertices(pieces: &mut [Piece], lowest: u64, write: impl Fn(&[u64], &mut
     });
 }
 
-/// Inserts in rounds, each of as many pieces as the table has room for if all their ids are new.
-fn fill_table(mut pieces: &[Piece], lowest: u64) -> Result<Table> {
-    let mut table = Table::new(4 * PIECE_ROWS)?;
-    while !pieces.is_empty() {
+/// Writes the vertices, and gives the distinct keys. It inserts in rounds, each of as many pieces as
+/// the table has room for if all their ids are new.
+fn rank_in_table<const WORDS: usize>(pieces: &mut [Piece], lowest: u64) -> Result<Vec<u64>> {
+    let (mut table, mut rest) = (Table::<WORDS>::new(4 * PIECE_ROWS)?, &*pieces);
+    while !rest.is_empty() {
         let round;
-        (round, pieces) = pieces.split_at(pieces.len().min(table.room() / PIECE_ROWS));
+        (round, rest) = rest.split_at(rest.len().min(table.room() / PIECE_ROWS));
         let insert = |buffer: &mut _, piece: &Piece| table.insert_all(piece.keys(lowest, buffer));
         let added = round.par_iter().map_init(Vec::new, insert).sum();
         table = table.after_adding(added)?;
     }
-    Ok(table)
+    let distinct = table.rank_keys()?;
+    write_vertices(pieces, lowest, |keys, ranks| table.look_up(keys, ranks));
+    Ok(distinct)
 }
 
 /// A set of keys, whose vertices are the counts of set bits before their own.

@@ -4,7 +4,7 @@
 //! prefetched and lie in huge pages; a general hash table allows neither.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
@@ -18,21 +18,29 @@ const LOOK_AHEAD: usize = 16;
 /// The slots that a thread takes at a time, when it goes through them all.
 const STRETCH: usize = 1 << 14;
 
+/// A key, and its rank in the high half of the last word. So one word holds a key of 32 bits too.
 /// The key 0 marks an empty slot. It needs none, as it is in every set and has rank 0.
-#[derive(Zeroable)]
-struct Slot {
-    key: AtomicU64,
-    rank: AtomicU32,
+struct Slot<const WORDS: usize>([AtomicU64; WORDS]);
+
+// SAFETY: zero bits are a valid `AtomicU64`, and a slot holds nothing else.
+unsafe impl<const WORDS: usize> Zeroable for Slot<WORDS> {}
+
+impl<const WORDS: usize> Slot<WORDS> {
+    #[inline]
+    fn key(&self) -> u64 {
+        self.0[0].load(Relaxed) & (u64::MAX >> (32 * (2 - WORDS)))
+    }
 }
 
-/// A set of keys that holds 0. It probes linearly over a power of two of slots, never all taken.
-pub(super) struct Table {
-    slots: Vec<Slot>,
+/// A set of keys of 32 bits for each of `WORDS`, which holds 0. It probes linearly over a power of
+/// two of slots, never all taken.
+pub(super) struct Table<const WORDS: usize> {
+    slots: Vec<Slot<WORDS>>,
     len: usize,
     seed: u64,
 }
 
-impl Table {
+impl<const WORDS: usize> Table<WORDS> {
     pub fn new(slot_count: usize) -> Result<Self> {
         Ok(Self {
             slots: host_memory::filled_with(slot_count, Slot::zeroed)?,
@@ -87,7 +95,8 @@ impl Table {
 
         (sorted[1..].par_chunks(STRETCH).enumerate()).for_each(|(stretch, keys)| {
             self.for_each_prefetched(keys, |at, key| {
-                (self.find(key).rank).store((1 + stretch * STRETCH + at) as u32, Relaxed);
+                let (word, rank) = (&self.find(key).0[WORDS - 1], 1 + stretch * STRETCH + at);
+                word.store(word.load(Relaxed) | (rank as u64) << 32, Relaxed);
             });
         });
         Ok(sorted)
@@ -96,7 +105,7 @@ impl Table {
     /// Writes the place of each key, once they are ranked.
     pub fn look_up(&self, keys: &[u64], ranks: &mut [u32]) {
         self.for_each_prefetched(keys, |at, key| {
-            ranks[at] = self.find(key).rank.load(Relaxed);
+            ranks[at] = (self.find(key).0[WORDS - 1].load(Relaxed) >> 32) as u32;
         });
     }
 
@@ -118,9 +127,9 @@ impl Table {
 
     /// The slot that holds `key`, or else the empty one where it belongs.
     #[inline]
-    fn find(&self, key: u64) -> &Slot {
+    fn find(&self, key: u64) -> &Slot<WORDS> {
         let mut at = self.home(key);
-        while ![key, 0].contains(&self.slots[at].key.load(Relaxed)) {
+        while ![key, 0].contains(&self.slots[at].key()) {
             at = (at + 1) & (self.slots.len() - 1);
         }
         &self.slots[at]
@@ -130,7 +139,7 @@ impl Table {
     #[inline]
     fn insert(&self, key: u64) -> bool {
         loop {
-            let slot = &self.find(key).key;
+            let slot = &self.find(key).0[0];
             if key == 0 || slot.load(Relaxed) == key {
                 return false;
             }
@@ -142,7 +151,6 @@ impl Table {
     }
 }
 
-fn keys_in(slots: &[Slot]) -> impl Iterator<Item = u64> {
-    let keys = slots.iter().map(|slot| slot.key.load(Relaxed));
-    keys.filter(|&key| key != 0)
+fn keys_in<const WORDS: usize>(slots: &[Slot<WORDS>]) -> impl Iterator<Item = u64> {
+    slots.iter().map(Slot::key).filter(|&key| key != 0)
 }
