@@ -64,6 +64,12 @@ impl<'a> Lines<'a> {
         self.taken += 1;
     }
 
+    /// Steps over `count` lines, which leave `rest`.
+    #[inline]
+    pub fn pass_to(&mut self, rest: &'a [u8], count: u64) {
+        (self.rest, self.taken) = (rest, self.taken + count);
+    }
+
     /// Steps over the lines that hold only spaces and tabs, and returns whether there were any.
     #[inline]
     pub fn pass_blanks(&mut self) -> bool {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::super::compression::Codec;
 use super::super::fault::{Fault, Parsed};
 use super::super::format::without_compression;
-use super::super::ids::{BlockEdges, Id, Numbering, PendingEdges};
+use super::super::ids::{Id, Numbering, PendingEdges};
 use super::super::load::Load;
 use super::super::options::Options;
 use super::super::text::{Blocks, count, trim, words};
@@ -92,10 +92,7 @@ pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
     })?;
     let listed = edges.count();
     edges.append(with_blocks(options, &edge_file, |blocks| {
-        let edges = table::read_plain(blocks, &numbering, |block, from, to| {
-            block.push(from, to);
-            Ok(())
-        })?;
+        let edges = table::read_plain(blocks, &numbering, None)?;
         check_count(properties.edges, edges.count(), "edges")?;
         Ok(edges)
     })?)?;
@@ -111,7 +108,7 @@ fn read_vertices(blocks: Blocks, numbering: &Numbering) -> Parsed<PendingEdges> 
     let mut vertices = PendingEdges::default();
     blocks.parse(
         |lines| {
-            let mut block = BlockEdges::default();
+            let mut block = numbering.block();
             while let Some(line) = lines.next().map(trim) {
                 match words(line).next().filter(|_| !is_percent_comment(line)) {
                     Some(id) if str::from_utf8(id).is_ok() => {
@@ -141,15 +138,19 @@ fn find_unlisted_id(options: &Options, vertex_file: &Path, edge_file: &Path) -> 
     })?;
     let (listed, _) = numbering.finish(vertices)?;
     with_blocks(options, edge_file, |blocks| {
-        table::read_plain(blocks, &Numbering::default(), |_, from, to| {
-            match [from, to].into_iter().find(|&id| listed.find(id).is_none()) {
-                Some(id) => Err(Fault::expected(
-                    format_args!("an id that {} lists", vertex_file.display()),
-                    Some(id.to_string().as_bytes()),
-                )),
-                None => Ok(()),
-            }
-        })
+        table::read_plain(
+            blocks,
+            &Numbering::default(),
+            Some(
+                &|_, from, to| match [from, to].into_iter().find(|&id| listed.find(id).is_none()) {
+                    Some(id) => Err(Fault::expected(
+                        format_args!("an id that {} lists", vertex_file.display()),
+                        Some(id.to_string().as_bytes()),
+                    )),
+                    None => Ok(()),
+                },
+            ),
+        )
     })
     .map(drop)
 }

@@ -115,11 +115,15 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         let rows = changes.len() as u64;
         (last_state(changes, structure, &numbering)?, rows)
     } else {
-        let edges = table::read_plain(blocks, &numbering, |block, from, to| {
-            check([from, to])?;
-            structure.spell([('L', from), ('R', to)], |from, to| block.push(from, to));
-            Ok(())
-        })?;
+        let edges = table::read_plain(
+            blocks,
+            &numbering,
+            Some(&|block, from, to| {
+                check([from, to])?;
+                structure.spell([('L', from), ('R', to)], |from, to| block.push(from, to));
+                Ok(())
+            }),
+        )?;
         let rows = edges.count();
         (edges, rows)
     };

@@ -18,7 +18,7 @@ impl<'a> Gatherer<'a> {
     pub fn new(numbering: &'a Numbering) -> Self {
         Self {
             numbering,
-            block: BlockEdges::default(),
+            block: numbering.block(),
             edges: PendingEdges::default(),
         }
     }
@@ -29,7 +29,7 @@ impl<'a> Gatherer<'a> {
             return self.push_numbered([self.number(from)?, self.number(to)?]);
         }
         self.block.push(from, to);
-        self.admit_from(BLOCK_BYTES)
+        self.admit_if_full()
     }
 
     /// The provisional number of an id, which is then a vertex. It saves copying one that recurs.
@@ -40,20 +40,20 @@ impl<'a> Gatherer<'a> {
     #[inline]
     pub fn push_numbered(&mut self, ends: [u32; 2]) -> Parsed<()> {
         self.block.push_numbered(ends);
-        self.admit_from(BLOCK_BYTES)
+        self.admit_if_full()
     }
 
     pub fn finish(mut self) -> Parsed<PendingEdges> {
-        self.admit_from(0)?;
+        self.edges.append(self.numbering.admit(self.block)?)?;
         Ok(self.edges)
     }
 
     #[inline]
-    fn admit_from(&mut self, bytes: usize) -> Parsed<()> {
-        if self.block.bytes() < bytes {
-            return Ok(());
+    fn admit_if_full(&mut self) -> Parsed<()> {
+        if self.block.bytes() >= BLOCK_BYTES {
+            (self.edges).append(self.numbering.admit(mem::take(&mut self.block))?)?;
+            self.block = self.numbering.block();
         }
-        let block = mem::take(&mut self.block);
-        self.edges.append(self.numbering.admit(block)?)
+        Ok(())
     }
 }

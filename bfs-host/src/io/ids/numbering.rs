@@ -1,5 +1,8 @@
 //! From edges between ids to edges between vertex numbers, at 8 bytes an edge throughout.
 
+use std::mem;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use rayon::prelude::*;
 
 use super::super::fault::Parsed;
@@ -9,6 +12,13 @@ use crate::support::limits::check_arc_count;
 
 /// Edges, in the pieces in which they were parsed.
 pub(in crate::io) type Chunks = Vec<Vec<[u32; 2]>>;
+
+/// The most edges that a block of text usually has.
+const BLOCK_EDGES: usize = 1 << 18;
+/// The edges of a slab that has stopped growing.
+const SLAB_EDGES: usize = 1 << 23;
+/// The edges that a thread interns at a time.
+const INTERNED_EDGES: usize = 1 << 14;
 
 /// An [`Id`] whose text lies in a buffer kept beside it.
 #[derive(Clone, Copy)]
@@ -49,37 +59,31 @@ impl Key {
 /// The edges of one block of a file, while it is parsed.
 #[derive(Default)]
 pub(in crate::io) struct BlockEdges {
-    /// Those whose ids are both integers that fit 32 bits.
+    /// Those whose ids are both integers that fit 32 bits, after the `earlier` ones of a slab.
     small: Vec<[u32; 2]>,
+    earlier: usize,
     /// Those between provisional numbers.
     numbered: Vec<[u32; 2]>,
     others: Vec<Key>,
     text: Vec<u8>,
+    keeps_order: bool,
 }
 
 impl BlockEdges {
     #[inline(always)]
     pub fn push(&mut self, from: Id, to: Id) {
-        match (from, to) {
-            (Id::Unsigned(from), Id::Unsigned(to)) if (from | to) >> 32 == 0 => {
-                self.small.push([from as u32, to as u32]);
+        match (from, to, self.small()) {
+            (Id::Unsigned(from), Id::Unsigned(to), Some(small)) if (from | to) >> 32 == 0 => {
+                small.push([from as u32, to as u32]);
             }
-            _ => self.push_other(from, to),
+            _ => (self.others).extend([from, to].map(|id| Key::new(id, &mut self.text))),
         }
     }
 
-    /// As [`Self::push`], but small integers are set apart only until there is another edge.
+    /// Where edges between small integers go, unless that would put them out of order.
     #[inline(always)]
-    pub fn push_in_order(&mut self, from: Id, to: Id) {
-        match self.others.is_empty() {
-            true => self.push(from, to),
-            false => self.push_other(from, to),
-        }
-    }
-
-    #[inline(always)]
-    fn push_other(&mut self, from: Id, to: Id) {
-        (self.others).extend([from, to].map(|id| Key::new(id, &mut self.text)));
+    pub fn small(&mut self) -> Option<&mut Vec<[u32; 2]>> {
+        (!self.keeps_order || self.others.is_empty()).then_some(&mut self.small)
     }
 
     pub(super) fn push_numbered(&mut self, ends: [u32; 2]) {
@@ -87,17 +91,16 @@ impl BlockEdges {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let pairs = size_of_val(&self.small[..]) + size_of_val(&self.numbered[..]);
+        let pairs = size_of_val(&self.small[self.earlier..]) + size_of_val(&self.numbered[..]);
         pairs + size_of_val(&self.others[..]) + self.text.len()
     }
 }
 
-/// Edges whose ids are waiting for their vertex numbers.
+/// Edges whose ids are waiting for their vertex numbers. Some may be in the slabs of their numbering.
 #[derive(Default)]
 pub(in crate::io) struct PendingEdges {
-    chunks: Chunks,
-    /// For each chunk, whether it is between ids, and not between provisional numbers.
-    are_ids: Vec<bool>,
+    /// Each with whether it is between ids, and not between provisional numbers.
+    chunks: Vec<(Vec<[u32; 2]>, bool)>,
     count: u64,
 }
 
@@ -108,7 +111,6 @@ impl PendingEdges {
 
     pub fn append(&mut self, other: Self) -> Parsed<()> {
         self.chunks.extend(other.chunks);
-        self.are_ids.extend(other.are_ids);
         self.count += other.count;
         Ok(check_arc_count(self.count)?)
     }
@@ -118,6 +120,8 @@ impl PendingEdges {
 #[derive(Default)]
 pub(in crate::io) struct Numbering {
     interner: Interner,
+    /// Large chunks of small integers, on huge pages. Each block takes one, and adds its own.
+    slabs: Mutex<Chunks>,
     /// Whether the edges must come out in the order in which they went in.
     pub keeps_order: bool,
 }
@@ -130,43 +134,81 @@ impl Numbering {
         }
     }
 
-    pub fn admit(&self, block: BlockEdges) -> Parsed<PendingEdges> {
-        let mut others = host_memory::zeroed(block.others.len() / 2)?;
-        if !others.is_empty() {
-            let id_at = |at: usize| block.others[at].id(&block.text);
-            self.interner.intern(id_at, others.as_flattened_mut())?;
+    /// An empty block, which must come back to [`Self::admit`].
+    pub fn block(&self) -> BlockEdges {
+        let small = self.slabs().pop().unwrap_or_default();
+        BlockEdges {
+            earlier: small.len(),
+            small,
+            keeps_order: self.keeps_order,
+            ..BlockEdges::default()
         }
-        let mut pending = PendingEdges::default();
-        let small = host_memory::copied(&block.small)?;
-        let numbered = host_memory::copied(&block.numbered)?;
-        for (chunk, are_ids) in [(small, true), (numbered, false), (others, false)] {
-            if !chunk.is_empty() {
-                pending.count += chunk.len() as u64;
-                pending.chunks.push(chunk);
-                pending.are_ids.push(are_ids);
-            }
+    }
+
+    pub fn admit(&self, block: BlockEdges) -> Parsed<PendingEdges> {
+        let (mut slab, mut pending) = (block.small, PendingEdges::default());
+        let count = slab.len() - block.earlier + block.numbered.len() + block.others.len() / 2;
+        pending.count = count as u64;
+        if !slab.is_empty() && (self.keeps_order || slab.capacity() - slab.len() < BLOCK_EDGES) {
+            let room = (4 * slab.len()).clamp(2 * BLOCK_EDGES, SLAB_EDGES);
+            let next = host_memory::with_capacity(if self.keeps_order { 0 } else { room })?;
+            slab.shrink_to_fit();
+            pending.chunks.push((mem::replace(&mut slab, next), true));
+        }
+        self.slabs().push(slab);
+        if !block.numbered.is_empty() {
+            (pending.chunks).push((host_memory::copied(&block.numbered)?, false));
+        }
+        if !block.others.is_empty() {
+            let id_at = |at: usize| block.others[at].id(&block.text);
+            pending
+                .chunks
+                .push((self.intern(block.others.len(), id_at)?, false));
         }
         Ok(pending)
+    }
+
+    fn slabs(&self) -> MutexGuard<'_, Chunks> {
+        self.slabs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The edges between `count` ids, as provisional numbers.
+    fn intern<'a>(&self, count: usize, id_at: impl Fn(usize) -> Id<'a>) -> Parsed<Vec<[u32; 2]>> {
+        let mut edges: Vec<[u32; 2]> = host_memory::zeroed(count / 2)?;
+        self.interner.intern(id_at, edges.as_flattened_mut())?;
+        Ok(edges)
     }
 
     pub(super) fn number(&self, id: Id) -> Parsed<u32> {
         Ok(self.interner.intern_one(id)?)
     }
 
+    /// Whether every id so far is an integer that has no number yet.
+    pub fn has_only_integers(&self) -> bool {
+        self.interner.is_empty()
+    }
+
     pub fn finish(self, edges: PendingEdges) -> Parsed<(Ids, Chunks)> {
         let mut chunks = edges.chunks;
-        if self.interner.is_empty() {
+        chunks.extend(self.slabs().drain(..).map(|slab| (slab, true)));
+        let (mut chunks, are_ids): (Chunks, Vec<_>) = chunks.into_iter().unzip();
+        if self.has_only_integers() {
             let ids = number_in_place(chunks.iter_mut().map(|chunk| chunk.as_flattened_mut()))?;
             return Ok((ids, chunks));
         }
-        let small = (chunks.par_iter_mut().zip(edges.are_ids)).filter(|(_, are_ids)| *are_ids);
-        small.try_for_each(|(chunk, _)| {
-            let ids = chunk.as_flattened().to_vec();
-            (self.interner).intern(|at| Id::Unsigned(ids[at].into()), chunk.as_flattened_mut())
-        })?;
+        let small = (chunks.par_iter_mut().zip(are_ids)).filter(|(_, are_ids)| *are_ids);
+        (small.flat_map(|(chunk, _)| chunk.par_chunks_mut(INTERNED_EDGES))).try_for_each(
+            |edges| {
+                let ids = edges.as_flattened().to_vec();
+                (self.interner).intern(|at| Id::Unsigned(ids[at].into()), edges.as_flattened_mut())
+            },
+        )?;
         let (ids, vertices) = self.interner.into_sorted()?;
-        chunks.par_iter_mut().for_each(|chunk| {
-            for end in chunk.as_flattened_mut() {
+        (chunks
+            .par_iter_mut()
+            .flat_map(|chunk| chunk.par_chunks_mut(INTERNED_EDGES)))
+        .for_each(|edges| {
+            for end in edges.as_flattened_mut() {
                 *end = vertices[*end as usize];
             }
         });

@@ -15,7 +15,7 @@ mod shapes;
 
 use super::Format;
 use super::fault::Parsed;
-use super::ids::{BlockEdges, Id, Numbering, PendingEdges};
+use super::ids::{Numbering, PendingEdges};
 use super::load::Load;
 use super::rows::{Claims, IdRows};
 use super::source::Source;
@@ -74,13 +74,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     while blocks.lines_done() < last_skipped && blocks.next_line()?.is_some() {}
 
     let numbering = Numbering::new(is_list);
-    let (edges, notes) = rows::read(blocks, &layout, &numbering, |block, from, to| {
-        match is_list {
-            true => block.push_in_order(from, to),
-            false => block.push(from, to),
-        }
-        Ok(())
-    })?;
+    let (edges, notes) = rows::read(blocks, &layout, &numbering, None)?;
     let count = edges.count() - notes.tally.two_way + notes.tally.incomplete;
     if !options.partial && !is_list {
         declared.refuse_fewer_edges(count)?;
@@ -96,11 +90,11 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     Ok(table)
 }
 
-/// Reads the rest of `blocks` as two ids a line, with no header. `push` adds each edge to its block.
+/// Reads the rest of `blocks` as two ids a line, with no header.
 pub(super) fn read_plain(
     mut blocks: Blocks,
     numbering: &Numbering,
-    push: impl Fn(&mut BlockEdges, Id, Id) -> Parsed<()> + Sync,
+    push: Option<rows::Push>,
 ) -> Parsed<PendingEdges> {
     let sample = Sample::take(blocks.look_ahead(sample::is_enough)?, None, None, None);
     // An id between spaces may hold any other separator.

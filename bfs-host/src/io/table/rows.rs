@@ -8,11 +8,16 @@ use crate::io::columns::Leads;
 use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::ids::{BlockEdges, Id, Numbering, PendingEdges};
 use crate::io::rows::Tally;
-use crate::io::text::{Blocks, Lines, is_number, leading_digits, line_length, trim, words};
+use crate::io::text::{
+    Blocks, Lines, is_number, leading_digits, line_length, take_plain_rows, trim, words,
+};
 use crate::io::warning::Sightings;
 
 /// How much may follow a row of totals, in further such rows and in comments.
 const FOOTER_BYTES: usize = 256;
+
+/// Two ids of 32 bits and a separator. After a longer row, the next is unlikely to be plain.
+const PLAIN_ROW_BYTES: usize = 21;
 
 /// What is noted while rows of text are read.
 #[derive(Default)]
@@ -23,12 +28,14 @@ pub(super) struct Notes {
     pub last_rows: Vec<(u64, [Vec<u8>; 2])>,
 }
 
-/// `push` adds each arc to its block.
+/// Adds an arc to its block, for a format that checks or respells the ids.
+pub(in crate::io) type Push<'a> = &'a (dyn Fn(&mut BlockEdges, Id, Id) -> Parsed<()> + Sync);
+
 pub(super) fn read(
     mut blocks: Blocks,
     layout: &Layout,
     numbering: &Numbering,
-    push: impl Fn(&mut BlockEdges, Id, Id) -> Parsed<()> + Sync,
+    push: Option<Push>,
 ) -> Parsed<(PendingEdges, Notes)> {
     let separator = layout.separator;
     let is_comment = move |line: &[u8]| Mark::of(line, separator) != Mark::None;
@@ -36,8 +43,8 @@ pub(super) fn read(
     let (mut edges, mut notes) = (PendingEdges::default(), Notes::default());
     blocks.parse(
         |lines| {
-            let mut block = BlockEdges::default();
-            let notes = read_block(layout, lines, |from, to| push(&mut block, from, to))?;
+            let mut block = numbering.block();
+            let notes = read_block(layout, lines, &mut block, push)?;
             Ok((numbering.admit(block)?, notes))
         },
         |(more, later), lines_before| {
@@ -56,7 +63,8 @@ pub(super) fn read(
 fn read_block(
     layout: &Layout,
     lines: &mut Lines,
-    mut each: impl FnMut(Id, Id) -> Parsed<()>,
+    block: &mut BlockEdges,
+    push: Option<Push>,
 ) -> Parsed<Notes> {
     let (separator, direction) = (layout.separator, layout.columns.direction);
     let mut rows = Rows {
@@ -65,9 +73,26 @@ fn read_block(
         notes: Notes::default(),
     };
     let is_simple = layout.columns.ends == [0, 1];
+    let may_be_plain =
+        is_simple && layout.widths.contains(&2) && direction.is_none() && push.is_none();
+    let gaps = [
+        separator.delimiter(),
+        if separator.matches(b'\t') {
+            b'\t'
+        } else {
+            separator.delimiter()
+        },
+    ];
     while let rest @ [_, ..] = lines.rest() {
         let number = lines.number() + 1;
         let common = is_simple.then(|| integer_row(rest, layout)).flatten();
+        let mut each = |from: Id, to: Id| match push {
+            Some(push) => push(block, from, to),
+            None => {
+                block.push(from, to);
+                Ok(())
+            }
+        };
         let outcome = match (common, direction) {
             (Some(([from, to], length)), None) => {
                 lines.pass(length);
@@ -83,6 +108,12 @@ fn read_block(
             _ => rows.read_any(lines, &mut each),
         };
         outcome.map_err(|fault| fault.on_line(number))?;
+        if may_be_plain
+            && common.is_some_and(|(_, length)| length <= PLAIN_ROW_BYTES)
+            && let Some(small) = block.small()
+        {
+            take_plain_rows(lines, gaps, small);
+        }
     }
     Ok(rows.notes)
 }

@@ -22,6 +22,8 @@ pub(in crate::io) struct Blocks<'a> {
     input: Option<Box<dyn Read + 'a>>,
     /// Read but not handed out. Starts at the start of a line.
     carried: Vec<u8>,
+    /// Blocks that have been parsed. New memory would cost a page fault for every 4 KiB.
+    spare: Vec<Vec<u8>>,
     /// The block that [`Self::next_line`] is in, and how far.
     current: Vec<u8>,
     position: usize,
@@ -35,6 +37,7 @@ impl<'a> Blocks<'a> {
         Self {
             input: Some(Box::new(source.into_reader())),
             carried: Vec::new(),
+            spare: Vec::new(),
             current: Vec::new(),
             position: 0,
             lines_done: 0,
@@ -107,8 +110,8 @@ impl<'a> Blocks<'a> {
         parse: impl Fn(&mut Lines) -> Parsed<T> + Sync,
         mut merge: impl FnMut(T, u64) -> Parsed<()>,
     ) -> Parsed<()> {
-        let parse_block = |block: Vec<u8>| {
-            let mut lines = Lines::new(&block);
+        let parse_block = |block: &Vec<u8>| {
+            let mut lines = Lines::new(block);
             parse(&mut lines).map(|parsed| (parsed, lines.number()))
         };
         let (mut batch, mut outcome) = self.next_batch();
@@ -116,11 +119,12 @@ impl<'a> Blocks<'a> {
             let mut results = Vec::new();
             let blocks = std::mem::take(&mut batch);
             rayon::in_place_scope(|scope| {
-                scope.spawn(|_| results = blocks.into_par_iter().map(parse_block).collect());
+                scope.spawn(|_| results = blocks.par_iter().map(parse_block).collect());
                 if outcome.is_ok() {
                     (batch, outcome) = self.next_batch();
                 }
             });
+            self.spare.extend(blocks);
             for result in results {
                 let (parsed, lines) = result.map_err(|f| f.after_lines(self.lines_done))?;
                 merge(parsed, self.lines_done)?;
@@ -152,7 +156,9 @@ impl<'a> Blocks<'a> {
     }
 
     fn next_block(&mut self) -> Parsed<Option<Vec<u8>>> {
-        let mut block = std::mem::take(&mut self.carried);
+        let mut block = self.spare.pop().unwrap_or_default();
+        block.clear();
+        block.append(&mut self.carried);
         while let Some(input) = &mut self.input {
             let room = self.max_line_bytes.saturating_sub(block.len());
             let wanted = block.len().max(BLOCK_BYTES).min(room);
@@ -161,7 +167,7 @@ impl<'a> Blocks<'a> {
             if outcome.map_err(|error| Fault::after_reading(&block, error))? < wanted {
                 self.input = None;
             } else if let Some(end) = (self.cut)(&block) {
-                self.carried = block.split_off(end);
+                self.carried.extend(block.drain(end..));
                 break;
             } else if block.len() >= self.max_line_bytes {
                 return Err(self.too_long(&block));

@@ -1,6 +1,7 @@
 //! Words and numbers within a line.
 
 use super::super::fault::{Fault, Parsed};
+use super::leading_digits;
 
 /// Space within a line. 0x1a is the end-of-file mark of DOS.
 #[inline]
@@ -33,52 +34,6 @@ pub(in crate::io) fn trim(mut text: &[u8]) -> &[u8] {
 pub(in crate::io) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     line.split(|&byte| is_space(byte))
         .filter(|word| !word.is_empty())
-}
-
-/// The value of the digits that `text` starts with, and how many they are. `None` if there are
-/// none, or the value is past 64 bits.
-#[inline(always)]
-pub(in crate::io) fn leading_digits(text: &[u8]) -> Option<(u64, usize)> {
-    const POWERS: [u64; 9] = [
-        1,
-        10,
-        100,
-        1_000,
-        10_000,
-        100_000,
-        1_000_000,
-        10_000_000,
-        100_000_000,
-    ];
-    let (mut value, mut length) = up_to_eight_digits(text);
-    let mut last = length;
-    while last == 8 {
-        let more;
-        (more, last) = up_to_eight_digits(&text[length..]);
-        value = value.checked_mul(POWERS[last])?.checked_add(more)?;
-        length += last;
-    }
-    (length > 0).then_some((value, length))
-}
-
-/// Reads eight bytes as one word, so that an id's length costs no mispredicted branch.
-#[inline(always)]
-fn up_to_eight_digits(text: &[u8]) -> (u64, usize) {
-    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-    let bytes = text.first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [0; 8];
-        padded[..text.len()].copy_from_slice(text);
-        padded
-    });
-    let digits = u64::from_le_bytes(bytes) ^ (EACH_BYTE * u64::from(b'0'));
-    // A byte above 9 gets its top bit set. A carry only disturbs the bytes after that one.
-    let others = (digits | digits.wrapping_add(EACH_BYTE * 0x76)) & (EACH_BYTE * 0x80);
-    let length = others.trailing_zeros() / 8;
-    let digits = digits.unbounded_shl(64 - 8 * length);
-    let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-    let value = fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xffff_ffff;
-    (value, length as usize)
 }
 
 /// The value of a word that is all digits.
@@ -148,26 +103,4 @@ pub(in crate::io) fn is_value(word: &[u8]) -> bool {
         |byte: &u8| matches!(byte, b'0'..=b'9' | b'+'..=b'.' | b'e' | b'E' | b'd' | b'D');
     word.iter().all(is_numeric) && word.iter().any(u8::is_ascii_digit)
         || str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::leading_digits;
-
-    #[test]
-    fn digits_of_every_length_equal_the_standard_parser() {
-        for digits in [
-            "18446744073709551615",
-            "99999999999999999999",
-            "00000000100000000",
-        ] {
-            for length in 0..=digits.len() {
-                for after in [&b""[..], b" 12345678", b"/", b":9", b"\xff\xff1", b"\n"] {
-                    let text = [&digits.as_bytes()[..length], after].concat();
-                    let expected = digits[..length].parse().ok().map(|value| (value, length));
-                    assert_eq!(leading_digits(&text), expected, "{text:?}");
-                }
-            }
-        }
-    }
 }
