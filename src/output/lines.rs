@@ -6,7 +6,7 @@ use super::row::{Column, Names, Value};
 use crate::terminal;
 use anyhow::{Result, ensure};
 use bfs_host::IdType;
-use bfs_host::io::{Ids, defuse_formula};
+use bfs_host::io::{Ids, defuse_formula, needs_quotes};
 use std::borrow::Cow;
 use std::io::Write;
 use std::sync::OnceLock;
@@ -72,8 +72,10 @@ impl Lines {
                 Value::Path(vertices) => json::write(text, &Names(&self.ids, vertices))?,
                 Value::Missing => {}
             }
-            let needs_quotes = |byte: &u8| [delimiter, b'"', b'\n', b'\r'].contains(byte);
-            if self.format != TableFormat::Graphalytics && text[start..].iter().any(needs_quotes) {
+            let is_special = |byte: &u8| [delimiter, b'"', b'\n', b'\r'].contains(byte);
+            let is_quoted = text[start..].iter().any(is_special)
+                || matches!(value, Value::Id(_)) && needs_quotes(str::from_utf8(&text[start..])?);
+            if is_quoted && self.format != TableFormat::Graphalytics {
                 let field = String::from_utf8(text.split_off(start))?;
                 write!(text, "\"{}\"", field.replace('"', "\"\""))?;
             }

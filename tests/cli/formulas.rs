@@ -74,6 +74,21 @@ fn our_own_files_read_back_as_the_same_ids() {
 }
 
 #[test]
+fn our_own_files_are_graphs_though_ids_look_missing_or_like_comments() {
+    let shell = Shell::new();
+    shell.write("g.csv", "from,to\na,NA\nNA,# x\n# x,#N/A\n#N/A,None\n");
+    for name in ["out.csv", "out.tsv"] {
+        let flags = "--exact-ids --no-comments --source a --parents -o";
+        shell.run(&format!("run g.csv {flags} {name}")).text();
+        let flags = "--columns parent,vertex --skip-incomplete --source a";
+        let report = shell.json(&format!("run {name} {flags}"));
+        assert_eq!([&report["reached"], &report["max_depth"]], [5, 4]);
+    }
+    shell.write("crawl.csv", "source,target,depth\nNone,a,0\na,b,1\n");
+    shell.run("run crawl.csv").fails(1, "missing value");
+}
+
+#[test]
 fn other_formats_and_the_flag_keep_ids_exact() {
     let shell = shell();
     for (flags, row) in [

@@ -96,6 +96,8 @@ fn what_may_be_an_id_is_never_dropped() {
         ("diamond.csv", "source,target\na,b\n", "any of the columns"),
         ("diamond.csv", "vertex,depth\na,0\n,1\n", "line 3"),
         ("chain:3", "one\n", "line 1"),
+        ("chain:3", "x1\n2\n", "line 1"),
+        ("chain:30", "l2\n2\n1\n", "\"l2\""),
         ("chain:3", "NA\n1\n", "missing value"),
         ("chain:3", "1,2\n", "\"1,2\""),
     ] {
@@ -106,6 +108,10 @@ fn what_may_be_an_id_is_never_dropped() {
     assert!(titled.stderr.contains("line 1: \"Depots\" is skipped"));
     let series = from(&shell, "chain:3", ",0\n0,2\n1,1\n").json();
     assert_eq!(series["sources"], json!(["2", "1"]));
+    for name in ["x", "V1", "col1"] {
+        let named = from(&shell, "chain:3", format!("{name}\n2\n")).json();
+        assert_eq!(named["sources"], json!(["2"]));
+    }
     let floats = from(&shell, "chain:3", "Knoten\n2.0\n1\n").json();
     assert_eq!(floats["sources"], json!(["2", "1"]));
 }

@@ -225,6 +225,27 @@ fn a_direction_column_holds_row_by_row() {
 }
 
 #[test]
+fn a_column_of_other_types_is_obeyed_where_it_gives_a_direction() {
+    let rows = |name: &str| {
+        String::from_iter((0..300).map(|at| format!("{name}{at},{name}{},road\n", at + 1)))
+    };
+    for (header, name) in [("Type", ""), ("edge_type", "v"), ("kind", "")] {
+        let table = |last| format!("from,to,{header}\n{}{name}0,{name}9,{last}\n", rows(name));
+        let arcs = |text: String| read(&Reader::new().strict(), text).graph().arc_count();
+        assert_eq!([table("rail"), table("Undirected")].map(arcs), [301, 302]);
+        assert_eq!(arcs(format!("# undirected\n{}", table("Directed"))), 601);
+    }
+    let typed = "user_id,item_id,type\n1,7,click\n2,8,";
+    assert_surely(&Reader::new(), format!("{typed}buy\n"), "1>7 2>8");
+    assert_settled(format!("{typed}undirected\n"), &["two kinds"], "1>7 2>8");
+    assert_surely(
+        &Reader::new(),
+        "from,to,type,directed\n1,2,road,no\n",
+        "1>2 2>1",
+    );
+}
+
+#[test]
 fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
     for comment in [
         "# Undirected graph: ../com-dblp.ungraph.txt",
@@ -302,6 +323,8 @@ fn spellings_are_one_vertex_only_if_all_ids_are_whole_numbers() {
         ("7;8.0\n8e0;1e+05\n007;7,0\n", "7>8 8>100000 007>7"),
         ("-7.0;+7\n-7;7\n", "-7>7 -7>+7"),
         ("1.1;1.10\n2.0;2\n", "1.1>1.10 2.0>2"),
+        ("1.000;2.000\n2.000;3.000\n", "1>2 2>3"),
+        ("0;1.000\n1;0.000\n", "0>1 1>0"),
         ("1,0;2,0\n", "1,0>2,0"),
         ("1.234e+09;1.2345678E7\n", "1234000000>12345678"),
     ] {
@@ -309,6 +332,14 @@ fn spellings_are_one_vertex_only_if_all_ids_are_whole_numbers() {
     }
     assert_surely(&Reader::new().exact_ids(), "from;to\n7;7.0\n", "7>7.0");
     assert_settled("from;to\n1000;1.000\n", &["\"1.000\""], "1000>1.000");
+    for rows in ["1;999\n999;1.000\n", "5;999\n999;1.000\n"] {
+        let (text, parts) = (
+            format!("from;to\n{rows}"),
+            ["line 3", "1 or 1000", "--exact-ids"],
+        );
+        assert_refused(&Reader::new(), &text, &parts);
+        assert!(outline(&read(&Reader::new().numeric_ids(), &text)).ends_with("999>1"));
+    }
     assert_settled(
         "from,to\na b,a\u{a0}b\n",
         &["one vertex or two"],

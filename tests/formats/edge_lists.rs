@@ -378,6 +378,82 @@ fn a_row_that_does_not_fit_is_refused_wherever_it_is() {
 }
 
 #[test]
+fn a_second_table_is_refused_at_its_header() {
+    let rows = String::from_iter((0..100_000).map(|at| format!("Ann {at},Ann {}\n", at + 1)));
+    for (second, line) in [
+        ("from,to", "line 100002"),
+        ("target,source", "line 100002"),
+        ("node1,node2", "line 100002"),
+        ("from_account,to_account", "line 100002"),
+        ("Id,Label", "line 100002"),
+        ("\nwer,wen", "line 100003"),
+        (",\n# staff\nwer,wen", "line 100004"),
+    ] {
+        let text = format!(
+            "source,target\n{rows}{second}\nAnn 1,Bo\n{}",
+            "Bo,Cy\n".repeat(9)
+        );
+        assert_refused(&Reader::new(), text, &[line, "another table"]);
+    }
+    assert_settled(
+        "from,to\na,b\nsrc,dst\nb,a\n",
+        &["line 3"],
+        "a>b b>a src>dst",
+    );
+    for (rows, expected) in [
+        ("a,b\nx,y\nb,c\n", "a>b b>c x>y"),
+        ("node7,node8\nnode1,node2\n", "node1>node2 node7>node8"),
+        ("a,b\nstart,end\nend,a\n", "a>b end>a start>end"),
+        ("\na,b\n\nc,d\n\ne,f\n\ng,h\n", "a>b c>d e>f g>h"),
+        ("a,b\n\nb,c\nd,e\n", "a>b b>c d>e"),
+    ] {
+        assert_surely(&Reader::new(), format!("from,to\n{rows}"), expected);
+    }
+}
+
+#[test]
+fn a_cell_that_holds_several_ids_is_refused() {
+    for cell in [
+        "Bo;Zed",
+        "Bo | Cy",
+        "Bo, Cy",
+        "Bo\nCy",
+        "['Bo', 'Cy']",
+        "1,2",
+        "1 2",
+        "{1,2}",
+    ] {
+        let text = format!("from,to\nBo,Cy\n1,2\nAnn,\"{cell}\"\n");
+        assert_settled(
+            text,
+            &["line 4", "several"],
+            &format!("1>2 Ann>{cell} Bo>Cy"),
+        );
+    }
+    for (rows, expected) in [
+        ("Bo\tBo, Jr\n", "Bo>Bo, Jr"),
+        ("a\ta, b\na, b\tb\n", "a>a, b a, b>b"),
+    ] {
+        assert_surely(&Reader::new(), format!("from\tto\n{rows}"), expected);
+    }
+}
+
+#[test]
+fn rows_that_no_flag_can_split_are_refused_without_one() {
+    for (text, hint) in [
+        ("a->b\nb->c\n", "spaces around"),
+        ("from to\n1--2\n2--3\n", "spaces around"),
+        ("a b;\nb c;\n", "nothing after"),
+        ("a -> b;\nb -> c;\n", "nothing after"),
+    ] {
+        let error = Reader::new().read(text.as_bytes()).unwrap_err();
+        assert_mentions(&error.to_string(), &["line", hint]);
+        assert_eq!(error.advice(), []);
+    }
+    assert_settled("a->b 5\nb->c 5\n", &["line 1", "arrow"], "a->b>5 b->c>5");
+}
+
+#[test]
 fn a_last_row_whose_word_is_a_vertex_is_no_total() {
     let reader = Reader::new();
     assert_surely(

@@ -103,6 +103,12 @@ impl Fault {
         self
     }
 
+    /// Appends the two options that override what a file says about direction.
+    pub fn advise_direction(self) -> Self {
+        (self.advise(Remedy::Directed, "reads every row one way"))
+            .advise(Remedy::Undirected, "both ways")
+    }
+
     /// Appends what the user can do about it, other than set an option.
     pub fn hint(mut self, advice: &str) -> Self {
         if let Self::Content { reason, .. } = &mut self {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::text::is_missing;
+
 /// How the headers of the result files and mapping files begin.
 const RESULT_HEADERS: [&[&str]; 10] = [
     &["vertex", "depth"],
@@ -36,6 +38,17 @@ pub fn defuse_formula(id: &str) -> Cow<'_, str> {
 /// The id that [`defuse_formula`] spells as `field`.
 pub fn restore_formula(field: &str) -> &str {
     (field.strip_prefix('\'').filter(|id| needs_defusing(id))).unwrap_or(field)
+}
+
+/// Whether a result file has to quote `id`, which would else be read as a missing value or a comment.
+///
+/// ```
+/// assert_eq!(["NA", "# x", "#x"].map(bfs_host::io::needs_quotes), [true, true, false]);
+/// ```
+pub fn needs_quotes(id: &str) -> bool {
+    !id.starts_with(|first: char| first.is_ascii_digit())
+        && (is_missing(id.as_bytes())
+            || id.starts_with(['#', '%', '/', '`']) && id.contains(char::is_whitespace))
 }
 
 /// Whether a table with these column names is one that gpubfs writes, and so has defused ids.

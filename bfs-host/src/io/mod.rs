@@ -48,7 +48,7 @@ pub use crate::Ids;
 pub use crate::support::replacement::Replacement;
 pub use dataset::Dataset;
 pub use format::Format;
-pub use formula::{defuse_formula, is_result_header, restore_formula};
+pub use formula::{defuse_formula, is_result_header, needs_quotes, restore_formula};
 pub use options::{Encoding, Grey};
 pub use reader::Reader;
 pub use remedy::{Advice, Remedy};

@@ -1,8 +1,7 @@
 //! A column that says which way each row leads.
 
 use super::names::folded;
-use super::values::Values;
-use crate::io::Remedy;
+use super::values::{Kind, Values};
 use crate::io::fault::{Fault, Parsed, Quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +14,8 @@ pub(in crate::io) enum Leads {
 /// How the column says it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Code {
+    /// Words about something else, until a row says `Directed` or `Undirected`.
+    Types,
     /// `Directed` and `Undirected`, as in Gephi's `Type`, or arrows.
     Kinds,
     /// Those, and `both`.
@@ -31,6 +32,8 @@ pub(in crate::io) struct DirectionColumn {
     code: Code,
     /// The caller has said whether edges lead both ways, so only their order is heeded.
     is_overridden: bool,
+    /// A comment has said that they do, which holds where the column has other words.
+    pub is_undirected: bool,
 }
 
 fn is_one_of(value: &[u8], words: &[&str]) -> bool {
@@ -56,33 +59,39 @@ impl DirectionColumn {
     ) -> Option<Self> {
         let name = folded(name);
         let is_kind = |value: &[u8]| is_one_of(value, &["directed", "undirected"]);
-        let is_arrow = |value: &[u8]| arrow(value).is_some();
+        let all =
+            |holds: &dyn Fn(&[u8]) -> bool| values.kind().is_some() && values.iter().all(holds);
         let code = match name.strip_prefix("is").unwrap_or(&name) {
             _ if values.iter().any(is_kind) && name.contains("direct") => Code::Ways,
             "directed" | "oneway" | "unidirectional" => Code::IsOneWay,
             "undirected" | "bidirectional" | "bidirected" | "twoway" | "bothways" => Code::IsTwoWay,
             "direction" | "edgedirection" | "directionality" | "dir" => Code::Ways,
             "type" | "edgetype"
-                if values.iter().any(is_kind)
-                    || values.iter().all(|value| is_one_of(value, &["mutual"])) =>
+                if values.iter().any(is_kind) || all(&|value| is_one_of(value, &["mutual"])) =>
             {
                 Code::Kinds
             }
             // In a later column, `--` is as often a placeholder.
-            _ if values.kind().is_some()
-                && values
-                    .iter()
-                    .all(|value| is_kind(value) || column == 1 && is_arrow(value)) =>
-            {
+            _ if all(&|value| is_kind(value) || column == 1 && arrow(value).is_some()) => {
                 Code::Kinds
             }
+            _ if is_overridden || values.kind().is_some_and(|kind| kind != Kind::Text) => {
+                return None;
+            }
+            _ if name.ends_with("type") || name == "kind" || name.contains("direct") => Code::Types,
             _ => return None,
         };
         Some(Self {
             column,
             code,
             is_overridden,
+            is_undirected: false,
         })
+    }
+
+    /// Whether its first values say nothing about direction.
+    pub(super) fn is_silent(&self) -> bool {
+        self.code == Code::Types
     }
 
     pub fn leads(self, value: &[u8]) -> Parsed<Leads> {
@@ -91,6 +100,8 @@ impl DirectionColumn {
         let is_true = || is(&["1", "true", "t", "yes", "y", "1.0"]);
         let is_false = || is(&["0", "false", "f", "no", "n", "0.0"]);
         let leads = match self.code {
+            Types if is(&["undirected"]) || self.is_undirected && !is(&["directed"]) => BothWays,
+            Types => Forward,
             Kinds | Ways if is(&["undirected", "mutual", "bidirectional"]) => BothWays,
             Ways if is(&["both", "two-way", "twoway", "two_way"]) => BothWays,
             // These may turn the row, or only describe it.
@@ -114,10 +125,8 @@ impl DirectionColumn {
             return Ok(Leads::Forward);
         }
         let (column, value) = (self.column + 1, Quoted(value));
-        Err(Fault::new(format!(
-            "column {column} gives each edge's direction, but {value} leaves it open"
-        ))
-        .advise(Remedy::Directed, "reads every row one way")
-        .advise(Remedy::Undirected, "both ways"))
+        let cause =
+            format!("column {column} gives each edge's direction, but {value} leaves it open");
+        Err(Fault::new(cause).advise_direction())
     }
 }

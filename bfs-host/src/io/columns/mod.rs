@@ -12,7 +12,7 @@ pub(super) use choice::Choice;
 pub(super) use direction::{DirectionColumn, Leads, arrow};
 #[cfg(feature = "parquet")]
 pub(super) use names::may_number_rows;
-pub(super) use names::{by_role, names_vertices, usual_pair};
+pub(super) use names::{by_role, has_kin, is_column_name, names_vertices, usual_pair};
 pub(super) use values::{Kind, MANY_ROWS, Values};
 
 use super::fault::{Fault, Parsed, Quoted, listed};
@@ -78,20 +78,18 @@ impl Outline<'_> {
         }
         let others = || (0..self.width.min(MAX_COMPARED_COLUMNS)).filter(|at| !ends.contains(at));
         let is_overridden = options.direction.is_some();
-        let direction = others().filter(|_| !load.is_list()).find_map(|at| {
+        let directions = (others().filter(|_| !load.is_list())).filter_map(|at| {
             DirectionColumn::of(at, self.name(at), &(self.values)(at), is_overridden)
         });
-        load.has_weights |= others().any(|at| {
-            let is_numeric = || {
+        let direction = directions.min_by_key(DirectionColumn::is_silent);
+        let is_unnamed = |at: usize| self.name(at).is_empty() && at > ends[0].max(ends[1]);
+        load.has_weights |=
+            (others().filter(|&at| names::is_weight(self.name(at)) || is_unnamed(at))).any(|at| {
                 matches!(
                     (self.values)(at).kind(),
                     Some(Kind::Integers | Kind::Fractions)
                 )
-            };
-            (names::is_weight(self.name(at))
-                || self.name(at).is_empty() && at > ends[0].max(ends[1]))
-                && is_numeric()
-        });
+            });
         let names = ends.map(|end| self.name(end));
         let mut kinds = names::kinds(names);
         if options.prefix_ids && kinds.is_none() {
@@ -100,14 +98,6 @@ impl Outline<'_> {
                 name => String::from_utf8_lossy(name).into_owned(),
             };
             kinds = Some(ends.map(name));
-        }
-        if let Some(direction) = direction.filter(|_| kinds.is_some() && !is_overridden) {
-            let column = self.describe(direction.column);
-            return Err(Fault::new(format!(
-                "{column} gives each row a direction, which ends of two kinds cannot have"
-            ))
-            .advise(Remedy::Directed, "reads every row one way")
-            .advise(Remedy::Undirected, "both ways"));
         }
         Ok(Columns {
             ends,

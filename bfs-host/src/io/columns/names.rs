@@ -170,6 +170,38 @@ pub(super) fn are_in_series(names: &[Vec<u8>], pair: [usize; 2]) -> bool {
     })
 }
 
+fn is_role(word: &str) -> bool {
+    let pairs = [DIRECTED_PAIRS.as_flattened(), PLAIN_PAIRS.as_flattened()];
+    [&SOURCE_WORDS[..], &TARGET_WORDS, pairs[0], pairs[1]]
+        .iter()
+        .any(|words| words.contains(&word))
+}
+
+/// Whether this is a usual name for a column of edges or of vertices.
+pub(in crate::io) fn is_column_name(name: &[u8]) -> bool {
+    if name.len() > 24 || name.iter().filter(|byte| byte.is_ascii_digit()).count() > 1 {
+        return false;
+    }
+    let [whole, first] = [
+        name,
+        name.split(|&byte| byte == b'_').next().unwrap_or(name),
+    ]
+    .map(folded);
+    let word = bare(&whole);
+    !whole.is_empty()
+        && (matches!(word, "" | "1" | "2" | "a" | "b")
+            || is_role(word)
+            || is_role(&first)
+            || is_attribute_word(word))
+}
+
+/// Whether a name is one of a series of `ids`, as `node1` is beside `node3`, and `u` beside `w`.
+pub(in crate::io) fn has_kin<'a>(name: &[u8], mut ids: impl Iterator<Item = &'a [u8]>) -> bool {
+    let stem = &name[..name.len() - 1];
+    let is_letter = |id: &[u8]| matches!(id, [b'a'..=b'z' | b'A'..=b'Z']);
+    ids.any(|id| id.starts_with(stem) && (!stem.is_empty() || is_letter(id)))
+}
+
 fn is_attribute_word(word: &str) -> bool {
     ATTRIBUTE_WORDS.split(' ').any(|known| known == word)
 }
@@ -189,12 +221,8 @@ pub(in crate::io) fn may_number_rows(name: &[u8]) -> bool {
 
 /// Whether a column of this name holds a weight.
 pub(super) fn is_weight(name: &[u8]) -> bool {
-    const WEIGHTS: [&str; 9] = [
-        "weight", "weights", "w", "cost", "length", "distance", "dist", "duration", "time",
-    ];
-    words(name)
-        .iter()
-        .any(|word| WEIGHTS.contains(&word.as_str()))
+    const WEIGHTS: &str = "weight weights w cost length distance dist duration time";
+    (words(name).iter()).any(|word| WEIGHTS.split(' ').any(|known| known == word))
 }
 
 /// Whether this is a usual name for a list of vertices, as `id`, `node_id` and `sources` are.
@@ -216,11 +244,7 @@ pub(in crate::io) fn names_vertices(name: &[u8]) -> bool {
 pub(super) fn kinds(names: [&[u8]; 2]) -> Option<[String; 2]> {
     let kind = |name: &[u8]| {
         if let Some((_, space)) = neo4j_end(name) {
-            return Some(
-                String::from_utf8_lossy(space)
-                    .trim_matches(['(', ')'])
-                    .to_owned(),
-            );
+            return Some(String::from_utf8_lossy(space).replace(['(', ')'], ""));
         }
         let name = str::from_utf8(name).ok()?;
         let stem = ["id", "Id", "ID"]
@@ -228,16 +252,10 @@ pub(super) fn kinds(names: [&[u8]; 2]) -> Option<[String; 2]> {
             .find_map(|id| name.strip_suffix(id))?;
         let kind = stem.trim_end_matches(|c: char| !c.is_alphabetic());
         let word = kind.to_lowercase();
-        let is_role = SOURCE_WORDS
-            .iter()
-            .chain(&TARGET_WORDS)
-            .chain(DIRECTED_PAIRS.as_flattened())
-            .chain(PLAIN_PAIRS.as_flattened())
-            .any(|role| *role == word);
         let is_type = stem.ends_with('.')
             && kind.starts_with(char::is_uppercase)
             && kind.len() > 1
-            && !is_role;
+            && !is_role(&word);
         (is_type || KINDS.split(' ').any(|known| known == word)).then(|| kind.to_owned())
     };
     let kinds = [kind(names[0])?, kind(names[1])?];

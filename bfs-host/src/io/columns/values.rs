@@ -42,66 +42,69 @@ impl Kind {
 
 /// The first values of one column, less the missing ones.
 pub(in crate::io) struct Values {
-    in_order: Vec<Vec<u8>>,
     distinct: HashSet<Vec<u8>>,
+    count: usize,
+    /// All of them in order if they are integers from 0 up, and else none.
+    integers: Vec<u64>,
 }
 
 impl Values {
     pub fn new<'a>(values: impl Iterator<Item = &'a [u8]>) -> Self {
-        let present = values.filter(|value| !is_missing(value));
-        let in_order: Vec<_> = present.map(<[u8]>::to_vec).collect();
+        let present: Vec<_> = values.filter(|value| !is_missing(value)).collect();
+        let integers: Option<_> = present.iter().map(|value| unsigned(value)).collect();
         Self {
-            distinct: in_order.iter().cloned().collect(),
-            in_order,
+            distinct: present.iter().map(|value| value.to_vec()).collect(),
+            count: present.len(),
+            integers: integers.unwrap_or_default(),
         }
     }
 
     /// The kind that holds all the values, if there are any.
     pub fn kind(&self) -> Option<Kind> {
         // Seconds or milliseconds since 1970, from 1995 to 2033.
-        let is_time = |value: &Vec<u8>| {
-            let is_within = |seconds| (800_000_000..2_000_000_000).contains(&seconds);
-            unsigned(value).is_some_and(|time| is_within(time) || is_within(time / 1000))
-        };
-        let kinds = self.in_order.iter().map(|value| Kind::of(value));
-        let kind = kinds.reduce(|all, kind| match (all, kind) {
-            _ if all == kind => all,
-            (Kind::Integers | Kind::Fractions, Kind::Integers | Kind::Fractions) => Kind::Fractions,
-            _ => Kind::Text,
-        })?;
-        let are_times = self.in_order.iter().all(is_time);
-        Some(if are_times { Kind::Times } else { kind })
+        let is_within = |seconds| (800_000_000..2_000_000_000).contains(&seconds);
+        let is_time = |&time: &u64| is_within(time) || is_within(time / 1000);
+        if !self.integers.is_empty() && self.integers.iter().all(is_time) {
+            return Some(Kind::Times);
+        }
+        self.iter()
+            .map(Kind::of)
+            .reduce(|all, kind| match (all, kind) {
+                _ if all == kind => all,
+                (Kind::Integers | Kind::Fractions, Kind::Integers | Kind::Fractions) => {
+                    Kind::Fractions
+                }
+                _ => Kind::Text,
+            })
     }
 
     pub fn are_distinct(&self) -> bool {
-        self.distinct.len() == self.in_order.len()
+        self.distinct.len() == self.count
     }
 
     /// Whether they ascend, if they are integers.
     pub fn is_sorted(&self) -> bool {
-        self.in_order.is_sorted_by_key(|value| unsigned(value))
+        self.integers.is_sorted()
     }
 
     /// Whether many integers only ever grow, as the keys of a table with deleted rows do.
     pub fn are_keys(&self) -> bool {
-        self.in_order.len() >= MANY_ROWS
+        self.integers.len() >= MANY_ROWS
             && self.kind() == Some(Kind::Integers)
-            && self.are_distinct()
-            && self.is_sorted()
+            && self.integers.is_sorted_by(|a, b| a < b)
     }
 
     /// Whether each is one more than the last.
     pub fn count_rows(&self) -> bool {
-        let follows = |pair: &[Vec<u8>]| {
-            let step = unsigned(&pair[0]).zip(unsigned(&pair[1]));
-            step.is_some_and(|(last, next)| next.checked_sub(last) == Some(1))
-        };
-        self.in_order.len() >= MIN_ROWS && self.in_order.windows(2).all(follows)
+        self.integers.len() >= MIN_ROWS
+            && self
+                .integers
+                .is_sorted_by(|a, b| b.checked_sub(*a) == Some(1))
     }
 
     /// Whether these are a few words, each used often, where `other` has many.
     pub fn are_labels_beside(&self, other: &Self) -> bool {
-        self.in_order.len() >= MIN_ROWS && 2 * self.distinct.len() <= other.distinct.len()
+        self.count >= MIN_ROWS && 2 * self.distinct.len() <= other.distinct.len()
     }
 
     pub fn may_be_ids_beside(&self, others: [&Self; 2]) -> bool {
@@ -123,12 +126,14 @@ impl Values {
 
     /// Whether these integers are far smaller or larger than those of two columns that are alike.
     pub fn is_out_of_scale_with(&self, pair: [&Self; 2]) -> bool {
+        // The first values of a sorted column say nothing of its range.
         let bits = |column: &Self| {
-            let numbers = column.in_order.iter().map(|value| unsigned(value));
-            let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
-            // The first values of a sorted column say nothing of its range.
-            let highest = numbers.iter().max().filter(|_| !column.is_sorted())?;
-            highest.checked_ilog2()
+            column
+                .integers
+                .iter()
+                .max()
+                .filter(|_| !column.is_sorted())?
+                .checked_ilog2()
         };
         let [Some(own), Some(a), Some(b)] = [self, pair[0], pair[1]].map(bits) else {
             return false;

@@ -3,6 +3,8 @@
 mod gatherer;
 mod numbering;
 
+use std::ops::Range;
+
 pub(super) use gatherer::Gatherer;
 pub(super) use numbering::{BlockEdges, Chunks, Numbering, PendingEdges};
 
@@ -35,14 +37,24 @@ impl Ids {
         Ok(self)
     }
 
-    /// A file's ids that are no integer's plain spelling, from the last.
+    /// The vertices of a file's ids that are no integer's plain spelling. They come last.
+    pub(super) fn text_vertices(&self) -> Range<u32> {
+        match &self.scheme {
+            Scheme::Table(table) => table.integers.len() as u32..self.len(),
+            _ => self.len()..self.len(),
+        }
+    }
+
+    /// The id of such a vertex, and nothing for any other.
+    pub(super) fn text_of(&self, vertex: u32) -> &[u8] {
+        match self.get(vertex) {
+            Id::Text(text) => text,
+            _ => &[],
+        }
+    }
+
     pub(super) fn texts(&self) -> impl Iterator<Item = &[u8]> {
-        (0..self.len())
-            .rev()
-            .map_while(|vertex| match self.get(vertex) {
-                Id::Text(text) => Some(text),
-                _ => None,
-            })
+        self.text_vertices().map(|vertex| self.text_of(vertex))
     }
 
     /// Whether a vertex has the id that `field` spells.

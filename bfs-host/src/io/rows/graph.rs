@@ -1,48 +1,57 @@
 //! The graph whose edges are a table's rows.
 
-use super::{IdRows, spellings};
-use crate::ids::Interner;
+use super::IdRows;
+use super::spellings::is_whole;
 use crate::io::columns::Kinds;
 use crate::io::fault::{Fault, Parsed, Quoted};
-use crate::io::ids::Id;
 use crate::io::load::Load;
 use crate::io::{Dataset, Remedy};
-use crate::support::host_memory;
 use crate::{Direction, IdType};
 
 impl IdRows {
     pub fn into_graph(mut self, load: &mut Load) -> Parsed<Dataset> {
-        let arcs: u64 = self.rows.iter().map(|chunk| chunk.len() as u64).sum();
-        if arcs == 0 {
+        let (options, mut id_type) = (load.options, self.claims.id_type);
+        if self.arcs == 0 {
             return Err(Fault::new(
                 "the file holds no edges: expected rows of two ids",
             ));
         }
         load.warnings.count_skipped_rows(self.tally.incomplete);
-        spellings::unify(&mut self, load.options)?;
+        let words = self.ids.texts().filter(|text| !is_whole(text)).count() as u32;
+        let may_be_numbers = id_type != Some(IdType::Text);
+        if !options.exact_ids {
+            self.refuse_doubts(words, may_be_numbers, options)?;
+        }
+        self.unify(may_be_numbers && words == 0, options.exact_ids)?;
         match self.claims.kinds.take() {
-            Some(kinds) if load.options.prefix_ids => self.prefix(&kinds)?,
-            Some(kinds) if !load.options.exact_ids => self.refuse_shared_ids(&kinds)?,
+            Some(_) if self.tally.is_turned && options.direction.is_none() => {
+                let cause = "some rows lead backwards too, which ends of two kinds cannot";
+                let fault = Fault::new(cause).near(self.claims.header_line);
+                return Err(fault.advise_direction());
+            }
+            Some(kinds) if options.prefix_ids => {
+                self.number()?;
+                self.prefix(&kinds)?;
+            }
+            Some(kinds) if !options.exact_ids => self.number()?.refuse_shared_ids(&kinds)?,
             _ => {}
         }
-        let direction = match self.claims.is_undirected || arcs == 2 * self.tally.two_way {
+        // A decimal past 64 bits is text too.
+        if self.ids.texts().next().is_some() {
+            id_type = id_type.and(Some(IdType::Text));
+        }
+        let direction = match self.claims.is_undirected || self.arcs == 2 * self.tally.two_way {
             true => Direction::Undirected,
             false => Direction::Directed,
         };
-        if let Some(id_type) = self.claims.id_type.filter(|_| !load.options.numeric_ids) {
-            self.ids = self.ids.declared(id_type);
+        let mut dataset = match self.unnumbered {
+            Some((numbering, edges)) => load.build_numbered(numbering, edges, direction)?,
+            None => load.build(self.ids, self.rows, direction)?,
+        };
+        if let Some(id_type) = id_type.filter(|_| !options.numeric_ids) {
+            dataset.ids = dataset.ids.declared(id_type);
         }
-        load.build(self.ids, self.rows, direction)
-    }
-
-    /// For each vertex, whether it is a source and whether it is a target.
-    fn sides(&self) -> Parsed<Vec<[bool; 2]>> {
-        let mut sides: Vec<[bool; 2]> = host_memory::zeroed(self.ids.len() as usize)?;
-        for &[from, to] in self.rows.iter().flatten() {
-            sides[from as usize][0] = true;
-            sides[to as usize][1] = true;
-        }
-        Ok(sides)
+        Ok(dataset)
     }
 
     fn refuse_shared_ids(&self, kinds: &Kinds) -> Parsed<()> {
@@ -57,21 +66,5 @@ impl IdRows {
         .near(self.claims.header_line)
         .advise(Remedy::PrefixIds, "keeps them apart, spelt Kind:id")
         .advise(Remedy::ExactIds, "makes one vertex of equal ids"))
-    }
-
-    fn prefix(&mut self, kinds: &Kinds) -> Parsed<()> {
-        let (sides, interner) = (self.sides()?, Interner::default());
-        let numbers = |side: usize| {
-            let mut numbers: Vec<u32> = host_memory::zeroed(sides.len())?;
-            for vertex in (0..sides.len()).filter(|&vertex| sides[vertex][side]) {
-                let id = format!("{}:{}", kinds[side], self.ids.name(vertex as u32));
-                numbers[vertex] = interner.intern_one(Id::Text(id.as_bytes()))?;
-            }
-            Parsed::Ok(numbers)
-        };
-        let (sources, targets) = (numbers(0)?, numbers(1)?);
-        self.ids = spellings::renumber(&mut self.rows, interner, [&sources, &targets])?;
-        self.claims.id_type = self.claims.id_type.map(|_| IdType::Text);
-        Ok(())
     }
 }

@@ -44,7 +44,12 @@ impl<const N: usize> VertexList<N> {
 }
 
 impl IdRows {
-    pub fn into_list<const N: usize>(self, known: &Ids, mut load: Load) -> Parsed<VertexList<N>> {
+    pub fn into_list<const N: usize>(
+        mut self,
+        known: &Ids,
+        mut load: Load,
+    ) -> Parsed<VertexList<N>> {
+        self.number()?;
         load.warnings.count_skipped_rows(self.tally.incomplete);
         load.refuse_warnings()?;
         let mut vertices: Vec<u32> = host_memory::zeroed(self.ids.len() as usize)?;
@@ -52,19 +57,18 @@ impl IdRows {
             let id = self.ids.get(number as u32);
             *vertex = self.find(id, known).unwrap_or(UNREACHED);
         });
-        let mut rows = host_memory::with_capacity(self.rows.iter().map(Vec::len).sum())?;
+        let mut rows = host_memory::with_capacity(self.arcs as usize)?;
         let mut is_named: Vec<bool> = host_memory::zeroed(vertices.len())?;
         let mut absent = Vec::new();
-        for (at, numbers) in self.rows.iter().flatten().enumerate() {
+        let mut lines = self.tally.lines.iter().cloned().flatten();
+        for (row, numbers) in (1..).zip(self.rows.iter().flatten()) {
+            let line = lines.next().filter(|_| N == 1);
             rows.push(std::array::from_fn(|side| vertices[numbers[side] as usize]));
             for &number in numbers {
                 let index = number as usize;
                 if vertices[index] == UNREACHED && !std::mem::replace(&mut is_named[index], true) {
-                    absent.push(AbsentId {
-                        id: self.ids.name(number).to_string().trim().to_owned(),
-                        row: at as u64 + 1,
-                        line: self.tally.lines.get(at).copied(),
-                    });
+                    let id = self.ids.name(number).to_string().trim().to_owned();
+                    absent.push(AbsentId { id, row, line });
                 }
             }
         }

@@ -1,36 +1,37 @@
 //! The rows of ids that a table yields, in text or in Parquet. Graphs and lists are made from them.
 
+mod doubts;
 mod graph;
 mod list;
 mod rule;
 mod spellings;
+mod tally;
+
+use std::ops::Range;
+
+use rayon::prelude::*;
 
 pub use list::{AbsentId, VertexList};
 pub(super) use rule::IdRule;
+pub(super) use {doubts::is_labelled_count, tally::Tally};
 
-use super::columns::{Kinds, Leads};
-use super::fault::{Parsed, Quoted};
-use super::ids::{Chunks, Id};
+use super::columns::Kinds;
+use super::fault::Parsed;
+use super::ids::{Chunks, Numbering, PendingEdges};
+use crate::support::host_memory;
 use crate::{IdType, Ids};
 
 /// The rows of a table, between the ids as they are spelt.
 pub(super) struct IdRows {
+    /// Integers stay here until something needs their vertices, as a GPU numbers them faster. Until
+    /// then there are no `ids` or `rows`.
+    unnumbered: Option<(Numbering, PendingEdges)>,
     pub ids: Ids,
     /// A list's are in order, and a row of one id has it twice.
-    pub rows: Chunks,
+    rows: Chunks,
+    arcs: u64,
     pub tally: Tally,
     pub claims: Claims,
-}
-
-impl IdRows {
-    pub fn new((ids, rows): (Ids, Chunks), tally: Tally, claims: Claims) -> Self {
-        Self {
-            ids,
-            rows,
-            tally,
-            claims,
-        }
-    }
 }
 
 /// What a table says about all of its rows.
@@ -38,8 +39,9 @@ impl IdRows {
 pub(super) struct Claims {
     pub is_undirected: bool,
     pub kinds: Option<Kinds>,
-    /// The line of the header, if it has one.
+    /// The lines of the header, if it has one, and of the first row.
     pub header_line: Option<u64>,
+    pub first_line: u64,
     pub id_type: Option<IdType>,
     /// Whether gpubfs wrote it, and so put `'` before formulas.
     pub is_defused: bool,
@@ -47,59 +49,53 @@ pub(super) struct Claims {
     pub has_numbers: bool,
 }
 
-/// What is noted while rows are read.
-#[derive(Default)]
-pub(super) struct Tally {
-    pub incomplete: u64,
-    /// Rows that lead both ways. Each has become two.
-    pub two_way: u64,
-    /// The first id that is no whole number, and its line.
-    pub first_word: Option<(u64, String)>,
-    /// The line of each row, in a text that lists single ids.
-    pub lines: Vec<u64>,
-}
-
-impl Tally {
-    /// Passes the arcs of one row to `push`.
-    #[inline]
-    pub fn arcs<T: Copy>(
-        &mut self,
-        [from, to]: [T; 2],
-        leads: Leads,
-        mut push: impl FnMut(T, T) -> Parsed<()>,
-    ) -> Parsed<()> {
-        match leads {
-            Leads::Forward => push(from, to),
-            Leads::Backward => push(to, from),
-            Leads::BothWays => {
-                self.two_way += 1;
-                push(from, to).and_then(|()| push(to, from))
-            }
+impl IdRows {
+    pub fn new(
+        numbering: Numbering,
+        edges: PendingEdges,
+        tally: Tally,
+        claims: Claims,
+    ) -> Parsed<Self> {
+        let has_text = !numbering.has_only_integers();
+        let mut table = Self {
+            arcs: edges.count(),
+            unnumbered: Some((numbering, edges)),
+            ids: Ids::range(0),
+            rows: Vec::new(),
+            tally,
+            claims,
+        };
+        if has_text {
+            table.number()?;
         }
+        Ok(table)
     }
 
-    #[inline]
-    pub fn note(&mut self, id: Id, line: u64) {
-        if let (None, Id::Text(text)) = (&self.first_word, id)
-            && !spellings::is_whole(text)
-        {
-            self.first_word = Some((line, Quoted(text).to_string()));
+    pub fn number(&mut self) -> Parsed<&Self> {
+        if let Some((numbering, edges)) = self.unnumbered.take() {
+            (self.ids, self.rows) = numbering.finish(edges)?;
         }
+        Ok(self)
     }
 
-    /// The line of the `quoted` id, if it is the first word.
-    pub fn line_of(&self, quoted: &str) -> Option<u64> {
-        let (line, word) = self.first_word.as_ref()?;
-        (word == quoted).then_some(*line)
+    /// How many rows the file has.
+    pub fn count(&self) -> u64 {
+        self.arcs - self.tally.two_way + self.tally.incomplete
     }
 
-    /// Adds those of a block that starts `lines_before` lines into the file.
-    pub fn append(&mut self, later: Self, lines_before: u64) {
-        self.incomplete += later.incomplete;
-        self.two_way += later.two_way;
-        if self.first_word.is_none() {
-            self.first_word = (later.first_word).map(|(line, id)| (lines_before + line, id));
+    /// Whether a row joins one of `own` to another of the vertices `among`.
+    pub fn recurs(&self, own: &[u32], among: Range<u32>) -> bool {
+        let joins = |a, b| own.contains(a) && !own.contains(b) && among.contains(b);
+        (self.rows.par_iter()).any(|chunk| chunk.iter().any(|[a, b]| joins(a, b) || joins(b, a)))
+    }
+
+    /// For each vertex, whether it is a source and whether it is a target.
+    fn sides(&self) -> Parsed<Vec<[bool; 2]>> {
+        let mut sides: Vec<[bool; 2]> = host_memory::zeroed(self.ids.len() as usize)?;
+        for &[from, to] in self.rows.iter().flatten() {
+            sides[from as usize][0] = true;
+            sides[to as usize][1] = true;
         }
-        (self.lines).extend(later.lines.iter().map(|line| lines_before + line));
+        Ok(sides)
     }
 }

@@ -3,10 +3,10 @@
 use super::comments::{Declarations, begins_like_comment};
 use super::fields::{Separator, Splitter};
 use super::preamble::header_in_doubt;
-use super::sample::{self, Row, Sample, recurs};
+use super::sample::{self, Row, Sample};
 use super::shapes;
 use crate::io::columns;
-use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::fault::{Fault, Parsed};
 use crate::io::ids::{Gatherer, Id, Numbering, PendingEdges};
 use crate::io::load::Load;
 use crate::io::rows::{Claims, IdRows, IdRule, Tally};
@@ -39,7 +39,7 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     }
     let has_header = match (options.header, rows.split_first()) {
         (Some(stated), _) => stated,
-        (None, Some((first, below))) if first.has_usual_names() && !recurs(first, below) => {
+        (None, Some((first, below))) if first.has_usual_names() && !first.recurs(below) => {
             // `u v` may be a vertex and its neighbour, but `source target` are names.
             if columns::by_role(&first.fields).is_none() {
                 let doubt = "may be a header, or a vertex and its neighbours";
@@ -74,8 +74,7 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     if edges.count() == 0 {
         return Err(Fault::new("the file holds no vertices"));
     }
-    let numbered = numbering.finish(edges)?;
-    Ok(IdRows::new(numbered, tally, claims))
+    IdRows::new(numbering, edges, tally, claims)
 }
 
 /// Lists such as `1<tab>2,3,4`, which have two separators.
@@ -86,17 +85,11 @@ fn refuse_lists_within_fields(rows: &[&Row]) -> Parsed<()> {
             && parts.clone().count() > 1
             && parts.all(|part| part.iter().all(u8::is_ascii_digit))
     };
-    match (rows.iter()).find(|row| !row.text.contains(&b'"') && row.filled().any(is_list)) {
-        Some(row) => Err(Fault::at(
-            row.line,
-            format!(
-                "{} has an id that looks like several; use one separator throughout",
-                Quoted(row.text)
-            ),
-        )
-        .advise(Remedy::ExactIds, "takes it for one")),
-        None => Ok(()),
-    }
+    let has_list = |row: &&&Row| !row.text.contains(&b'"') && row.filled().any(is_list);
+    rows.iter().find(has_list).map_or(Ok(()), |row| {
+        let cause = "an id looks like several; use one separator throughout";
+        Err(Fault::at(row.line, cause).advise(Remedy::ExactIds, "takes it for one"))
+    })
 }
 
 struct Lists<'a> {

@@ -116,7 +116,7 @@ impl Separator {
         &text[text.iter().take_while(padding).count()..]
     }
 
-    pub fn delimiter(self) -> u8 {
+    fn delimiter(self) -> u8 {
         match self {
             Self::Spaces => b' ',
             Self::Byte(byte) => byte,

@@ -1,7 +1,5 @@
 //! A first row that may be no edge, but names or counts. Only the whole file can tell.
 
-use rayon::prelude::*;
-
 use super::fields::Separator;
 use super::layout::Layout;
 use super::preamble::header_in_doubt;
@@ -37,7 +35,7 @@ impl FirstRow {
             return Ok(None);
         };
         let (ends, width) = (layout.columns.ends, *layout.widths.end());
-        let others = || below.iter().filter(|other| other.fields != row.fields);
+        let others = || row.others(below);
         let recurs = |id: &[u8]| others().any(|row| ends.iter().any(|&end| row.field(end) == id));
         let mut own_ids = Vec::from(ends.map(|end| row.field(end).to_vec()));
         own_ids.retain(|id| !recurs(id));
@@ -68,10 +66,10 @@ impl FirstRow {
         }))
     }
 
-    /// Fails unless the `count` rows of `table` leave one reading.
-    pub fn settle(self, table: &IdRows, count: u64, warnings: &mut Warnings) -> Parsed<()> {
+    /// Fails unless the rows of `table` leave one reading.
+    pub fn settle(self, table: &mut IdRows, warnings: &mut Warnings) -> Parsed<()> {
         let (line, text) = (self.line, Quoted(&self.text));
-        let doubt = match (self.stands_out, self.counts_all(table, count)) {
+        let doubt = match (self.stands_out, self.counts_all(table)?) {
             (true, true) => {
                 let cause = format!("line {line}: {text} counts the graph below, and is skipped");
                 let warning = warnings.add(WarningKind::Header, cause);
@@ -80,35 +78,41 @@ impl FirstRow {
             }
             (true, false) => "is unlike the rows below it",
             (false, true) => "may be an edge, or the numbers of vertices and edges",
-            _ if !self.may_be_names || self.recurs(table) => return Ok(()),
+            _ if !self.may_be_names || self.recurs(table.number()?) => return Ok(()),
             _ => "may be an edge or a header, as its ids do not recur",
         };
         Err(header_in_doubt(line, &self.text, doubt))
     }
 
-    fn counts_all(&self, table: &IdRows, count: u64) -> bool {
+    fn counts_all(&self, table: &mut IdRows) -> Parsed<bool> {
+        let own = u64::from(!self.stands_out);
+        let rows = table.count().saturating_sub(own);
+        // The first form is Matrix Market's size line.
         let (n, m) = match self.counts[..] {
-            // Matrix Market's size line.
             [n, columns, m] if n == columns => (n, m),
             [n, m, ..] => (n, m),
-            _ => return false,
+            _ => return Ok(false),
         };
-        let own = u64::from(!self.stands_out);
-        let vertices = u64::from(table.ids.len()).saturating_sub(own * self.own_ids.len() as u64);
-        let rows = count.saturating_sub(own);
+        if ![m, n, m.saturating_mul(2)].contains(&rows) {
+            return Ok(false);
+        }
+        let vertices =
+            u64::from(table.number()?.ids.len()).saturating_sub(own * self.own_ids.len() as u64);
         // Any number of vertices may be isolated. The rarer readings must fit more closely: the
         // counts in the other order, and each edge listed both ways.
         let is_close = |n: u64| rows > 2 && (vertices..=vertices + vertices / 8).contains(&n);
-        m == rows && rows > 1 && n >= vertices
+        Ok(m == rows && rows > 1 && n >= vertices
             || n == rows && is_close(m)
-            || m.checked_mul(2) == Some(rows) && is_close(n)
+            || m.saturating_mul(2) == rows && is_close(n))
     }
 
     /// Whether another edge has one of its ends.
     fn recurs(&self, table: &IdRows) -> bool {
-        let find = |id: &Vec<u8>| table.ids.find(Id::spelt(id));
-        let own: Vec<_> = self.own_ids.iter().filter_map(find).collect();
-        let is_other = |row: &[u32; 2]| own.contains(&row[0]) != own.contains(&row[1]);
-        own.is_empty() || (table.rows.par_iter()).any(|chunk| chunk.iter().any(is_other))
+        let own = Vec::from_iter(
+            self.own_ids
+                .iter()
+                .filter_map(|id| table.ids.find(Id::spelt(id))),
+        );
+        own.is_empty() || table.recurs(&own, 0..table.ids.len())
     }
 }

@@ -28,6 +28,8 @@ pub(super) struct Layout<'a> {
     pub header: Option<[Vec<u8>; 2]>,
     /// Whether some of the first rows are between two numbers.
     pub has_numbers: bool,
+    /// Whether the header is one that gpubfs writes.
+    pub is_ours: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -41,6 +43,7 @@ impl<'a> Layout<'a> {
             ids: IdRule::AS_SPELT,
             header: None,
             has_numbers: true,
+            is_ours: false,
         }
     }
 
@@ -57,7 +60,7 @@ impl<'a> Layout<'a> {
             names.insert(0, Vec::new());
         }
         if options.columns.is_none() && !load.is_single() {
-            shapes::refuse_other_forms(sample, data, options.format.is_some())?;
+            shapes::refuse_other_forms(sample, data, options)?;
         }
         let first_line = header.or(data.first().copied()).map(|row| row.line);
         let columns = match separator {
@@ -87,9 +90,10 @@ impl<'a> Layout<'a> {
                 && header.is_none_or(|header| row.line > header.line)
                 && ends.iter().any(|&end| end > 0 && is_marked(row.field(end)))
         };
+        let is_ours = header.is_some_and(Row::is_our_header);
         let comments = match (options.comments, load.known()) {
             (Some(stated), _) => CommentRule::Stated(stated),
-            _ if header.is_some_and(Row::is_our_header) => CommentRule::BeginIds,
+            _ if is_ours => CommentRule::BeginIds,
             (_, Some(known)) if known.texts().any(is_marked) => CommentRule::BeginIds,
             (_, Some(_)) => CommentRule::AmongKnownIds,
             _ if are_numbers => CommentRule::AmongNumbers,
@@ -104,6 +108,7 @@ impl<'a> Layout<'a> {
             ids: IdRule::new(load, are_numbers),
             header: header.map(|_| header_ends),
             has_numbers,
+            is_ours,
         })
     }
 

@@ -25,7 +25,7 @@ use fields::Separator;
 use first_row::FirstRow;
 use layout::Layout;
 use preamble::Preamble;
-use sample::{Row, Sample};
+use sample::Sample;
 
 pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let (options, is_list) = (load.options, load.is_list());
@@ -44,7 +44,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     preamble.warn_of_titles(&sample, &mut load.warnings);
     let Preamble { header, last_line } = preamble;
     let data = sample.plain_below(last_line);
-    let layout = Layout::infer(&sample, header, &data, load)?;
+    let mut layout = Layout::infer(&sample, header, &data, load)?;
     load.refuse_warnings()?;
     let is_gap = matches!(load.format, Format::El | Format::Wel);
     load.format = match layout.separator {
@@ -56,12 +56,16 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
 
     let top = (header.filter(|row| row.mark == Mark::None)).or(data.first().copied());
     let declared = Declarations::above(text, top.map_or(u64::MAX, |row| row.line));
+    if let Some(direction) = &mut layout.columns.direction {
+        direction.is_undirected = declared.is_undirected;
+    }
     let claims = Claims {
         is_undirected: declared.is_undirected && layout.columns.direction.is_none(),
         kinds: layout.columns.kinds.clone(),
         header_line: header.map(|row| row.line),
+        first_line: data.first().map_or(0, |row| row.line),
         id_type: None,
-        is_defused: header.is_some_and(Row::is_our_header),
+        is_defused: layout.is_ours,
         has_numbers: layout.has_numbers,
     };
     let is_settled = options.header.is_some() || header.is_some_and(|row| row.mark != Mark::Spaced);
@@ -74,18 +78,14 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     while blocks.lines_done() < last_skipped && blocks.next_line()?.is_some() {}
 
     let numbering = Numbering::new(is_list);
-    let (edges, notes) = rows::read(blocks, &layout, &numbering, None)?;
-    let count = edges.count() - notes.tally.two_way + notes.tally.incomplete;
+    let (edges, tally) = rows::read(blocks, &layout, &numbering, None)?;
+    (tally.repeated_headers).warn("repeats the header, and is skipped", &mut load.warnings);
+    let mut table = IdRows::new(numbering, edges, tally, claims)?;
     if !options.partial && !is_list {
-        declared.refuse_fewer_edges(count)?;
-    }
-    (notes.repeated_headers).warn("repeats the header, and is skipped", &mut load.warnings);
-    let table = IdRows::new(numbering.finish(edges)?, notes.tally, claims);
-    if !options.exact_ids && !is_list {
-        shapes::refuse_footer(&notes.last_rows, &table)?;
+        declared.refuse_fewer_edges(table.count())?;
     }
     if let Some(row) = first_row {
-        row.settle(&table, count, &mut load.warnings)?;
+        row.settle(&mut table, &mut load.warnings)?;
     }
     Ok(table)
 }

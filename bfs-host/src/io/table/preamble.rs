@@ -2,12 +2,12 @@
 
 use super::comments::Mark;
 use super::fields::Separator;
-use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample, recurs, repeats_in_a_column, values};
-use super::shapes::is_labelled_count;
+use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample, values};
 use crate::io::Remedy;
 use crate::io::columns::{self, Kind, MANY_ROWS};
 use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::load::Load;
+use crate::io::rows::is_labelled_count;
 use crate::io::text::{is_missing, is_number, unsigned};
 use crate::io::warning::{Sightings, Warnings};
 use crate::{IdType, Ids};
@@ -68,8 +68,8 @@ impl<'s> Preamble<'s> {
         let mut top = (plain.iter().take(MAX_PREAMBLE_ROWS)).take_while(|row| !is_listed(row));
         let named = top.find(|row| row.filled().any(columns::names_vertices));
         let is_header = |row: &&&Row| {
-            let is_word = String::from_utf8_lossy(row.field(0)).starts_with(char::is_alphabetic);
-            let is_above_ids = is_word && plain.len() > 1 && known.id_type() != IdType::Text;
+            let is_above_ids =
+                is_word(row.field(0)) && plain.len() > 1 && known.id_type() != IdType::Text;
             let looks_so = match row.field(0) {
                 // pandas writes `,0` above a series that has no name.
                 [] => row.width > 1 && (row.text == b",0" || !is_listed(row)),
@@ -102,6 +102,14 @@ impl<'s> Preamble<'s> {
             warning.advise(Remedy::Header(false), "reads it as an edge");
         }
     }
+}
+
+/// `x3` may as well be a mistyped number. `V1` is R's name for a column.
+fn is_word(name: &[u8]) -> bool {
+    let name = String::from_utf8_lossy(name);
+    let may_be_typo =
+        name.contains(char::is_numeric) && name.matches(char::is_alphabetic).count() < 3;
+    name.starts_with(char::is_alphabetic) && (!may_be_typo || name == "V1")
 }
 
 /// Whether a list of single ids has a header of several names. If not, each line is one id.
@@ -140,7 +148,7 @@ fn is_title(sample: &Sample, row: &Row, below: &[&Row], stated: Option<bool>) ->
             || sample.separator != Separator::Spaces
             || is_above_row_names(row, below);
         let is_header = sample.fits_width(row) || may_be_names && below[0].starts_with_numbers();
-        is_labelled_count(pair) || !is_header && !recurs(row, below)
+        is_labelled_count(pair) || !is_header && !row.recurs(below)
     } else {
         // Words above names: only more of them than any row has, and no id or weight among them.
         sample.separator == Separator::Spaces
@@ -157,7 +165,7 @@ fn rule_below<'s>(sample: &'s Sample<'s>, header: &Row) -> Option<&'s Row<'s>> {
     let (&row, below) = rows.split_first()?;
     let is_dashes = |field: &[u8]| field.iter().all(|byte| b"-=+:|".contains(byte));
     let is_rule = row.line == header.last_line + 1 && row.width > 0 && row.filled().all(is_dashes);
-    (is_rule && !below.is_empty() && !recurs(row, below)).then_some(row)
+    (is_rule && !below.is_empty() && !row.recurs(below)).then_some(row)
 }
 
 /// Whether `header` leaves out the first column, as R's does for the names of the rows. Otherwise
@@ -192,7 +200,7 @@ fn has_quoted_row_names(header: &Row, data: &[&Row]) -> bool {
 /// The header of pandas or R, which leaves the column of row names unnamed, or out.
 fn is_above_row_names(row: &Row, below: &[&Row]) -> bool {
     let is_indexed = !below.is_empty() && below.iter().all(|other| !other.field(0).is_empty());
-    let are_names = !row.filled().any(is_number) && !repeats_in_a_column(row, below);
+    let are_names = !row.filled().any(is_number) && !row.repeats_in_a_column(below);
     let is_unnamed = row.width > 2 && row.field(0).is_empty();
     let is_left_out = is_one_name_short(row, below)
         && (has_quoted_row_names(row, below) || values(below, 0).count_rows());
@@ -207,32 +215,24 @@ fn by_roles<'s>(rows: &[&'s Row<'s>], is_stated: bool) -> Parsed<Option<&'s Row<
         return Ok(None);
     };
     let (row, below) = (rows[index], &rows[index + 1..]);
-    let is_edge = |other: &&Row| other.width == row.width && recurs(other, below);
+    let is_edge = |other: &&Row| other.width == row.width && other.recurs(below);
     if !is_stated && rows[..index].iter().any(is_edge) {
         return Ok(None);
     }
-    if !is_stated && recurs(row, below) {
+    if !is_stated && row.recurs(below) {
         let doubt = "may be a header, but its names are also ids";
         return Err(header_in_doubt(row.line, row.text, doubt));
     }
     Ok(Some(row))
 }
 
-/// Whether `row` has usual column names that are no ids: `node1` is none above `node3`, nor is `u`
-/// above `w`.
+/// Whether `row` has usual column names that are no ids.
 fn has_sure_names(row: &Row, below: &[&Row]) -> bool {
-    let has_kin = |[name, _]: [&[u8]; 2]| {
-        let stem = &name[..name.len() - 1];
-        let is_akin = |id: &[u8]| {
-            id.starts_with(stem) && (!stem.is_empty() || matches!(id, [b'a'..=b'z' | b'A'..=b'Z']))
-        };
-        let mut others = below.iter().filter(|other| other.fields != row.fields);
-        others.any(|other| other.leading().any(is_akin))
-    };
+    let ids = || row.others(below).flat_map(Row::leading);
     row.has_usual_names()
-        && !row.usual_pair().is_some_and(has_kin)
-        && !recurs(row, below)
-        && !repeats_in_a_column(row, below)
+        && !(row.usual_pair()).is_some_and(|[name, _]| columns::has_kin(name, ids()))
+        && !row.recurs(below)
+        && !row.repeats_in_a_column(below)
 }
 
 /// Whether `row` starts with words, and has a word above a column of numbers or dates.
@@ -246,6 +246,6 @@ fn is_above_numbers(row: &Row, below: &[&Row]) -> bool {
             && values.clone().filter(is_numeric).count() * 4 > values.count() * 3
     };
     row.pair().is_some_and(|pair| !pair.iter().any(is_numeric))
-        && !recurs(row, below)
+        && !row.recurs(below)
         && row.fields.iter().enumerate().any(heads_numbers)
 }

@@ -11,22 +11,9 @@ use crate::io::rows::Tally;
 use crate::io::text::{
     Blocks, Lines, is_number, leading_digits, line_length, take_plain_rows, trim, words,
 };
-use crate::io::warning::Sightings;
-
-/// How much may follow a row of totals, in further such rows and in comments.
-const FOOTER_BYTES: usize = 256;
 
 /// Two ids of 32 bits and a separator. After a longer row, the next is unlikely to be plain.
 const PLAIN_ROW_BYTES: usize = 21;
-
-/// What is noted while rows of text are read.
-#[derive(Default)]
-pub(super) struct Notes {
-    pub tally: Tally,
-    pub repeated_headers: Sightings,
-    /// The lines and the ends of the last few rows, but for those of plain integers.
-    pub last_rows: Vec<(u64, [Vec<u8>; 2])>,
-}
 
 /// Adds an arc to its block, for a format that checks or respells the ids.
 pub(in crate::io) type Push<'a> = &'a (dyn Fn(&mut BlockEdges, Id, Id) -> Parsed<()> + Sync);
@@ -36,86 +23,52 @@ pub(super) fn read(
     layout: &Layout,
     numbering: &Numbering,
     push: Option<Push>,
-) -> Parsed<(PendingEdges, Notes)> {
+) -> Parsed<(PendingEdges, Tally)> {
     let separator = layout.separator;
     let is_comment = move |line: &[u8]| Mark::of(line, separator) != Mark::None;
     blocks.cut_with(move |text| separator.last_record_end(text, is_comment));
-    let (mut edges, mut notes) = (PendingEdges::default(), Notes::default());
+    let (mut edges, mut tally) = (PendingEdges::default(), Tally::default());
     blocks.parse(
         |lines| {
-            let mut block = numbering.block();
-            let notes = read_block(layout, lines, &mut block, push)?;
-            Ok((numbering.admit(block)?, notes))
+            let (splitter, edges, tally) = (
+                Splitter::new(separator),
+                numbering.block(),
+                Tally::default(),
+            );
+            let (mut rows, mut sink) = (Rows { layout, splitter }, Sink { edges, tally, push });
+            rows.read_block(lines, &mut sink)?;
+            Ok((numbering.admit(sink.edges)?, sink.tally))
         },
         |(more, later), lines_before| {
-            notes.tally.append(later.tally, lines_before);
-            (notes.repeated_headers).append(later.repeated_headers, lines_before);
-            if more.count() > 0 {
-                let rows = later.last_rows.into_iter();
-                notes.last_rows = (rows.map(|(line, ends)| (lines_before + line, ends))).collect();
-            }
+            tally.append(later, lines_before);
             edges.append(more)
         },
     )?;
-    Ok((edges, notes))
+    Ok((edges, tally))
 }
 
-fn read_block(
-    layout: &Layout,
-    lines: &mut Lines,
-    block: &mut BlockEdges,
-    push: Option<Push>,
-) -> Parsed<Notes> {
-    let (separator, direction) = (layout.separator, layout.columns.direction);
-    let mut rows = Rows {
-        layout,
-        splitter: Splitter::new(separator),
-        notes: Notes::default(),
-    };
-    let is_simple = layout.columns.ends == [0, 1];
-    let may_be_plain =
-        is_simple && layout.widths.contains(&2) && direction.is_none() && push.is_none();
-    let gaps = [
-        separator.delimiter(),
-        if separator.matches(b'\t') {
-            b'\t'
-        } else {
-            separator.delimiter()
-        },
-    ];
-    while let rest @ [_, ..] = lines.rest() {
-        let number = lines.number() + 1;
-        let common = is_simple.then(|| integer_row(rest, layout)).flatten();
-        let mut each = |from: Id, to: Id| match push {
-            Some(push) => push(block, from, to),
+/// Takes the rows of one block.
+struct Sink<'a> {
+    edges: BlockEdges,
+    tally: Tally,
+    push: Option<Push<'a>>,
+}
+
+impl Sink<'_> {
+    #[inline(always)]
+    fn add(&mut self, ids: [Id; 2], leads: Leads) -> Parsed<()> {
+        if let (None, Leads::Forward) = (self.push, leads) {
+            self.edges.push(ids[0], ids[1]);
+            return Ok(());
+        }
+        self.tally.arcs(ids, leads, |from, to| match self.push {
+            Some(push) => push(&mut self.edges, from, to),
             None => {
-                block.push(from, to);
+                self.edges.push(from, to);
                 Ok(())
             }
-        };
-        let outcome = match (common, direction) {
-            (Some(([from, to], length)), None) => {
-                lines.pass(length);
-                each(from, to)
-            }
-            (Some((ids, length)), Some(direction)) => {
-                lines.pass(length);
-                let value = separator.unquoted_field(&rest[..length], direction.column);
-                (direction.leads(trim(value)))
-                    .and_then(|leads| rows.notes.tally.arcs(ids, leads, &mut each))
-            }
-            _ if lines.pass_blanks() => continue,
-            _ => rows.read_any(lines, &mut each),
-        };
-        outcome.map_err(|fault| fault.on_line(number))?;
-        if may_be_plain
-            && common.is_some_and(|(_, length)| length <= PLAIN_ROW_BYTES)
-            && let Some(small) = block.small()
-        {
-            take_plain_rows(lines, gaps, small);
-        }
+        })
     }
-    Ok(rows.notes)
 }
 
 /// The integer that `text` starts with, if it is plainly spelt, and its length.
@@ -161,18 +114,48 @@ fn integer_row(text: &[u8], layout: &Layout) -> Option<([Id<'static>; 2], usize)
 struct Rows<'a> {
     layout: &'a Layout<'a>,
     splitter: Splitter,
-    notes: Notes,
 }
 
 impl Rows<'_> {
+    fn read_block(&mut self, lines: &mut Lines, sink: &mut Sink) -> Parsed<()> {
+        let (layout, separator) = (self.layout, self.layout.separator);
+        let (is_simple, direction) = (layout.columns.ends == [0, 1], layout.columns.direction);
+        let may_be_plain = layout.widths.contains(&2) && direction.is_none() && sink.push.is_none();
+        let gaps = match separator {
+            Separator::Spaces => *b" \t",
+            Separator::Byte(byte) => [byte; 2],
+        };
+        while let rest @ [_, ..] = lines.rest() {
+            let number = lines.number() + 1;
+            let on_line = |fault: Fault| fault.on_line(number);
+            let Some((ids, length)) = is_simple.then(|| integer_row(rest, layout)).flatten() else {
+                self.read_any(lines, sink).map_err(on_line)?;
+                continue;
+            };
+            lines.pass(length);
+            let leads = direction.map_or(Ok(Leads::Forward), |direction| {
+                direction.leads(trim(
+                    separator.unquoted_field(&rest[..length], direction.column),
+                ))
+            });
+            leads
+                .and_then(|leads| sink.add(ids, leads))
+                .map_err(on_line)?;
+            if may_be_plain
+                && length <= PLAIN_ROW_BYTES
+                && let Some(small) = sink.edges.small()
+            {
+                take_plain_rows(lines, gaps, small);
+            }
+        }
+        Ok(())
+    }
+
     #[inline(never)]
-    fn read_any(
-        &mut self,
-        lines: &mut Lines,
-        each: &mut dyn FnMut(Id, Id) -> Parsed<()>,
-    ) -> Parsed<()> {
+    fn read_any(&mut self, lines: &mut Lines, sink: &mut Sink) -> Parsed<()> {
         let (layout, number) = (self.layout, lines.number() + 1);
         let Some(line) = self.split(lines)? else {
+            sink.tally.add_gap(number..lines.number() + 1);
             return Ok(());
         };
         let (row, rule, columns) = (&self.splitter, &layout.ids, layout.columns.ends);
@@ -185,10 +168,13 @@ impl Rows<'_> {
                 *last = bare;
             }
         }
-        // R quotes the NA that is a name.
-        let is_name = |id: &[u8]| id == b"NA" && !rule.among_numbers && row.quotes_each(line, id);
+        // R quotes the NA that is a name, and gpubfs any such name.
+        let is_name = |id: &[u8]| {
+            (id == b"NA" && !rule.among_numbers || layout.is_ours && !id.is_empty())
+                && row.quotes_each(line, id)
+        };
         if let Some(side) = (0..2).find(|&at| rule.is_missing(ends[at]) && !is_name(ends[at])) {
-            self.notes.tally.incomplete += 1;
+            sink.tally.incomplete += 1;
             let place = || match layout.separator {
                 Separator::LINE => String::new(),
                 separator => {
@@ -204,33 +190,33 @@ impl Rows<'_> {
         let repeats =
             |names: &[Vec<u8>; 2]| (0..2).all(|at| names[at].eq_ignore_ascii_case(ends[at]));
         if layout.header.as_ref().is_some_and(repeats) && !rule.knows(ends[0]) {
-            self.notes.repeated_headers.record(number, line);
+            sink.tally.repeated_headers.record(number, line);
             return Ok(());
         }
-        let is_blank = |byte: &u8| *byte <= b' ' || layout.separator.matches(*byte);
-        if (lines.rest().iter().skip(FOOTER_BYTES)).all(is_blank) {
-            (self.notes.last_rows).push((number, ends.map(<[u8]>::to_vec)));
-        }
         let mut ids = [rule.id(ends[0])?, rule.id(ends[1])?];
+        let mut is_placed = columns[0] == columns[1];
         for (id, column) in ids.iter_mut().zip(columns) {
-            self.notes.tally.note(*id, number);
+            is_placed |= matches!(id, Id::Text(_));
             // The graph may have an id with the padding.
             if rule.known.is_some() && matches!(id, Id::Text(_)) {
                 *id = Id::Text(row.padded_field(column));
             }
         }
-        if columns[0] == columns[1] {
-            self.notes.tally.lines.push(number);
-        }
         let leads = match layout.columns.direction {
             Some(direction) => direction.leads(row.field(direction.column))?,
             None => Leads::Forward,
         };
-        self.notes.tally.arcs(ids, leads, each)
+        for _ in 0..u8::from(is_placed) << u8::from(leads == Leads::BothWays) {
+            sink.tally.add_lines(number..number + 1);
+        }
+        sink.add(ids, leads)
     }
 
     /// Splits the next record, and returns its first line unless it is empty or a comment.
     fn split<'t>(&mut self, lines: &mut Lines<'t>) -> Parsed<Option<&'t [u8]>> {
+        if lines.pass_blanks() {
+            return Ok(None);
+        }
         let (layout, rest) = (self.layout, lines.rest());
         let (line, width) = (&rest[..line_length(rest)], *layout.widths.end());
         if Mark::of(line, layout.separator) == Mark::None {

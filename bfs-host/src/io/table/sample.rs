@@ -71,6 +71,28 @@ impl Row<'_> {
         leading.or_else(|| Some(columns::usual_pair(&self.fields)?.map(|at| self.field(at))))
     }
 
+    /// `rows` without the copies of this one, as joined files repeat their header.
+    pub fn others<'r>(&self, rows: &'r [&'r Row]) -> impl Iterator<Item = &'r Row<'r>> {
+        rows.iter()
+            .copied()
+            .filter(|other| other.fields != self.fields)
+    }
+
+    /// Whether one of the first two fields is an id in other `rows`.
+    pub fn recurs(&self, rows: &[&Row]) -> bool {
+        let mut ids = self.others(rows).flat_map(Row::leading);
+        self.pair()
+            .is_some_and(|pair| ids.any(|id| pair.contains(&id)))
+    }
+
+    /// Whether a field stands again in the same column of other `rows`.
+    pub fn repeats_in_a_column(&self, rows: &[&Row]) -> bool {
+        let mut pairs = self
+            .others(rows)
+            .flat_map(|other| self.fields.iter().zip(&other.fields));
+        pairs.any(|(own, other)| !own.is_empty() && own == other)
+    }
+
     /// NetworkX writes a dictionary of attributes after an edge.
     pub fn has_dictionary(&self) -> bool {
         (self.fields.iter().skip(1)).any(|field| matches!(field[..], [b'{', b'}' | b'\'', ..]))
@@ -79,22 +101,6 @@ impl Row<'_> {
 
 pub(super) fn values(rows: &[&Row], column: usize) -> Values {
     Values::new(rows.iter().map(|row| row.field(column)))
-}
-
-/// Whether one of `row`'s first two fields is an id in `others`. Joined files repeat their header,
-/// so a copy of the row does not count.
-pub(super) fn recurs(row: &Row, others: &[&Row]) -> bool {
-    let mut others = others.iter().filter(|other| other.fields != row.fields);
-    let is_own = |id: &[u8]| row.leading().any(|own| own == id);
-    row.pair().is_some() && others.any(|other| other.leading().any(is_own))
-}
-
-/// Whether a field of `row` stands again in the same column of another row.
-pub(super) fn repeats_in_a_column(row: &Row, others: &[&Row]) -> bool {
-    let repeats = |(own, other): (&Vec<u8>, &Vec<u8>)| !own.is_empty() && own == other;
-    (others.iter()).any(|other| {
-        other.fields != row.fields && row.fields.iter().zip(&other.fields).any(repeats)
-    })
 }
 
 pub(super) struct Sample<'a> {
@@ -158,10 +164,9 @@ impl<'a> Sample<'a> {
     /// The same `text`, with each line as one field.
     pub fn in_lines(&self, text: &'a [u8]) -> Self {
         let mut lines = Lines::new(text);
-        lines
-            .by_ref()
-            .take(self.directive_lines as usize)
-            .for_each(drop);
+        if self.directive_lines > 0 {
+            lines.next();
+        }
         Self::split(lines, Separator::LINE)
     }
 

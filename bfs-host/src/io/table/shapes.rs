@@ -3,50 +3,50 @@
 use super::fields::Separator;
 use super::sample::{Row, Sample, values};
 use crate::io::fault::{Fault, Parsed, Quoted};
-use crate::io::ids::Id;
-use crate::io::rows::{IdRows, IdRule};
+use crate::io::options::Options;
+use crate::io::rows::IdRule;
 use crate::io::text::{is_number, unsigned};
 use crate::io::{Format, Remedy};
 
+const FIRST_TWO: Remedy = Remedy::Columns(Some([1, 2]));
 /// Fewer rows than this have any shape by chance.
 const MIN_ROWS: usize = 3;
 
 /// Refuses tables that are a graph in another form. `data` are the rows below the preamble.
-pub(super) fn refuse_other_forms(
-    sample: &Sample,
-    data: &[&Row],
-    is_format_stated: bool,
-) -> Parsed<()> {
+pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Options) -> Parsed<()> {
     refuse_multiline_lists(data)?;
     refuse_split_ids(data)?;
     let plain = sample.plain();
-    let Some(first) = plain.first() else {
+    let (Some(first), Some(top)) = (plain.first(), data.first()) else {
         return Ok(());
     };
-    let is_one_cell = |row: &Row| {
-        row.width == 1
-            && row.text.starts_with(b"\"")
-            && row.field(0).iter().any(|byte| b",;|\t".contains(byte))
+    let all = |holds: &dyn Fn(&Row) -> bool| data.iter().all(|row| holds(row));
+    let has_arrow = |row: &Row| {
+        row.field(0)
+            .windows(3)
+            .any(|at| matches!(at, [_, b'-', b'>' | b'-'] | [_, b'<', b'-']))
     };
-    if sample.most(is_one_cell) {
-        let reason = "each row is in quotes as a whole, as when a spreadsheet has it in one cell; split it into columns";
-        return Err(Fault::at(first.line, reason));
+    if !options.skip_incomplete && all(&|row| row.width > 0 && row.pair().is_none()) {
+        let (line, name) = (Quoted(top.text), sample.separator.name());
+        let cause = format!("expected an id in column 2 of {line}, split at {name}");
+        return Err(Fault::at(top.line, cause).hint(match top.text {
+            [b'"', .., b'"'] => "each row is in quotes as a whole, as when a spreadsheet has it in one cell; split it into columns",
+            _ if has_arrow(top) => "put spaces around each arrow, and nothing after the second id",
+            _ => "put a space, a tab, a comma, a semicolon or a bar between two ids, and nothing after them",
+        }));
+    } else if all(&has_arrow) {
+        let cause = "the first id of each row holds an arrow; put spaces around it";
+        return Err(Fault::at(top.line, cause).advise(FIRST_TWO, "keeps it in the id"));
     }
-    let has_colon = |row: &&Row| row.field(0).ends_with(b":") && !row.field(1).ends_with(b":");
-    if let [top, _, ..] = data
-        && !is_format_stated
-        && data.iter().all(has_colon)
-    {
+    let has_colon = |row: &Row| row.field(0).ends_with(b":") && !row.field(1).ends_with(b":");
+    if options.format.is_none() && data.len() > 1 && all(&has_colon) {
+        let lists = Remedy::Format(Some(Format::Adjlist));
         return Err(
             Fault::at(top.line, "a colon follows the first id of each row")
-                .advise(
-                    Remedy::Format(Some(Format::Adjlist)),
-                    "reads a vertex and its neighbours",
-                )
-                .advise(Remedy::Columns(Some([1, 2])), "keeps the colon in the id"),
+                .advise(lists, "reads a vertex and its neighbours")
+                .advise(FIRST_TWO, "keeps the colon in the id"),
         );
-    }
-    if sample.separator == Separator::Spaces && !is_format_stated {
+    } else if options.format.is_none() && sample.separator == Separator::Spaces {
         refuse_spaced_ids_between_tabs(data)?;
     }
     let form = if is_labelled_matrix(first, &plain[1..], sample.is_full()) || is_bare_matrix(data) {
@@ -57,12 +57,8 @@ pub(super) fn refuse_other_forms(
     } else {
         return Ok(());
     };
-    Err(
-        Fault::at(first.line, format!("the file looks like {form}")).advise(
-            Remedy::Columns(Some([1, 2])),
-            "reads one edge from each row",
-        ),
-    )
+    let fault = Fault::at(first.line, format!("the file looks like {form}"));
+    Err(fault.advise(FIRST_TWO, "reads one edge from each row"))
 }
 
 /// NetworkX's form that gives a vertex and its degree, and then a line to each neighbour.
@@ -94,50 +90,6 @@ pub(super) fn refuse_split_ids(rows: &[&Row]) -> Parsed<()> {
     };
     let cause = "a bracket opens in one field and closes in another";
     Err(Fault::at(row.line, cause).hint("put such ids in quotes, or separate them by tabs"))
-}
-
-/// One of the `last_rows` with such a label, or the very last if its target is the only number among
-/// many names. A word that another row joins to a name is a vertex.
-pub(super) fn refuse_footer(last_rows: &[(u64, [Vec<u8>; 2])], table: &IdRows) -> Parsed<()> {
-    let ids = &table.ids;
-    let joins_a_name = |row: [&[u8]; 2]| {
-        let [Some(word), Some(number)] = row.map(|id| ids.find(Id::spelt(id))) else {
-            return false;
-        };
-        let is_name = |end: u32| end != number && matches!(ids.get(end), Id::Text(_));
-        (table.rows.iter().flatten())
-            .any(|&[from, to]| from == word && is_name(to) || to == word && is_name(from))
-    };
-    let names = || ids.texts().filter(|id| !is_number(id)).count() as u64;
-    let is_only_number = || names() + 1 == u64::from(ids.len()) && ids.len() > 5;
-    for (at, (line, [from, to])) in last_rows.iter().enumerate() {
-        let is_last = at + 1 == last_rows.len();
-        if (is_labelled_count([from, to]) || is_last && is_number(to) && is_only_number())
-            && !joins_a_name(if is_number(from) {
-                [to, from]
-            } else {
-                [from, to]
-            })
-        {
-            let [from, to] = [from, to].map(|id| Quoted(id));
-            let cause = format!(
-                "{from} and {to} look like a count or a total, and not an edge; delete the row"
-            );
-            return Err(Fault::at(*line, cause).advise(Remedy::ExactIds, "reads it as an edge"));
-        }
-    }
-    Ok(())
-}
-
-/// `Edges: 4`, `(4 rows)`, `Total,4` and the like.
-pub(super) fn is_labelled_count(pair: [&[u8]; 2]) -> bool {
-    const LABELS: &str =
-        "arcs,count,edges,grand total,links,nodes,records,row,rows,sum,total,totals,vertices";
-    let bare = |word| String::from_utf8_lossy(word).replace(['(', ')', ':', '.'], "");
-    let is_label = |word| (LABELS.split(',')).any(|own| own.eq_ignore_ascii_case(&bare(word)));
-    let [first, second] = pair.map(|word| is_number(bare(word).as_bytes()));
-    let is_bracketed = pair[0].starts_with(b"(") && !pair[0].ends_with(b")");
-    first && (is_label(pair[1]) || is_bracketed && !second) || second && is_label(pair[0])
 }
 
 /// The rows are labelled as `top` labels the columns, and hold numbers.
@@ -189,12 +141,10 @@ fn refuse_spaced_ids_between_tabs(rows: &[&Row]) -> Parsed<()> {
     let has_spaced_id = |row: &&&Row| row.text.split(|&b| b == b'\t').take(2).any(is_spaced);
     match rows.iter().find(has_spaced_id) {
         Some(row) if tabs(row) > 0 && rows.iter().all(|other| tabs(other) == tabs(row)) => {
-            Err(Fault::at(
-                row.line,
-                "the row has both tabs and spaces, and an id may hold a space",
-            )
-            .advise(Remedy::Format(Some(Format::Tsv)), "splits it at tabs")
-            .advise(Remedy::Format(Some(Format::Snap)), "at both"))
+            let cause = "the row has both tabs and spaces, and an id may hold a space";
+            Err(Fault::at(row.line, cause)
+                .advise(Remedy::Format(Some(Format::Tsv)), "splits it at tabs")
+                .advise(Remedy::Format(Some(Format::Snap)), "at both"))
         }
         _ => Ok(()),
     }

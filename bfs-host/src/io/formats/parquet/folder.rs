@@ -61,7 +61,7 @@ pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<IdRow
     results
         .into_iter()
         .try_for_each(|more| rows.append(more?))?;
-    rows.numbered(numbering, columns)
+    rows.finish(numbering, columns)
 }
 
 /// Opens one part, and names it in any error.

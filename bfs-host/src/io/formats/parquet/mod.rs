@@ -35,7 +35,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let columns = outline::columns(&table, None, load)?;
     let numbering = Numbering::new(load.is_list());
     let rows = table.read(&columns, &numbering, load)?;
-    rows.numbered(numbering, columns)
+    rows.finish(numbering, columns)
 }
 
 /// The decoder recurses once for each level of the schema, and would overflow its stack.
@@ -100,21 +100,13 @@ impl Rows {
         self.edges.append(later.edges)
     }
 
-    fn numbered(self, numbering: Numbering, columns: Columns) -> Parsed<IdRows> {
-        let (ids, rows) = numbering.finish(self.edges)?;
+    fn finish(self, numbering: Numbering, columns: Columns) -> Parsed<IdRows> {
         let claims = Claims {
             kinds: columns.kinds,
-            // A decimal past 64 bits is text.
-            id_type: self.id_type.map(|declared| {
-                if ids.id_type().is_integer() {
-                    declared
-                } else {
-                    IdType::Text
-                }
-            }),
+            id_type: self.id_type,
             ..Claims::default()
         };
-        Ok(IdRows::new((ids, rows), self.tally, claims))
+        IdRows::new(numbering, self.edges, self.tally, claims)
     }
 }
 

@@ -1,0 +1,207 @@
+//! Refuses the ids and the rows that may be something else. Only the whole table can tell.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::IdRows;
+use super::spellings::is_whole;
+use super::tally::MAX_GAPS;
+use crate::io::Remedy;
+use crate::io::columns::{has_kin, is_column_name};
+use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::ids::Id;
+use crate::io::options::Options;
+use crate::io::text::{is_number, trim, unsigned};
+
+/// How many of the last lines may be totals.
+const FOOTER_LINES: u64 = 8;
+/// How many rows are compared with all the others.
+const MAX_SUSPECTS: usize = 64;
+
+impl IdRows {
+    /// `words` of the ids are no whole numbers. Digits are text unless they `may_be_numbers`.
+    pub(super) fn refuse_doubts(
+        &self,
+        words: u32,
+        may_be_numbers: bool,
+        options: &Options,
+    ) -> Parsed<()> {
+        let doubts = || {
+            self.refuse_look_alikes(may_be_numbers, words)?;
+            if words > 0 {
+                self.refuse_several_in_one()?;
+                self.refuse_headers_and_totals()?;
+                self.refuse_strays(words, options)?;
+            }
+            Parsed::Ok(())
+        };
+        doubts().map_err(|fault| fault.advise(Remedy::ExactIds, "takes every id as it is written"))
+    }
+
+    /// The rows that have a text id, with their lines, if the table has lines.
+    fn text_rows(&self) -> impl Iterator<Item = (u64, [u32; 2])> {
+        let (texts, rows) = (
+            self.ids.text_vertices(),
+            self.rows.iter().flatten().copied(),
+        );
+        let rows = rows.filter(move |&[from, to]| from.max(to) >= texts.start);
+        self.tally.lines.iter().cloned().flatten().zip(rows)
+    }
+
+    /// The error for the first row that has `vertex`.
+    fn doubt(&self, vertex: u32, cause: &str) -> Fault {
+        let line = self.text_rows().find(|(_, row)| row.contains(&vertex));
+        let id = Quoted(self.ids.text_of(vertex));
+        Fault::new(format!("the id {id} {cause}")).near(line.map(|(line, _)| line))
+    }
+
+    /// `1,000` beside `1000`, `1.000` beside any integer, and a name with and without no-break spaces.
+    fn refuse_look_alikes(&self, may_be_numbers: bool, words: u32) -> Parsed<()> {
+        let ungrouped = |text: &[u8]| {
+            let id = str::from_utf8(text).ok()?;
+            let groups = || id.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']);
+            let is_grouped = may_be_numbers
+                && matches!(text, [b'1'..=b'9', ..])
+                && groups().all(|group| unsigned(group.as_bytes()).is_some() && group.len() <= 3)
+                && groups().skip(1).all(|group| group.len() == 3);
+            match is_grouped {
+                true => Some(groups().collect()),
+                false => id.contains('\u{a0}').then(|| id.replace('\u{a0}', " ")),
+            }
+        };
+        // A single `0.000` or `7.0` shows that the point is a decimal one.
+        let may_be_thousands = words == 0
+            && self.ids.text_vertices().start > 0
+            && (self.ids.texts()).all(|id| !id.contains(&b'.') || ungrouped(id).is_some());
+        for (vertex, id) in self.ids.text_vertices().zip(self.ids.texts()) {
+            let Some(twin) = ungrouped(id) else { continue };
+            if self.ids.find(Id::spelt(twin.as_bytes())).is_some() {
+                let twin = Quoted(twin.as_bytes());
+                return Err(self.doubt(
+                    vertex,
+                    &format!("and {twin} may be one vertex or two; spell them alike"),
+                ));
+            } else if let Some(whole) = Id::whole_number(id).filter(|_| may_be_thousands) {
+                let fault = self.doubt(vertex, &format!("may be {whole} or {twin}"));
+                return Err(fault.advise(Remedy::NumericIds, "takes the point for a decimal one"));
+            }
+        }
+        Ok(())
+    }
+
+    /// A cell such as `Bo;Cy` or `[2, 3]`, whose parts are ids. One comma may be part of a name. If
+    /// such a cell is both a source and a target, they are how this table names its vertices.
+    fn refuse_several_in_one(&self) -> Parsed<()> {
+        let is_id = |part: &&[u8]| {
+            let part = String::from_utf8_lossy(trim(part));
+            let bare = part.trim_matches(['[', ']', '{', '}', '\'', '"', ' ']);
+            self.ids.find(Id::spelt(bare.as_bytes())).is_some()
+        };
+        let holds_several = |&vertex: &u32| {
+            let id = self.ids.text_of(vertex);
+            let has_ids = |least: usize, separators: &[u8]| {
+                let separates = |byte: &u8| separators.contains(byte);
+                id.iter().any(separates) && id.split(separates).filter(is_id).count() >= least
+            };
+            let has_letters = id
+                .iter()
+                .any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+            has_ids(1, b";|\n") || has_ids(2, if has_letters { b"," } else { b", " })
+        };
+        let cells: Vec<_> = self
+            .ids
+            .text_vertices()
+            .into_par_iter()
+            .filter(holds_several)
+            .collect();
+        let Some(&first) = cells.first() else {
+            return Ok(());
+        };
+        let sides = self.sides()?;
+        match cells.iter().any(|&cell| sides[cell as usize] == [true; 2]) {
+            true => Ok(()),
+            false => Err(self.doubt(first, "looks like several; give each edge a row")),
+        }
+    }
+
+    /// The header of a second table, or a total at the end: a row whose words meet no other name.
+    fn refuse_headers_and_totals(&self) -> Parsed<()> {
+        let (ids, texts, gaps) = (&self.ids, self.ids.text_vertices(), &self.tally.gaps);
+        let Some(last) = self.tally.lines.last().map(|run| run.end - 1) else {
+            return Ok(());
+        };
+        let is_name = |&vertex: &u32| is_column_name(ids.text_of(vertex));
+        let names: Vec<_> = texts.clone().into_par_iter().filter(is_name).collect();
+        let are_names = |row: [u32; 2]| row.iter().all(|end| names.binary_search(end).is_ok());
+        // Below a table that has a header, any words will do if a gap sets them apart.
+        let has_sections = self.claims.header_line.is_some() && gaps.len() <= MAX_GAPS;
+        let opens_section = |line| {
+            has_sections && line < last && gaps.contains(&line) && !gaps.contains(&(line + 2))
+        };
+        let is_last_number = |line, to: &[u8]| {
+            let names = || ids.texts().filter(|id| !is_number(id)).count();
+            line == last && is_number(to) && ids.len() > 5 && names() + 1 == ids.len() as usize
+        };
+        let mut seen = HashSet::new();
+        let suspects = self.text_rows().filter(|&(line, row)| {
+            line + FOOTER_LINES > last
+                || (are_names(row) || opens_section(line))
+                    && seen.len() < MAX_SUSPECTS
+                    && seen.insert(row)
+        });
+        for (line, row) in suspects {
+            let spelt = row.map(|end| ids.name(end).to_string());
+            let pair = spelt.each_ref().map(String::as_bytes);
+            let is_akin = || {
+                pair[1].starts_with(&pair[0][..pair[0].len() - 1])
+                    && has_kin(pair[0], ids.texts().filter(|id| !pair.contains(id)))
+            };
+            let is_header = line > self.claims.first_line
+                && !pair.into_iter().any(is_number)
+                && (opens_section(line) || are_names(row) && !is_akin());
+            let what = match is_labelled_count(pair) || is_last_number(line, pair[1]) {
+                true => "a count or a total, and not an edge; delete the row",
+                false if is_header => "the header of another table; give each table a file",
+                false => continue,
+            };
+            let words = Vec::from_iter(row.into_iter().filter(|end| texts.contains(end)));
+            if !self.recurs(&words, texts.clone()) {
+                let [from, to] = pair.map(Quoted);
+                return Err(Fault::at(line, format!("{from} and {to} look like {what}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// A few words among numbers are placeholders, totals or the like.
+    fn refuse_strays(&self, words: u32, options: &Options) -> Parsed<()> {
+        let are_few = (self.ids.len() - words) / if words <= 3 { 4 } else { 1000 } >= words;
+        // The caller may have said that `#4` is an id.
+        let is_stray = |&vertex: &u32| match self.ids.text_of(vertex) {
+            [b'#' | b'%' | b'/', ..] if options.comments == Some(false) => false,
+            id => !is_whole(id),
+        };
+        let rows = self
+            .text_rows()
+            .take_while(|_| are_few && self.claims.has_numbers);
+        match rows.flat_map(|(_, row)| row).find(is_stray) {
+            Some(word) => Err(self.doubt(
+                word,
+                "does not fit the others, which are whole numbers; mend or delete the row",
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+/// `Edges: 4`, `(4 rows)`, `Total,4` and the like.
+pub(in crate::io) fn is_labelled_count(pair: [&[u8]; 2]) -> bool {
+    const LABELS: &str =
+        "arcs,count,edges,grand total,links,nodes,records,row,rows,sum,total,totals,vertices";
+    let bare = |word| String::from_utf8_lossy(word).replace(['(', ')', ':', '.'], "");
+    let is_label = |word| (LABELS.split(',')).any(|own| own.eq_ignore_ascii_case(&bare(word)));
+    let [first, second] = pair.map(|word| is_number(bare(word).as_bytes()));
+    let is_bracketed = pair[0].starts_with(b"(") && !pair[0].ends_with(b")");
+    first && (is_label(pair[1]) || is_bracketed && !second) || second && is_label(pair[0])
+}
