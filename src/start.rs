@@ -12,6 +12,9 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::{panic, thread};
 
+/// The host sorts fewer edges in less time than the GPU's kernels for that take to load.
+const MIN_BUILT_EDGES: u64 = 1 << 16;
+
 /// A loaded graph, whose engine may still be to choose.
 pub struct Start {
     pub loaded: Loaded,
@@ -45,10 +48,10 @@ impl Start {
             });
         }
         let (argument, flags) = (argument.to_owned(), flags.clone());
-        // The GPU sorts the edges if it is ready by the time that they have been parsed.
-        let ready = Arc::new(OnceLock::new());
+        let ready = Arc::new(OnceLock::<Engine>::new());
         let offered = Arc::clone(&ready);
-        let reader = (flags.graph_reader()).build_on(move || offered.get().cloned());
+        let offer = move |edges| (edges >= MIN_BUILT_EDGES).then(|| offered.wait().clone());
+        let reader = flags.graph_reader().build_on(offer);
         let loading = thread::Builder::new()
             .spawn(move || GraphSource::new(&argument, &flags)?.load_with(reader, &flags))
             .context("cannot start a thread")?;
@@ -83,6 +86,9 @@ impl Start {
     }
 
     fn place(&self, job: Job<'_>) -> Result<Prepared> {
+        if let Some(built) = self.loaded.dataset.on_gpu() {
+            return Prepared::by(|| Ok(built.clone()));
+        }
         let graph = self.loaded.dataset.graph();
         match &self.engine {
             Some(engine) if !self.args.is_left_to_us() || engine.backend() == Backend::Cpu => {

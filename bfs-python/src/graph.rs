@@ -26,7 +26,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    fn assemble(graph: &DeviceGraph, gpu: Option<u32>) -> Self {
+    pub fn assemble(graph: &DeviceGraph, gpu: Option<u32>) -> Self {
         Self {
             searchers: Unforked::new(SearcherPool::new(graph)),
             gpu: gpu.filter(|_| graph.backend() == Backend::Gpu),

@@ -13,9 +13,15 @@ use std::path::PathBuf;
 #[pyclass(frozen, module = "gpubfs._native")]
 pub struct HostGraph(pub Graph<'static>);
 
+#[derive(IntoPyObject)]
+enum Read {
+    OnHost(HostGraph),
+    OnGpu(crate::graph::Graph),
+}
+
 #[pymethods]
 impl HostGraph {
-    /// That GPU, if there is one, sorts the edges.
+    /// That GPU, if there is one, builds the graph and keeps it. Otherwise it is on the host.
     #[staticmethod]
     fn read(
         py: Python<'_>,
@@ -23,20 +29,22 @@ impl HostGraph {
         options: ReadOptions,
         gpu: Option<u32>,
         automatic: bool,
-    ) -> Result<(Self, Ids, Vec<String>)> {
-        let reader = options.reader()?;
-        abandonably(py, move |fate| {
-            let offer = move || {
-                (gpu.is_some() && fate.insist())
-                    .then(|| engine(gpu, automatic))?
-                    .ok()
-            };
-            let dataset = reader.build_on(offer).open(path)?;
-            let warnings = dataset.typed_warnings().iter();
-            let warnings = warnings.map(|warning| warning.spelt(keyword)).collect();
-            let (graph, ids) = (dataset.graph().clone(), dataset.ids().clone());
-            Ok((Self(graph), ids.into(), warnings))
-        })
+    ) -> Result<(Read, Ids, Vec<String>)> {
+        let mut reader = options.reader()?;
+        let dataset = abandonably(py, move |fate| {
+            if gpu.is_some() {
+                let offer = move |_| fate.insist().then(|| engine(gpu, automatic))?.ok();
+                reader = reader.build_on(offer);
+            }
+            Ok(reader.open(path)?)
+        })?;
+        let warnings = dataset.typed_warnings().iter();
+        let warnings = warnings.map(|warning| warning.spelt(keyword)).collect();
+        let graph = match dataset.on_gpu() {
+            Some(built) => Read::OnGpu(crate::graph::Graph::assemble(built, gpu)),
+            None => Read::OnHost(Self(dataset.graph().clone())),
+        };
+        Ok((graph, dataset.ids().clone().into(), warnings))
     }
 
     #[staticmethod]

@@ -37,15 +37,16 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
         (false, Some(_)) => Job::ShortSearches(count),
     })?;
     let dataset = &start.loaded.dataset;
-    let (graph, ids) = (dataset.graph(), dataset.ids());
+    let (graph, ids) = (|| dataset.try_graph(), dataset.ids());
     let scope = lists.find(dataset)?;
     let sources = match args.sample {
-        Some(count) => graph.sample_vertices(count, job.read.seed, &scope.avoided)?,
-        None if args.all => scope.all_sources(graph)?,
+        Some(count) => graph()?.sample_vertices(count, job.read.seed, &scope.avoided)?,
+        None if args.all => scope.all_sources(graph()?)?,
         None => scope.sources_or_hub(&lists.sources, dataset)?,
     };
-    let mut usable = graph.vertices().filter(|&vertex| !scope.avoids(vertex));
-    let is_estimate = args.sample.is_some() && usable.nth(sources.len()).is_some();
+    let is_usable = |vertex: &u32| !scope.avoids(*vertex);
+    let is_estimate = args.sample.is_some()
+        && (graph()?.vertices().filter(is_usable).nth(sources.len())).is_some();
     let mut batch = scope.batch(&sources);
     let (mut searcher, report) = job.prepare(&start, Job::Batch(&batch))?;
 
@@ -75,7 +76,7 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
         listing.add(&row, || {
             counted?;
             if job.validate {
-                validate_summary(graph, &scope.query(&[summary.source()]), summary)?;
+                validate_summary(graph()?, &scope.query(&[summary.source()]), summary)?;
             }
             match &mut table {
                 Some(table) if args.depths => write_depths(table, summary),

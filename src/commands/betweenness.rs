@@ -35,8 +35,8 @@ pub fn execute(args: &BetweennessArgs) -> Result<()> {
         report.backend = Backend::Cpu.to_string();
     }
     report.timings_ms.search = milliseconds(scores.elapsed());
-    job.check(|| validate_betweenness(dataset.graph(), &question, &scores))?;
-    Ranking::new(args, &scope, dataset.graph(), scores)?.deliver(table, dataset.ids(), &report)
+    job.check(|| validate_betweenness(dataset.try_graph()?, &question, &scores))?;
+    Ranking::new(args, &scope, dataset.try_graph()?, scores)?.deliver(table, dataset.ids(), &report)
 }
 
 impl BetweennessArgs {

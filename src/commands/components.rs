@@ -14,16 +14,19 @@ pub fn execute(args: &JobArgs) -> Result<()> {
     args.refuse_clashes(&[], None)?;
     let table = args.output.table(COLUMNS)?;
     let start = args.load(Job::Searches(1))?;
-    let (graph, ids) = (start.loaded.dataset.graph(), start.loaded.dataset.ids());
+    let (graph, ids) = (
+        || start.loaded.dataset.try_graph(),
+        start.loaded.dataset.ids(),
+    );
     let (mut searcher, mut report) = args.prepare(&start, Job::Searches(1))?;
 
     let progress = Indicator::spinner("finding the components");
     let components = searcher.components()?;
     report.timings_ms.search = milliseconds(components.elapsed());
     drop(progress);
-    args.check(|| validate_components(graph, &components))?;
+    args.check(|| validate_components(graph()?, &components))?;
     if let Some(table) = table {
-        let vertices = memory::collect(graph.vertex_count(), graph.vertices())?;
+        let vertices = memory::collect(ids.len(), graph()?.vertices())?;
         table.fill(ids, |table| {
             table.rows(vertices.len(), |index, sink| {
                 let label = components.labels()[vertices[index] as usize];

@@ -12,9 +12,9 @@ use std::ops::ControlFlow;
 pub fn execute(args: &DiameterArgs) -> Result<()> {
     let start = Start::load(&args.graph, &args.read, args.engine, Job::Diameter)?;
     let loaded = &start.loaded;
-    let (graph, ids) = (loaded.dataset.graph(), loaded.dataset.ids());
+    let ids = loaded.dataset.ids();
     ensure!(
-        graph.direction() == Direction::Undirected,
+        loaded.direction() == Direction::Undirected,
         "the diameter needs an undirected graph, and {} is directed; --undirected follows every edge both ways",
         loaded.name
     );

@@ -37,7 +37,10 @@ pub fn execute(args: &PairsArgs) -> Result<()> {
     let targets = lists.targets(&args.target, targets_file)?;
 
     let start = job.load(likely)?;
-    let (graph, ids) = (start.loaded.dataset.graph(), start.loaded.dataset.ids());
+    let (graph, ids) = (
+        || start.loaded.dataset.try_graph(),
+        start.loaded.dataset.ids(),
+    );
     let scope = lists.find(&start.loaded.dataset)?;
     // Either the list is empty, or the sources and targets are.
     let list = pairs_file.map_or(Ok(Vec::new()), |file| file.pairs(ids))?;
@@ -64,7 +67,7 @@ pub fn execute(args: &PairsArgs) -> Result<()> {
         .chain(&targets)
         .copied();
     let mut listing = Listing::start(&job.output, ("pairs", columns), count, ids, named);
-    listing.arrow = args.scope.reach.arrow(graph.direction());
+    listing.arrow = args.scope.reach.arrow(start.loaded.direction());
     searcher.pairs(&pairs, |distance| {
         let (depth, path) = (distance.depth(), distance.path());
         let ends = [distance.source(), distance.target()];
@@ -72,7 +75,7 @@ pub fn execute(args: &PairsArgs) -> Result<()> {
             &row(ends, depth, path.unwrap_or_default())[..columns.len()],
             || {
                 if job.validate {
-                    validate_route(graph, &scope.pair(ends), depth, path)?;
+                    validate_route(graph()?, &scope.pair(ends), depth, path)?;
                 }
                 held.as_mut().map_or(Ok(()), |held| held.add(distance))
             },

@@ -34,7 +34,9 @@ impl<'a> Question<'a> {
 
         let start = job.load(Job::Searches(1))?;
         let dataset = &start.loaded.dataset;
-        let image = image.map(|image| image.of(dataset.graph())).transpose()?;
+        let image = image
+            .map(|image| image.of(dataset.try_graph()?))
+            .transpose()?;
         let scope = lists.find(dataset)?;
         let sources = scope.sources_or_hub(&lists.sources, dataset)?;
         let targets = scope.ends(&targets, dataset.ids())?;
@@ -72,7 +74,7 @@ impl<'a> Question<'a> {
         let progress = Indicator::spinner("searching");
         let search = searcher.search(&query)?;
         drop(progress);
-        (args.job).check(|| validate_search(self.loaded.dataset.graph(), &query, &search))?;
+        (args.job).check(|| validate_search(self.loaded.dataset.try_graph()?, &query, &search))?;
         self.report.timings_ms.search = milliseconds(search.elapsed());
         Ok(search)
     }

@@ -9,7 +9,7 @@ use crate::report::units::timed;
 use crate::terminal;
 use anyhow::{Result, ensure};
 use bfs_host::io::{Dataset, Reader, WarningKind};
-use bfs_host::{Error, Generator};
+use bfs_host::{DeviceGraph, Direction, Error, Generator, IdType};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
@@ -20,11 +20,18 @@ pub enum GraphSource<'a> {
     Generator(Generator),
 }
 
-/// A graph in host memory, with its ids.
+/// A graph in host memory or on the GPU that built it, with its ids.
 pub struct Loaded {
     pub name: String,
     pub dataset: Dataset,
     pub milliseconds: f64,
+}
+
+impl Loaded {
+    pub fn direction(&self) -> Direction {
+        (self.dataset.on_gpu())
+            .map_or_else(|| self.dataset.graph().direction(), DeviceGraph::direction)
+    }
 }
 
 impl<'a> GraphSource<'a> {
@@ -120,7 +127,7 @@ impl<'a> GraphSource<'a> {
         for warning in dataset.typed_warnings() {
             pass_on(warning.kind(), &warning.spelt(flag));
         }
-        if dataset.graph().grid().is_none() {
+        if dataset.ids().id_type() != IdType::Cell {
             self.refuse_grid_flags(flags)?;
         }
         Ok(Loaded {

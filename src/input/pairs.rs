@@ -39,7 +39,7 @@ impl<'a> PairFile<'a> {
 
     /// The edges, in no order. One that the graph lacks is absent, as an id may be.
     pub fn edges(&self, dataset: &Dataset) -> Result<Vec<[u32; 2]>> {
-        let (graph, ids) = (dataset.graph(), dataset.ids());
+        let (graph, ids) = (dataset.try_graph()?, dataset.ids());
         let (mut edges, absent) = self.read(ids)?;
         absent.settle("id", self.skips_absent, true)?;
         if edges.is_empty() {

@@ -123,12 +123,12 @@ impl Scope {
         if !list.is_empty() {
             return self.ends(list, dataset.ids());
         }
-        let graph = dataset.graph();
-        let hub = match graph.hub() {
-            Some(hub) if self.avoids(hub) => (self.all_sources(graph)?.into_iter())
-                .min_by_key(|&vertex| Reverse(graph.out_degree(vertex))),
-            hub => hub,
-        };
+        let mut hub = dataset.hub()?;
+        if hub.is_some_and(|hub| self.avoids(hub)) {
+            let graph = dataset.try_graph()?;
+            let usable = self.all_sources(graph)?.into_iter();
+            hub = usable.min_by_key(|&vertex| Reverse(graph.out_degree(vertex)));
+        }
         default_sources(hub, dataset.ids())
     }
 

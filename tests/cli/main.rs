@@ -10,6 +10,7 @@ mod batch;
 mod bench;
 mod betweenness;
 #[cfg(unix)]
+mod built;
 mod clashes;
 mod components;
 mod convert;

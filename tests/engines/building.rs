@@ -6,8 +6,11 @@ use crate::shapes::{DIRECTIONS, generated};
 use crate::subject::Subject;
 use bfs_host::Direction::Directed;
 use bfs_host::internals::{Emulator, engine_on};
-use bfs_host::io::Reader;
-use bfs_host::{Built, Column, DeviceColumn, Edges, Engine, Error, Graph, IdType, MemoryPlan};
+use bfs_host::io::{Dataset, Reader};
+use bfs_host::{
+    Backend, Built, Column, DeviceColumn, Edges, Engine, Error, Graph, IdType, MemoryPlan,
+};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 on_every_engine!(
@@ -83,19 +86,40 @@ fn integers_and_text_give_the_graph_of_the_host(rig: &Rig) {
 }
 
 fn a_file_gives_the_same_graph_whatever_builds_it(rig: &Rig) {
-    let [sources, targets] = columns(rig.size(["dkron:7", "dkron:12", "dkron:16"]), scattered);
-    let rows = (sources.iter().zip(&targets)).map(|(from, to)| format!("{from} {to}\n"));
-    let file = rows.rev().collect::<String>().repeat(2) + "5 5\n";
-    let read = |reader: Reader| {
-        let dataset = reader.read(file.as_bytes()).unwrap();
-        let graph = dataset.graph();
-        Vec::from_iter((0..graph.vertex_count()).map(|from| Vec::from_iter(graph.neighbors(from))))
+    let spellings: [fn(u32) -> String; 6] = [
+        |vertex| (3 * vertex).to_string(),
+        |vertex| (scattered(vertex) >> (vertex % 64)).to_string(),
+        |vertex| (scattered(vertex) as u64 >> (vertex % 64)).to_string(),
+        // No type of 64 bits holds both.
+        |vertex| (i128::from(scattered(vertex)) + (i128::from(vertex % 2) << 63)).to_string(),
+        |vertex| format!("v{vertex}"),
+        |vertex| format!("{vertex}{}", [".0", ""][vertex as usize % 2]),
+    ];
+    let lists = |dataset: &Dataset| {
+        let list = |from| BTreeSet::from_iter(dataset.graph().neighbors(from));
+        let ids = dataset.ids();
+        let lists = (0..ids.len()).map(|from| (ids.name(from).to_string(), list(from)));
+        (Vec::from_iter(lists), ids.declared_type())
     };
-    for reader in [Reader::new(), Reader::new().undirected()] {
-        let expected = read(reader.clone());
-        for limit in [u64::MAX, 1] {
+    let readers = [Reader::new(), Reader::new().undirected()].map(|reader| reader.header(false));
+    for (spelt, reader) in spellings.into_iter().zip(readers.iter().cycle()) {
+        let [sources, targets] = columns(rig.size(["dkron:7", "dkron:12", "dkron:16"]), spelt);
+        let rows = (sources.iter().zip(&targets)).map(|(from, to)| format!("{from} {to}\n"));
+        let file = rows.rev().collect::<String>().repeat(2) + "5 5\n";
+        let expected = reader.read(file.as_bytes()).unwrap();
+        for limit in [1, u64::MAX] {
             let engine = rig.engine.clone().with_memory_limit(limit);
-            assert!(read(reader.clone().build_on(move || Some(engine.clone()))) == expected);
+            let has_room = engine.backend() == Backend::Gpu && limit > 1;
+            let reader = reader.clone().build_on(move |_| Some(engine.clone()));
+            let dataset = reader.read(file.as_bytes()).unwrap();
+            assert_eq!(dataset.on_gpu().is_some(), has_room);
+            assert_eq!(dataset.hub().unwrap(), expected.graph().hub());
+            assert!(lists(&dataset) == lists(&expected));
+            if let Some(built) = dataset.on_gpu() {
+                let mut subject =
+                    Subject::new("a file".into(), expected.graph().clone(), built.clone());
+                subject.check(&Question::from(&[subject.hub()]).parents());
+            }
         }
     }
 }

@@ -39,6 +39,7 @@ impl Engine {
         let (graph, ids) = match (built, edges.ends) {
             (Some((resident, ids)), _) => (self.holding(resident, ids.len(), direction), ids),
             (None, Ends::Host(ends)) => self.number_on_host(ends, edges)?,
+            (None, Ends::Rows(_)) => unreachable!("a reader numbers its own rows on the host"),
             (None, Ends::Device(ends)) => {
                 let gpu = self.needed_gpu()?;
                 let ids = [gpu.download(ends[0])?, gpu.download(ends[1])?];
@@ -97,21 +98,6 @@ impl Engine {
         }
     }
 
-    /// As [`Self::upload_source`], for a graph that is wanted in host memory.
-    #[cfg(feature = "formats")]
-    pub(crate) fn graph_of(
-        &self,
-        vertex_count: u32,
-        edges: impl EdgeSource,
-        direction: Direction,
-    ) -> Result<Graph<'static>> {
-        let allowance = self.allowance;
-        match self.try_on_gpu(|gpu| gpu.sort_edges(vertex_count, &edges, direction, allowance))? {
-            Some(csr) => Ok(Graph::from_valid_csr(csr, direction)),
-            None => Graph::from_source(vertex_count, edges, direction),
-        }
-    }
-
     fn number_on_host(
         &self,
         [sources, targets]: [Column<'_>; 2],
@@ -123,7 +109,10 @@ impl Engine {
     }
 
     /// `None` if the host is to do the work. If the GPU is at fault, the upload will say so.
-    fn try_on_gpu<T>(&self, work: impl FnOnce(&Gpu) -> Result<Option<T>>) -> Result<Option<T>> {
+    pub(super) fn try_on_gpu<T>(
+        &self,
+        work: impl FnOnce(&Gpu) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
         match self.gpu.as_deref().map_or(Ok(None), work) {
             Err(_) if self.falls_back => Ok(None),
             outcome => outcome,

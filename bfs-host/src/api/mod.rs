@@ -12,6 +12,8 @@ pub mod distances;
 pub mod engine;
 pub mod job;
 pub mod levels;
+#[cfg(feature = "formats")]
+pub(crate) mod on_card;
 pub mod options;
 pub mod pair;
 pub mod pairs;

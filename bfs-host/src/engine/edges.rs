@@ -18,6 +18,9 @@ pub struct Edges<'a> {
 pub(crate) enum Ends<'a> {
     Host([Column<'a>; 2]),
     Device([DeviceColumn; 2]),
+    /// A file's rows, in which each source is followed by its target.
+    #[cfg_attr(not(feature = "formats"), allow(dead_code))]
+    Rows(Column<'a>),
 }
 
 impl<'a> Edges<'a> {
@@ -45,7 +48,7 @@ impl<'a> Edges<'a> {
         Self::of(Ends::Device([sources, targets]), direction)
     }
 
-    fn of(ends: Ends<'a>, direction: Direction) -> Self {
+    pub(crate) fn of(ends: Ends<'a>, direction: Direction) -> Self {
         Self {
             ends,
             vertices: Column::Chunks(&[]),
@@ -63,6 +66,7 @@ impl<'a> Edges<'a> {
     pub(crate) fn check(&self) -> Result<IdType> {
         let (lengths, [sources, targets]) = match self.ends {
             Ends::Host(ends) => (ends.map(|end| end.len() as u64), ends),
+            Ends::Rows(rows) => ([rows.len() as u64 / 2; 2], [rows; 2]),
             Ends::Device([sources, targets]) => (
                 [sources.len, targets.len],
                 [sources.check()?, targets.check()?],

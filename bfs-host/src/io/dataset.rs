@@ -3,8 +3,10 @@
 use super::fault::{Fault, Parsed};
 use super::ids::{Gatherer, Id, Numbering};
 use super::{Format, Ids, Warning, WarningKind};
-use crate::{Direction, Error, Graph, Result};
+use crate::api::on_card::OnCard;
+use crate::{DeviceGraph, Direction, Error, Graph, Result};
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 /// Below the lengths that the interner keeps as marks.
 const MAX_ID_BYTES: usize = 1 << 31;
@@ -12,7 +14,9 @@ const MAX_ID_BYTES: usize = 1 << 31;
 /// A graph with the ids that its file gave the vertices. Clones share the same memory.
 #[derive(Clone, Debug)]
 pub struct Dataset {
-    pub(super) graph: Graph<'static>,
+    /// Empty only while the graph is on the card, and nothing has asked for it.
+    graph: Arc<OnceLock<Graph<'static>>>,
+    on_card: Option<OnCard>,
     pub(super) ids: Ids,
     pub(super) format: Option<Format>,
     pub(super) warnings: Vec<Warning>,
@@ -23,8 +27,17 @@ pub struct Dataset {
 
 impl Dataset {
     pub(super) fn new(graph: Graph<'static>, ids: Ids) -> Self {
+        Self::of(graph.into(), None, ids)
+    }
+
+    pub(super) fn on_card(graph: OnCard, ids: Ids) -> Self {
+        Self::of(OnceLock::new(), Some(graph), ids)
+    }
+
+    fn of(graph: OnceLock<Graph<'static>>, on_card: Option<OnCard>, ids: Ids) -> Self {
         Self {
-            graph,
+            graph: Arc::new(graph),
+            on_card,
             ids,
             format: None,
             warnings: Vec::new(),
@@ -66,9 +79,42 @@ impl Dataset {
         Ok(Self::new(graph, ids))
     }
 
-    /// The graph, with vertices numbered from 0 in the order of their ids.
+    /// The graph in host memory, with vertices numbered from 0 in the order of their ids.
+    ///
+    /// # Panics
+    ///
+    /// Only if it is [on a GPU](Self::on_gpu), and [`try_graph`](Self::try_graph) fails.
     pub fn graph(&self) -> &Graph<'static> {
-        &self.graph
+        self.try_graph().expect("the lists come from the GPU")
+    }
+
+    /// As [`graph`](Self::graph). If a GPU built it, the first call copies its lists to the host,
+    /// where they are in no particular order.
+    ///
+    /// # Errors
+    ///
+    /// If host memory runs out for that copy, or the driver fails.
+    pub fn try_graph(&self) -> Result<&Graph<'static>> {
+        if let (None, Some(on_card)) = (self.graph.get(), &self.on_card) {
+            let graph = on_card.download()?;
+            self.graph.get_or_init(|| graph);
+        }
+        Ok(self.graph.wait())
+    }
+
+    /// The graph, ready to be searched, if a GPU that [`Reader::build_on`](super::Reader::build_on)
+    /// offered has built it.
+    pub fn on_gpu(&self) -> Option<&DeviceGraph> {
+        self.on_card.as_ref().map(|on_card| &on_card.graph)
+    }
+
+    /// As [`Graph::hub`], but lists that are on a GPU stay there.
+    ///
+    /// # Errors
+    ///
+    /// As [`try_graph`](Self::try_graph).
+    pub fn hub(&self) -> Result<Option<u32>> {
+        (self.on_card.as_ref()).map_or_else(|| Ok(self.graph().hub()), OnCard::hub)
     }
 
     /// Translates between ids and vertex numbers.

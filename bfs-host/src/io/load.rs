@@ -11,7 +11,9 @@ use super::options::Options;
 use super::source::Source;
 use super::warning::Warnings;
 use super::{Dataset, Format, Ids, Remedy, WarningKind};
-use crate::{Connectivity, Direction, Engine};
+use crate::api::on_card::OnCard;
+use crate::graph::EdgeSource;
+use crate::{Connectivity, Direction, Engine, Graph};
 
 /// Where content on disk came from.
 #[derive(Clone, Copy)]
@@ -113,21 +115,45 @@ impl<'a> Load<'a> {
         self.options.connectivity.unwrap_or(Connectivity::Faces)
     }
 
-    /// Builds the graph, in the direction that the caller says, or else the file.
+    /// Builds the graph of edges between vertices. `direction` is the file's, which the caller may
+    /// override.
     pub fn build(&self, ids: Ids, edges: Chunks, direction: Direction) -> Parsed<Dataset> {
-        let direction = self.options.direction.unwrap_or(direction);
-        let engine = self.options.builder.as_ref().and_then(|offer| offer());
-        let graph = (engine.unwrap_or_else(Engine::cpu)).graph_of(ids.len(), edges, direction)?;
-        Ok(Dataset::new(graph, ids))
+        let (engine, direction) = self.builder(edges.unit_count(), direction);
+        build_on(&engine, ids, edges, direction)
     }
 
+    /// As [`Self::build`], for edges between ids.
     pub fn build_numbered(
         &self,
         numbering: Numbering,
         edges: PendingEdges,
         direction: Direction,
     ) -> Parsed<Dataset> {
+        let (engine, direction) = self.builder(edges.count(), direction);
+        if engine.gpu.is_some()
+            && let Some((graph, ids)) =
+                numbering.with_integers(&edges, |rows| OnCard::of_ids(&engine, rows, direction))?
+        {
+            return Ok(Dataset::on_card(graph, ids));
+        }
         let (ids, edges) = numbering.finish(edges)?;
-        self.build(ids, edges, direction)
+        build_on(&engine, ids, edges, direction)
     }
+
+    fn builder(&self, edges: u64, direction: Direction) -> (Engine, Direction) {
+        let engine = self.options.builder.as_ref().and_then(|offer| offer(edges));
+        (
+            engine.unwrap_or_else(Engine::cpu),
+            self.options.direction.unwrap_or(direction),
+        )
+    }
+}
+
+fn build_on(engine: &Engine, ids: Ids, edges: Chunks, direction: Direction) -> Parsed<Dataset> {
+    Ok(
+        match OnCard::of_vertices(engine, ids.len(), &edges, direction)? {
+            Some(graph) => Dataset::on_card(graph, ids),
+            None => Dataset::new(Graph::from_source(ids.len(), edges, direction)?, ids),
+        },
+    )
 }

@@ -139,15 +139,22 @@ fn parquet(_: Option<Source>, _: &mut Load) -> Parsed<IdRows> {
 
 /// Applies the options that hold for every format.
 fn finish(mut dataset: Dataset, mut load: Load) -> Parsed<Dataset> {
-    match (load.options.direction, dataset.graph.direction()) {
-        (Some(Direction::Undirected), _) => dataset.graph = dataset.graph.to_undirected()?,
-        (Some(Direction::Directed), Direction::Undirected) => {
+    // A GPU builds no grid, and has built the graph in the direction that was asked for.
+    let on_host = dataset.on_gpu().is_none().then(|| dataset.graph().clone());
+    match (load.options.direction, &on_host) {
+        (Some(Direction::Undirected), Some(graph)) => {
+            dataset = Dataset::new(graph.to_undirected()?, dataset.ids)
+        }
+        (Some(Direction::Directed), Some(graph)) if graph.direction() == Direction::Undirected => {
             return Err(Fault::new("the file holds every edge in both directions")
                 .advise(Remedy::Directed, "applies where each is written once"));
         }
         _ => {}
     }
-    match (dataset.graph.grid(), load.options.connectivity) {
+    match (
+        on_host.as_ref().and_then(Graph::grid),
+        load.options.connectivity,
+    ) {
         (Some(grid), Some(wanted)) if grid.connectivity() != wanted => {
             let words = crate::support::host_memory::copied(grid.words())?;
             dataset = Graph::from_grid(Grid::from_words(grid.size(), wanted, words)?).into();

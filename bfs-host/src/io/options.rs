@@ -62,7 +62,8 @@ impl FromStr for Grey {
 
 /// Takes the bytes read so far, and the file's size if it is known.
 type ReportBytes = Arc<dyn Fn(u64, Option<u64>) + Send + Sync>;
-type OfferEngine = Arc<dyn Fn() -> Option<Engine> + Send + Sync>;
+/// Takes the number of edges.
+type OfferEngine = Arc<dyn Fn(u64) -> Option<Engine> + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub(super) struct Options {

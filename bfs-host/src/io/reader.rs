@@ -155,19 +155,28 @@ impl Reader {
         self
     }
 
-    /// Calls `offer` once a file's edges have been parsed. If it gives a GPU with room for them, that
-    /// sorts them into lists, which saves the most where cores are few. The graph is the same.
-    /// The driver can start on another thread meanwhile, as `offer` may give `None`.
+    /// Calls `offer` with the number of a file's edges, once they have been parsed. If it gives a GPU
+    /// with room for them, that builds the graph as [`Engine::build`] does, and keeps it as
+    /// [`Dataset::on_gpu`]. The driver can start on another thread meanwhile. Grids, and formats that
+    /// hold ready lists, make no offer.
     ///
     /// ```
-    /// use bfs_host::{Engine, io::Reader};
+    /// use bfs_host::{Engine, Searcher, io::Reader};
     ///
     /// let engine = Engine::auto(0);
-    /// let reader = Reader::new().build_on(move || Some(engine.clone()));
-    /// assert_eq!(reader.read(&b"1 2\n2 3\n1 2\n"[..])?.graph().arc_count(), 2);
+    /// let offered = engine.clone();
+    /// let dataset = Reader::new().build_on(move |_| Some(offered.clone())).read(&b"5 6\n6 9\n"[..])?;
+    /// let graph = match dataset.on_gpu() {
+    ///     Some(built) => built.clone(),
+    ///     None => engine.upload(dataset.graph())?,
+    /// };
+    /// assert_eq!(Searcher::new(&graph)?.run(dataset.ids().vertex("5")?)?, [0, 1, 2]);
     /// # Ok::<(), bfs_host::Error>(())
     /// ```
-    pub fn build_on(mut self, offer: impl Fn() -> Option<Engine> + Send + Sync + 'static) -> Self {
+    pub fn build_on(
+        mut self,
+        offer: impl Fn(u64) -> Option<Engine> + Send + Sync + 'static,
+    ) -> Self {
         self.options.builder = Some(Arc::new(offer));
         self
     }

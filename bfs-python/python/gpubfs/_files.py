@@ -5,7 +5,7 @@ import warnings
 
 from gpubfs import _native
 from gpubfs._columns import refuse_sets
-from gpubfs._graph import Graph
+from gpubfs._graph import Graph, assemble
 from gpubfs._ids import LibraryIds
 from gpubfs._placement import Placement
 
@@ -98,11 +98,11 @@ def read(
     options |= {
         name: bool(options[name]) for name, kind in read.__annotations__.items() if kind is bool
     }
-    host, native, messages = _native.HostGraph.read(os.fsdecode(path), options, *placement)
+    graph, native, messages = _native.HostGraph.read(os.fsdecode(path), options, *placement)
     for message in messages:
         warnings.warn(message, ReadWarning, stacklevel=2)
-    if native.id_type == "cell":
-        return placement.place(host)
-    ids = LibraryIds(host.vertex_count, native)
+    ids = LibraryIds(graph.vertex_count, native)
     ids.are_from_file = True
-    return placement.place(host, ids)
+    if isinstance(graph, _native.Graph):
+        return assemble(graph, ids)
+    return placement.place(graph, None if native.id_type == "cell" else ids)

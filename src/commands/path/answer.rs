@@ -69,8 +69,8 @@ impl Answer {
             all = Some(paths);
         }
         drop(progress);
-        let graph = question.loaded.dataset.graph();
         question.args.job.check(|| {
+            let graph = question.loaded.dataset.try_graph()?;
             validate_route(graph, &pair, depth, path.as_deref())?;
             (all.iter()).try_for_each(|all| validate_path_count(graph, &pair, &all.count()))
         })?;

@@ -88,7 +88,7 @@ pub fn execute(args: &PathArgs) -> Result<()> {
         }
         Some(path) if !args.all || output.output.is_none() => {
             terminal::line(format_args!("{heading}:"))?;
-            let arrow = args.search.scope.reach.arrow(dataset.graph().direction());
+            let arrow = args.search.scope.reach.arrow(question.loaded.direction());
             let print = |path: &[u32]| terminal::joined(Names(ids, path).iter(), arrow);
             match args.all {
                 true => answer.paths(limit).try_for_each(|path| print(&path)),

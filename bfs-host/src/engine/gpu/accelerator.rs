@@ -14,7 +14,7 @@ use super::upload::lists::Lists;
 use crate::engine::allowance::Allowance;
 use crate::engine::backend::{Resident, Workspace};
 use crate::engine::edges::Ends;
-use crate::graph::{Csr, EdgeSource, Form};
+use crate::graph::{EdgeSource, Form};
 use crate::{
     DeviceColumn, DeviceCsr, Direction, Edges, Error, Graph, IdType, Ids, MemoryPlan, Result,
 };
@@ -60,20 +60,6 @@ impl Gpu {
         Ok(free)
     }
 
-    fn lists_of(
-        &self,
-        stream: &Stream,
-        vertex_count: u32,
-        edges: &dyn EdgeSource,
-        direction: Direction,
-        budget: &Budget,
-    ) -> Result<Lists> {
-        let (len, wide) = (edges.unit_count(), self.tuning.wide_offsets != 0);
-        let needed = lists_peak_bytes(vertex_count.into(), direction.arcs(len), 8 * len);
-        budget.check(needed)?;
-        build::from_edges(stream, vertex_count, edges, direction, wide)
-    }
-
     /// The graph of lists that were built on the device. Where host memory is allowed, it is better
     /// to use that than to do without the in-edges, so then they must fit.
     fn finish(
@@ -83,7 +69,7 @@ impl Gpu {
         direction: Direction,
         budget: &Budget,
         allowance: Allowance,
-    ) -> Result<Arc<dyn Resident>> {
+    ) -> Result<Arc<GpuGraph>> {
         let (vertices, arcs) = (lists.vertex_count(), lists.arc_count());
         let layout = DeviceLayout::of_lists(vertices, arcs, direction, self.tuning);
         let (building_bytes, held) = (budget.peak.get(), budget.held.get());
@@ -126,29 +112,17 @@ impl Gpu {
         edges: &dyn EdgeSource,
         direction: Direction,
         allowance: Allowance,
-    ) -> Result<Option<Arc<dyn Resident>>> {
+    ) -> Result<Option<Arc<GpuGraph>>> {
         // The host need not build lists whose vertices alone are too many.
         let no_arcs = DeviceLayout::of_lists(vertex_count, 0, direction, self.tuning);
         let budget = Budget::new(self.budget(least_bytes(&no_arcs), allowance.device_bytes)?);
         let stream = Stream::new(&self.device)?;
-        let lists = self.lists_of(&stream, vertex_count, edges, direction, &budget);
+        let (len, wide) = (edges.unit_count(), self.tuning.wide_offsets != 0);
+        let needed = lists_peak_bytes(vertex_count.into(), direction.arcs(len), 8 * len);
+        let lists = (budget.check(needed))
+            .and_then(|()| build::from_edges(&stream, vertex_count, edges, direction, wide));
         let finish = |lists| self.finish(&stream, lists, direction, &budget, allowance);
         unless_full(lists.and_then(finish))
-    }
-
-    /// As `upload_edges`, but the lists come back to the host.
-    #[cfg_attr(not(feature = "formats"), allow(dead_code))]
-    pub fn sort_edges(
-        &self,
-        vertex_count: u32,
-        edges: &dyn EdgeSource,
-        direction: Direction,
-        allowance: Allowance,
-    ) -> Result<Option<Csr<'static>>> {
-        let budget = Budget::new(self.budget(0, allowance.device_bytes)?);
-        let stream = Stream::new(&self.device)?;
-        let lists = self.lists_of(&stream, vertex_count, edges, direction, &budget);
-        unless_full(lists.and_then(|lists| lists.download_built(&stream)))
     }
 
     /// `None` if the host has to number the ids. Checking `edges` has given `id_type`.
@@ -157,7 +131,7 @@ impl Gpu {
         edges: &Edges<'_>,
         id_type: IdType,
         allowance: Allowance,
-    ) -> Result<Option<(Arc<dyn Resident>, BuiltIds)>> {
+    ) -> Result<Option<(Arc<GpuGraph>, BuiltIds)>> {
         let stream = Stream::new(&self.device)?;
         let budget = &Budget::new(self.budget(0, allowance.device_bytes)?);
         let build = || {
@@ -166,8 +140,8 @@ impl Gpu {
                 return Ok(None);
             };
             let (held, kept) = match edges.ends {
-                Ends::Host(_) => (0, BuiltIds::OnHost({ ids }.download()?)),
                 Ends::Device(_) => (ids.device_bytes(), BuiltIds::OnDevice(ids)),
+                _ => (0, BuiltIds::OnHost({ ids }.download()?)),
             };
             budget.held.set(held);
             let graph = self.finish(&stream, lists, edges.direction, budget, allowance)?;

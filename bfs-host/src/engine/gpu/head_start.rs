@@ -4,7 +4,7 @@ use crate::engine::gpu::Gpu;
 use bfs_kernels::{Entry, Kernel, WARP_SIZE, build, index, search};
 
 /// What building, uploading and searching adjacency lists may use, the likeliest first.
-const LIKELY: [Entry; 19] = [
+const LIKELY: [Entry; 20] = [
     search::SearchLists::ENTRY,
     index::Survey::ENTRY,
     index::Classify::ENTRY,
@@ -13,6 +13,7 @@ const LIKELY: [Entry; 19] = [
     build::SumTiles::ENTRY,
     build::ScanTiles::ENTRY,
     build::KeepLowBits::ENTRY,
+    build::GatherIds::ENTRY,
     build::JoinEnds::ENTRY,
     build::CountKeyDigits::ENTRY,
     build::PlaceKeys::ENTRY,

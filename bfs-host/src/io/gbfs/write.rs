@@ -13,9 +13,9 @@ use crate::graph::{Form, Offsets};
 use crate::{Connectivity, Direction};
 
 pub(in crate::io) fn write(dataset: &Dataset, file: &mut (impl Write + Seek)) -> Parsed<()> {
-    let graph = match dataset.graph.grid() {
-        Some(_) => dataset.graph.clone(),
-        None => dataset.graph.to_canonical_csr()?,
+    let graph = match dataset.graph().grid() {
+        Some(_) => dataset.graph().clone(),
+        None => dataset.graph().to_canonical_csr()?,
     };
     let kind = match (
         graph.grid().map(|grid| grid.connectivity()),

@@ -1,12 +1,13 @@
 //! From edges between ids to edges between vertex numbers, at 8 bytes an edge throughout.
 
 use std::mem;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
 use super::super::fault::Parsed;
-use crate::ids::{Id, Ids, Interner, number_in_place};
+use super::super::load::Load;
+use crate::ids::{Column, Id, Ids, Interner, number_in_place};
 use crate::support::host_memory;
 use crate::support::limits::check_arc_count;
 
@@ -101,6 +102,8 @@ impl BlockEdges {
 pub(in crate::io) struct PendingEdges {
     /// Each with whether it is between ids, and not between provisional numbers.
     chunks: Vec<(Vec<[u32; 2]>, bool)>,
+    /// Between integers of 64 bits, in two's complement.
+    wide: Vec<Vec<u64>>,
     count: u64,
 }
 
@@ -111,6 +114,7 @@ impl PendingEdges {
 
     pub fn append(&mut self, other: Self) -> Parsed<()> {
         self.chunks.extend(other.chunks);
+        self.wide.extend(other.wide);
         self.count += other.count;
         Ok(check_arc_count(self.count)?)
     }
@@ -124,12 +128,17 @@ pub(in crate::io) struct Numbering {
     slabs: Mutex<Chunks>,
     /// Whether the edges must come out in the order in which they went in.
     pub keeps_order: bool,
+    /// Whether integers past 32 bits are kept as they are, for a GPU to number.
+    keeps_wide: bool,
+    /// Settled by the first of those that only one of `i64` and `u64` holds.
+    are_signed: OnceLock<bool>,
 }
 
 impl Numbering {
-    pub fn new(keeps_order: bool) -> Self {
+    pub fn of_table(load: &Load) -> Self {
         Self {
-            keeps_order,
+            keeps_order: load.is_list(),
+            keeps_wide: load.options.builder.is_some() && !load.is_list(),
             ..Self::default()
         }
     }
@@ -159,13 +168,30 @@ impl Numbering {
         if !block.numbered.is_empty() {
             (pending.chunks).push((host_memory::copied(&block.numbered)?, false));
         }
-        if !block.others.is_empty() {
+        if let Some(wide) = self.wide(&block.others)? {
+            pending.wide.push(wide);
+        } else if !block.others.is_empty() {
             let id_at = |at: usize| block.others[at].id(&block.text);
             pending
                 .chunks
                 .push((self.intern(block.others.len(), id_at)?, false));
         }
         Ok(pending)
+    }
+
+    /// The `keys` as integers of the numbering's one wide type, if they are to be kept so.
+    fn wide(&self, keys: &[Key]) -> Parsed<Option<Vec<u64>>> {
+        if !self.keeps_wide || keys.is_empty() || !self.has_only_integers() {
+            return Ok(None);
+        }
+        let allows = |signed: bool| *self.are_signed.get_or_init(|| signed) == signed;
+        let mut ids = host_memory::with_capacity(keys.len())?;
+        ids.extend(keys.iter().map_while(|key| match *key {
+            Key::Negative(id) => allows(true).then_some(id as u64),
+            Key::Unsigned(id) => (id >> 63 == 0 || allows(false)).then_some(id),
+            Key::Text { .. } => None,
+        }));
+        Ok(Some(ids).filter(|ids| ids.len() == keys.len()))
     }
 
     fn slabs(&self) -> MutexGuard<'_, Chunks> {
@@ -188,8 +214,52 @@ impl Numbering {
         self.interner.is_empty()
     }
 
+    /// Lends the edges as one column of one type, in which sources and targets take turns. `None`
+    /// unless it [has only integers](Self::has_only_integers).
+    pub fn with_integers<T>(
+        &self,
+        edges: &PendingEdges,
+        take: impl FnOnce(Column) -> crate::Result<Option<T>>,
+    ) -> Parsed<Option<T>> {
+        if !self.has_only_integers() {
+            return Ok(None);
+        }
+        let slabs = mem::take(&mut *self.slabs());
+        let small = (edges.chunks.iter().map(|chunk| &chunk.0).chain(&slabs))
+            .map(|chunk| chunk.as_flattened());
+        let outcome =
+            match edges.wide.is_empty() {
+                true => take(Column::Chunks(&Vec::from_iter(small.map(Column::U32)))),
+                false => {
+                    let mut widened =
+                        host_memory::with_capacity(small.clone().map(<[u32]>::len).sum())?;
+                    small.for_each(|ids| widened.extend(ids.iter().copied().map(u64::from)));
+                    let wide = edges.wide.iter().chain([&widened]).map(|ids| {
+                        match self.are_signed.get() {
+                            Some(true) => Column::I64(bytemuck::cast_slice(ids)),
+                            _ => Column::U64(ids),
+                        }
+                    });
+                    take(Column::Chunks(&Vec::from_iter(wide)))
+                }
+            };
+        *self.slabs() = slabs;
+        Ok(outcome?)
+    }
+
     pub fn finish(self, edges: PendingEdges) -> Parsed<(Ids, Chunks)> {
         let mut chunks = edges.chunks;
+        let are_signed = self.are_signed.get() == Some(&true);
+        let id = |id: u64| {
+            if are_signed {
+                (id as i64).into()
+            } else {
+                Id::Unsigned(id)
+            }
+        };
+        let wide = (edges.wide.into_par_iter())
+            .map(|ids| Ok((self.intern(ids.len(), |at| id(ids[at]))?, false)));
+        chunks.extend(wide.collect::<Parsed<Vec<_>>>()?);
         chunks.extend(self.slabs().drain(..).map(|slab| (slab, true)));
         let (mut chunks, are_ids): (Chunks, Vec<_>) = chunks.into_iter().unzip();
         if self.has_only_integers() {

@@ -77,7 +77,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let last_skipped = counts.map_or(last_line, |row| row.line);
     while blocks.lines_done() < last_skipped && blocks.next_line()?.is_some() {}
 
-    let numbering = Numbering::new(is_list);
+    let numbering = Numbering::of_table(load);
     let (edges, tally) = rows::read(blocks, &layout, &numbering, None)?;
     (tally.repeated_headers).warn("repeats the header, and is skipped", &mut load.warnings);
     let mut table = IdRows::new(numbering, edges, tally, claims)?;

@@ -10,7 +10,7 @@ use crate::{Direction, Error, Graph, Result};
 
 /// Fails if a part of the graph would be lost. The notes say how else it changes.
 pub(super) fn check(dataset: &Dataset, target: Target, path: &Path) -> Result<Vec<String>> {
-    let (graph, mut notes) = (&dataset.graph, Vec::new());
+    let (graph, mut notes) = (dataset.graph(), Vec::new());
     let is_undirected = graph.direction() == Direction::Undirected;
     let entries = graph.arc_count() / if is_undirected { 2 } else { 1 };
     let fits_mtx = check_isolated(graph.vertex_count().into(), entries, "entries").is_ok();

@@ -145,6 +145,7 @@ impl Writer {
     ///
     /// As [`write()`].
     pub fn write(self, dataset: &Dataset) -> Result<Written> {
+        dataset.try_graph()?;
         let (target, mapping_path) = (self.target, self.mapping_path());
         let first = target.renumbers_from(&dataset.ids);
         let numbered = first.map(|first| Ids::consecutive(first, dataset.ids.len()));
@@ -155,9 +156,9 @@ impl Writer {
             Target::Gbfs => {
                 super::mapped::require_little_endian().and_then(|()| gbfs::write(dataset, file))
             }
-            Target::Mtx => graphs::write_mtx(&dataset.graph, file),
-            Target::El => graphs::write_el(&dataset.graph, written_ids, file),
-            Target::Sg => graphs::write_sg(&dataset.graph, file),
+            Target::Mtx => graphs::write_mtx(dataset.graph(), file),
+            Target::El => graphs::write_el(dataset.graph(), written_ids, file),
+            Target::Sg => graphs::write_sg(dataset.graph(), file),
         })?;
         let (mut files, mut defused_ids) = (vec![(self.file, self.path)], 0);
         if let Some(first) = first {

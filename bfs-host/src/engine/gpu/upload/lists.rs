@@ -1,6 +1,6 @@
 //! The adjacency lists of one direction, on the device.
 
-use crate::engine::gpu::runtime::download::{Downloader, download};
+use crate::engine::gpu::runtime::download::Downloader;
 use crate::engine::gpu::runtime::launch::read_one;
 use crate::engine::gpu::runtime::split::SplitBuffer;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
@@ -111,22 +111,6 @@ impl Lists {
             targets.array(),
             Targets::Split(targets),
         ))
-    }
-
-    /// Copies lists that were built here, and so ascend with no repeats, to the host.
-    pub fn download_built(&self, stream: &Stream) -> Result<graph::Csr<'static>> {
-        let offsets = self.csr.offsets;
-        // SAFETY: the arrays live as long as `self`.
-        unsafe {
-            Ok(graph::Csr {
-                offsets: match self.is_wide() {
-                    true => graph::Offsets::owned(download(stream, offsets.wide)?),
-                    false => graph::Offsets::owned(download(stream, offsets.narrow)?),
-                },
-                targets: graph::Storage::shared(download(stream, self.csr.targets)?),
-                canonical: true,
-            })
-        }
     }
 
     /// Wraps a caller's CSR at two device addresses. It must be aligned, stay allocated and

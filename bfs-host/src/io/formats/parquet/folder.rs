@@ -33,7 +33,7 @@ pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<IdRow
     let partition = inside.and_then(|inside| Some(inside.to_str()?.split_once('=')?.0));
     let columns = outline::columns(&first, partition, load)?;
 
-    let (numbering, load) = (Numbering::new(load.is_list()), &*load);
+    let (numbering, load) = (Numbering::of_table(load), &*load);
     let read_part = |table: Table| {
         let find = |column: usize| {
             let name = &first.names[column];

@@ -33,7 +33,7 @@ use panics::guarded;
 pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let table = Table::open(load.content(source)?)?;
     let columns = outline::columns(&table, None, load)?;
-    let numbering = Numbering::new(load.is_list());
+    let numbering = Numbering::of_table(load);
     let rows = table.read(&columns, &numbering, load)?;
     rows.finish(numbering, columns)
 }

@@ -1,6 +1,6 @@
 //! Adjacency lists from columns of integer ids, in host or device memory.
 
-use super::edges::ArcKeys;
+use super::edges::{ArcKeys, ends_of};
 use super::numbering::{Rows, SortedIds};
 use crate::engine::edges::{Edges, Ends};
 use crate::engine::gpu::plan::build_memory::{id_bytes, lists_peak_bytes, sort_bytes};
@@ -32,6 +32,7 @@ pub fn from_columns(
     let (mut columns, mut rows, mut on_host) = (Vec::new(), Vec::new(), Vec::new());
     match edges.ends {
         Ends::Host(ends) => on_host.extend(ends),
+        Ends::Rows(rows) => on_host.push(rows),
         Ends::Device(ends) => columns.extend(ends.map(in_place)),
     }
     rows.extend(columns.iter().map(|&on_device| Rows {
@@ -57,13 +58,17 @@ pub fn from_columns(
         start += words(chunks);
     }
 
+    let ends = match edges.ends {
+        Ends::Rows(_) => ends_of(columns[0]),
+        _ => [columns[0], columns[1]],
+    };
+
     // SAFETY: the rows are in `copies`, or the maker of `edges` has vouched for them.
     let ids = unsafe { SortedIds::of(stream, &mut rows, are_signed, tuning.round_ids, budget)? };
-    let (vertices, arcs) = (ids.len(), edges.direction.arcs(columns[0].len));
+    let (vertices, arcs) = (ids.len(), edges.direction.arcs(ends[0].len));
     budget.held.set(id_bytes(vertices.into()));
     budget.check(lists_peak_bytes(vertices.into(), arcs, 4 * all_words))?;
     let (table, table_memory) = ids.table(stream)?;
-    let ends = [columns[0], columns[1]];
     // SAFETY: the ends are equally long, and the table has all their ids.
     let arcs = unsafe { ArcKeys::join(stream, ends, table, vertices, edges.direction)? };
     drop((copies, table_memory));

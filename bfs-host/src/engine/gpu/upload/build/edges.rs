@@ -29,18 +29,18 @@ pub fn from_edges(
     };
     // SAFETY: dropping the buffer waits for the copy.
     unsafe { uploader.start(pairs.array().cast(), fill)? };
-    let column = |end: u64| IdColumn {
-        words: pairs.array().slice(end.min(len), 2 * len - end.min(len)),
-        len,
-        stride: 2,
+    let ends = ends_of(IdColumn {
+        words: pairs.array(),
+        len: 2 * len,
+        stride: 1,
         is_wide: 0,
         is_signed: 0,
-    };
+    });
     // SAFETY: the columns lie in `pairs`, and with no ids to look up, any value is safe.
     let arcs = unsafe {
         ArcKeys::join(
             stream,
-            [0, 1].map(column),
+            ends,
             Groups::consecutive(0),
             vertex_count,
             direction,
@@ -57,6 +57,16 @@ pub fn from_edges(
     }
     drop((uploader, pairs));
     arcs.into_lists(stream, force_wide)
+}
+
+/// The sources and the targets of `rows`, in which they take turns.
+pub(super) fn ends_of(rows: IdColumn) -> [IdColumn; 2] {
+    [0, rows.words.len.min(1 << rows.is_wide)].map(|start| IdColumn {
+        words: rows.words.slice(start, rows.words.len - start),
+        len: rows.len / 2,
+        stride: 2,
+        ..rows
+    })
 }
 
 /// A key for each arc, with repeats and self-loops, in no order.
