@@ -1,86 +1,116 @@
 //! A graph on its engine.
 
 use crate::device::DeviceVector;
-use crate::engines::engine;
 use crate::error::Result;
 use crate::host_graph::{HostGraph, direction};
 use crate::ids::{Chunk, Ids, columns};
-use crate::running::{Unforked, briefly, cancellably};
+use crate::placement::Placement;
+use crate::running::{Unforked, briefly, enter};
 use bfs_host::Column::Chunks;
-use bfs_host::{Backend, CancelToken, DeviceGraph, Direction, Edges, Searcher, SearcherPool};
+use bfs_host::{Backend, DeviceGraph, Direction, Edges, Engine, Job, SearcherPool, Size};
+use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-
-/// Searches over fewer vertices and arcs than this, in all, end within milliseconds.
-const BRIEF_WORK: u64 = 1 << 20;
-/// On a GPU, one search of so many vertices usually ends sooner than a thread would start.
-const BRIEF_GPU_VERTICES: u32 = 1 << 22;
+use std::sync::OnceLock;
 
 #[pyclass(frozen, module = "gpubfs._native")]
 pub struct Graph {
-    pub searchers: Unforked<SearcherPool>,
-    /// `None` on the CPU.
-    #[pyo3(get)]
-    pub gpu: Option<u32>,
+    first: Unforked<SearcherPool>,
+    /// Present if the graph waits on the CPU, and filled once it has gone where it was to be placed.
+    moved: Option<Unforked<OnceLock<SearcherPool>>>,
+    pub placement: Placement,
     /// Last, so that the arrays outlive all that reads them.
     _borrowed: Option<[Py<DeviceVector>; 2]>,
 }
 
 impl Graph {
-    pub fn assemble(graph: &DeviceGraph, gpu: Option<u32>) -> Self {
+    /// A graph that is where it was to be placed.
+    pub fn placed(graph: &DeviceGraph, placement: Placement) -> Self {
         Self {
-            searchers: Unforked::new(SearcherPool::new(graph)),
-            gpu: gpu.filter(|_| graph.backend() == Backend::Gpu),
+            first: Unforked::new(SearcherPool::new(graph)),
+            moved: None,
+            placement,
             _borrowed: None,
         }
     }
 
-    fn of_edges(edges: Edges<'_>, gpu: Option<u32>, automatic: bool) -> Result<(Self, Ids)> {
-        let built = engine(gpu, automatic)?.build(&edges)?;
-        Ok((Self::assemble(built.graph(), gpu), built.into()))
+    /// `make` takes a graph of about this `size`, if that is known, to an engine.
+    fn place(
+        py: Python<'_>,
+        placement: Placement,
+        size: Option<Size>,
+        make: impl FnOnce(&Engine) -> bfs_host::Result<DeviceGraph> + Send,
+    ) -> Result<Self> {
+        briefly(py, || {
+            let waits = size.is_some_and(|size| placement.waits(size));
+            let engine = match waits {
+                true => Engine::cpu(),
+                false => placement.engine()?,
+            };
+            Ok(Self {
+                moved: waits.then(|| Unforked::new(OnceLock::new())),
+                ..Self::placed(&make(&engine)?, placement)
+            })
+        })
     }
 
-    /// Runs `work`, of at most so many `searches`, without the GIL until a signal cancels it.
-    pub fn ask<T: Send>(
-        &self,
+    fn of_edges(
         py: Python<'_>,
-        searches: usize,
-        work: impl FnOnce(&mut Searcher, &CancelToken) -> Result<T> + Send,
-    ) -> Result<T> {
-        let run = |token: &CancelToken| self.searchers.with(|searcher| work(searcher, token));
-        let size = u64::from(self.vertex_count()) + self.arc_count();
-        let is_brief = size.saturating_mul(searches as u64) < BRIEF_WORK
-            || (searches == 1 && self.gpu.is_some() && self.vertex_count() <= BRIEF_GPU_VERTICES);
-        match is_brief {
-            true => briefly(py, || run(&CancelToken::new())),
-            false => cancellably(py, run),
+        on: Placement,
+        size: Option<Size>,
+        edges: Edges,
+    ) -> Result<(Self, Ids)> {
+        let mut built = None;
+        let graph = Self::place(py, on, size, |engine| {
+            Ok(built.insert(engine.build(&edges)?).graph().clone())
+        })?;
+        Ok((graph, built.expect("it was built").into()))
+    }
+
+    /// Those for `job`. A graph that waits moves if a GPU is faster for that, or if there is no job.
+    pub fn searchers(&self, py: Python<'_>, job: Option<Job<'_>>) -> Result<&SearcherPool> {
+        let Some(moved) = &self.moved else {
+            return Ok(&self.first);
+        };
+        enter()?;
+        let graph = self.first.graph();
+        let size = Size::Graph(graph.vertex_count(), graph.arc_count(), graph.direction());
+        if moved.get().is_none() && job.is_none_or(|job| job.faster_backend(size) == Backend::Gpu) {
+            let uploaded = briefly(py, || {
+                Ok(self.placement.engine()?.upload(&graph.download()?)?)
+            })?;
+            moved.get_or_init(|| SearcherPool::new(&uploaded));
         }
+        Ok(moved.get().unwrap_or(&self.first))
     }
 }
 
 #[pymethods]
 impl Graph {
-    /// Puts `host` on that GPU, or on the CPU if there is none. `automatic` lets it fall back.
     #[new]
-    fn new(py: Python<'_>, host: &HostGraph, gpu: Option<u32>, automatic: bool) -> Result<Self> {
-        let uploaded = briefly(py, || Ok(engine(gpu, automatic)?.upload(&host.0)?))?;
-        Ok(Self::assemble(&uploaded, gpu))
+    fn new(py: Python<'_>, host: &HostGraph, placement: Placement) -> Result<Self> {
+        let size = Size::Graph(
+            host.0.vertex_count(),
+            host.0.arc_count(),
+            host.0.direction(),
+        );
+        Self::place(py, placement, Some(size), |engine| engine.upload(&host.0))
     }
 
-    /// The same for columns of sources, targets and more vertices.
+    /// From columns of sources, targets and more vertices.
     #[staticmethod]
     fn build(
         py: Python<'_>,
         chunks: [Vec<Chunk<'_>>; 3],
         undirected: bool,
-        gpu: Option<u32>,
-        automatic: bool,
+        placement: Placement,
     ) -> Result<(Self, Ids)> {
         let [sources, targets, more] = chunks.each_ref().map(|chunks| columns(chunks));
-        let (sources, targets, more) = (sources?, targets?, more?);
-        let edges = Edges::new(Chunks(&sources), Chunks(&targets), direction(undirected));
-        briefly(py, || {
-            Self::of_edges(edges.vertices(Chunks(&more)), gpu, automatic)
-        })
+        let (sources, targets, more) = (Chunks(&sources?), Chunks(&targets?), Chunks(&more?));
+        let (direction, ends) = (direction(undirected), 2 * sources.len());
+        let most_vertices = (ends + more.len()).try_into().unwrap_or(u32::MAX);
+        let size = Size::Graph(most_vertices, ends as u64, direction);
+        let edges = Edges::new(sources, targets, direction).vertices(more);
+        Self::of_edges(py, placement, Some(size), edges)
     }
 
     /// The same for sources and targets that are on one GPU.
@@ -93,54 +123,67 @@ impl Graph {
         automatic: bool,
     ) -> Result<(Self, Ids)> {
         let ([sources, targets], more) = (ends.each_ref().map(Py::get), columns(&more)?);
-        let (gpu, direction) = (Some(sources.gpu), direction(undirected));
         briefly(py, || {
-            engine(gpu, false)?.wait_until_idle()?;
-            // SAFETY: DLPack gives the lengths and the device, the writes have finished, and `ends`
-            // keeps the columns until the build has read them.
-            let edges = unsafe { Edges::on_device(sources.column(), targets.column(), direction) };
-            Self::of_edges(edges.vertices(Chunks(&more)), gpu, automatic)
-        })
+            Ok(Placement::on(sources.gpu, false)
+                .engine()?
+                .wait_until_idle()?)
+        })?;
+        let (placement, direction) = (Placement::on(sources.gpu, automatic), direction(undirected));
+        // SAFETY: DLPack gives the lengths and the device, the writes have finished, and `ends`
+        // keeps the columns until the build has read them.
+        let edges = unsafe { Edges::on_device(sources.column(), targets.column(), direction) };
+        Self::of_edges(py, placement, None, edges.vertices(Chunks(&more)))
     }
 
     /// Searches offsets and targets where they are, on one GPU.
     #[staticmethod]
     fn borrow(py: Python<'_>, arrays: [Py<DeviceVector>; 2], undirected: bool) -> Result<Self> {
         let [offsets, targets] = arrays.each_ref().map(Py::get);
-        let (csr, gpu) = (
-            offsets.csr(targets, direction(undirected))?,
-            Some(offsets.gpu),
-        );
-        let uploaded = briefly(py, || {
-            let engine = engine(gpu, false)?;
+        let csr = offsets.csr(targets, direction(undirected))?;
+        let mut graph = Self::place(py, Placement::on(offsets.gpu, false), None, |engine| {
             engine.wait_until_idle()?;
             // SAFETY: DLPack gives the lengths and the device, the writes have finished, and the
             // graph keeps the arrays until last. `from_csr` tells the user not to change them.
-            Ok(unsafe { engine.borrow_csr(csr) }?)
+            unsafe { engine.borrow_csr(csr) }
         })?;
-        Ok(Self {
-            _borrowed: Some(arrays),
-            ..Self::assemble(&uploaded, gpu)
+        graph._borrowed = Some(arrays);
+        Ok(graph)
+    }
+
+    /// The places of the edges that the graph lacks. `ends` has the two of each in turn.
+    fn absent_edges(&self, py: Python<'_>, ends: PyReadonlyArray1<'_, u32>) -> Result<Vec<usize>> {
+        let (edges, _) = ends.as_slice()?.as_chunks();
+        let searchers = self.searchers(py, Some(Job::Searches(0)))?;
+        briefly(py, || {
+            Ok(searchers.with(|searcher| searcher.absent_edges(edges))?)
         })
+    }
+
+    /// `None` on the CPU.
+    #[getter]
+    fn gpu(&self, py: Python<'_>) -> Result<Option<u32>> {
+        let backend = self.searchers(py, None)?.graph().backend();
+        Ok(self.placement.gpu.filter(|_| backend == Backend::Gpu))
     }
 
     #[getter]
     pub fn vertex_count(&self) -> u32 {
-        self.searchers.graph().vertex_count()
+        self.first.graph().vertex_count()
     }
 
     #[getter]
     fn arc_count(&self) -> u64 {
-        self.searchers.graph().arc_count()
+        self.first.graph().arc_count()
     }
 
     #[getter]
     fn directed(&self) -> bool {
-        self.searchers.graph().direction() == Direction::Directed
+        self.first.graph().direction() == Direction::Directed
     }
 
     #[getter]
-    fn fallback_reason(&self) -> Option<String> {
-        (self.searchers.graph().fallback_reason()).map(ToString::to_string)
+    fn fallback_reason(&self, py: Python<'_>) -> Result<Option<String>> {
+        let reason = self.searchers(py, None)?.graph().fallback_reason();
+        Ok(reason.map(ToString::to_string))
     }
 }

@@ -1,11 +1,12 @@
 //! Graphs in host memory, from files, generators and arrays.
 
-use crate::engines::engine;
+use crate::array::Array;
 use crate::error::{Result, collect};
 use crate::ids::Ids;
+use crate::placement::Placement;
 use crate::reading::{ReadOptions, keyword};
-use crate::running::{abandonably, enter};
-use bfs_host::{Backend, Betweenness, Connectivity, Direction, Graph, Grid, Job, Size};
+use crate::running::abandonably;
+use bfs_host::{Connectivity, Direction, Graph, Grid, Size};
 use numpy::{Element, PyReadonlyArray1};
 use pyo3::prelude::*;
 use std::path::PathBuf;
@@ -21,30 +22,29 @@ enum Read {
 
 #[pymethods]
 impl HostGraph {
-    /// That GPU, if there is one, builds the graph and keeps it. Otherwise it is on the host.
+    /// A GPU that the graph is to go to builds it and keeps it.
     #[staticmethod]
     fn read(
         py: Python<'_>,
         path: PathBuf,
         options: ReadOptions,
-        gpu: Option<u32>,
-        automatic: bool,
+        placement: Placement,
     ) -> Result<(Read, Ids, Vec<String>)> {
-        let mut reader = options.reader()?;
-        let dataset = abandonably(py, move |fate| {
-            if gpu.is_some() {
-                let offer = move |_| fate.insist().then(|| engine(gpu, automatic))?.ok();
-                reader = reader.build_on(offer);
-            }
-            Ok(reader.open(path)?)
-        })?;
-        let warnings = dataset.typed_warnings().iter();
-        let warnings = warnings.map(|warning| warning.spelt(keyword)).collect();
-        let graph = match dataset.on_gpu() {
-            Some(built) => Read::OnGpu(crate::graph::Graph::assemble(built, gpu)),
-            None => Read::OnHost(Self(dataset.graph().clone())),
-        };
-        Ok((graph, dataset.ids().clone().into(), warnings))
+        let reader = options.reader()?;
+        abandonably(py, move |fate| {
+            let file = path.metadata().ok().filter(|file| file.is_file());
+            let waits = file.is_some_and(|file| placement.waits(Size::EdgeFile(file.len())));
+            let builds = placement.gpu.is_some() && !waits;
+            let offer = move |_| (builds && fate.insist()).then(|| placement.engine())?.ok();
+            let dataset = reader.build_on(offer).open(path)?;
+            let warnings = dataset.typed_warnings().iter();
+            let warnings = warnings.map(|warning| warning.spelt(keyword)).collect();
+            let graph = match dataset.on_gpu() {
+                Some(built) => Read::OnGpu(crate::graph::Graph::placed(built, placement)),
+                None => Read::OnHost(Self(dataset.graph().clone())),
+            };
+            Ok((graph, dataset.ids().clone().into(), warnings))
+        })
     }
 
     #[staticmethod]
@@ -87,20 +87,6 @@ impl HostGraph {
         abandonably(py, move |_| Ok(Self(graph.to_undirected()?)))
     }
 
-    /// Whether a GPU is likely to be faster for so many whole searches, or `sweeps` of betweenness,
-    /// or else for the diameter.
-    fn favours_gpu(&self, searches: Option<u32>, sweeps: bool) -> Result<bool> {
-        enter()?;
-        let job = match searches {
-            Some(count) if sweeps => Job::Betweenness(&Betweenness::sample(count, 0)),
-            Some(count) => Job::Searches(count.into()),
-            None => Job::Diameter,
-        };
-        let graph = &self.0;
-        let size = Size::Graph(graph.vertex_count(), graph.arc_count(), graph.direction());
-        Ok(job.faster_backend(size) == Backend::Gpu)
-    }
-
     #[getter]
     fn vertex_count(&self) -> u32 {
         self.0.vertex_count()
@@ -112,14 +98,12 @@ impl HostGraph {
     }
 
     /// Which cells are open, or nothing if this is not a grid.
-    fn open_cells<'py>(&self, py: Python<'py>) -> Result<Bound<'py, numpy::PyArray1<bool>>> {
-        let cells = py.detach(|| {
-            self.0.grid().map_or(Ok(Vec::new()), |grid| {
-                let is_open = |vertex| grid.cell(vertex).is_some_and(|cell| grid.is_open(cell));
-                collect((0..self.0.vertex_count()).map(is_open))
-            })
-        })?;
-        Ok(numpy::PyArray1::from_vec(py, cells))
+    fn open_cells(&self, py: Python<'_>) -> Result<Array<bool>> {
+        let Some(grid) = self.0.grid() else {
+            return Ok(Array(Vec::new()));
+        };
+        let is_open = |vertex| grid.cell(vertex).is_some_and(|cell| grid.is_open(cell));
+        py.detach(|| collect((0..self.0.vertex_count()).map(is_open)).map(Array))
     }
 }
 

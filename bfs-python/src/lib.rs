@@ -9,16 +9,16 @@ mod arrow;
 mod device;
 #[cfg(feature = "emulator")]
 mod emulator;
-mod engines;
 mod error;
 mod graph;
 mod host_graph;
 mod ids;
-mod limits;
 mod networkx;
+mod placement;
 mod questions;
 mod reading;
 mod running;
+mod scope;
 
 #[pyo3::pymodule]
 mod _native {
@@ -30,16 +30,16 @@ mod _native {
         graph::Graph,
         host_graph::HostGraph,
         ids::Ids,
-        limits::Limits,
         networkx::{Walker, have_keys},
         questions::{
             betweenness::betweenness,
-            many::{batch, depth_matrix, neighborhoods},
-            pairs::{Paths, absent_edges, all_paths, pair_matrix, pairs},
+            many::{batch, matrix, neighborhoods},
+            pairs::{Paths, all_paths, pairs},
             single::{depths, device_depths, path, visits},
             whole::{components, diameter},
         },
         running::is_forked,
+        scope::Scope,
     };
 
     #[cfg(feature = "emulator")]

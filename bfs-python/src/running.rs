@@ -79,18 +79,18 @@ pub fn briefly<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send)
     py.detach(work)
 }
 
-/// If a signal's handler raises, this cancels `work` and waits for it to end.
+/// If a signal's handler raises, this cancels `token` and waits for `work` to end.
 pub fn cancellably<T: Send>(
     py: Python<'_>,
-    work: impl FnOnce(&CancelToken) -> Result<T> + Send,
+    token: &CancelToken,
+    work: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
-    let token = &CancelToken::new();
     briefly(py, || {
         thread::scope(|scope| {
             let (alive, ended) = mpsc::channel();
             let worker = thread::Builder::new().spawn_scoped(scope, move || {
                 let _alive = alive;
-                work(token)
+                work()
             });
             let worker = worker.map_err(no_thread)?;
             wait(&ended).inspect_err(|_| token.cancel())?;

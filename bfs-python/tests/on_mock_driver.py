@@ -58,7 +58,7 @@ def with_open_engines():
     # All kernels are then one module, so that using another leaves nothing more.
     put("takes_machine_code", 1)
     for device in ("auto", "gpu"):
-        gpubfs.generate("chain:4", device=device)
+        assert gpubfs.generate("chain:4", device=device).device == "gpu:0"
     return books()
 
 
@@ -80,13 +80,27 @@ def test_auto_takes_the_gpu():
         graph.depths(0)
 
 
+def test_a_small_graph_waits_on_the_cpu_until_a_question_repays_the_gpu(tmp_path):
+    (tmp_path / "edges.csv").write_text("from,to\n0,1\n1,2\n")
+    before = books()
+    for graph in (gpubfs.from_edges([0, 1], [1, 2]), gpubfs.read(tmp_path / "edges.csv")):
+        assert graph.depths(0).tolist() == [0, 1, 2]
+        assert books() == before
+        with pytest.raises(RuntimeError, match="the CUDA driver failed"):
+            graph.batch(np.zeros(5_000_000, int))
+        del graph
+        before = books()
+    with pytest.raises(RuntimeError, match="the CUDA driver failed"):
+        gpubfs.generate("chain:100000").depths(0)
+
+
 def test_an_explicit_gpu_must_exist():
     with pytest.raises(RuntimeError, match="there is no device 1"):
         gpubfs.generate("chain:4", device="gpu:1")
 
 
 def test_too_little_memory():
-    graph, free = gpubfs.generate("chain:4"), get("free_bytes")
+    graph, free = gpubfs.generate("chain:4", device="gpu"), get("free_bytes")
     put("free_bytes", 1)
     with pytest.raises(MemoryError, match="out of device memory"):
         graph.depths(0, on_device=True)
@@ -96,15 +110,18 @@ def test_too_little_memory():
     put("free_bytes", free)
 
 
-def test_too_little_memory_for_betweenness_names_the_cpu():
+def test_betweenness_that_lacks_room_goes_to_the_cpu_only_under_auto():
     # A grid needs memory for its lists before the first search, which the mock refuses.
-    graph = gpubfs.generate("open:4x4")
-    with pytest.raises(RuntimeError, match="the CUDA driver failed"):
-        graph.depths((0, 0))  # It leaves a searcher.
+    insisting, automatic = (gpubfs.generate("open:3x1", device=each) for each in ("gpu", "auto"))
+    for graph in (insisting, automatic):
+        assert graph.device == "gpu:0"
+        with pytest.raises(RuntimeError, match="the CUDA driver failed"):
+            graph.depths((0, 0))  # It leaves a searcher.
     free = get("free_bytes")
     put("free_bytes", 1)
-    with pytest.raises(MemoryError, match='device="cpu"'):
-        graph.betweenness()
+    with pytest.raises(MemoryError, match="or the CPU"):
+        insisting.betweenness()
+    assert automatic.betweenness()["betweenness"].tolist() == [0, 1, 0]
     put("free_bytes", free)
 
 

@@ -37,7 +37,8 @@ def from_edges(
     undirected : bool
         Make every edge lead both ways.
     device : str
-        "auto" takes the first GPU, or the CPU if none is usable or the graph does not fit.
+        "auto" takes the first GPU, or the CPU if none is usable or the graph does not fit. A
+        small graph goes there only once a question repays it, or asks for the device.
         "cpu", "gpu" and "gpu:1" and so on insist.
     """
     placement = Placement.parse(device)
@@ -65,7 +66,7 @@ def from_edges(
         ids = ObjectIds(sorted(set(chain.from_iterable(each.values.tolist() for each in typed))))
         columns = {name: Column(ids.find(each.values, name)) for name, each in columns.items()}
     chunks = [column.chunks() for column in columns.values()]
-    placed, native = _native.Graph.build(chunks, bool(undirected), *placement)
+    placed, native = _native.Graph.build(chunks, bool(undirected), placement)
     # NumPy would make floats of uint64 beside a signed type.
     dtype = np.result_type(*(column.dtype for column in typed))
     ids = ids or LibraryIds(placed.vertex_count, native, None if dtype.kind == "f" else dtype)

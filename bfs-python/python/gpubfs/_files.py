@@ -98,7 +98,7 @@ def read(
     options |= {
         name: bool(options[name]) for name, kind in read.__annotations__.items() if kind is bool
     }
-    graph, native, messages = _native.HostGraph.read(os.fsdecode(path), options, *placement)
+    graph, native, messages = _native.HostGraph.read(os.fsdecode(path), options, placement)
     for message in messages:
         warnings.warn(message, ReadWarning, stacklevel=2)
     ids = LibraryIds(graph.vertex_count, native)

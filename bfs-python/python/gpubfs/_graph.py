@@ -313,10 +313,7 @@ class Graph:
         rows = starts != ABSENT
         columns = np.ones(self.vertex_count, bool) if ends is None else ends != ABSENT
         matrix = np.empty((np.count_nonzero(rows), np.count_nonzero(columns)), np.uint32)
-        if ends is None:
-            scope.ask(_native.depth_matrix, starts[rows], matrix)
-        else:
-            scope.ask(_native.pair_matrix, starts[rows], ends[columns], matrix)
+        scope.ask(_native.matrix, starts[rows], None if ends is None else ends[columns], matrix)
         if matrix.shape != (len(rows), len(columns)):
             matrix, found = np.full((len(rows), len(columns)), ABSENT, np.uint32), matrix
             matrix[np.ix_(rows, columns)] = found
@@ -426,12 +423,12 @@ class Graph:
         cells. Components are numbered from 0 as they first appear.
         """
         vertices = self._ids.all_vertices()
-        labels = _native.components(self._placed)[vertices]
+        labels = self._scope({}).ask(_native.components)[vertices]
         return self._table(vertex=self._ids.take(vertices), component=labels.astype(np.int64))
 
     def diameter(self) -> int:
         """The greatest distance between any two connected vertices of an undirected graph."""
-        return _native.diameter(self._placed)
+        return self._scope({}).ask(_native.diameter)
 
     def _scope(self, options: Options) -> Scope:
         return Scope(self._placed, self._ids, options)

@@ -6,39 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 _U32: TypeAlias = NDArray[np.uint32]
+_Placement: TypeAlias = tuple[int | None, bool, bool]
 _Chunk: TypeAlias = NDArray[Any] | tuple[NDArray[Any], NDArray[Any]] | ArrowText
-
-__all__ = [
-    "MAX_VERTICES",
-    "VERSION",
-    "ArrowText",
-    "AvoidedError",
-    "DeviceArray",
-    "DeviceVector",
-    "Graph",
-    "HostGraph",
-    "Ids",
-    "Limits",
-    "Paths",
-    "Walker",
-    "absent_edges",
-    "all_paths",
-    "batch",
-    "betweenness",
-    "components",
-    "depth_matrix",
-    "depths",
-    "device_depths",
-    "diameter",
-    "emulated_copy",
-    "have_keys",
-    "is_forked",
-    "neighborhoods",
-    "pair_matrix",
-    "pairs",
-    "path",
-    "visits",
-]
 
 MAX_VERTICES: int
 VERSION: str
@@ -82,10 +51,7 @@ class ArrowText:
 class HostGraph:
     @staticmethod
     def read(
-        path: str | os.PathLike[str],
-        options: Mapping[str, object],
-        gpu: int | None,
-        automatic: bool,
+        path: str | os.PathLike[str], options: Mapping[str, object], placement: _Placement
     ) -> tuple[HostGraph | Graph, Ids, list[str]]: ...
     @staticmethod
     def generate(generator: str, seed: int) -> HostGraph: ...
@@ -93,7 +59,6 @@ class HostGraph:
     def from_csr(offsets: NDArray[np.uint64], targets: _U32, undirected: bool) -> HostGraph: ...
     @staticmethod
     def from_grid(size: Sequence[int], cells: NDArray[np.uint8], diagonal: bool) -> HostGraph: ...
-    def favours_gpu(self, searches: int | None, sweeps: bool) -> bool: ...
     def to_undirected(self) -> HostGraph: ...
     @property
     def vertex_count(self) -> int: ...
@@ -103,17 +68,18 @@ class HostGraph:
 
 @final
 class Graph:
-    def __new__(cls, host: HostGraph, gpu: int | None, automatic: bool) -> Self: ...
+    def __new__(cls, host: HostGraph, placement: _Placement) -> Self: ...
     @staticmethod
     def borrow(arrays: Sequence[DeviceVector], undirected: bool) -> Graph: ...
     @staticmethod
     def build(
-        chunks: Sequence[list[_Chunk]], undirected: bool, gpu: int | None, automatic: bool
+        chunks: Sequence[list[_Chunk]], undirected: bool, placement: _Placement
     ) -> tuple[Graph, Ids]: ...
     @staticmethod
     def build_on_device(
         ends: Sequence[DeviceVector], more: list[_Chunk], undirected: bool, automatic: bool
     ) -> tuple[Graph, Ids]: ...
+    def absent_edges(self, ends: _U32) -> list[int]: ...
     @property
     def vertex_count(self) -> int: ...
     @property
@@ -142,8 +108,10 @@ class Walker:
     def lengths(self, nodes: list[Any], sources: list[int], max_depth: int) -> dict[Any, int]: ...
 
 @final
-class Limits:
-    def __new__(cls, max_depth: int, reverse: bool, avoid: _U32, avoid_edges: _U32) -> Self: ...
+class Scope:
+    def __new__(
+        cls, graph: Graph, max_depth: int, reverse: bool, avoid: _U32, avoid_edges: _U32
+    ) -> Self: ...
 
 @final
 class Paths:
@@ -154,34 +122,25 @@ class Paths:
 def is_forked() -> bool: ...
 def emulated_copy(words: Sequence[int]) -> int: ...  # Only with the feature `emulator`.
 def have_keys(dicts: list[Any], lengths: NDArray[np.uint64], keys: list[Any]) -> bool: ...
-def depths(
-    graph: Graph, limits: Limits, sources: _U32, parents: bool
-) -> tuple[_U32, _U32 | None]: ...
+def depths(scope: Scope, sources: _U32, parents: bool) -> tuple[_U32, _U32 | None]: ...
 def device_depths(
-    graph: Graph, limits: Limits, sources: _U32, parents: bool, shape: Sequence[int]
+    scope: Scope, sources: _U32, parents: bool, shape: Sequence[int]
 ) -> tuple[DeviceArray, DeviceArray | None]: ...
 def visits(
-    graph: Graph, limits: Limits, sources: _U32, targets: _U32 | None, labels: tuple[bool, bool]
+    scope: Scope, sources: _U32, targets: _U32 | None, labels: tuple[bool, bool]
 ) -> tuple[_U32, _U32, _U32 | None, _U32 | None]: ...
-def path(graph: Graph, limits: Limits, sources: _U32, targets: _U32) -> _U32 | None: ...
-def batch(
-    graph: Graph, limits: Limits, sources: _U32
-) -> tuple[NDArray[np.uint64], NDArray[np.float64]]: ...
+def path(scope: Scope, sources: _U32, targets: _U32) -> _U32 | None: ...
+def batch(scope: Scope, sources: _U32) -> tuple[NDArray[np.uint64], NDArray[np.float64]]: ...
 def betweenness(
-    graph: Graph,
-    limits: Limits,
+    scope: Scope,
     sources: _U32 | tuple[int, int] | None,
     edges: bool,
     endpoints: bool,
     normalized: bool,
 ) -> tuple[NDArray[np.float64], _U32, NDArray[np.float64]]: ...
-def neighborhoods(
-    graph: Graph, limits: Limits, sources: _U32
-) -> tuple[tuple[_U32, _U32], _U32]: ...
-def depth_matrix(graph: Graph, limits: Limits, sources: _U32, out: _U32) -> None: ...
-def pairs(graph: Graph, limits: Limits, ends: _U32, paths: bool) -> tuple[_U32, _U32]: ...
-def pair_matrix(graph: Graph, limits: Limits, sources: _U32, targets: _U32, out: _U32) -> None: ...
-def all_paths(graph: Graph, limits: Limits, source: int, target: int) -> Paths: ...
-def absent_edges(graph: Graph, ends: _U32) -> list[int]: ...
-def components(graph: Graph) -> _U32: ...
-def diameter(graph: Graph) -> int: ...
+def neighborhoods(scope: Scope, sources: _U32) -> tuple[tuple[_U32, _U32], _U32]: ...
+def matrix(scope: Scope, sources: _U32, targets: _U32 | None, out: _U32) -> None: ...
+def pairs(scope: Scope, ends: _U32, paths: bool) -> tuple[_U32, _U32]: ...
+def all_paths(scope: Scope, source: int, target: int) -> Paths: ...
+def components(scope: Scope) -> _U32: ...
+def diameter(scope: Scope) -> int: ...

@@ -12,7 +12,10 @@ from gpubfs._ids import CellIds, Ids, LibraryIds
 class Placement(NamedTuple):
     #: None for the CPU.
     gpu: int | None
+    #: It may fall back to the CPU, and a small graph waits there until a question repays the GPU.
     automatic: bool = False
+    #: So does a graph of any size.
+    always_waits: bool = False
 
     @classmethod
     def parse(cls, device: str) -> "Placement":
@@ -26,7 +29,7 @@ class Placement(NamedTuple):
 
     def place(self, host: _native.HostGraph, ids: Ids | None = None) -> Graph:
         """By default the ids are the vertex numbers, or a grid's cells."""
-        return assemble(_native.Graph(host, *self), ids or _own_ids(host))
+        return assemble(_native.Graph(host, self), ids or _own_ids(host))
 
     def gpu_holding(self, **arrays: Any) -> int | None:
         """The GPU that all the arrays are on, if they are on one. They are never moved."""

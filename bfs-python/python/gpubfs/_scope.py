@@ -31,16 +31,16 @@ class Scope:
     def __init__(self, placed: _native.Graph, ids: Ids, options: Options) -> None:
         for name in options.keys() - Options.__optional_keys__:
             raise TypeError(f"there is no option {name!r}; see help(gpubfs.Graph)")
-        self._placed, self._ids = placed, ids
+        self._ids = ids
         self._skips = bool(options.get("skip_absent"))
         self.avoided = edges = _NO_VERTICES
         if options.get("avoid") is not None:
             self.avoided = ids.find_even_blocked(options["avoid"], "avoid", self._skips)
             self.avoided = self.avoided[self.avoided != ABSENT]
         if options.get("avoid_edges") is not None:
-            edges = self._edges(options["avoid_edges"])
+            edges = self._edges(placed, options["avoid_edges"])
         depth, reverse = _whole_depth(options.get("max_depth")), bool(options.get("reverse"))
-        self._limits = _native.Limits(depth, reverse, self.avoided, edges)
+        self._native = _native.Scope(placed, depth, reverse, self.avoided, edges)
 
     def each(self, ids: Any, name: str) -> Vertices:
         """For an answer that goes by position: `ABSENT` stands for an id that is skipped."""
@@ -80,17 +80,17 @@ class Scope:
 
     def ask(self, question: Callable[..., T], *arguments: object) -> T:
         try:
-            return question(self._placed, self._limits, *arguments)
+            return question(self._native, *arguments)
         except _native.AvoidedError as error:
             name = self._ids.name(error.args[0])
             raise ValueError(f"{name!r} is avoided, so it cannot be a source or a target") from None
 
-    def _edges(self, given: Any) -> Vertices:
+    def _edges(self, placed: _native.Graph, given: Any) -> Vertices:
         edges = self._ids.find_edges(given, "avoid_edges", self._skips)
         edges = edges.compress((edges != ABSENT).all(axis=1), axis=0)
-        if not self._skips and (absent := _native.absent_edges(self._placed, edges.ravel())):
+        if not self._skips and (absent := placed.absent_edges(edges.ravel())):
             start, end = map(self._ids.name, edges[absent[0]].tolist())
-            kind = "directed graph" if self._placed.directed else "graph"
+            kind = "directed graph" if placed.directed else "graph"
             others = f", which lacks {len(absent)} of avoid_edges" if len(absent) > 1 else ""
             raise KeyError(f"there is no edge from {start!r} to {end!r} in the {kind}{others}")
         return edges.ravel()

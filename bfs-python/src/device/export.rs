@@ -31,7 +31,7 @@ impl DeviceArray {
         }
         Ok(Self {
             memory: Arc::new(Unforked::new(memory)),
-            device: DLDevice::cuda(graph.gpu.unwrap_or(0) as i32),
+            device: DLDevice::cuda(graph.placement.gpu.unwrap_or(0) as i32),
             shape: shape.to_vec(),
         })
     }

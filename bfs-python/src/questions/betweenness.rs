@@ -2,10 +2,8 @@
 
 use super::{Array, Vertices};
 use crate::error::Result;
-use crate::graph::Graph;
-use crate::limits::{Limits, limited};
-use bfs_host::{Betweenness, Error};
-use pyo3::exceptions::PyMemoryError;
+use crate::scope::{Scope, within};
+use bfs_host::{Betweenness, Job, Searcher};
 use pyo3::prelude::*;
 
 /// The sources; or the size and the seed of a sample.
@@ -19,17 +17,16 @@ pub enum Sources<'py> {
 #[pyfunction]
 pub fn betweenness(
     py: Python<'_>,
-    graph: &Graph,
-    limits: &Limits,
+    scope: &Scope,
     sources: Option<Sources<'_>>,
     edges: bool,
     endpoints: bool,
     normalized: bool,
 ) -> Result<(Array<f64>, Array, Array<f64>)> {
-    let (mut question, searches) = match &sources {
-        None => (Betweenness::exact(), graph.vertex_count() as usize),
-        Some(Sources::Given(all)) => (Betweenness::from_sources(all.as_slice()?), all.len()?),
-        &Some(Sources::Sample(count, seed)) => (Betweenness::sample(count, seed), count as usize),
+    let mut question = match &sources {
+        None => Betweenness::exact(),
+        Some(Sources::Given(all)) => Betweenness::from_sources(all.as_slice()?),
+        &Some(Sources::Sample(count, seed)) => Betweenness::sample(count, seed),
     };
     if edges {
         question = question.edges();
@@ -40,21 +37,9 @@ pub fn betweenness(
     if !normalized {
         question = question.unnormalized();
     }
-    graph.ask(py, searches, |searcher, token| {
-        let scores = match searcher.betweenness(&limited!(question, limits, token)) {
-            Err(error @ (Error::OutOfDeviceMemory { .. } | Error::InEdgesDropped))
-                if graph.gpu.is_some() =>
-            {
-                let advice = r#"a graph that is made with device="cpu" needs no room on the GPU"#;
-                return Err(PyMemoryError::new_err(format!("{error}; {advice}")).into());
-            }
-            outcome => outcome?,
-        };
-        let (of_vertices, ends, of_edges) = scores.into_parts();
-        Ok((
-            Array(of_vertices),
-            Array(ends.into_flattened()),
-            Array(of_edges),
-        ))
-    })
+    let question = within!(scope, question);
+    let find = |searcher: &mut Searcher| Ok(searcher.betweenness(&question)?.into_parts());
+    let (of_vertices, ends, of_edges) = scope.ask(py, Job::Betweenness(&question), find)?;
+    let ends = Array(ends.into_flattened());
+    Ok((Array(of_vertices), ends, Array(of_edges)))
 }

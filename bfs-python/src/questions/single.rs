@@ -3,10 +3,9 @@
 use super::{Array, Vertices};
 use crate::device::DeviceArray;
 use crate::error::{Result, collect};
-use crate::graph::Graph;
-use crate::limits::{Limits, limited};
 use crate::running::briefly;
-use bfs_host::{CancelToken, Pair, Query, Searcher, UNREACHED, Visit};
+use crate::scope::{Scope, within};
+use bfs_host::{Job, Pair, Query, Searcher, UNREACHED, Visit};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use std::iter::repeat_n;
@@ -19,12 +18,11 @@ const RECYCLED_LEN: u32 = 1 << 22;
 #[pyfunction]
 pub fn depths<'py>(
     py: Python<'py>,
-    graph: &Graph,
-    limits: &Limits,
+    scope: &Scope,
     sources: Vertices<'_>,
     parents: bool,
 ) -> Result<(Bound<'py, PyArray1<u32>>, Option<Array>)> {
-    let (sources, len) = (sources.as_slice()?, graph.vertex_count());
+    let (sources, len) = (sources.as_slice()?, scope.graph.get().vertex_count());
     // SAFETY: the array is returned only once the search has written all of it.
     let recycled = (len <= RECYCLED_LEN).then(|| unsafe { PyArray1::new(py, len as usize, false) });
     let mut lent = recycled.as_ref().map(PyArrayMethods::readwrite);
@@ -32,8 +30,8 @@ pub fn depths<'py>(
         .as_mut()
         .map(|array| array.as_slice_mut())
         .transpose()?;
-    let (depths, parents) = graph.ask(py, 1, |searcher, token| {
-        let query = limited!(Query::new(sources), limits, token);
+    let (depths, parents) = scope.ask(py, Job::Searches(1), |searcher| {
+        let query = within!(scope, Query::new(sources));
         let search = searcher.search(&if parents { query.parents() } else { query })?;
         let parents = parents.then(|| search.parents()).transpose()?;
         let depths = match room {
@@ -53,16 +51,17 @@ pub fn depths<'py>(
 #[pyfunction]
 pub fn device_depths(
     py: Python<'_>,
-    graph: &Graph,
-    limits: &Limits,
+    scope: &Scope,
     sources: Vertices<'_>,
     parents: bool,
     shape: Vec<i64>,
 ) -> Result<(DeviceArray, Option<DeviceArray>)> {
-    let query = limited!(Query::new(sources.as_slice()?), limits, &CancelToken::new());
+    let query = within!(scope, Query::new(sources.as_slice()?));
     let query = if parents { query.parents() } else { query };
     let search = |searcher: &mut Searcher| Ok(searcher.search_to_device(&query)?);
-    let (depths, parents) = briefly(py, || graph.searchers.with(search))?;
+    let graph = scope.graph.get();
+    let searchers = graph.searchers(py, None)?;
+    let (depths, parents) = briefly(py, || searchers.with(search))?;
     let shaped = |array| DeviceArray::new(array, graph, &shape);
     Ok((shaped(depths)?, parents.map(shaped).transpose()?))
 }
@@ -71,8 +70,7 @@ pub fn device_depths(
 #[pyfunction]
 pub fn visits(
     py: Python<'_>,
-    graph: &Graph,
-    limits: &Limits,
+    scope: &Scope,
     sources: Vertices<'_>,
     targets: Option<Vertices<'_>>,
     labels: (bool, bool),
@@ -80,8 +78,8 @@ pub fn visits(
     let (parents, nearest_sources) = labels;
     let sources = sources.as_slice()?;
     let targets = targets.as_ref().map(Vertices::as_slice).transpose()?;
-    graph.ask(py, 1, |searcher, token| {
-        let mut query = limited!(Query::new(sources), limits, token);
+    scope.ask(py, Job::Searches(1), |searcher| {
+        let mut query = within!(scope, Query::new(sources));
         if let Some(targets) = targets {
             query = query.targets(targets);
         }
@@ -115,19 +113,18 @@ pub fn visits(
 #[pyfunction]
 pub fn path(
     py: Python<'_>,
-    graph: &Graph,
-    limits: &Limits,
+    scope: &Scope,
     sources: Vertices<'_>,
     targets: Vertices<'_>,
 ) -> Result<Option<Array>> {
     let (sources, targets) = (sources.as_slice()?, targets.as_slice()?);
-    graph.ask(py, 1, |searcher, token| {
+    scope.ask(py, Job::Searches(1), |searcher| {
         if let (&[source], &[target]) = (sources, targets) {
-            let route = searcher.pair(&limited!(Pair::new(source, target), limits, token))?;
+            let route = searcher.pair(&within!(scope, Pair::new(source, target)))?;
             let copy = |path: &[u32]| collect(path.iter().copied()).map(Array);
             return route.path().map(copy).transpose();
         }
-        let query = limited!(Query::new(sources), limits, token).targets(targets);
+        let query = within!(scope, Query::new(sources)).targets(targets);
         Ok(searcher.search(&query)?.path()?.map(Array))
     })
 }

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from gpubfs._columns import Array
-from gpubfs._graph import Graph
 from gpubfs._networkx.converted import Converted, Node, convert, offered, require
 
 
@@ -40,11 +39,13 @@ def _factor(G: Any, normalized: bool, ends: int, sources: int) -> float:
 
 
 def _of_nodes(converted: Converted, sources: list[Node], endpoints: bool) -> Array:
-    return converted.sweep(Graph.betweenness, sources, endpoints=endpoints)["betweenness"]
+    starts = converted.vertices(sources)
+    return converted.graph.betweenness(starts, normalized=False, endpoints=endpoints)["betweenness"]
 
 
 def _of_edges(G: Any, converted: Converted, sources: list[Node], factor: float) -> dict[Any, float]:
-    table, edges = converted.sweep(Graph.edge_betweenness, sources), list(G.edges)
+    table = converted.graph.edge_betweenness(converted.vertices(sources), normalized=False)
+    edges = list(G.edges)
     nodes = chain.from_iterable(edge[:2] for edge in edges)
     ends = np.array(converted.vertices(nodes), np.int64).reshape(-1, 2)
     if not G.is_directed():

@@ -1,6 +1,7 @@
 """A NetworkX graph's copy, which is checked against the graph each time that it is used."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
 from itertools import chain
 from typing import Any, TypeAlias, TypeVar
 
@@ -12,7 +13,6 @@ from gpubfs._create import host_of_lists, sized
 from gpubfs._graph import Graph
 from gpubfs._placement import Placement
 from gpubfs._scope import NO_LIMIT
-from gpubfs._table import Table
 
 Node: TypeAlias = Hashable
 Lengths: TypeAlias = dict[Node, int]
@@ -61,7 +61,6 @@ class Converted:
         except (KeyError, ValueError) as error:
             raise NotImplementedError("the graph's lists disagree with one another") from error
         self.walker = _native.Walker(self._host)
-        self._graphs: dict[bool, Graph] = {}
         dicts = _dicts(G, adjacency)
         self._lengths = np.fromiter(map(len, dicts), np.uint64)
         self._keys = list(chain.from_iterable(dicts))
@@ -75,17 +74,9 @@ class Converted:
         dicts = _dicts(G, adjacency)
         return bool(dicts) and _native.have_keys(dicts, self._lengths, self._keys)
 
-    def graph(self, searches: int | None, sweeps: bool = False) -> Graph:
-        """On the engine that is faster for so many searches or sweeps, or else for a diameter."""
-        on_gpu = True in self._graphs or self._host.favours_gpu(searches, sweeps)
-        if on_gpu not in self._graphs:
-            self._graphs[on_gpu] = Placement.parse("auto" if on_gpu else "cpu").place(self._host)
-        return self._graphs[on_gpu]
-
-    def sweep(self, question: Callable[..., Table], sources: list[Node], **options: bool) -> Table:
-        """Betweenness as numbers of pairs."""
-        graph = self.graph(len(sources), sweeps=True)
-        return question(graph, self.vertices(sources), normalized=False, **options)
+    @cached_property
+    def graph(self) -> Graph:
+        return Placement(0, automatic=True, always_waits=True).place(self._host)
 
     def vertices(self, nodes: Iterable[Node]) -> list[int]:
         return list(map(self.vertex_of.__getitem__, nodes))

@@ -16,7 +16,7 @@ _HELD_DISTANCES = 1 << 22
 
 def _batch(G: Any, nodes: list[Node] | None = None, reverse: bool = False) -> Table:
     converted, sources = convert(G), list(G) if nodes is None else nodes
-    return converted.graph(len(sources)).batch(converted.vertices(sources), reverse=reverse)
+    return converted.graph.batch(converted.vertices(sources), reverse=reverse)
 
 
 def _is_connected(G: Any) -> bool:
@@ -68,7 +68,7 @@ def diameter(G: Any, usebounds: bool = False) -> int:
     if G.is_directed():
         return int(_eccentricities(G).max())
     _check_connected(G, usebounds)
-    return convert(G).graph(None).diameter()
+    return convert(G).graph.diameter()
 
 
 @offered
@@ -149,7 +149,7 @@ def harmonic_centrality(G: Any, nbunch: Any = None, sources: Any = None) -> dict
     reverse, sums, is_start = len(ends) < len(starts), np.zeros(len(G)), np.zeros(len(G), bool)
     is_start[starts] = True
     searched, start, end = (ends, "vertex", "source") if reverse else (starts, "source", "vertex")
-    graph, size = converted.graph(len(searched)), max(1, _HELD_DISTANCES // len(G))
+    graph, size = converted.graph, max(1, _HELD_DISTANCES // len(G))
     for first in range(0, len(searched), size):
         paths = graph.neighborhoods(searched[first : first + size], reverse=reverse)
         counted = is_start[paths[start]] & (paths["depth"] > 0)

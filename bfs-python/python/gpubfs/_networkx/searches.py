@@ -69,7 +69,7 @@ def shortest_path_length(
 def _path(G: Any, source: Node, target: Node) -> list[Node] | None:
     require(source in G and target in G)
     converted = convert(G)
-    path = converted.graph(1).path(*converted.vertices([source, target]))
+    path = converted.graph.path(*converted.vertices([source, target]))
     return None if path is None else [converted.nodes[vertex] for vertex in path.tolist()]
 
 
@@ -116,13 +116,13 @@ def node_connected_component(G: Any, n: Node) -> set[Node]:
 
 
 def _components(G: Any) -> Array:
-    return convert(G).graph(1).components()["component"]
+    return convert(G).graph.components()["component"]
 
 
 @offered
 def connected_components(G: Any) -> Iterator[set[Node]]:
     converted = convert(G)
-    labels = converted.graph(1).components()["component"]
+    labels = converted.graph.components()["component"]
     nodes = map(converted.nodes.__getitem__, labels.argsort(kind="stable").tolist())
     parts = (islice(nodes, size) for size in np.bincount(labels).tolist())
     if G.is_directed():
