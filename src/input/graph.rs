@@ -9,7 +9,7 @@ use crate::report::units::timed;
 use crate::terminal;
 use anyhow::{Result, ensure};
 use bfs_host::io::{Dataset, Reader, WarningKind};
-use bfs_host::{DeviceGraph, Direction, Error, Generator, IdType};
+use bfs_host::{Direction, Error, Generator, IdType};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
@@ -28,9 +28,20 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    /// Its vertices, its arcs and their direction. Lists that are on a GPU stay there.
+    pub fn size(&self) -> (u32, u64, Direction) {
+        let vertices = self.dataset.ids().len();
+        match self.dataset.on_gpu() {
+            Some(built) => (vertices, built.arc_count(), built.direction()),
+            None => {
+                let graph = self.dataset.graph();
+                (vertices, graph.arc_count(), graph.direction())
+            }
+        }
+    }
+
     pub fn direction(&self) -> Direction {
-        (self.dataset.on_gpu())
-            .map_or_else(|| self.dataset.graph().direction(), DeviceGraph::direction)
+        self.size().2
     }
 }
 

@@ -27,13 +27,13 @@ pub struct Report {
 impl Report {
     /// For a graph that took `prepare` milliseconds to reach its `backend`. Nothing is validated yet.
     pub fn new(loaded: &Loaded, backend: Backend, prepare: f64, style: SummaryStyle) -> Self {
-        let graph = loaded.dataset.graph();
+        let (vertices, arcs, direction) = loaded.size();
         Self {
             graph: loaded.name.clone(),
             backend: backend.to_string(),
-            vertices: graph.vertex_count().into(),
-            arcs: graph.arc_count(),
-            directed: graph.direction() == Direction::Directed,
+            vertices: vertices.into(),
+            arcs,
+            directed: direction == Direction::Directed,
             validated: false,
             timings_ms: Timings {
                 load: loaded.milliseconds,

@@ -9,8 +9,8 @@ mod avoid;
 mod batch;
 mod bench;
 mod betweenness;
-#[cfg(unix)]
 mod built;
+#[cfg(unix)]
 mod clashes;
 mod components;
 mod convert;
