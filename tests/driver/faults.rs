@@ -2,7 +2,9 @@
 
 use crate::generated;
 use crate::mock::{with_mock, without_driver};
-use bfs_host::{Backend, Engine, Error, Graph, Query, Result, Searcher, reference_depths};
+use bfs_host::{
+    Backend, Betweenness, Engine, Error, Graph, Query, Result, Searcher, reference_depths,
+};
 
 /// The error of preparing `graph` on that GPU, after checking that its message has `phrases` and
 /// that `auto` falls back with the same reason.
@@ -192,5 +194,23 @@ fn too_little_page_locked_memory() {
         assert_eq!(mock.get("live"), held);
         mock.set("lockable_bytes", 1 << 30);
         Searcher::new(&uploaded).unwrap();
+    });
+}
+
+/// The mock runs no kernel, and a grid's betweenness needs memory for its lists before the first.
+#[test]
+fn betweenness_that_lacks_room_goes_to_the_cpu_only_under_auto() {
+    with_mock(|mock| {
+        let (row, question) = (generated("open:3x1"), Betweenness::exact().unnormalized());
+        let searcher = |engine: Engine| Searcher::new(&engine.upload(&row).unwrap()).unwrap();
+        let [mut insisting, mut automatic] =
+            [Engine::gpu(0).unwrap(), Engine::auto(0)].map(searcher);
+        mock.set("free_bytes", 1);
+        let refused = insisting.betweenness(&question);
+        assert!(matches!(refused, Err(Error::OutOfDeviceMemory { .. })));
+        let scores = automatic.betweenness(&question).unwrap();
+        assert_eq!(scores.of_vertices(), [0.0, 1.0, 0.0]);
+        let reason = scores.fallback_reason();
+        assert!(matches!(reason, Some(Error::OutOfDeviceMemory { .. })));
     });
 }

@@ -5,7 +5,7 @@ use crate::rig::Rig;
 use crate::shapes::generated;
 use crate::subject::{Subject, assert_same, check_visits};
 use bfs_host::internals::{Emulator, engine_on};
-use bfs_host::{ErrorKind, Query, Searcher, validate};
+use bfs_host::{ErrorKind, Graph, MemoryPlan, Query, Searcher, validate};
 use fastrand::Rng;
 use std::sync::Arc;
 
@@ -14,6 +14,7 @@ on_every_engine!(
     depths_survive_at_the_limit_of_each_width,
     long_lists_keep_their_order,
     buffers_of_the_wrong_length_are_refused,
+    a_graph_comes_back_from_wherever_its_lists_are,
 );
 
 /// Stages so small that the emulator's graphs need each of them several times.
@@ -45,6 +46,41 @@ fn check(subject: &mut Subject, question: &Question, buffer: &mut [u32]) {
     )
     .expect(&case);
     check_visits(&search, &answer, parents.as_deref(), &case);
+}
+
+fn a_graph_comes_back_from_wherever_its_lists_are(rig: &Rig) {
+    let sorted_lists = |graph: &Graph<'_>| {
+        let lists = (0..graph.vertex_count()).map(|vertex| Vec::from_iter(graph.neighbors(vertex)));
+        let mut lists = Vec::from_iter(lists);
+        lists.iter_mut().for_each(|list| list.sort_unstable());
+        (lists, graph.direction())
+    };
+    for generator in rig.size([
+        ["kron:8", "dkron:8"],
+        ["kron:8", "dkron:8"],
+        ["kron:16", "dkron:16"],
+    ]) {
+        let graph = generated(generator);
+        let least = MemoryPlan::least_of(&graph).unwrap();
+        let with_near_lists =
+            |percent: u64| least.total_bytes() + least.host_bytes() * percent / 100;
+        for (rig, limit) in [
+            (rig, u64::MAX),
+            (&rig.tuned("wide_offsets=1"), u64::MAX),
+            (rig, with_near_lists(0)),
+            (rig, with_near_lists(45)),
+        ] {
+            let engine = rig.with_memory_limit(limit).engine.with_host_memory();
+            let uploaded = engine.upload(&graph).unwrap();
+            let has_far_lists = uploaded.memory().map(|plan| plan.host_bytes() > 0);
+            assert_ne!(has_far_lists, Some(limit == u64::MAX));
+            let back = uploaded.download().unwrap();
+            assert!(
+                sorted_lists(&back) == sorted_lists(&graph),
+                "{generator} in {limit} bytes"
+            );
+        }
+    }
 }
 
 /// Downloads borrow the searcher's memory, and must leave what the next search reads.

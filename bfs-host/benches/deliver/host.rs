@@ -18,7 +18,7 @@ pub fn time_memory(buffer: &mut [u32]) -> Outcome<()> {
     let [mut asking, mut faults] = <[Times; 2]>::default();
     for _ in 0..RUNS {
         asking.time(|| zeroed::<u32>(len))?;
-        faults.time(|| paged_in(len))?;
+        faults.time(|| paged_in::<u32>(len))?;
     }
     asking.print("allocate a word a vertex, untouched");
     faults.print("the same, with its page faults");

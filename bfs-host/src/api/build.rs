@@ -1,7 +1,9 @@
 //! From edges to a graph that is ready to be searched, on the device where it fits.
 
 use crate::engine::edges::Ends;
-use crate::engine::gpu::upload::build::SortedIds;
+use crate::engine::gpu::runtime::stream::Stream;
+use crate::engine::gpu::upload::build::{SortedIds, download_column};
+use crate::engine::gpu::upload::graph::GpuGraph;
 use crate::engine::gpu::{BuiltIds, Gpu};
 use crate::graph::EdgeSource;
 use crate::ids::NumberedEdges;
@@ -34,15 +36,16 @@ impl Engine {
     /// As for [`Graph::from_columns`] and [`upload`](Self::upload), and if the columns are on a
     /// device and this is the CPU engine.
     pub fn build(&self, edges: &Edges<'_>) -> Result<Built> {
-        let (id_type, direction) = (edges.check()?, edges.direction);
+        let id_type = edges.check()?;
         let built = self.try_on_gpu(|gpu| gpu.build(edges, id_type, self.allowance))?;
         let (graph, ids) = match (built, edges.ends) {
-            (Some((resident, ids)), _) => (self.holding(resident, ids.len(), direction), ids),
+            (Some((resident, ids)), _) => (self.holding_built(resident), ids),
             (None, Ends::Host(ends)) => self.number_on_host(ends, edges)?,
             (None, Ends::Rows(_)) => unreachable!("a reader numbers its own rows on the host"),
             (None, Ends::Device(ends)) => {
-                let gpu = self.needed_gpu()?;
-                let ids = [gpu.download(ends[0])?, gpu.download(ends[1])?];
+                let stream = Stream::new(&self.needed_gpu()?.device)?;
+                let [sources, targets] = ends.map(|column| download_column(&stream, column));
+                let ids = [sources?, targets?];
                 self.number_on_host([0, 1].map(|end| typed(&ids[end], ends[end])), edges)?
             }
         };
@@ -93,9 +96,14 @@ impl Engine {
     ) -> Result<DeviceGraph> {
         let allowance = self.allowance;
         match self.try_on_gpu(|gpu| gpu.upload_edges(vertex_count, &edges, direction, allowance))? {
-            Some(resident) => Ok(self.holding(resident, vertex_count, direction)),
+            Some(resident) => Ok(self.holding_built(resident)),
             None => self.upload(&Graph::from_source(vertex_count, edges, direction)?),
         }
+    }
+
+    pub(super) fn holding_built(&self, lists: Arc<GpuGraph>) -> DeviceGraph {
+        let layout = lists.layout;
+        self.holding(lists, layout.vertices as u32, layout.direction)
     }
 
     fn number_on_host(

@@ -5,10 +5,9 @@ use crate::engine::backend::Resident;
 use crate::engine::cpu;
 use crate::engine::gpu::runtime::device::Device;
 use crate::engine::gpu::{Gpu, driver};
-use crate::{
-    Connectivity, DeviceCsr, DeviceInfo, Diameter, Direction, Error, Graph, Grid, MemoryPlan,
-    Result,
-};
+use crate::{Connectivity, DeviceCsr, DeviceInfo, Diameter, Direction, Graph, Grid, MemoryPlan};
+use crate::{Error, Result};
+use getset::CopyGetters;
 use std::fmt;
 use std::sync::Arc;
 
@@ -232,7 +231,7 @@ impl Engine {
         csr.check()?;
         // SAFETY: the caller makes the same promises.
         let resident = unsafe { gpu.borrow_csr(csr, self.allowance.device_bytes)? };
-        Ok(self.holding(resident, csr.vertex_count, csr.direction))
+        Ok(self.holding(Arc::new(resident), csr.vertex_count, csr.direction))
     }
 
     /// For the calls that take or give device memory.
@@ -271,11 +270,16 @@ impl Engine {
 /// assert_eq!(worker.join().unwrap()?, [2, 1, 0]);
 /// # Ok::<(), bfs_host::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, derive_more::Debug, CopyGetters)]
 pub struct DeviceGraph {
+    #[debug(skip)]
     pub(crate) resident: Arc<dyn Resident>,
     pub(super) engine: Engine,
+    /// The number of vertices.
+    #[getset(get_copy = "pub")]
     vertex_count: u32,
+    /// Whether the edges are directed.
+    #[getset(get_copy = "pub")]
     direction: Direction,
     pub(crate) grid: Option<Grid>,
     /// What a trial for [`Job::Diameter`](crate::Job::Diameter) found, if it came to an end.
@@ -293,19 +297,9 @@ impl DeviceGraph {
         self.engine.fallback_reason.as_deref()
     }
 
-    /// The number of vertices.
-    pub fn vertex_count(&self) -> u32 {
-        self.vertex_count
-    }
-
     /// The total length of all lists of out-neighbours. An undirected edge counts twice.
     pub fn arc_count(&self) -> u64 {
         self.resident.arc_count()
-    }
-
-    /// Whether the edges are directed.
-    pub fn direction(&self) -> Direction {
-        self.direction
     }
 
     /// False for a directed graph that only fitted without its in-edges. Its searches run top-down,
@@ -333,9 +327,8 @@ impl DeviceGraph {
 
     /// The grid, if this is one that has diagonal moves.
     pub(crate) fn diagonal_grid(&self) -> Option<&Grid> {
-        self.grid
-            .as_ref()
-            .filter(|grid| grid.connectivity() == Connectivity::All)
+        let has_diagonals = |grid: &&Grid| grid.connectivity() == Connectivity::All;
+        self.grid.as_ref().filter(has_diagonals)
     }
 
     /// Whether a search that was asked to run in `reverse` has to follow in-edges.

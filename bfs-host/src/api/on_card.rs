@@ -1,11 +1,10 @@
 //! A file's graph that a GPU has built, and whose lists the host gets only if it asks.
 
 use crate::engine::edges::Ends;
-use crate::engine::gpu::runtime::download::download;
 use crate::engine::gpu::runtime::stream::Stream;
-use crate::engine::gpu::upload::graph::{DeviceForm, GpuGraph, unless_full};
+use crate::engine::gpu::upload::graph::{GpuGraph, unless_full};
 use crate::engine::gpu::{BuiltIds, Gpu};
-use crate::graph::{Csr, EdgeSource, Offsets, Storage};
+use crate::graph::EdgeSource;
 use crate::{Column, DeviceGraph, Direction, Edges, Engine, Graph, Ids, Result};
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -44,45 +43,20 @@ impl OnCard {
     }
 
     fn new(engine: &Engine, resident: Arc<GpuGraph>) -> Self {
-        let (vertices, direction) = (resident.layout.vertices as u32, resident.layout.direction);
-        let graph = engine.holding(resident.clone(), vertices, direction);
+        let graph = engine.holding_built(resident.clone());
         Self { graph, resident }
     }
 
     /// The lists, in the order that the GPU's indexes have given them.
     pub fn download(&self) -> Result<Graph<'static>> {
-        let stream = Stream::new(&self.resident.device)?;
-        let csr = Csr {
-            offsets: self.offsets(&stream)?,
-            // SAFETY: the lists live as long as `self`.
-            targets: Storage::shared(unsafe { download(&stream, self.lists().targets)? }),
-            canonical: false,
-        };
-        Ok(Graph::from_valid_csr(csr, self.graph.direction()))
+        self.graph.download()
     }
 
     /// As [`Graph::hub`], from the offsets alone.
     pub fn hub(&self) -> Result<Option<u32>> {
-        let offsets = self.offsets(&Stream::new(&self.resident.device)?)?;
+        let stream = Stream::new(&self.resident.device)?;
+        let offsets = self.resident.out_lists().download_offsets(&stream)?;
         let degree = |vertex: usize| offsets.get(vertex + 1) - offsets.get(vertex);
         Ok((0..self.graph.vertex_count()).min_by_key(|&vertex| Reverse(degree(vertex as usize))))
-    }
-
-    fn offsets(&self, stream: &Stream) -> Result<Offsets<'static>> {
-        let offsets = self.lists().offsets;
-        // SAFETY: the lists live as long as `self`.
-        unsafe {
-            match offsets.wide.is_present() {
-                true => download(stream, offsets.wide).map(Offsets::owned),
-                false => download(stream, offsets.narrow).map(Offsets::owned),
-            }
-        }
-    }
-
-    fn lists(&self) -> bfs_kernels::Csr {
-        match &self.resident.arcs {
-            DeviceForm::Lists { sides, .. } => sides[0].lists.csr(),
-            DeviceForm::Grid { .. } => unreachable!("edges are built into lists"),
-        }
     }
 }

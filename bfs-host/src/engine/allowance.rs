@@ -1,7 +1,6 @@
 //! The memory that an upload may use.
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
 pub(crate) struct Allowance {
     /// For the graph, one searcher and its batch.
     pub device_bytes: u64,

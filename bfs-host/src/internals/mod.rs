@@ -2,7 +2,6 @@
 #![allow(missing_docs)]
 
 pub mod partition;
-#[cfg(any(feature = "gpu", feature = "emulator"))]
 mod testbed;
 
 pub use crate::api::levels::{depth_sum, max_depth, reached};
@@ -19,7 +18,6 @@ pub use crate::support::host_memory::{
     collect, ensure_room, paged_in, reserve, with_capacity, zeroed,
 };
 pub use crate::validate::certifier::Certifier;
-#[cfg(any(feature = "gpu", feature = "emulator"))]
 pub use testbed::*;
 
 use crate::engine::backend::Label;

@@ -15,9 +15,7 @@ use crate::engine::allowance::Allowance;
 use crate::engine::backend::{Resident, Workspace};
 use crate::engine::edges::Ends;
 use crate::graph::{EdgeSource, Form};
-use crate::{
-    DeviceColumn, DeviceCsr, Direction, Edges, Error, Graph, IdType, Ids, MemoryPlan, Result,
-};
+use crate::{DeviceCsr, Direction, Edges, Error, Graph, IdType, Ids, MemoryPlan, Result};
 use std::sync::Arc;
 
 /// Each upload fails unless the graph and one searcher fit in what is allowed, and in the memory that
@@ -32,15 +30,6 @@ pub struct Gpu {
 pub enum BuiltIds {
     OnHost(Ids),
     OnDevice(SortedIds),
-}
-
-impl BuiltIds {
-    pub fn len(&self) -> u32 {
-        match self {
-            Self::OnHost(ids) => ids.len(),
-            Self::OnDevice(ids) => ids.len(),
-        }
-    }
 }
 
 impl Gpu {
@@ -73,11 +62,8 @@ impl Gpu {
         let (vertices, arcs) = (lists.vertex_count(), lists.arc_count());
         let layout = DeviceLayout::of_lists(vertices, arcs, direction, self.tuning);
         let (building_bytes, held) = (budget.peak.get(), budget.held.get());
-        budget.check(
-            layout
-                .plan(allowance.uses_host, Indexes::NONE)
-                .total_bytes(),
-        )?;
+        let least = layout.plan(allowance.uses_host, Indexes::NONE);
+        budget.check(least.total_bytes())?;
         let mut graph = GpuGraph::of_lists(stream, layout, lists, budget.left())?;
         graph.memory.building_bytes = building_bytes;
         graph.memory.graph_bytes += held;
@@ -86,10 +72,8 @@ impl Gpu {
     }
 
     pub fn upload(&self, graph: &Graph<'_>, allowance: Allowance) -> Result<Arc<dyn Resident>> {
-        let (stream, layout) = (
-            Stream::new(&self.device)?,
-            DeviceLayout::of(graph, self.tuning),
-        );
+        let stream = Stream::new(&self.device)?;
+        let layout = DeviceLayout::of(graph, self.tuning);
         let budget = || self.budget(least_bytes(&layout), allowance.device_bytes);
         Ok(Arc::new(match graph.form() {
             Form::Grid(grid) => {
@@ -150,17 +134,8 @@ impl Gpu {
         Ok(unless_full(build())?.flatten())
     }
 
-    /// The ids, in two's complement, of one of the columns of checked [`Edges`].
-    pub fn download(&self, column: DeviceColumn) -> Result<Vec<u64>> {
-        build::download_column(&Stream::new(&self.device)?, column)
-    }
-
     /// The caller has checked the counts and the alignment, and promises what `Engine::borrow_csr` asks.
-    pub unsafe fn borrow_csr(
-        &self,
-        csr: DeviceCsr,
-        memory_limit: u64,
-    ) -> Result<Arc<dyn Resident>> {
+    pub unsafe fn borrow_csr(&self, csr: DeviceCsr, memory_limit: u64) -> Result<GpuGraph> {
         let (vertex_count, arc_count, direction) = (csr.vertex_count, csr.arc_count, csr.direction);
         let layout = DeviceLayout {
             wide_offsets: csr.wide_offsets,
@@ -172,14 +147,22 @@ impl Gpu {
         // SAFETY: the caller keeps the arrays alive and unchanged, and they are validated next.
         let lists = unsafe { Lists::borrow(csr) };
         build::validate(&stream, &lists, direction)?;
-        Ok(Arc::new(GpuGraph::of_lists(
-            &stream, layout, lists, budget,
-        )?))
+        GpuGraph::of_lists(&stream, layout, lists, budget)
     }
 }
 
 fn least_bytes(layout: &DeviceLayout) -> u64 {
     layout.plan(false, Indexes::NONE).total_bytes()
+}
+
+impl GpuGraph {
+    /// It is not a grid.
+    pub fn out_lists(&self) -> &Lists {
+        match &self.arcs {
+            DeviceForm::Lists { sides, .. } => &sides[0].lists,
+            DeviceForm::Grid { .. } => unreachable!("a grid keeps its cells on the host"),
+        }
+    }
 }
 
 impl Resident for GpuGraph {
@@ -196,11 +179,7 @@ impl Resident for GpuGraph {
     }
 
     fn download(&self) -> Result<Graph<'static>> {
-        let DeviceForm::Lists { sides, .. } = &self.arcs else {
-            unreachable!("a grid keeps its cells on the host");
-        };
-        let mut csr = sides[0].lists.download_built(&Stream::new(&self.device)?)?;
-        csr.canonical = false;
+        let csr = self.out_lists().download(&Stream::new(&self.device)?)?;
         Ok(Graph::from_valid_csr(csr, self.layout.direction))
     }
 

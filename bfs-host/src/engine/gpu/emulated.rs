@@ -6,6 +6,7 @@ use crate::support::host_memory;
 use crate::{Error, Result};
 use bfs_kernels::Entry;
 use bfs_kernels::emulator::{self, Grid, Memory};
+use bytemuck::cast_slice;
 use std::collections::HashMap;
 use std::ptr::NonNull;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -98,11 +99,10 @@ impl Emulator {
     /// The address of a copy of `words` that stands for an application's own device memory. It is
     /// not counted, and lasts as long as the emulator.
     pub fn place(&self, words: &[u32]) -> u64 {
-        let bytes = size_of_val(words);
-        let address = self.memory.allocate(bytes as u64).expect("no host memory");
-        let to = self.memory.host_pointer(address, bytes as u64);
+        let bytes = size_of_val(words) as u64;
+        let address = self.memory.allocate(bytes).expect("no host memory");
         // SAFETY: the allocation is new, and holds `bytes`.
-        unsafe { to.copy_from(words.as_ptr().cast(), bytes) };
+        unsafe { self.copy_in(Handle(0), address, cast_slice(words)) }.expect("it cannot fail");
         address
     }
 
@@ -128,9 +128,9 @@ impl Emulator {
         let needed = near_bytes.next_multiple_of(self.settings.page_bytes);
         let free = self.settings.memory_bytes - usage.live_bytes;
         let address = (needed <= free).then(|| self.memory.allocate(near_bytes + far_bytes));
-        let address = address
-            .flatten()
-            .ok_or(Error::OutOfDeviceMemory { needed, free })?;
+        let Some(Some(address)) = address else {
+            return Err(Error::OutOfDeviceMemory { needed, free });
+        };
         usage.live_resources += 1;
         usage.allocations += u64::from(near_bytes != 0);
         usage.locked_bytes += far_bytes;
@@ -225,12 +225,11 @@ impl Device for Emulator {
 
     fn allocate_split(&self, near_bytes: u64, far_bytes: u64) -> Result<Split> {
         let granule = self.split_granule().expect("a card that can split");
-        for bytes in [near_bytes, far_bytes] {
-            assert!(
-                bytes > 0 && bytes.is_multiple_of(granule),
-                "a part of {bytes} bytes"
-            );
-        }
+        let is_whole = |bytes: u64| bytes > 0 && bytes.is_multiple_of(granule);
+        assert!(
+            is_whole(near_bytes) && is_whole(far_bytes),
+            "a broken granule"
+        );
         let far = self.mapping_at(self.take(near_bytes, far_bytes)? + near_bytes, far_bytes);
         Ok(Split { near_bytes, far })
     }
@@ -266,15 +265,17 @@ impl Device for Emulator {
         Ok(time(end) - time(start))
     }
 
-    unsafe fn copy_in(&self, stream: Handle, to: u64, from: *const u8, bytes: usize) -> Result<()> {
-        // SAFETY: `reach` checks the device's side, and the caller vouches for the host's.
-        unsafe { from.copy_to(self.reach(stream, to, bytes as u64), bytes) };
+    unsafe fn copy_in(&self, stream: Handle, to: u64, from: &[u8]) -> Result<()> {
+        let to = self.reach(stream, to, from.len() as u64);
+        // SAFETY: `reach` has checked the range.
+        unsafe { to.copy_from(from.as_ptr(), from.len()) };
         Ok(())
     }
 
-    unsafe fn copy_out(&self, stream: Handle, to: *mut u8, from: u64, bytes: usize) -> Result<()> {
-        // SAFETY: as in `copy_in`.
-        unsafe { to.copy_from(self.reach(stream, from, bytes as u64), bytes) };
+    unsafe fn copy_out(&self, stream: Handle, to: &mut [u8], from: u64) -> Result<()> {
+        let from = self.reach(stream, from, to.len() as u64);
+        // SAFETY: `reach` has checked the range.
+        unsafe { from.copy_to(to.as_mut_ptr(), to.len()) };
         Ok(())
     }
 

@@ -5,7 +5,6 @@
 //! the *slots* of that piece. A bitmap here is a slice of `u32` words.
 
 mod cpu;
-#[cfg(any(feature = "gpu", feature = "emulator"))]
 mod gpu;
 pub mod packing;
 mod searcher;
@@ -110,7 +109,6 @@ impl Block {
                 "a rank's pieces do not fit its block",
             ));
         }
-        #[cfg(any(feature = "gpu", feature = "emulator"))]
         Ok(match device {
             Some(device) => Box::new(gpu::GpuBlock::new(device, self, role, memory_limit)?),
             None => Box::new(cpu::CpuBlock::new(self, role)?),

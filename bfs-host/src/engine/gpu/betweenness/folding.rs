@@ -6,19 +6,19 @@ use super::probe::Probe;
 use crate::Result;
 use crate::engine::backend::Label;
 use crate::engine::betweenness::SweepRequest;
-use crate::engine::gpu::plan::layout::Arena;
 use crate::engine::gpu::runtime::launch::{launch, launch_on_arcs, read_one};
 use crate::engine::gpu::runtime::scan::scan_in;
 use crate::engine::gpu::runtime::stream::Stream;
 use crate::engine::gpu::search::searcher::GpuSearcher;
 use crate::engine::gpu::upload::budget::{Budget, Held};
+use crate::engine::gpu::upload::lists::wide_offsets;
 use crate::support::host_memory;
 use bfs_kernels::betweenness::{
     CopyCoreArcs, CountCore, FoldTrees, GrowClusters, MarkSources, NumberCore, Tally, Trees,
     UnfoldScores,
 };
 use bfs_kernels::build::scan_room;
-use bfs_kernels::{Array, Csr, Offsets};
+use bfs_kernels::{Array, Csr};
 
 /// One launch climbs the tallest tree, and with more levels than this could trip a watchdog.
 const MOST_LEVELS: u32 = 1 << 16;
@@ -63,12 +63,11 @@ impl<'a> Core<'a> {
                 reached: probe.reached,
                 reached_sources: arena.take(1),
             };
-            let sides = Vec::from_iter(
-                lists
-                    .sides
-                    .iter()
-                    .map(|_| room_for_lists(arena, len, forward)),
-            );
+            let room_for_side = |_| Csr {
+                offsets: wide_offsets(arena.take(len + 1)),
+                targets: arena.take(forward.targets.len),
+            };
+            let sides = Vec::from_iter(lists.sides.iter().map(room_for_side));
             let numbering = NumberCore {
                 counted: CountCore {
                     trees,
@@ -89,13 +88,8 @@ impl<'a> Core<'a> {
                 },
                 ends: u8::from(request.endpoints).into(),
             };
-            (
-                sides,
-                numbering,
-                tally,
-                arena.take(len),
-                arena.take(scan_room(len + 1)),
-            )
+            let (scores, room) = (arena.take(len), arena.take(scan_room(len + 1)));
+            (sides, numbering, tally, scores, room)
         })?;
         let (mut sides, mut numbering, mut tally, scores, room) = arrays;
         let CountCore { trees, sizes, .. } = numbering.counted;
@@ -130,10 +124,8 @@ impl<'a> Core<'a> {
                     core,
                 })?;
             }
-            (
-                read_one(stream, sizes, len)?,
-                read_one(stream, numbering.source_count, 0)?,
-            )
+            let vertices = read_one(stream, sizes, len)?;
+            (vertices, read_one(stream, numbering.source_count, 0)?)
         };
         for Csr { offsets, targets } in &mut sides {
             offsets.wide = offsets.wide.slice(0, vertices + 1);
@@ -169,13 +161,5 @@ impl<'a> Core<'a> {
             launch(stream, self.scores.len, unfold)?;
         }
         Ok(self.scores)
-    }
-}
-
-fn room_for_lists(arena: &mut Arena, vertices: u64, like: Csr) -> Csr {
-    let (narrow, wide) = (Array::ABSENT, arena.take(vertices + 1));
-    Csr {
-        offsets: Offsets { narrow, wide },
-        targets: arena.take(like.targets.len),
     }
 }

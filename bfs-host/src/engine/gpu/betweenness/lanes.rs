@@ -90,24 +90,19 @@ pub fn run(job: &mut Job, sources: &[Source]) -> Result<()> {
         |groups, width| bytes_of(|arena| lay_out(arena, groups, width, levels + MORE_LEVELS));
     let room = job.room(bytes(1, WARP_SIZE.into()))?;
 
-    let widest = (sources.len() as u64)
-        .next_multiple_of(LEAST_WIDTH)
-        .min(GROUP.into());
+    let count = sources.len() as u64;
+    let widest = count.next_multiple_of(LEAST_WIDTH).min(GROUP.into());
     let mut widths = (1..=widest / LEAST_WIDTH).map(|sectors| sectors * LEAST_WIDTH);
     let Some(width) = widths.rfind(|&width| bytes(1, width) <= room) else {
         return Ok(());
     };
-    let needed = (sources.len() as u64).div_ceil(width);
-    let wanted = u64::from(tuning.betweenness_rows)
-        .div_ceil(vertices)
-        .max(needed / MANY_ROUNDS);
-    let most = wanted
-        .min(room / bytes(1, width))
-        .clamp(1, u64::from(NONE) / vertices);
+    let needed = count.div_ceil(width);
+    let wanted = u64::from(tuning.betweenness_rows).div_ceil(vertices);
+    let fitting = wanted.max(needed / MANY_ROUNDS).min(room / bytes(1, width));
+    let most = fitting.clamp(1, u64::from(NONE) / vertices);
     let groups = needed.div_ceil(needed.div_ceil(most));
-    let carved = job
-        .budget
-        .carve(job.stream, |arena| lay_out(arena, groups, width, levels));
+    let lay_out = |arena: &mut Arena| lay_out(arena, groups, width, levels);
+    let carved = job.budget.carve(job.stream, lay_out);
     let Some((held, arrays)) = if_it_fits(carved.map(Some))? else {
         return Ok(());
     };
@@ -235,12 +230,8 @@ impl<'a> Rounds<'a> {
     fn backward(&self, job: &Job, last: u32) -> Result<()> {
         let tally = job.core.tally;
         (tally.last_depth()..=last).rev().try_for_each(|depth| {
-            let sweep = self.sweep(
-                self.outward,
-                depth,
-                (depth < last).then(|| depth + 1),
-                depth,
-            );
+            let below = (depth < last).then(|| depth + 1);
+            let sweep = self.sweep(self.outward, depth, below, depth);
             match tally.arcs.is_present() {
                 true => launch_level(job, sweep, |sweep| SweepBackward::<true> { sweep, tally }),
                 false => launch_level(job, sweep, |sweep| SweepBackward::<false> { sweep, tally }),

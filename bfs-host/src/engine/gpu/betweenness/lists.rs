@@ -9,6 +9,7 @@ use crate::engine::gpu::runtime::scan::scan_in;
 use crate::engine::gpu::runtime::stream::Stream;
 use crate::engine::gpu::search::searcher::GpuSearcher;
 use crate::engine::gpu::upload::budget::{Budget, Held};
+use crate::engine::gpu::upload::lists::wide_offsets;
 use crate::engine::gpu::upload::sides::Sides;
 use crate::{Direction, Error, Result};
 use bfs_kernels::betweenness::{BlankArcs, CountEdgeRows, ListMoves, MergeRuns, WriteEdgeRows};
@@ -38,8 +39,7 @@ impl<'a> SweptLists<'a> {
                     copies.push(held);
                     // SAFETY: the grid is live, and there is room for every move.
                     unsafe { launch(stream, layout.arcs, moves)? };
-                    let (narrow, wide, targets) = (Array::ABSENT, moves.offsets, moves.targets);
-                    let offsets = Offsets { narrow, wide };
+                    let (offsets, targets) = (wide_offsets(moves.offsets), moves.targets);
                     (Csr { offsets, targets }, false)
                 }
             };
@@ -102,24 +102,18 @@ impl<'a> SweptLists<'a> {
         let (lists, is_directed, most) =
             (self.sides[0], self.sides.len() as u32 - 1, self.most_rows());
         let (_held, (starts, room, ends, scores)) = budget.carve(stream, |arena| {
-            let (starts, room) = (
-                arena.take(vertices + 1),
-                arena.take(scan_room(vertices + 1)),
-            );
+            let starts = arena.take(vertices + 1);
+            let room = arena.take(scan_room(vertices + 1));
             (starts, room, arena.take(most), arena.take(most))
         })?;
         // SAFETY: the lists, the core and these arrays are live, and there is room for every row.
         let rows = unsafe {
-            let counts = starts;
-            launch(
-                stream,
-                counts.len,
-                CountEdgeRows {
-                    lists,
-                    counts,
-                    is_directed,
-                },
-            )?;
+            let count = CountEdgeRows {
+                lists,
+                counts: starts,
+                is_directed,
+            };
+            launch(stream, starts.len, count)?;
             scan_in(stream, starts, room)?;
             launch_on_arcs(stream, lists, |arcs| WriteEdgeRows {
                 arcs,
@@ -152,13 +146,13 @@ impl Rewriter<'_, '_> {
     fn rewrite<K: Kernel>(&mut self, pass: impl Fn(Arcs, Array<u32>) -> K) -> Result<()> {
         let len = self.lists.targets.len;
         self.copies.swap(0, 1);
+        let carve = || {
+            self.budget
+                .carve(self.stream, |arena| arena.take::<u32>(len))
+        };
         let copy = match &mut self.copies[0] {
             Some(copy) => copy,
-            none => none.insert(
-                self.budget
-                    .carve(self.stream, |arena| arena.take::<u32>(len))?
-                    .0,
-            ),
+            none => none.insert(carve()?.0),
         };
         let into = copy.array().cast().slice(0, len);
         // SAFETY: the lists are live, and the copy has room for their targets.

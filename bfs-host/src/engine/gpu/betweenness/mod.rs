@@ -76,13 +76,10 @@ pub fn sum(searcher: &mut GpuSearcher, request: &SweepRequest, progress: Progres
         progress,
     };
     let mut room = Ok(Sums::default());
-    let (vertices, rows) = (
-        graph.layout.vertices,
-        lists.most_rows() * u64::from(request.edges),
-    );
+    let rows = lists.most_rows() * u64::from(request.edges);
     rayon::in_place_scope(|beside| {
         // New pages take longer to fault in than to fill, so the cores do that meanwhile.
-        beside.spawn(|_| room = room_for(vertices, rows));
+        beside.spawn(|_| room = room_for(graph.layout.vertices, rows));
         if probe.suits_lanes && !sources.is_empty() {
             lanes::run(&mut job, &sources)?;
         }

@@ -2,7 +2,7 @@
 
 use super::Source;
 use super::lists::SweptLists;
-use crate::engine::backend::{Label, Request, Results, Scope};
+use crate::engine::backend::{Label, Results};
 use crate::engine::betweenness::SweepRequest;
 use crate::engine::gpu::runtime::launch::{launch, read_one};
 use crate::engine::gpu::search::searcher::GpuSearcher;
@@ -50,15 +50,9 @@ impl Probe {
             _ => !(best as u32),
         };
         let mut levels_of = |reverse| {
-            let scope = Scope {
-                reverse,
-                ..request.scope
-            };
-            let outcome = searcher.run(&Request {
-                parents: true,
-                ..scope.search_from(&root)
-            });
-            outcome.map(|outcome| outcome.level_sizes)
+            let mut search = request.scope.search_from(&root);
+            (search.parents, search.reverse) = (true, reverse);
+            searcher.run(&search).map(|outcome| outcome.level_sizes)
         };
         let outward = levels_of(request.scope.reverse)?;
         let inward = match layout.direction {
@@ -93,12 +87,8 @@ impl Probe {
         if self.suits_lanes {
             sort_by_tree(searcher, &mut ranked)?;
         }
-        host_memory::collect(
-            ranked.len(),
-            ranked
-                .iter()
-                .map(|&[number, sources, ..]| [number, sources]),
-        )
+        let in_order = ranked.iter().map(|&[number, count, ..]| [number, count]);
+        host_memory::collect(ranked.len(), in_order)
     }
 }
 
@@ -112,11 +102,8 @@ fn sort_by_tree(searcher: &GpuSearcher, sources: &mut [[u32; 4]]) -> Result<()> 
         while ![vertex, UNREACHED].contains(&parent(vertex)) {
             (vertex, depth) = (parent(vertex), depth + 1);
         }
-        if parent(vertex) == UNREACHED {
-            UNREACHED
-        } else {
-            depth
-        }
+        let is_in_tree = parent(vertex) != UNREACHED;
+        if is_in_tree { depth } else { UNREACHED }
     };
     let long_runs = sources.par_iter_mut().with_min_len(1 << 12);
     long_runs.for_each(|source| source[3] = depth(source[2]));

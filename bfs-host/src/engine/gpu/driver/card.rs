@@ -21,12 +21,13 @@ use std::ptr::{NonNull, null_mut};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-#[derive(Debug)]
+#[derive(derive_more::Debug)]
 pub struct Card {
     limits: Limits,
     total_bytes: u64,
     granted_multiprocessors: OnceLock<u32>,
     spare_stages: SpareStages,
+    #[debug(skip)]
     kernels: Kernels,
     context: Context,
 }
@@ -43,6 +44,11 @@ impl Card {
         }
     }
 
+    fn lacks<T>(&self, needed: u64) -> Result<T> {
+        let free = self.free_bytes()?;
+        Err(Error::OutOfDeviceMemory { needed, free })
+    }
+
     #[inline]
     fn call(&self, operation: &'static str, call: impl FnOnce() -> Status) -> Result<()> {
         let _entered = self.context.enter()?;
@@ -51,12 +57,7 @@ impl Card {
 
     /// The same for a copy or a fill, which the driver never sees if it is empty.
     #[inline]
-    fn transfer(
-        &self,
-        what: &'static str,
-        bytes: usize,
-        call: impl FnOnce() -> Status,
-    ) -> Result<()> {
+    fn transfer(&self, what: &'static str, bytes: u64, call: impl Fn() -> Status) -> Result<()> {
         self.call(what, || if bytes == 0 { Status::SUCCESS } else { call() })
     }
 }
@@ -104,17 +105,13 @@ impl Device for Card {
     fn allocate(&self, bytes: u64) -> Result<u64> {
         let _entered = self.context.enter()?;
         let mut address = 0;
-        let status = if bytes > self.total_bytes {
-            Status::OUT_OF_MEMORY
-        } else {
+        let status = match bytes > self.total_bytes {
+            true => Status::OUT_OF_MEMORY,
             // SAFETY: the pointer is to a local.
-            unsafe { calls::cuMemAlloc_v2(&mut address, bytes as usize) }
+            false => unsafe { calls::cuMemAlloc_v2(&mut address, bytes as usize) },
         };
         if status == Status::OUT_OF_MEMORY {
-            return Err(Error::OutOfDeviceMemory {
-                needed: bytes,
-                free: self.free_bytes()?,
-            });
+            return self.lacks(bytes);
         }
         status.check("allocate device memory")?;
         Ok(address)
@@ -179,10 +176,7 @@ impl Device for Card {
         let places = Places::of(self.context.device()).map_err(|_| Refusal::Far);
         match places.and_then(|places| places.allocate(&entered, near_bytes, far_bytes)) {
             Ok(split) => Ok(split),
-            Err(Refusal::Near(Status::OUT_OF_MEMORY)) => Err(Error::OutOfDeviceMemory {
-                needed: near_bytes,
-                free: self.free_bytes()?,
-            }),
+            Err(Refusal::Near(Status::OUT_OF_MEMORY)) => self.lacks(near_bytes),
             Err(Refusal::Far) => Err(host_memory::not_locked(far_bytes)),
             Err(Refusal::Near(status)) => {
                 Err(status.error("join device memory to page-locked memory", ""))
@@ -241,30 +235,31 @@ impl Device for Card {
     }
 
     /// Not `cust`'s asynchronous copies and fills, which also need its `Stream`.
-    unsafe fn copy_in(&self, stream: Handle, to: u64, from: *const u8, bytes: usize) -> Result<()> {
+    unsafe fn copy_in(&self, stream: Handle, to: u64, from: &[u8]) -> Result<()> {
         // SAFETY: the caller keeps the stream and both ranges alive until the copy is done.
-        self.transfer("copy to the device", bytes, || unsafe {
-            calls::cuMemcpyHtoDAsync_v2(to, from.cast(), bytes, raw(stream))
+        self.transfer("copy to the device", from.len() as u64, || unsafe {
+            calls::cuMemcpyHtoDAsync_v2(to, from.as_ptr().cast(), from.len(), raw(stream))
         })
     }
 
-    unsafe fn copy_out(&self, stream: Handle, to: *mut u8, from: u64, bytes: usize) -> Result<()> {
+    unsafe fn copy_out(&self, stream: Handle, to: &mut [u8], from: u64) -> Result<()> {
+        let (bytes, to) = (to.len(), to.as_mut_ptr());
         // SAFETY: as in `copy_in`.
-        self.transfer("copy from the device", bytes, || unsafe {
+        self.transfer("copy from the device", bytes as u64, || unsafe {
             calls::cuMemcpyDtoHAsync_v2(to.cast(), from, bytes, raw(stream))
         })
     }
 
     unsafe fn copy_within(&self, stream: Handle, to: u64, from: u64, bytes: u64) -> Result<()> {
         // SAFETY: as in `copy_in`.
-        self.transfer("copy within the device", bytes as usize, || unsafe {
+        self.transfer("copy within the device", bytes, || unsafe {
             calls::cuMemcpyDtoDAsync_v2(to, from, bytes as usize, raw(stream))
         })
     }
 
     unsafe fn fill(&self, stream: Handle, to: u64, byte: u8, bytes: u64) -> Result<()> {
         // SAFETY: the caller keeps the stream and the range alive until it is filled.
-        self.transfer("fill device memory", bytes as usize, || unsafe {
+        self.transfer("fill device memory", bytes, || unsafe {
             calls::cuMemsetD8Async(to, byte, bytes as usize, raw(stream))
         })
     }
@@ -273,25 +268,19 @@ impl Device for Card {
         let names: Vec<_> = ptx::kernels(ptx::TEXT).collect();
         names.into_par_iter().try_for_each(|name| {
             let entered = self.context.enter()?;
-            let load = self
-                .kernels
-                .with_function(&entered, name, |_| Status::SUCCESS);
-            load.map(drop)
+            let nothing = |_| Status::SUCCESS;
+            self.kernels
+                .with_function(&entered, name, nothing)
+                .map(drop)
         })
     }
 
     fn resident_blocks(&self, kernel: Entry, threads: u32, shared_bytes: u32) -> Result<u32> {
         let entered = self.context.enter()?;
-        let mut blocks = 0;
+        let (mut blocks, threads, bytes) = (0, threads as i32, shared_bytes as usize);
+        let occupancy = calls::cuOccupancyMaxActiveBlocksPerMultiprocessor;
         // SAFETY: the function stays loaded as long as `self`, and the pointer is to a local.
-        let measure = |function| unsafe {
-            calls::cuOccupancyMaxActiveBlocksPerMultiprocessor(
-                &mut blocks,
-                function,
-                threads as i32,
-                shared_bytes as usize,
-            )
-        };
+        let measure = |function| unsafe { occupancy(&mut blocks, function, threads, bytes) };
         (self.kernels.with_function(&entered, kernel.name, measure)?)
             .check("measure a kernel's occupancy")?;
         Ok(blocks as u32)

@@ -39,9 +39,8 @@ pub fn is_running() -> bool {
 /// Every visible card, also those that are too old to open.
 pub fn devices() -> Result<Vec<DeviceInfo>> {
     let (version, count) = start_driver()?;
-    (0..count)
-        .map(|number| Hardware::new(number)?.describe(version))
-        .collect()
+    let describe = |number| Hardware::new(number)?.describe(version);
+    (0..count).map(describe).collect()
 }
 
 /// Makes no context, and so locks nobody out of a card in exclusive mode.
@@ -151,10 +150,9 @@ impl Hardware {
     }
 
     fn compute_capability(&self) -> Result<(u32, u32)> {
-        Ok((
-            self.attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?,
-            self.attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?,
-        ))
+        let major = self.attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
+        let minor = self.attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
+        Ok((major, minor))
     }
 
     fn name(&self) -> Result<String> {

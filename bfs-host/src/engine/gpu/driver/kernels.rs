@@ -8,7 +8,6 @@ use crate::Result;
 use cust::sys::{CUfunc_st, CUfunction, CUfunction_attribute, CUjit_option, CUmod_st};
 use std::collections::HashMap;
 use std::ffi::c_void;
-use std::fmt;
 use std::ptr::{null_mut, without_provenance_mut};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -20,12 +19,6 @@ pub struct Kernels {
     slots: HashMap<&'static str, Slot>,
     prebuilt: OnceLock<Option<Prebuilt>>,
     block_shared_bytes: u32,
-}
-
-impl fmt::Debug for Kernels {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Kernels").finish_non_exhaustive()
-    }
 }
 
 #[derive(Default)]
@@ -139,27 +132,16 @@ impl Kernels {
 }
 
 /// `None` if the driver does not take the machine code, as for a card newer than those it is for.
-fn load_prebuilt(_context: &Entered<'_>) -> Option<Prebuilt> {
-    let (image, mut module) = (machine_code::image(), null_mut());
+fn load_prebuilt(context: &Entered<'_>) -> Option<Prebuilt> {
+    let _image = machine_code::image();
     // SAFETY: the image is a whole fat binary, and there are no options.
-    let status = unsafe {
-        calls::cuModuleLoadDataEx(
-            &mut module,
-            image.as_ptr().cast(),
-            0,
-            null_mut(),
-            null_mut(),
-        )
-    };
-    (status == Status::SUCCESS).then_some(Prebuilt {
-        module: Handle(module),
-        _image: image,
-    })
+    let module = unsafe { load(context, _image.as_ptr().cast(), None) }.ok()?;
+    Some(Prebuilt { module, _image })
 }
 
 /// Not `cust`'s `Module`, which has no option for the compiler's log, and whose `Function` cannot be
 /// given more than the default shared memory.
-fn compile(_context: &Entered<'_>, mut ptx: String) -> Result<Module> {
+fn compile(context: &Entered<'_>, mut ptx: String) -> Result<Module> {
     ptx.push('\0');
     let mut log = [0u8; ERROR_LOG_BYTES];
     let mut options = [
@@ -173,19 +155,32 @@ fn compile(_context: &Entered<'_>, mut ptx: String) -> Result<Module> {
         log.as_mut_ptr().cast(),
         without_provenance_mut(log.len()),
     ];
-    let mut module = null_mut();
     // SAFETY: `ptx` is a C string, each option has its value, and the log has the stated size.
-    let status = unsafe {
-        calls::cuModuleLoadDataEx(
-            &mut module,
+    unsafe {
+        load(
+            context,
             ptx.as_ptr().cast(),
-            options.len() as u32,
-            options.as_mut_ptr(),
-            values.as_mut_ptr(),
+            Some((&mut options, &mut values)),
         )
-    };
-    match status {
-        Status::SUCCESS => Ok(Handle(module)),
-        _ => Err(status.error("compile a kernel", &calls::text_in(&log))),
     }
+    .map_err(|status| status.error("compile a kernel", &calls::text_in(&log)))
+}
+
+/// The compiler's options, and their values.
+type Options<'a> = (&'a mut [CUjit_option; 3], &'a mut [*mut c_void; 3]);
+
+/// `image` must be a C string of PTX or a fat binary, and each value must suit its option.
+unsafe fn load(
+    _: &Entered<'_>,
+    image: *const c_void,
+    with: Option<Options>,
+) -> std::result::Result<Module, Status> {
+    let (count, options, values) = match with {
+        Some((options, values)) => (options.len(), options.as_mut_ptr(), values.as_mut_ptr()),
+        None => (0, null_mut(), null_mut()),
+    };
+    let mut module = null_mut();
+    // SAFETY: the caller vouches for the image and the options.
+    unsafe { calls::cuModuleLoadDataEx(&mut module, image, count as u32, options, values) }.ok()?;
+    Ok(Handle(module))
 }

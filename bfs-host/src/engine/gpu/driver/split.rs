@@ -43,12 +43,11 @@ impl Places {
         let mut granule = 1;
         for place in [self.near, self.far] {
             let (mut bytes, least) = (0, Granularity::CU_MEM_ALLOC_GRANULARITY_MINIMUM);
+            let memory = Properties::at(place);
             // SAFETY: the pointers are to locals.
-            unsafe {
-                calls::cuMemGetAllocationGranularity(&mut bytes, &Properties::at(place), least)
-            }
-            .ok()
-            .ok()?;
+            let status =
+                unsafe { calls::cuMemGetAllocationGranularity(&mut bytes, &memory, least) };
+            status.ok().ok()?;
             granule = granule.max(bytes as u64);
         }
         let trial = self.allocate(entered, granule, granule).ok()?;
@@ -68,9 +67,8 @@ impl Places {
         // SAFETY: the pointer is to a local. Each part is mapped once into the new range, which
         // nobody else has, and a failure undoes what came before it.
         unsafe {
-            calls::cuMemAddressReserve(&mut address, bytes, 0, 0, 0)
-                .ok()
-                .map_err(|_| Refusal::Far)?;
+            let reserved = calls::cuMemAddressReserve(&mut address, bytes, 0, 0, 0);
+            reserved.ok().map_err(|_| Refusal::Far)?;
             let far_address = address + near_bytes;
             map(address, near_bytes, self.near, &[self.near])
                 .map_err(Refusal::Near)

@@ -122,8 +122,8 @@ pub trait Device: Debug + Send + Sync {
     /// The time between two events that have both been passed.
     unsafe fn elapsed(&self, start: Handle, end: Handle) -> Result<Duration>;
 
-    unsafe fn copy_in(&self, stream: Handle, to: u64, from: *const u8, bytes: usize) -> Result<()>;
-    unsafe fn copy_out(&self, stream: Handle, to: *mut u8, from: u64, bytes: usize) -> Result<()>;
+    unsafe fn copy_in(&self, stream: Handle, to: u64, from: &[u8]) -> Result<()>;
+    unsafe fn copy_out(&self, stream: Handle, to: &mut [u8], from: u64) -> Result<()>;
     unsafe fn copy_within(&self, stream: Handle, to: u64, from: u64, bytes: u64) -> Result<()>;
     unsafe fn fill(&self, stream: Handle, to: u64, byte: u8, bytes: u64) -> Result<()>;
 

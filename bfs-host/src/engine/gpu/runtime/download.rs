@@ -4,12 +4,12 @@
 //! turn, while all cores empty those that have arrived.
 
 use super::stream::Stream;
-use super::transfer::{Stage, fill_in_parallel};
+use super::transfer::{PIECE_BYTES, Stage};
 use crate::Result;
 use crate::support::host_memory::zeroed;
 use bfs_kernels::Array;
 use bytemuck::Pod;
-use rayon::Yield;
+use rayon::{Yield, prelude::*};
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, channel};
@@ -18,7 +18,7 @@ use std::sync::mpsc::{Receiver, channel};
 const STAGE_COUNT: usize = 8;
 
 /// A stage's size where the stages serve one array, and locking them is part of its time.
-const ONE_OFF_STAGE_BYTES: u32 = 1 << 20;
+pub(super) const ONE_OFF_STAGE_BYTES: u32 = 1 << 20;
 
 /// A copy of `from`, which must be live device memory, with elements of four or eight bytes.
 pub unsafe fn download<T: Pod + Send>(stream: &Stream, from: Array<T>) -> Result<Vec<T>> {
@@ -34,7 +34,7 @@ pub unsafe fn download<T: Pod + Send>(stream: &Stream, from: Array<T>) -> Result
 #[derive(Debug)]
 pub struct Downloader {
     stage_bytes: usize,
-    stages: RefCell<Vec<Stage<u8>>>,
+    stages: RefCell<Vec<Stage>>,
 }
 
 impl Downloader {
@@ -97,7 +97,9 @@ impl Downloader {
                         stage.released.wait()?;
                         scope.spawn(move |_| {
                             let arrived = bytemuck::cast_slice(stage.memory.as_slice());
-                            fill_in_parallel(to, &arrived[..to.len()], unpack);
+                            let from = arrived[..to.len()].par_chunks(PIECE_BYTES / 4);
+                            let pieces = to.par_chunks_mut(PIECE_BYTES / 4).zip(from);
+                            pieces.for_each(|(to, from)| unpack(to, from));
                             // The receiver outlives the scope.
                             let _ = give_back.send(stage);
                         });

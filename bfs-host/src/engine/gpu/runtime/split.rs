@@ -4,7 +4,7 @@
 //! across the bus.
 
 use super::device::{Owned, Resource, Split};
-use super::download::Downloader;
+use super::download::{Downloader, ONE_OFF_STAGE_BYTES};
 use super::stream::Stream;
 use super::transfer::upload;
 use crate::Result;
@@ -51,6 +51,19 @@ impl SplitBuffer {
         Array::new(self.split.address(), self.len)
     }
 
+    /// A copy in ordinary host memory. No stream may be writing this buffer.
+    pub fn download(&self, stream: &Stream) -> Result<Vec<u32>> {
+        let mut words = host_memory::zeroed(self.len as usize)?;
+        let (near, far) = words.split_at_mut(self.split.near_bytes as usize / 4);
+        // SAFETY: the two parts hold so many words, and live as long as `self`.
+        unsafe {
+            Downloader::new(ONE_OFF_STAGE_BYTES).fetch(stream, near, self.array())?;
+            let from = std::slice::from_raw_parts(self.split.far.host.as_ptr().cast(), far.len());
+            host_memory::copy(far, from);
+        }
+        Ok(words)
+    }
+
     /// Copies `from` over the words from `start` on, after the stream's work so far.
     ///
     /// # Safety
@@ -63,10 +76,8 @@ impl SplitBuffer {
         start: u64,
         from: Array<u32>,
     ) -> Result<()> {
-        let (to, border) = (
-            self.array().slice(start, from.len),
-            self.split.near_bytes / 4,
-        );
+        let to = self.array().slice(start, from.len);
+        let border = self.split.near_bytes / 4;
         let near_len = border.saturating_sub(start).min(from.len);
         let far = from.slice(near_len, from.len - near_len);
         // SAFETY: `to` lies in this buffer, so its end lies in the far part. The downloader writes

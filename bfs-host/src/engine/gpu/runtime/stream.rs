@@ -4,7 +4,7 @@ use super::device::{Device, Handle, Launch, Mapping, Owned, Resource};
 use crate::Result;
 use crate::support::host_memory;
 use bfs_kernels::{Array, Kernel};
-use bytemuck::Pod;
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Duration;
@@ -174,16 +174,9 @@ impl Stream {
 
     /// As `write`, but `from` must stay unchanged until the stream has passed the copy.
     pub unsafe fn start_write<T: Pod>(&self, to: Array<T>, from: &[T]) -> Result<()> {
-        let to = to.slice(0, from.len() as u64);
+        let to = to.slice(0, from.len() as u64).address;
         // SAFETY: `to` has room for `from`, and the caller keeps both alive.
-        unsafe {
-            self.device.copy_in(
-                self.handle,
-                to.address,
-                from.as_ptr().cast(),
-                size_of_val(from),
-            )
-        }
+        unsafe { self.device.copy_in(self.handle, to, cast_slice(from)) }
     }
 
     /// Fills `to` from the start of `from`, and waits for it.
@@ -195,40 +188,33 @@ impl Stream {
 
     /// As `read`, but `to` must be left alone until the stream has passed the copy.
     pub unsafe fn start_read<T: Pod>(&self, to: &mut [T], from: Array<T>) -> Result<()> {
-        let (from, bytes) = (from.slice(0, to.len() as u64), size_of_val(to));
+        let from = from.slice(0, to.len() as u64).address;
         // SAFETY: `from` holds enough for `to`, and the caller keeps both alive.
-        unsafe {
-            self.device
-                .copy_out(self.handle, to.as_mut_ptr().cast(), from.address, bytes)
-        }
+        unsafe { self.device.copy_out(self.handle, cast_slice_mut(to), from) }
     }
 
     /// Copies `from` to the start of `to`.
     pub unsafe fn copy<T>(&self, to: Array<T>, from: Array<T>) -> Result<()> {
-        let to = to.slice(0, from.len);
+        let (to, bytes) = (to.slice(0, from.len).address, from.cast::<u8>().len);
         // SAFETY: `to` has room for `from`, and the caller keeps both alive.
         unsafe {
             self.device
-                .copy_within(self.handle, to.address, from.address, from.cast::<u8>().len)
+                .copy_within(self.handle, to, from.address, bytes)
         }
     }
 
     /// Sets every byte of `array`.
     pub unsafe fn fill<T>(&self, array: Array<T>, byte: u8) -> Result<()> {
+        let bytes = array.cast::<u8>().len;
         // SAFETY: the caller keeps the array alive.
-        unsafe {
-            self.device
-                .fill(self.handle, array.address, byte, array.cast::<u8>().len)
-        }
+        unsafe { self.device.fill(self.handle, array.address, byte, bytes) }
     }
 
     /// The launch that just fills the card with blocks of `threads`, for a grid-stride kernel.
     pub fn full_grid<K: Kernel>(&self, threads: u32, shared_bytes: u32) -> Result<Launch> {
-        let limits = self.device.limits();
+        let (device, limits) = (&self.device, self.device.limits());
         let threads = threads.min(limits.block_threads);
-        let resident = self
-            .device
-            .resident_blocks(K::ENTRY, threads, shared_bytes)?;
+        let resident = device.resident_blocks(K::ENTRY, threads, shared_bytes)?;
         Ok(Launch {
             blocks: resident * limits.multiprocessors,
             threads,
@@ -252,14 +238,8 @@ impl Stream {
 
     /// Starts a kernel. `params` and `shape` must be as that kernel documents.
     pub unsafe fn launch<K: Kernel>(&self, params: &K, shape: Launch) -> Result<()> {
+        let params = std::ptr::from_ref(params).cast();
         // SAFETY: `params` is this kernel's struct, and the caller vouches for its contents.
-        unsafe {
-            self.device.launch(
-                self.handle,
-                K::ENTRY,
-                shape,
-                std::ptr::from_ref(params).cast(),
-            )
-        }
+        unsafe { self.device.launch(self.handle, K::ENTRY, shape, params) }
     }
 }

@@ -3,7 +3,7 @@
 //! The driver copies such memory on one core. Here all cores copy it through a few page-locked
 //! buffers instead, filling one while the device empties another.
 
-use super::stream::{Event, Mapped, Stream};
+use super::stream::{Buffer, Event, Mapped, Stream};
 use crate::Result;
 use crate::support::host_memory;
 use bfs_kernels::Array;
@@ -18,7 +18,7 @@ const STAGE_COUNT: usize = 3;
 const STAGE_BYTES: (usize, usize) = (1 << 20, 8 << 20);
 const MIN_CHUNKS: usize = 32;
 /// What one core copies at a time.
-const PIECE_BYTES: usize = 256 << 10;
+pub(super) const PIECE_BYTES: usize = 256 << 10;
 
 /// Copies `from` to the start of `to`, which must be live device memory, and waits for it.
 pub unsafe fn upload<T: Pod + Send + Sync>(
@@ -36,38 +36,38 @@ pub unsafe fn upload<T: Pod + Send + Sync>(
     stream.synchronize()
 }
 
-/// As `upload`, with `map` applied to each element.
-pub unsafe fn upload_mapped<T: Copy + Sync, U: Pod + Send>(
+/// A new buffer that holds `from`, with `map` applied to each element.
+pub fn uploaded<T: Copy + Sync, U: Pod + Send>(
     stream: &Stream,
-    to: Array<U>,
     from: &[T],
     map: impl Fn(T) -> U + Sync,
-) -> Result<()> {
-    if from.len() * size_of::<U>() < DIRECT_BYTES {
+) -> Result<Buffer<U>> {
+    let buffer = Buffer::new(stream.device(), from.len() as u64)?;
+    let bytes = from.len() * size_of::<U>();
+    if bytes < DIRECT_BYTES {
         let mapped = host_memory::collect(from.len(), from.iter().copied().map(map))?;
-        // SAFETY: the caller keeps `to` alive.
-        return unsafe { stream.write(to, &mapped) };
+        // SAFETY: the buffer has room, and outlives the copy.
+        return unsafe { stream.write(buffer.array(), &mapped) }.map(|()| buffer);
     }
     let fill = |first: usize, to: &mut [U]| {
         for (to, &from) in to.iter_mut().zip(&from[first..]) {
             *to = map(from);
         }
     };
-    let to = to.slice(0, from.len() as u64);
-    // SAFETY: the caller keeps `to` alive.
-    unsafe { Uploader::new(stream, to.cast::<u8>().len)?.start(to, fill)? };
-    stream.synchronize()
+    // SAFETY: dropping the buffer waits for the copies.
+    unsafe { Uploader::new(stream, bytes as u64)?.start(buffer.array(), fill)? };
+    stream.synchronize().map(|()| buffer)
 }
 
 /// A page-locked buffer.
 #[derive(Debug)]
-pub(super) struct Stage<T> {
-    pub memory: Mapped<T>,
+pub(super) struct Stage {
+    pub memory: Mapped<u8>,
     /// Passed once the device has finished with `memory`.
     pub released: Event,
 }
 
-impl<T: Pod> Stage<T> {
+impl Stage {
     pub fn new(stream: &Stream, len: usize) -> Result<Self> {
         Ok(Self {
             memory: Mapped::new(stream.device(), len)?,
@@ -79,7 +79,7 @@ impl<T: Pod> Stage<T> {
 /// Page-locked buffers, used in turn. Dropping them waits for the copies.
 pub struct Uploader<'a> {
     stream: &'a Stream,
-    stages: VecDeque<Stage<u8>>,
+    stages: VecDeque<Stage>,
 }
 
 impl<'a> Uploader<'a> {
@@ -136,21 +136,9 @@ impl<'a> Uploader<'a> {
     }
 }
 
-pub(super) fn fill_in_parallel<S: Sync, T: Send>(
-    to: &mut [T],
-    from: &[S],
-    fill: &(impl Fn(&mut [T], &[S]) + Sync),
-) {
-    let piece = PIECE_BYTES / size_of::<T>();
-    to.par_chunks_mut(piece)
-        .zip(from.par_chunks(piece))
-        .for_each(|(to, from)| fill(to, from));
-}
-
 #[cfg(all(test, feature = "emulator"))]
 mod tests {
     use super::*;
-    use crate::engine::gpu::runtime::stream::Buffer;
     use crate::engine::gpu::testing::on_each_device;
 
     const DIRECT_WORDS: usize = DIRECT_BYTES / 4;
@@ -177,13 +165,10 @@ mod tests {
     fn elements_are_mapped_on_the_way(stream: &Stream) {
         for len in LENS {
             let sent: Vec<u64> = (0..len as u64).map(|index| index << 32).collect();
-            let buffer = Buffer::new(stream.device(), len as u64).unwrap();
+            let buffer = uploaded(stream, &sent, |wide| (wide >> 32) as u32).unwrap();
             let mut received = vec![u32::MAX; len];
-            // SAFETY: the buffer outlives these calls.
-            unsafe {
-                upload_mapped(stream, buffer.array(), &sent, |wide| (wide >> 32) as u32).unwrap();
-                stream.read(&mut received, buffer.array()).unwrap();
-            }
+            // SAFETY: the buffer outlives the read.
+            unsafe { stream.read(&mut received, buffer.array()).unwrap() };
             assert!(received.into_iter().eq(0..len as u32), "{len} elements");
         }
     }

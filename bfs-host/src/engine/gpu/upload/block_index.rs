@@ -2,7 +2,7 @@
 
 use super::degrees::survey;
 use super::graph::unless_full;
-use super::lists::Lists;
+use super::lists::{Lists, wide_offsets};
 use super::pull_index::copy_beginnings;
 use super::sort::{Window, sort_lists};
 use crate::engine::gpu::plan::indexes::{Indexes, PullKind};
@@ -15,7 +15,7 @@ use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::{Direction, Result};
 use bfs_kernels::build::CountInArcs;
 use bfs_kernels::index::{CUTS, Classify};
-use bfs_kernels::{Array, Offsets, WARP_SIZE};
+use bfs_kernels::{Array, WARP_SIZE};
 
 pub use super::pull_index::Beginnings;
 
@@ -31,13 +31,9 @@ pub fn index_block(
     let layout = DeviceLayout::of_lists(owners, arcs, Direction::Undirected, tuning);
     let window = layout.window_arcs();
     let fits = |&pull: &PullKind| {
-        let index = layout.plan(
-            true,
-            Indexes {
-                pull,
-                ..Indexes::NONE
-            },
-        );
+        let mut indexes = Indexes::NONE;
+        indexes.pull = pull;
+        let index = layout.plan(true, indexes);
         let sorting = 11 * u64::from(entries) + 4 * window;
         index.index_bytes() + sorting * u64::from(pull == PullKind::Sorted) <= room
     };
@@ -72,11 +68,8 @@ fn classify_entries(stream: &Stream, lists: &Lists, entries: u64) -> Result<Buff
     let counts = filled::<u64>(stream, entries + 1, 0)?;
     let classes = Buffer::new(device, entries)?;
     let above_cut = Buffer::new(device, u64::from(CUTS) * words)?;
-    let (degrees, narrow) = (counts.array(), Array::ABSENT);
-    let offsets = Offsets {
-        narrow,
-        wide: degrees,
-    };
+    let degrees = counts.array();
+    let offsets = wide_offsets(degrees);
     let classify = Classify {
         forward: offsets,
         backward: offsets,

@@ -1,10 +1,10 @@
 //! The adjacency lists of one direction, on the device.
 
-use crate::engine::gpu::runtime::download::Downloader;
+use crate::engine::gpu::runtime::download::{Downloader, download};
 use crate::engine::gpu::runtime::launch::read_one;
 use crate::engine::gpu::runtime::split::SplitBuffer;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
-use crate::engine::gpu::runtime::transfer::{upload, upload_mapped};
+use crate::engine::gpu::runtime::transfer::{upload, uploaded};
 use crate::{DeviceCsr, Result, graph};
 use bfs_kernels::{Array, Csr, Offsets};
 
@@ -16,27 +16,11 @@ pub enum OwnedOffsets {
 }
 
 impl OwnedOffsets {
-    /// Copies the offsets of `arcs` arcs to the device. They are wide there if `wide` or if they must be.
-    fn upload<O: Copy + Into<u64> + Sync>(
-        stream: &Stream,
-        offsets: &[O],
-        arcs: u64,
-        wide: bool,
-    ) -> Result<Self> {
-        let (device, len) = (stream.device(), offsets.len() as u64);
-        // SAFETY: each buffer has room for the offsets, and outlives the copy.
-        unsafe {
-            if wide || needs_wide_offsets(arcs) {
-                let buffer = Buffer::new(device, len)?;
-                upload_mapped(stream, buffer.array(), offsets, O::into)?;
-                Ok(Self::Wide(buffer))
-            } else {
-                let buffer = Buffer::new(device, len)?;
-                upload_mapped(stream, buffer.array(), offsets, |offset| {
-                    offset.into() as u32
-                })?;
-                Ok(Self::Narrow(buffer))
-            }
+    /// Copies `offsets` to the device, where they are `wide` or not.
+    fn upload<O: Copy + Into<u64> + Sync>(on: &Stream, offsets: &[O], wide: bool) -> Result<Self> {
+        match wide {
+            true => uploaded(on, offsets, O::into).map(Self::Wide),
+            false => uploaded(on, offsets, |offset| offset.into() as u32).map(Self::Narrow),
         }
     }
 }
@@ -45,7 +29,7 @@ impl OwnedOffsets {
 enum Targets {
     Borrowed,
     Near { _buffer: Buffer<u32> },
-    Split(SplitBuffer),
+    Split(Box<SplitBuffer>),
 }
 
 /// CSR for kernels. The offsets and the targets are each owned or borrowed.
@@ -65,13 +49,13 @@ impl Lists {
     }
 
     fn owning(offsets: OwnedOffsets, array: Array<u32>, targets: Targets) -> Self {
-        let (narrow, wide) = match &offsets {
-            OwnedOffsets::Narrow(narrow) => (narrow.array(), Array::ABSENT),
-            OwnedOffsets::Wide(wide) => (Array::ABSENT, wide.array()),
+        let on_device = match &offsets {
+            OwnedOffsets::Narrow(narrow) => narrow_offsets(narrow.array()),
+            OwnedOffsets::Wide(wide) => wide_offsets(wide.array()),
         };
         Self {
             csr: Csr {
-                offsets: Offsets { narrow, wide },
+                offsets: on_device,
                 targets: array,
             },
             _offsets: Some(offsets),
@@ -95,9 +79,10 @@ impl Lists {
         granule: Option<u64>,
     ) -> Result<Self> {
         let arcs = csr.targets.len() as u64;
+        let wide = wide || needs_wide_offsets(arcs);
         let offsets = match &csr.offsets {
-            graph::Offsets::Narrow(offsets) => OwnedOffsets::upload(stream, offsets, arcs, wide)?,
-            graph::Offsets::Wide(offsets) => OwnedOffsets::upload(stream, offsets, arcs, wide)?,
+            graph::Offsets::Narrow(offsets) => OwnedOffsets::upload(stream, offsets, wide)?,
+            graph::Offsets::Wide(offsets) => OwnedOffsets::upload(stream, offsets, wide)?,
         };
         if far_arcs == 0 {
             let buffer = Buffer::new(stream.device(), arcs)?;
@@ -106,27 +91,21 @@ impl Lists {
             return Ok(Self::new(offsets, buffer));
         }
         let targets = SplitBuffer::upload(stream, &csr.targets, far_arcs, granule.unwrap_or(1))?;
-        Ok(Self::owning(
-            offsets,
-            targets.array(),
-            Targets::Split(targets),
-        ))
+        let array = targets.array();
+        Ok(Self::owning(offsets, array, Targets::Split(targets.into())))
     }
 
     /// Wraps a caller's CSR at two device addresses. It must be aligned, stay allocated and
     /// unchanged while the result lives, and pass `build::validate` before any other use.
     pub unsafe fn borrow(csr: DeviceCsr) -> Self {
         let offset_count = csr.vertex_count as u64 + 1;
-        let (narrow, wide) = match csr.wide_offsets {
-            true => (Array::ABSENT, Array::new(csr.offsets, offset_count)),
-            false => (Array::new(csr.offsets, offset_count), Array::ABSENT),
+        let offsets = match csr.wide_offsets {
+            true => wide_offsets(Array::new(csr.offsets, offset_count)),
+            false => narrow_offsets(Array::new(csr.offsets, offset_count)),
         };
         let targets = Array::new(csr.targets, csr.arc_count);
         Self {
-            csr: Csr {
-                offsets: Offsets { narrow, wide },
-                targets,
-            },
+            csr: Csr { offsets, targets },
             _offsets: None,
             targets: Targets::Borrowed,
             borrowed_targets: Some(targets),
@@ -167,6 +146,30 @@ impl Lists {
         }
     }
 
+    /// A copy on the host, which is as valid as these are.
+    pub fn download(&self, stream: &Stream) -> Result<graph::Csr<'static>> {
+        let targets = match &self.targets {
+            Targets::Split(buffer) => buffer.download(stream)?,
+            // SAFETY: the targets live as long as `self`.
+            _ => unsafe { download(stream, self.csr.targets)? },
+        };
+        Ok(graph::Csr {
+            offsets: self.download_offsets(stream)?,
+            targets: graph::Storage::shared(targets),
+            canonical: false,
+        })
+    }
+
+    pub fn download_offsets(&self, stream: &Stream) -> Result<graph::Offsets<'static>> {
+        // SAFETY: the offsets live as long as `self`.
+        unsafe {
+            match self.is_wide() {
+                true => download(stream, self.csr.offsets.wide).map(graph::Offsets::owned),
+                false => download(stream, self.csr.offsets.narrow).map(graph::Offsets::owned),
+            }
+        }
+    }
+
     /// Copies `from` over the targets from `start` on, after the stream's work so far.
     ///
     /// # Safety
@@ -202,6 +205,16 @@ impl Lists {
             self.targets = Targets::Borrowed;
         }
     }
+}
+
+pub fn narrow_offsets(narrow: Array<u32>) -> Offsets {
+    let wide = Array::ABSENT;
+    Offsets { narrow, wide }
+}
+
+pub fn wide_offsets(wide: Array<u64>) -> Offsets {
+    let narrow = Array::ABSENT;
+    Offsets { narrow, wide }
 }
 
 pub fn needs_wide_offsets(arc_count: u64) -> bool {

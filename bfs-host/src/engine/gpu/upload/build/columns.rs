@@ -9,7 +9,7 @@ use crate::engine::gpu::runtime::download::download;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::upload::budget::Budget;
 use crate::engine::gpu::upload::lists::Lists;
-use crate::support::host_memory::with_capacity;
+use crate::support::host_memory::collect;
 use crate::{Column, DeviceColumn, IdType, Result};
 use bfs_kernels::Array;
 use bfs_kernels::build::IdColumn;
@@ -40,11 +40,8 @@ pub fn from_columns(
         on_host: &[],
     }));
     on_host.push(edges.vertices);
-    let Some(on_host) = on_host
-        .into_iter()
-        .map(Chunks::of)
-        .collect::<Option<Vec<_>>>()
-    else {
+    let on_host: Option<Vec<_>> = on_host.into_iter().map(Chunks::of).collect();
+    let Some(on_host) = on_host else {
         return Ok(None);
     };
     // Each column starts at a multiple of eight bytes.
@@ -72,10 +69,8 @@ pub fn from_columns(
     // SAFETY: the ends are equally long, and the table has all their ids.
     let arcs = unsafe { ArcKeys::join(stream, ends, table, vertices, edges.direction)? };
     drop((copies, table_memory));
-    Ok(Some((
-        arcs.into_lists(stream, tuning.wide_offsets != 0)?,
-        ids,
-    )))
+    let lists = arcs.into_lists(stream, tuning.wide_offsets != 0)?;
+    Ok(Some((lists, ids)))
 }
 
 /// A checked column's ids, in two's complement.
@@ -85,13 +80,12 @@ pub fn download_column(stream: &Stream, column: DeviceColumn) -> Result<Vec<u64>
     let words = unsafe { download(stream, column.words)? };
     let rows =
         (0..column.len).map(|row| &words[((row * column.stride) << column.is_wide) as usize..]);
-    let mut ids = with_capacity(column.len as usize)?;
-    ids.extend(rows.map(|row| match (column.is_wide, column.is_signed) {
+    let ids = rows.map(|row| match (column.is_wide, column.is_signed) {
         (0, 0) => u64::from(row[0]),
         (0, _) => row[0] as i32 as u64,
         _ => u64::from(row[1]) << 32 | u64::from(row[0]),
-    }));
-    Ok(ids)
+    });
+    collect(column.len as usize, ids)
 }
 
 fn in_place(column: DeviceColumn) -> IdColumn {

@@ -1,6 +1,6 @@
 //! Adjacency lists from edges: each arc becomes one key, and the sorted keys are the lists.
 
-use super::sorter::{Range, Sorter};
+use super::sorter::Sorter;
 use crate::engine::gpu::runtime::launch::{filled, launch, read_one};
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::runtime::transfer::Uploader;
@@ -36,16 +36,9 @@ pub fn from_edges(
         is_wide: 0,
         is_signed: 0,
     });
+    let no_ids = Groups::consecutive(0);
     // SAFETY: the columns lie in `pairs`, and with no ids to look up, any value is safe.
-    let arcs = unsafe {
-        ArcKeys::join(
-            stream,
-            ends,
-            Groups::consecutive(0),
-            vertex_count,
-            direction,
-        )?
-    };
+    let arcs = unsafe { ArcKeys::join(stream, ends, no_ids, vertex_count, direction)? };
     if arcs.has_fault {
         let mut checked = Ok(());
         edges.read(0..len, &mut |run| {
@@ -123,11 +116,7 @@ impl ArcKeys {
         }
         let (device, end_bits) = (stream.device(), self.end_bits);
         let mut sorter = Sorter::new(stream, self.keys)?;
-        let range = Range {
-            base: 0,
-            bits: 2 * end_bits,
-        };
-        sorter.start(sorter.keys().len, range, end_bits)?;
+        sorter.start(sorter.keys().len, 0, 2 * end_bits, end_bits)?;
         let keys = sorter.kept()?;
         let _keys = sorter.into_keys();
         check_arc_count(keys.len)?;

@@ -3,18 +3,19 @@
 //! That is done in rounds, each of which sorts more rows together with the ids found so far. So
 //! memory follows the distinct ids, and one round is sorted while the next crosses the bus.
 
-use super::sorter::{Range, Sorter};
+use super::sorter::Sorter;
 use crate::engine::gpu::plan::build_memory::{round_ids, sort_bytes};
 use crate::engine::gpu::runtime::download::download;
 use crate::engine::gpu::runtime::launch::{filled, launch, read_one};
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::runtime::transfer::Uploader;
 use crate::engine::gpu::upload::budget::Budget;
-use crate::support::host_memory::with_capacity;
+use crate::engine::gpu::upload::lists::narrow_offsets;
+use crate::support::host_memory::collect;
 use crate::support::limits::check_vertex_count;
 use crate::{Ids, Result};
+use bfs_kernels::Array;
 use bfs_kernels::build::{FindStarts, GatherIds, Groups, IdColumn};
-use bfs_kernels::{Array, Offsets};
 
 /// Rows of a column on the device, and what must first be copied there, if anything.
 #[derive(Clone, Copy)]
@@ -111,11 +112,7 @@ impl SortedIds {
                 stream.read(&mut read, bounds.array())?;
             }
             (lowest, span) = (!read[1] ^ flip, read[0] - !read[1]);
-            let range = Range {
-                base: lowest,
-                bits: u64::BITS - span.leading_zeros(),
-            };
-            sorter.start(filled, range, 0)?;
+            sorter.start(filled, lowest, u64::BITS - span.leading_zeros(), 0)?;
             left -= len;
         }
 
@@ -150,10 +147,7 @@ impl SortedIds {
             keys: ids.array(),
             base: self.lowest,
             shift: shift.into(),
-            starts: Offsets {
-                narrow: starts.array(),
-                wide: Array::ABSENT,
-            },
+            starts: narrow_offsets(starts.array()),
         };
         // SAFETY: there is a start for each group, and dropping either buffer waits.
         unsafe { launch(stream, starts.array().len, FindStarts(groups))? };
@@ -199,14 +193,11 @@ impl SortedIds {
         if self.ids.is_none() && self.get(0)? >= 0 {
             return Ok(Ids::consecutive(self.lowest, self.count));
         }
+        let consecutive = (0..self.count).map(|step| self.lowest.wrapping_add(step.into()));
         let all = match &self.ids {
             // SAFETY: `self` keeps the ids alive.
             Some(ids) => unsafe { download(&self.stream, ids.array())? },
-            None => {
-                let mut all = with_capacity(self.count as usize)?;
-                all.extend((0..self.count).map(|step| self.lowest.wrapping_add(step.into())));
-                all
-            }
+            None => collect(consecutive.len(), consecutive)?,
         };
         Ok(Ids::from_ascending(all, self.are_signed))
     }

@@ -25,13 +25,6 @@ pub struct Sorter<'a> {
     kept_at: Option<u64>,
 }
 
-/// The values that keys have: from `base`, and fewer than 2^`bits` more, with wrapping.
-#[derive(Clone, Copy)]
-pub struct Range {
-    pub base: u64,
-    pub bits: u32,
-}
-
 impl<'a> Sorter<'a> {
     pub fn new(stream: &'a Stream, keys: Buffer<u64>) -> Result<Self> {
         let (device, len) = (stream.device(), keys.array().len);
@@ -53,11 +46,12 @@ impl<'a> Sorter<'a> {
         self.keys
     }
 
-    /// Starts to sort the first `len` keys, and to move one of each value to the front. Unless
-    /// `end_bits` is 0 they are arcs, with that many bits for each end, and self-loops are dropped.
-    pub fn start(&mut self, len: u64, range: Range, end_bits: u32) -> Result<()> {
-        for shift in (0..range.bits).step_by(KEY_DIGIT_BITS as usize) {
-            self.sort_by_digit(len, range.base, shift)?;
+    /// Starts to sort the first `len` keys, and to move one of each value to the front. They are
+    /// less than 2^`bits` above `base`, with wrapping. Unless `end_bits` is 0 they are arcs, with
+    /// that many bits for each end, and self-loops are dropped.
+    pub fn start(&mut self, len: u64, base: u64, bits: u32, end_bits: u32) -> Result<()> {
+        for shift in (0..bits).step_by(KEY_DIGIT_BITS as usize) {
+            self.sort_by_digit(len, base, shift)?;
         }
         let tiles = len.div_ceil(TILE);
         let (counts, room) = self.counts(tiles + 1);

@@ -17,10 +17,8 @@ pub fn transpose(stream: &Stream, lists: &Lists) -> Result<Lists> {
     let cursors = offsets.array().slice(1, vertex_count);
     // SAFETY: there is a cursor for each vertex, and the scan gives each list just its room.
     unsafe {
-        launch_on_arcs(stream, graph, |arcs| CountInArcs {
-            arcs,
-            degrees: cursors,
-        })?;
+        let degrees = cursors;
+        launch_on_arcs(stream, graph, |arcs| CountInArcs { arcs, degrees })?;
         scan(stream, cursors)?;
         launch_on_arcs(stream, graph, |arcs| ScatterInArcs {
             arcs,

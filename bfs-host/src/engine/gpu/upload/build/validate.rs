@@ -1,6 +1,5 @@
 //! Checks a caller's CSR where it lies, with the rules and the errors of the host's check.
 
-use crate::engine::gpu::runtime::download::download;
 use crate::engine::gpu::runtime::launch::{filled, launch, launch_on_arcs, read_one};
 use crate::engine::gpu::runtime::stream::Stream;
 use crate::engine::gpu::upload::lists::Lists;
@@ -19,7 +18,9 @@ pub fn validate(stream: &Stream, lists: &Lists, direction: Direction) -> Result<
     check_offsets(stream, lists)?;
     check_targets(stream, lists)?;
     if direction == Direction::Undirected && !arcs_cancel_out(stream, lists)? {
-        check_symmetry_exactly(stream, lists)?;
+        // The host names an arc with no reverse. There is none if the sides only differ in their repeats.
+        let csr = lists.download(stream)?;
+        Graph::from_storage(csr.offsets, csr.targets, direction)?;
     }
     Ok(())
 }
@@ -62,10 +63,8 @@ fn check_targets(stream: &Stream, lists: &Lists) -> Result<()> {
         // SAFETY: `lists` keeps its targets alive.
         unsafe { launch(stream, lists.arc_count(), params) }
     })?;
-    match fault.checked_sub(1) {
-        Some(target) => check_vertices(&[target as u32], lists.vertex_count()),
-        None => Ok(()),
-    }
+    let highest = fault.checked_sub(1).map(|target| target as u32);
+    check_vertices(highest.as_slice(), lists.vertex_count())
 }
 
 /// Whether each arc is listed as often as its reverse, but for a chance of about 2^-64.
@@ -76,18 +75,4 @@ fn arcs_cancel_out(stream: &Stream, lists: &Lists) -> Result<bool> {
         launch_on_arcs(stream, lists.csr(), |arcs| SumAsymmetry { arcs, salt, sum })
     })?;
     Ok(sum == 0)
-}
-
-/// Has the host name an arc with no reverse. There is none if the sides only differ in their repeats.
-fn check_symmetry_exactly(stream: &Stream, lists: &Lists) -> Result<()> {
-    let (csr, direction) = (lists.csr(), Direction::Undirected);
-    // SAFETY: the lists outlive the downloads.
-    unsafe {
-        let (offsets, targets) = (csr.offsets, download(stream, csr.targets)?);
-        match lists.is_wide() {
-            true => Graph::from_owned_csr(download(stream, offsets.wide)?, targets, direction),
-            false => Graph::from_owned_csr(download(stream, offsets.narrow)?, targets, direction),
-        }
-    }
-    .map(drop)
 }
