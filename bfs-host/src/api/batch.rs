@@ -7,6 +7,7 @@ use crate::engine::backend::{BatchRequest, BatchSink, Kept, Label};
 use crate::engine::scouts::Errand;
 use crate::support::host_memory;
 use crate::{CancelToken, Result, Searcher, UNREACHED};
+use getset::CopyGetters;
 use std::ops::ControlFlow;
 
 /// One search for each source, for [`Searcher::batch`](crate::Searcher::batch).
@@ -80,28 +81,24 @@ impl<'a> Batch<'a> {
 /// })?;
 /// # Ok::<(), bfs_host::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, CopyGetters)]
+#[getset(get_copy = "pub")]
 pub struct Summary<'a> {
-    pub(crate) source: u32,
+    /// Where the search started.
+    source: u32,
+    /// The number of vertices at each depth, from 0. None of them is 0.
+    level_sizes: &'a [u32],
+    /// The depth of every vertex, or [`UNREACHED`], if the batch asked for them.
+    depths: Option<&'a [u32]>,
     /// The vertices that are neither blocked nor avoided.
-    pub(crate) usable_count: u32,
-    pub(crate) level_sizes: &'a [u32],
-    pub(crate) depths: Option<&'a [u32]>,
+    #[getset(skip)]
+    usable_count: u32,
     /// Level after level.
-    pub(crate) vertices: Option<&'a [u32]>,
+    #[getset(skip)]
+    vertices: Option<&'a [u32]>,
 }
 
 impl<'a> Summary<'a> {
-    /// Where the search started.
-    pub fn source(&self) -> u32 {
-        self.source
-    }
-
-    /// The number of vertices at each depth, from 0. None of them is 0.
-    pub fn level_sizes(&self) -> &'a [u32] {
-        self.level_sizes
-    }
-
     /// The number of vertices reached, the source included.
     pub fn reached(&self) -> u32 {
         levels::reached(self.level_sizes)
@@ -136,11 +133,6 @@ impl<'a> Summary<'a> {
         })
     }
 
-    /// The depth of every vertex, or [`UNREACHED`](crate::UNREACHED), if the batch asked for them.
-    pub fn depths(&self) -> Option<&'a [u32]> {
-        self.depths
-    }
-
     /// The vertices at each depth, from 0, in ascending order, if the batch asked for them.
     pub fn levels(&self) -> Option<impl Iterator<Item = &'a [u32]> + use<'a>> {
         Some(levels::split(self.vertices?, self.level_sizes))
@@ -165,15 +157,12 @@ impl Searcher {
             return Ok(());
         }
         let usable_count = self.usable_count(batch.options.avoided.vertices)?;
-        let kept = batch
-            .levels
-            .then_some(Kept::Levels)
-            .or(batch.depths.then_some(Kept::Depths));
+        let depths = batch.depths.then_some(Kept::Depths);
+        let kept = batch.levels.then_some(Kept::Levels).or(depths);
         // With both wanted, the depths are written from the levels.
         let all_unreached = || host_memory::filled(self.graph.vertex_count() as usize, UNREACHED);
-        let mut from_levels = (batch.levels && batch.depths)
-            .then(all_unreached)
-            .transpose()?;
+        let wants_both = batch.levels && batch.depths;
+        let mut from_levels = wants_both.then(all_unreached).transpose()?;
 
         // Engines finish many searches at once; a cancelled batch reports no more of them.
         let (mut sources, mut cancelled) = (batch.sources.iter(), Ok(()));
@@ -187,19 +176,14 @@ impl Searcher {
             let Some(&source) = sources.next().filter(|_| cancelled.is_ok()) else {
                 return ControlFlow::Break(());
             };
-            let (depths, vertices) = if batch.levels {
-                (None, kept)
-            } else {
-                (kept, None)
-            };
             let summary = Summary {
                 source,
                 usable_count,
                 level_sizes,
-                depths,
-                vertices,
+                depths: kept.filter(|_| !batch.levels),
+                vertices: kept.filter(|_| batch.levels),
             };
-            let Some((depths, reached)) = from_levels.as_mut().zip(vertices) else {
+            let Some((depths, reached)) = from_levels.as_mut().zip(kept) else {
                 return each(&summary);
             };
             for (level, depth) in levels::split(reached, level_sizes).zip(0..) {
@@ -228,12 +212,9 @@ impl Searcher {
             let planner = Planner::new(Ends::Neighborhoods(left), Errand::Levels, scope, each);
             return planner.run(&mut *self.workspace).map(drop);
         }
-        let room = |_| host_memory::paged_in(self.graph.vertex_count() as usize);
-        let mut depths = request
-            .kept
-            .filter(|_| !left.is_empty())
-            .map(room)
-            .transpose()?;
+        let room = || host_memory::paged_in(self.graph.vertex_count() as usize);
+        let has_depths = request.kept.is_some() && !left.is_empty();
+        let mut depths = has_depths.then(room).transpose()?;
         let request = |number| scope.search_from(&left[number]);
         (self.workspace).search_each(left.len(), &request, &mut |_, outcome, results| {
             if let Some(depths) = &mut depths {

@@ -6,6 +6,7 @@ use crate::engine::betweenness::{Sums, SweepRequest};
 use crate::graph::sampling::sample_vertices;
 use crate::support::host_memory;
 use crate::{CancelToken, Direction, Engine, Error, Grid, Result, Searcher};
+use getset::CopyGetters;
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -157,11 +158,17 @@ impl<'a> Betweenness<'a> {
 ///
 /// Two runs on a GPU can differ in their last digits, as its threads add in no fixed order. Two on
 /// as many threads of a CPU cannot.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, CopyGetters)]
 pub struct Scores {
     sums: Sums,
+    /// The number of sources, in all [parts](Betweenness::part).
+    #[getset(get_copy = "pub")]
     source_count: u32,
+    /// Whether these come from a sample that left some vertex out.
+    #[getset(get_copy = "pub")]
     is_estimate: bool,
+    /// The wall time of the whole call.
+    #[getset(get_copy = "pub")]
     elapsed: Duration,
     fallback_reason: Option<Arc<Error>>,
 }
@@ -181,21 +188,6 @@ impl Scores {
     /// The score of each of [`edges`](Self::edges).
     pub fn of_edges(&self) -> &[f64] {
         &self.sums.edges
-    }
-
-    /// The number of sources, in all [parts](Betweenness::part).
-    pub fn source_count(&self) -> u32 {
-        self.source_count
-    }
-
-    /// Whether these come from a sample that left some vertex out.
-    pub fn is_estimate(&self) -> bool {
-        self.is_estimate
-    }
-
-    /// The wall time of the whole call.
-    pub fn elapsed(&self) -> Duration {
-        self.elapsed
     }
 
     /// Why the CPU found them, if the graph is on a GPU that lacked the room.
@@ -257,14 +249,12 @@ impl Searcher {
     ) -> Result<Scores> {
         let (options, [index, parts]) = (&question.options, question.part);
         if index >= parts {
-            return Err(Error::invalid_argument(format!(
-                "there is no part {index} of {parts}, counted from 0"
-            )));
+            let reason = format!("there is no part {index} of {parts}, counted from 0");
+            return Err(Error::invalid_argument(reason));
         }
         if let Sources::Sample { count: 0, .. } = question.sources {
-            return Err(Error::invalid_argument(
-                "a sample needs at least one source",
-            ));
+            let reason = "a sample needs at least one source";
+            return Err(Error::invalid_argument(reason));
         }
         let scope = self.prepare([question.given(), &[]], options)?;
         let all = question.all_sources(self.graph.vertex_count(), self.graph.grid.as_ref())?;

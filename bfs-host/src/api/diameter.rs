@@ -14,6 +14,8 @@
 use crate::support::host_memory;
 use crate::{Backend, Batch, Components, Direction, Error, Query, Result, Searcher, UNREACHED};
 use bytemuck::Zeroable;
+use getset::CopyGetters;
+use itertools::Itertools;
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -42,41 +44,20 @@ const SWEEP_SOURCES: usize = 8192;
 /// assert_eq!((diameter.lower_bound(), diameter.upper_bound()), (48, 48));
 /// # Ok::<(), bfs_host::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, CopyGetters)]
+#[getset(get_copy = "pub")]
 pub struct Diameter {
-    lower_bound: u32,
-    upper_bound: u32,
-    searches: u32,
-    ends: Option<[u32; 2]>,
-    elapsed: Duration,
-}
-
-impl Diameter {
     /// The longest shortest path found so far. Unless the work was stopped, it is the diameter.
-    pub fn lower_bound(&self) -> u32 {
-        self.lower_bound
-    }
-
+    lower_bound: u32,
     /// No shortest path is longer than this.
-    pub fn upper_bound(&self) -> u32 {
-        self.upper_bound
-    }
-
+    upper_bound: u32,
     /// The number of searches so far.
-    pub fn searches(&self) -> u32 {
-        self.searches
-    }
-
+    searches: u32,
     /// Two vertices that are [`lower_bound`](Self::lower_bound) edges apart, the lower-numbered
     /// first. `None` if the graph has no component.
-    pub fn ends(&self) -> Option<[u32; 2]> {
-        self.ends
-    }
-
+    ends: Option<[u32; 2]>,
     /// The time that the searches so far have taken.
-    pub fn elapsed(&self) -> Duration {
-        self.elapsed
-    }
+    elapsed: Duration,
 }
 
 impl Searcher {
@@ -145,10 +126,8 @@ impl Searcher {
                     ControlFlow::Continue(())
                 })?;
             } else {
-                let next = open
-                    .iter()
-                    .flat_map(|each| each.next_sources(1, from_centre));
-                let sources = host_memory::collect(open.len(), next)?;
+                let next = |each: &Component| each.next_sources(1, from_centre);
+                let sources = host_memory::collect(open.len(), open.iter().flat_map(next))?;
                 if depths.is_empty() {
                     depths = host_memory::paged_in(self.graph.vertex_count() as usize)?;
                 }
@@ -213,10 +192,11 @@ impl Diameter {
             let (eccentricity, end) = component.place_vertices(depths);
             self.raise(eccentricity, [source, end]);
         }
-        let reaches = open
+        let rule_out = |each: &mut Component| each.rule_out(depths, self.lower_bound);
+        self.upper_bound = open
             .iter_mut()
-            .map(|each| each.rule_out(depths, self.lower_bound));
-        self.upper_bound = reaches.fold(self.lower_bound, u32::max);
+            .map(rule_out)
+            .fold(self.lower_bound, u32::max);
     }
 }
 
@@ -252,11 +232,8 @@ impl<'a> Component<'a> {
         candidates: &'a mut Vec<Candidate>,
         unsearched: &'a mut Vec<Unsearched>,
     ) -> Result<Vec<Self>> {
-        let labelled = || {
-            (0..)
-                .zip(components.labels())
-                .filter(|&(_, &of)| of != UNREACHED)
-        };
+        let labels = components.labels();
+        let labelled = || (0..).zip(labels).filter(|&(_, &of)| of != UNREACHED);
         let mut sizes: Vec<u32> = host_memory::zeroed(components.count() as usize)?;
         labelled().for_each(|(_, &label)| sizes[label as usize] += 1);
         let (mut places, mut len) = (host_memory::with_capacity(sizes.len())?, 0);
@@ -300,11 +277,8 @@ impl<'a> Component<'a> {
     /// Updates how central each vertex is. Gives the greatest depth, and the first vertex there.
     /// Earlier sources are left out, as no distance from them exceeds the lower bound.
     fn place_vertices(&mut self, depths: &[u32]) -> (u32, u32) {
-        let ranked = self
-            .unsearched
-            .iter()
-            .map(|at| (depths[at.vertex as usize], !at.vertex));
-        let (eccentricity, end) = ranked.max().unwrap_or_default();
+        let rank = |at: &Unsearched| (depths[at.vertex as usize], !at.vertex);
+        let (eccentricity, end) = self.unsearched.iter().map(rank).max().unwrap_or_default();
         retain(&mut self.unsearched, |at| {
             let depth = depths[at.vertex as usize];
             at.eccentricity = at.eccentricity.max(depth).max(eccentricity - depth);
@@ -317,11 +291,8 @@ impl<'a> Component<'a> {
     /// Drops the candidates that reach no farther than `lower_bound`. Gives the greatest reach.
     fn rule_out(&mut self, depths: &[u32], lower_bound: u32) -> u32 {
         let (mut deepest, mut radius, mut greatest) = (0, 0, 0);
-        for at in self
-            .candidates
-            .iter()
-            .filter(|at| depths[at.vertex as usize] != 0)
-        {
+        let is_no_source = |at: &&Candidate| depths[at.vertex as usize] != 0;
+        for at in self.candidates.iter().filter(is_no_source) {
             deepest = depths[at.vertex as usize].max(deepest);
             radius = at.from_centre.max(radius);
         }
@@ -354,14 +325,7 @@ fn retain<T: Copy>(items: &mut &mut [T], mut keeps: impl FnMut(&mut T) -> bool) 
 
 /// The `count` vertices of the lowest ranks.
 fn lowest<R: Ord>(count: usize, ranked: impl Iterator<Item = (R, u32)>) -> Vec<u32> {
-    let mut best: Vec<(R, u32)> = Vec::with_capacity(count + 1);
-    for entry in ranked {
-        if best.get(count - 1).is_none_or(|last| entry < *last) {
-            best.insert(best.partition_point(|other| *other < entry), entry);
-            best.truncate(count);
-        }
-    }
-    best.into_iter().map(|(_, vertex)| vertex).collect()
+    ranked.k_smallest(count).map(|(_, vertex)| vertex).collect()
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use super::planner::{Ends, Found, Planner};
 use crate::engine::scouts::Errand;
 use crate::support::host_memory;
 use crate::{Backend, Query, Result, Searcher};
+use getset::CopyGetters;
 use std::ops::ControlFlow;
 use std::slice::from_ref;
 use std::time::{Duration, Instant};
@@ -49,10 +50,14 @@ impl<'a> Pair<'a> {
 }
 
 /// The answer for a [`Pair`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, CopyGetters)]
 pub struct Route {
     path: Option<Vec<u32>>,
+    /// The number of vertices that the search reached from either end. It depends on the engine.
+    #[getset(get_copy = "pub")]
     reached: u32,
+    /// The time of the search. On a GPU, CUDA events take it.
+    #[getset(get_copy = "pub")]
     elapsed: Duration,
 }
 
@@ -65,16 +70,6 @@ impl Route {
     /// A shortest path, source first. Which of several it is can differ from run to run.
     pub fn path(&self) -> Option<&[u32]> {
         self.path.as_deref()
-    }
-
-    /// The number of vertices that the search reached from either end. It depends on the engine.
-    pub fn reached(&self) -> u32 {
-        self.reached
-    }
-
-    /// The time of the search. On a GPU, CUDA events take it.
-    pub fn elapsed(&self) -> Duration {
-        self.elapsed
     }
 }
 

@@ -73,9 +73,7 @@ impl<'a> Query<'a> {
         if self.sources.is_empty() {
             return Err(Error::NoSources);
         }
-        self.options.avoided.check(
-            [self.sources, self.targets.unwrap_or_default()],
-            vertex_count,
-        )
+        let ends = [self.sources, self.targets.unwrap_or_default()];
+        self.options.avoided.check(ends, vertex_count)
     }
 }

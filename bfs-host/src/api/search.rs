@@ -23,9 +23,10 @@ use std::time::Duration;
 /// assert_eq!(search.path()?, Some(vec![0, 2, 3]));
 /// # Ok::<(), bfs_host::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(derive_more::Debug)]
 pub struct Search<'s> {
     /// Exclusive, so that a result can move to another thread although a workspace is not `Sync`.
+    #[debug(skip)]
     pub(super) workspace: &'s mut (dyn Workspace + 'static),
     pub(crate) outcome: Outcome,
     pub(crate) vertex_count: u32,
@@ -100,13 +101,11 @@ impl Search<'_> {
     /// diagonal moves, a parent differs from its cell in as few coordinates as it can.
     pub fn parents(&self) -> Result<Vec<u32>> {
         require(self.has_parents, "parents()")?;
-        match self.diagonals {
-            None => self.download(Label::Parent),
-            Some(grid) if self.has_nearest_sources => {
-                grid.parents(&self.depths()?, &self.nearest_sources()?)
-            }
-            Some(grid) => grid.parents(&self.depths()?, &[]),
-        }
+        let Some(grid) = self.diagonals else {
+            return self.download(Label::Parent);
+        };
+        let sources = self.has_nearest_sources.then(|| self.nearest_sources());
+        grid.parents(&self.depths()?, &sources.transpose()?.unwrap_or_default())
     }
 
     /// The source that every vertex belongs to, or [`UNREACHED`].
@@ -177,10 +176,8 @@ impl Search<'_> {
         check_vertices(&[vertex], self.vertex_count)?;
         let mut depth = [UNREACHED];
         self.results().depths_of(&[vertex], &mut depth)?;
-        match depth {
-            [UNREACHED] => Ok(None),
-            [depth] => self.walk(vertex, depth).map(Some),
-        }
+        let reached = depth.into_iter().find(|&depth| depth != UNREACHED);
+        reached.map(|depth| self.walk(vertex, depth)).transpose()
     }
 
     /// The device address of the depths, one `u32` a vertex, or `None` on the CPU. They may be read
@@ -212,8 +209,7 @@ impl Search<'_> {
 }
 
 fn require(requested: bool, option: &'static str) -> Result<()> {
-    if !requested {
-        return Err(Error::NotRequested { option });
-    }
-    Ok(())
+    requested
+        .then_some(())
+        .ok_or(Error::NotRequested { option })
 }

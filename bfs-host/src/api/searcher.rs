@@ -23,8 +23,9 @@ use std::ffi::c_void;
 /// assert_eq!(searcher.run(1)?, [UNREACHED, 0, 1]);
 /// # Ok::<(), bfs_host::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(derive_more::Debug)]
 pub struct Searcher {
+    #[debug(skip)]
     pub(super) workspace: Box<dyn Workspace>,
     pub(super) graph: DeviceGraph,
     pub(super) spares: Spares,

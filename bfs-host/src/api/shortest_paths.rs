@@ -45,9 +45,8 @@ impl ShortestPaths {
             layer.dedup();
             let mut sums = vec![BigUint::ZERO; layer.len()];
             for (arcs, count) in onward.into_iter().zip(counts) {
-                let mut places = arcs
-                    .iter()
-                    .map(|arc| layer.partition_point(|&at| at < arc[1]));
+                let place_of = |arc: &[u32; 2]| layer.partition_point(|&at| at < arc[1]);
+                let mut places = arcs.iter().map(place_of);
                 let first = places.next().unwrap_or_default();
                 places.for_each(|place| sums[place] += &count);
                 sums[first] = std::mem::take(&mut sums[first]) + count;
@@ -109,10 +108,8 @@ impl Searcher {
         arcs.par_sort_unstable_by_key(|&[from, to]| u64::from(from) << 32 | u64::from(to));
         arcs.dedup();
         let onward = |&at: &u32| arcs_from(&arcs, at).first().map(|arc| arc[1]);
-        let (depth, end) = (0..)
-            .zip(std::iter::successors(Some(source), onward))
-            .last()
-            .unwrap_or_default();
+        let first_path = std::iter::successors(Some(source), onward);
+        let (depth, end) = (0..).zip(first_path).last().unwrap_or_default();
         Ok(ShortestPaths {
             source,
             depth: (end == target).then_some(depth),

@@ -3,13 +3,12 @@
 use super::betweenness::{Progress, Sums, SweepRequest};
 use super::scouts::{Mission, Squad};
 use crate::{CancelToken, DeviceBuffers, Graph, MemoryPlan, Result, Strategy};
-use std::fmt::Debug;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// A graph that is ready to be searched.
-pub(crate) trait Resident: Debug + Send + Sync {
+pub(crate) trait Resident: Send + Sync {
     /// True for every undirected graph.
     fn has_in_edges(&self) -> bool;
     fn arc_count(&self) -> u64;
@@ -24,7 +23,7 @@ pub(crate) trait Resident: Debug + Send + Sync {
 
 /// The state of one search at a time, and the few things that an engine can do with it. Which of
 /// them answer a question is decided in `api/`.
-pub(crate) trait Workspace: Debug + Send {
+pub(crate) trait Workspace: Send {
     /// Sets what all later searches stay out of. The `arcs` ascend, in the graph's own direction.
     fn avoid(&mut self, vertices: &[u32], arcs: &[[u32; 2]]) -> Result<()>;
 
@@ -196,7 +195,6 @@ pub(crate) struct Scope<'a> {
     pub has_in_edges: bool,
     pub cancel: Option<&'a CancelToken>,
     /// The engine's cap on device memory, the graph and the searcher included.
-    #[cfg_attr(not(any(feature = "gpu", feature = "emulator")), allow(dead_code))]
     pub memory_limit: u64,
 }
 

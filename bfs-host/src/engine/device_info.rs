@@ -1,5 +1,7 @@
 //! What the driver says about a GPU.
 
+use getset::CopyGetters;
+
 /// One GPU, as listed by [`Engine::devices`](crate::Engine::devices).
 ///
 /// ```
@@ -7,13 +9,20 @@
 ///     println!("{number}: {}, {} MiB free", device.name(), device.free_bytes() >> 20);
 /// }
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, CopyGetters)]
+#[getset(get_copy = "pub")]
 pub struct DeviceInfo {
+    #[getset(skip)]
     pub(crate) name: String,
+    /// The major and minor compute capability, such as `(9, 0)`.
     pub(crate) compute_capability: (u32, u32),
+    /// The number of streaming multiprocessors.
     pub(crate) multiprocessors: u32,
+    /// The size of its memory.
     pub(crate) total_bytes: u64,
+    /// The memory that was free when the list was made.
     pub(crate) free_bytes: u64,
+    /// The newest CUDA version that the driver supports, such as `(13, 0)`.
     pub(crate) driver_version: (u32, u32),
 }
 
@@ -21,30 +30,5 @@ impl DeviceInfo {
     /// The product name.
     pub fn name(&self) -> &str {
         &self.name
-    }
-
-    /// The major and minor compute capability, such as `(9, 0)`.
-    pub fn compute_capability(&self) -> (u32, u32) {
-        self.compute_capability
-    }
-
-    /// The number of streaming multiprocessors.
-    pub fn multiprocessors(&self) -> u32 {
-        self.multiprocessors
-    }
-
-    /// The size of its memory.
-    pub fn total_bytes(&self) -> u64 {
-        self.total_bytes
-    }
-
-    /// The memory that was free when the list was made.
-    pub fn free_bytes(&self) -> u64 {
-        self.free_bytes
-    }
-
-    /// The newest CUDA version that the driver supports, such as `(13, 0)`.
-    pub fn driver_version(&self) -> (u32, u32) {
-        self.driver_version
     }
 }

@@ -58,16 +58,11 @@ impl DeviceCsr {
         check_vertex_count(self.vertex_count.into())?;
         check_arc_count(self.arc_count)?;
         if !self.wide_offsets && self.arc_count > u32::MAX.into() {
-            let arcs = self.arc_count;
-            return Err(Error::invalid_graph(format!(
-                "{arcs} arcs need 64-bit offsets"
-            )));
+            let reason = format!("{} arcs need 64-bit offsets", self.arc_count);
+            return Err(Error::invalid_graph(reason));
         }
-        check_address(
-            "offsets",
-            self.offsets,
-            if self.wide_offsets { 8 } else { 4 },
-        )?;
+        let offset_bytes = if self.wide_offsets { 8 } else { 4 };
+        check_address("offsets", self.offsets, offset_bytes)?;
         if self.arc_count > 0 {
             check_address("targets", self.targets, 4)?;
         }

@@ -67,10 +67,7 @@ impl<'a> Edges<'a> {
         let (lengths, [sources, targets]) = match self.ends {
             Ends::Host(ends) => (ends.map(|end| end.len() as u64), ends),
             Ends::Rows(rows) => ([rows.len() as u64 / 2; 2], [rows; 2]),
-            Ends::Device([sources, targets]) => (
-                [sources.len, targets.len],
-                [sources.check()?, targets.check()?],
-            ),
+            Ends::Device([from, to]) => ([from.len, to.len], [from.check()?, to.check()?]),
         };
         check_equal_ends(lengths)?;
         let id_type = Column::Chunks(&[sources, targets, self.vertices]).id_type()?;

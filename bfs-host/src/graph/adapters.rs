@@ -35,10 +35,9 @@ impl Graph<'static> {
         use petgraph::visit::EdgeRef;
 
         let vertex_count = check_vertex_count(graph.node_bound() as u64)?;
-        let direction = if graph.is_directed() {
-            Direction::Directed
-        } else {
-            Direction::Undirected
+        let direction = match graph.is_directed() {
+            true => Direction::Directed,
+            false => Direction::Undirected,
         };
         let vertex = |node| graph.to_index(node) as u32;
         let edges = graph

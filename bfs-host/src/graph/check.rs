@@ -2,7 +2,7 @@
 
 use super::{Adjacency, Csr, Direction, Form, Graph, Lists, Offset, Offsets, Storage, with_lists};
 use crate::support::hash;
-use crate::support::limits::{check_arc_count, check_degree, check_vertex_count};
+use crate::support::limits::{check_arc_count, check_degree, check_vertex_count, check_vertices};
 use crate::{Error, Result};
 use rayon::prelude::*;
 use std::hash::{BuildHasher, RandomState};
@@ -23,7 +23,7 @@ impl<'a> Graph<'a> {
             check_offsets(lists)?;
             survey(lists, direction)?
         });
-        csr.canonical = survey.canonical;
+        csr.canonical = !survey.is_untidy;
         let graph = Graph::from_valid_csr(csr, direction);
         if survey.imbalance != 0 {
             check_symmetry_exactly(&graph)?;
@@ -77,13 +77,6 @@ pub(crate) fn check_list(vertex: u64, start: u64, end: u64, arcs: u64) -> Result
     check_degree(end - start)
 }
 
-pub(crate) fn one_way_arc(from: u32, to: u32) -> Error {
-    Error::invalid_graph(format!(
-        "an undirected graph lists each edge at both ends, \
-             but vertex {from} lists {to} and {to} does not list {from}"
-    ))
-}
-
 /// A keyed hash of an arc that cancels the hash of its reverse, in a wrapping sum.
 #[inline]
 pub fn arc_imbalance(key: u64, from: u32, to: u32) -> u64 {
@@ -92,22 +85,17 @@ pub fn arc_imbalance(key: u64, from: u32, to: u32) -> u64 {
 }
 
 /// What one pass over the targets finds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Survey {
     highest_target: Option<u32>,
-    canonical: bool,
+    /// Some list does not ascend, or has a repeat or a self-loop.
+    is_untidy: bool,
     /// A sum of randomly keyed hashes in which each arc cancels its reverse. It is zero for an
     /// asymmetric graph with a chance of about 2^-64.
     imbalance: u64,
 }
 
 impl Survey {
-    const EMPTY: Self = Self {
-        highest_target: None,
-        canonical: true,
-        imbalance: 0,
-    };
-
     fn of_list(vertex: u32, list: &[u32], key: Option<u64>) -> Self {
         // One loop with no early exit: on short lists, leaving a loop costs more than its body.
         let (mut canonical, mut lowest_next, mut highest, mut imbalance) = (true, 0, 0, 0_u64);
@@ -120,7 +108,7 @@ impl Survey {
         }
         Self {
             highest_target: (!list.is_empty()).then_some(highest),
-            canonical,
+            is_untidy: !canonical,
             imbalance,
         }
     }
@@ -128,7 +116,7 @@ impl Survey {
     fn merge(self, other: Self) -> Self {
         Self {
             highest_target: self.highest_target.max(other.highest_target),
-            canonical: self.canonical && other.canonical,
+            is_untidy: self.is_untidy || other.is_untidy,
             imbalance: self.imbalance.wrapping_add(other.imbalance),
         }
     }
@@ -140,14 +128,9 @@ fn survey<O: Offset>(lists: Lists<'_, O>, direction: Direction) -> Result<Survey
     let survey = (0..vertex_count)
         .into_par_iter()
         .map(|vertex| Survey::of_list(vertex, lists.list(vertex), key))
-        .reduce(|| Survey::EMPTY, Survey::merge);
-    match survey.highest_target {
-        Some(vertex) if vertex >= vertex_count => Err(Error::VertexOutOfRange {
-            vertex,
-            vertex_count,
-        }),
-        _ => Ok(survey),
-    }
+        .reduce(Survey::default, Survey::merge);
+    check_vertices(survey.highest_target.as_slice(), vertex_count)?;
+    Ok(survey)
 }
 
 /// Names an arc with no reverse. There is none if the two sides only differ in their repeats.
@@ -156,14 +139,16 @@ fn check_symmetry_exactly(graph: &Graph<'_>) -> Result<()> {
     let Form::Csr(csr) = sorted.form() else {
         return Ok(());
     };
-    let unmatched = (0..csr.vertex_count())
-        .into_par_iter()
-        .find_map_first(|from| {
-            let lacks_reverse = |&&to: &&u32| csr.list(to).binary_search(&from).is_err();
-            Some((from, *csr.list(from).iter().find(lacks_reverse)?))
-        });
-    match unmatched {
-        Some((from, to)) => Err(one_way_arc(from, to)),
-        None => Ok(()),
-    }
+    let vertices = (0..csr.vertex_count()).into_par_iter();
+    let unmatched = vertices.find_map_first(|from| {
+        let lacks_reverse = |&&to: &&u32| csr.list(to).binary_search(&from).is_err();
+        Some((from, *csr.list(from).iter().find(lacks_reverse)?))
+    });
+    let Some((from, to)) = unmatched else {
+        return Ok(());
+    };
+    Err(Error::invalid_graph(format!(
+        "an undirected graph lists each edge at both ends, \
+         but vertex {from} lists {to} and {to} does not list {from}"
+    )))
 }

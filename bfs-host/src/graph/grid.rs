@@ -3,8 +3,8 @@
 use crate::Result;
 use crate::support::host_memory;
 use crate::support::limits::check_vertex_count;
+use getset::CopyGetters;
 use rayon::prelude::*;
-use std::fmt;
 use std::sync::Arc;
 
 /// Which cells of a [`Grid`] are neighbours.
@@ -32,13 +32,19 @@ pub enum Connectivity {
 /// assert_eq!(depths, [0, 1, 2, 1, UNREACHED, 3, 2, 3, 4]);
 /// # Ok::<(), bfs_host::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, derive_more::Debug, PartialEq, Eq, CopyGetters)]
 pub struct Grid {
+    /// The width, height and depth, in cells.
+    #[getset(get_copy = "pub")]
     size: [u32; 3],
+    /// Which cells are neighbours.
+    #[getset(get_copy = "pub")]
     connectivity: Connectivity,
+    #[debug(skip)]
     words: Arc<Vec<u32>>,
     pub(crate) open_count: u32,
     /// What each move adds to a vertex number, modulo 2^32.
+    #[debug(skip)]
     steps: [u32; MOVES],
 }
 
@@ -136,16 +142,6 @@ impl Grid {
 
     fn count_cells(size: [u32; 3]) -> Result<u32> {
         check_vertex_count(size.map(u64::from).into_iter().fold(1, u64::saturating_mul))
-    }
-
-    /// The width, height and depth, in cells.
-    pub fn size(&self) -> [u32; 3] {
-        self.size
-    }
-
-    /// Which cells are neighbours.
-    pub fn connectivity(&self) -> Connectivity {
-        self.connectivity
     }
 
     /// Whether `cell` is inside the grid and open.
@@ -247,16 +243,6 @@ impl Grid {
             allowed,
             steps: &self.steps,
         }
-    }
-}
-
-impl fmt::Debug for Grid {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Grid")
-            .field("size", &self.size)
-            .field("connectivity", &self.connectivity)
-            .finish_non_exhaustive()
     }
 }
 

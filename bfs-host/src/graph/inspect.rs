@@ -8,11 +8,7 @@ use rayon::prelude::*;
 /// The edges with both ends reached, an undirected edge once. `depths` must be a valid result.
 pub fn edges_among_reached(graph: &Graph<'_>, depths: &[u32]) -> u64 {
     let undirected = graph.direction() == Direction::Undirected;
-    let is_reached = |vertex: &u32| {
-        depths
-            .get(*vertex as usize)
-            .is_some_and(|&at| at != UNREACHED)
-    };
+    let is_reached = |&vertex: &u32| depths[vertex as usize] != UNREACHED;
     let last_depth = depths.par_iter().filter(|&&depth| depth != UNREACHED).max();
     let arcs: u64 = with_adjacency!(graph, |graph| {
         let count = |vertex: u32| {
@@ -33,13 +29,10 @@ pub fn edges_among_reached(graph: &Graph<'_>, depths: &[u32]) -> u64 {
 pub fn edge_list(graph: &Graph<'_>) -> Result<Vec<[u32; 2]>> {
     let is_directed = graph.direction() == Direction::Directed;
     let edges = (0..graph.vertex_count()).flat_map(|from| {
-        let heads = graph
-            .neighbors(from)
-            .filter(move |&to| is_directed || from < to);
+        let is_listed = move |&to: &u32| is_directed || from < to;
+        let heads = graph.neighbors(from).filter(is_listed);
         heads.map(move |to| [from, to])
     });
-    host_memory::collect(
-        (graph.arc_count() >> u32::from(!is_directed)) as usize,
-        edges,
-    )
+    let count = graph.arc_count() >> u32::from(!is_directed);
+    host_memory::collect(count as usize, edges)
 }

@@ -28,8 +28,8 @@ use crate::support::host_memory;
 use crate::support::limits::check_vertex_count;
 use crate::{Error, Grid, Result};
 use build::Orientation;
+use getset::CopyGetters;
 use std::borrow::Cow;
-use std::fmt;
 
 /// Whether an edge can be followed both ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,10 +60,15 @@ impl Direction {
 /// assert!(graph.neighbors(1).eq([0, 2]));
 /// # Ok::<(), bfs_host::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug, CopyGetters)]
 pub struct Graph<'a> {
+    #[debug("{} vertices", self.vertex_count())]
     form: Form<'a>,
+    /// Whether the edges are directed.
+    #[getset(get_copy = "pub")]
     direction: Direction,
+    /// The total length of all lists of out-neighbours. An undirected edge counts twice.
+    #[getset(get_copy = "pub")]
     arc_count: u64,
 }
 
@@ -162,11 +167,8 @@ impl<'a> Graph<'a> {
         targets: &'a [u32],
         direction: Direction,
     ) -> Result<Self> {
-        Self::from_storage(
-            Offsets::borrowed(offsets),
-            Storage::Borrowed(targets),
-            direction,
-        )
+        let (offsets, targets) = (Offsets::borrowed(offsets), Storage::Borrowed(targets));
+        Self::from_storage(offsets, targets, direction)
     }
 
     pub(crate) fn from_valid_csr(csr: Csr<'a>, direction: Direction) -> Self {
@@ -183,16 +185,6 @@ impl<'a> Graph<'a> {
             Form::Csr(csr) => csr.vertex_count(),
             Form::Grid(grid) => grid.cell_count(),
         }
-    }
-
-    /// The total length of all lists of out-neighbours. An undirected edge counts twice.
-    pub fn arc_count(&self) -> u64 {
-        self.arc_count
-    }
-
-    /// Whether the edges are directed.
-    pub fn direction(&self) -> Direction {
-        self.direction
     }
 
     /// The number of arcs that leave `vertex`: 0 if there is no such vertex.
@@ -318,16 +310,5 @@ impl<'a> Graph<'a> {
             Orientation::Both => Self::from_valid_csr(csr, Direction::Undirected),
             _ => Self::from_valid_csr(csr, self.direction),
         })
-    }
-}
-
-impl fmt::Debug for Graph<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Graph")
-            .field("vertex_count", &self.vertex_count())
-            .field("arc_count", &self.arc_count)
-            .field("direction", &self.direction)
-            .finish_non_exhaustive()
     }
 }

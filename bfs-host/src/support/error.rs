@@ -269,14 +269,12 @@ impl Error {
     }
 
     pub(crate) fn invalid_graph(reason: impl Into<String>) -> Self {
-        Self::InvalidGraph {
-            reason: reason.into(),
-        }
+        let reason = reason.into();
+        Self::InvalidGraph { reason }
     }
 
     pub(crate) fn invalid_argument(reason: impl Into<String>) -> Self {
-        Self::InvalidArgument {
-            reason: reason.into(),
-        }
+        let reason = reason.into();
+        Self::InvalidArgument { reason }
     }
 }

@@ -18,34 +18,28 @@ pub(crate) fn ensure_free(needed: u64) -> Result<()> {
     if needed < CHECKED_BYTES {
         return Ok(());
     }
-    match free_bytes() {
-        Some(free) if free < needed => Err(shortage(needed, free)),
-        _ => Ok(()),
-    }
+    ensure_within(needed, free_bytes())
+}
+
+/// `free` is `None` if the system does not say.
+fn ensure_within(needed: u64, free: Option<u64>) -> Result<()> {
+    let too_little = free.filter(|&free| free < needed);
+    too_little.map_or(Ok(()), |free| Err(shortage(needed, free, false)))
 }
 
 /// Fails unless `needed` more bytes can be page-locked, for which swap is of no use.
-#[cfg(any(feature = "gpu", feature = "emulator"))]
 pub(crate) fn ensure_lockable(needed: u64) -> Result<()> {
     let table = read_to_string("/proc/meminfo").unwrap_or_default();
-    match field(&table, "MemAvailable:").map(|kibibytes| kibibytes << 10) {
-        Some(free) if free < needed => Err(shortage(needed, free)),
-        _ => ensure_free(needed),
-    }
+    let available = field(&table, "MemAvailable:").map(|kibibytes| kibibytes << 10);
+    ensure_within(needed, available).and_then(|()| ensure_free(needed))
 }
 
 /// Fails unless there is room for the bytes that this process, all in its control group and all
 /// on its machine are about to use.
 #[cfg(feature = "internals")]
 pub fn ensure_room(own: u64, control_group: u64, machine: u64) -> Result<()> {
-    for (needed, free) in [
-        (machine, free_in_machine()),
-        (control_group, free_in_control_group()),
-    ] {
-        if let Some(free) = free.filter(|&free| free < needed) {
-            return Err(shortage(needed, free));
-        }
-    }
+    ensure_within(machine, free_in_machine())?;
+    ensure_within(control_group, free_in_control_group())?;
     ensure_free(own)
 }
 
@@ -104,9 +98,8 @@ pub(crate) fn filled_with<T: Zeroable + Send>(
     make: impl Fn() -> T + Sync,
 ) -> Result<Vec<T>> {
     let mut vector = zeroed(len)?;
-    vector
-        .par_chunks_mut(CHUNK)
-        .for_each(|to| to.fill_with(&make));
+    let chunks = vector.par_chunks_mut(CHUNK);
+    chunks.for_each(|to| to.fill_with(&make));
     Ok(vector)
 }
 
@@ -152,27 +145,23 @@ fn bytes_of<T>(len: usize) -> u64 {
     (len as u64).saturating_mul(size_of::<T>() as u64)
 }
 
-fn shortage(needed: u64, free: u64) -> Error {
+fn shortage(needed: u64, free: u64, page_locked: bool) -> Error {
     Error::OutOfHostMemory {
         needed,
         free,
-        page_locked: false,
+        page_locked,
     }
 }
 
 /// The error for an allocation that the system refused.
 pub(crate) fn refused(needed: u64) -> Error {
-    shortage(needed, free_bytes().unwrap_or(0))
+    shortage(needed, free_bytes().unwrap_or(0), false)
 }
 
 /// The error for memory that the driver would not page-lock.
 #[cfg(feature = "gpu")]
 pub(crate) fn not_locked(needed: u64) -> Error {
-    Error::OutOfHostMemory {
-        needed,
-        free: free_bytes().unwrap_or(0),
-        page_locked: true,
-    }
+    shortage(needed, free_bytes().unwrap_or(0), true)
 }
 
 /// The number after `name` in one of the kernel's tables.
@@ -207,22 +196,16 @@ fn left_in_group(limit: &str, statistics: &str) -> Option<u64> {
 }
 
 fn free_in_address_space() -> Option<u64> {
-    let limit = field(
-        &read_to_string("/proc/self/limits").ok()?,
-        "Max address space",
-    )?;
+    let limits = read_to_string("/proc/self/limits").ok()?;
+    let limit = field(&limits, "Max address space")?;
     let used = field(&read_to_string("/proc/self/status").ok()?, "VmSize:")?;
     Some(limit.saturating_sub(used << 10))
 }
 
 /// The least of what the machine, the process's control group and its address space have left.
 fn free_bytes() -> Option<u64> {
-    let limits = [
-        free_in_machine,
-        free_in_control_group,
-        free_in_address_space,
-    ];
-    limits.into_iter().filter_map(|free| free()).min()
+    let shared = free_in_machine().into_iter().chain(free_in_control_group());
+    shared.chain(free_in_address_space()).min()
 }
 
 /// Huge pages save page faults, which are slow in a virtual machine, and misses of the TLB.

@@ -35,13 +35,13 @@ pub(crate) fn check_vertices(vertices: &[u32], vertex_count: u32) -> Result<()> 
     if vertices.iter().fold(0, |max, &vertex| vertex.max(max)) < vertex_count {
         return Ok(());
     }
-    match vertices.iter().find(|&&vertex| vertex >= vertex_count) {
-        Some(&vertex) => Err(Error::VertexOutOfRange {
+    let outside = vertices.iter().find(|&&vertex| vertex >= vertex_count);
+    outside.map_or(Ok(()), |&vertex| {
+        Err(Error::VertexOutOfRange {
             vertex,
             vertex_count,
-        }),
-        None => Ok(()),
-    }
+        })
+    })
 }
 
 /// Takes the lengths of two columns that are to hold edges.

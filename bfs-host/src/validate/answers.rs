@@ -2,13 +2,11 @@
 
 use super::avoiding::avoiding;
 use super::oracle::{count_paths, validate_nearest_sources};
-use super::{check_length, describe, wrong};
+use super::{check_length, describe, reference_depths, validate, wrong};
 use crate::api::avoided::Avoided;
 use crate::support::hash::mix;
 use crate::support::host_memory;
-use crate::{
-    Components, Graph, Pair, Query, Result, Search, Summary, UNREACHED, reference_depths, validate,
-};
+use crate::{Components, Graph, Pair, Query, Result, Search, Summary, UNREACHED};
 use rayon::prelude::*;
 
 /// [`validate`] for all that `search` reports: also its level sizes, nearest sources, target and path.
@@ -23,17 +21,12 @@ pub fn validate_search(graph: &Graph<'_>, query: &Query<'_>, search: &Search<'_>
     let Some(targets) = query.targets else {
         return Ok(());
     };
-    let reached = targets
-        .iter()
-        .filter(|&&target| depths[target as usize] != UNREACHED);
-    match (reached.min(), search.path()?) {
-        (Some(&target), Some(path)) => check_path(
-            &avoiding(graph, query.options.avoided)?,
-            query.options.reverse,
-            &depths,
-            target,
-            &path,
-        ),
+    let is_reached = |&&target: &&u32| depths[target as usize] != UNREACHED;
+    match (targets.iter().filter(is_reached).min(), search.path()?) {
+        (Some(&target), Some(path)) => {
+            let open = avoiding(graph, query.options.avoided)?;
+            check_path(&open, query.options.reverse, &depths, target, &path)
+        }
         (None, None) => Ok(()),
         _ => wrong("the path and the depths disagree on whether a target was reached"),
     }
@@ -44,7 +37,7 @@ pub fn validate_search(graph: &Graph<'_>, query: &Query<'_>, search: &Search<'_>
 pub fn validate_summary(graph: &Graph<'_>, query: &Query<'_>, summary: &Summary<'_>) -> Result<()> {
     let depths = summary.depths().unwrap_or_default();
     validate(graph, query, depths, None)?;
-    check_level_sizes(summary.level_sizes, depths)
+    check_level_sizes(summary.level_sizes(), depths)
 }
 
 /// Checks that `depth` is the pair's distance, and that `path`, if given, is a path of that length.
@@ -67,10 +60,8 @@ pub fn validate_route(
             "the pair {source}, {target} has {found}, and should have {expected}"
         ));
     }
-    match path {
-        Some(path) => check_path(&graph, pair.options.reverse, &depths, target, path),
-        None => Ok(()),
-    }
+    let check = |path| check_path(&graph, pair.options.reverse, &depths, target, path);
+    path.map_or(Ok(()), check)
 }
 
 /// Checks the [`count`](crate::ShortestPaths::count) of a pair's shortest paths, by a serial search.
@@ -92,10 +83,8 @@ fn check_path(
     target: u32,
     path: &[u32],
 ) -> Result<()> {
-    let descends = path
-        .iter()
-        .zip(0..)
-        .all(|(&at, depth)| depths.get(at as usize) == Some(&depth));
+    let is_at_depth = |(&at, depth)| depths.get(at as usize) == Some(&depth);
+    let descends = path.iter().zip(0..).all(is_at_depth);
     if !descends || path.last() != Some(&target) {
         return wrong(format!("the path to vertex {target} is not a shortest one"));
     }
@@ -117,9 +106,8 @@ pub fn validate_components(graph: &Graph<'_>, components: &Components) -> Result
     let mut labels = host_memory::filled(graph.vertex_count() as usize, UNREACHED)?;
     let mut queue = host_memory::with_capacity(labels.len())?;
     let (mut count, mut largest) = (0, 0);
-    for first in 0..graph.vertex_count() {
-        if labels[first as usize] != UNREACHED || graph.grid().is_some_and(|grid| !grid.bit(first))
-        {
+    for first in graph.vertices() {
+        if labels[first as usize] != UNREACHED {
             continue;
         }
         labels[first as usize] = count;
@@ -155,21 +143,16 @@ pub(super) fn mark(vertex: u32, depth: u32) -> u64 {
 
 /// The wrapping sum of `term(vertex, depth)`.
 pub(super) fn sum_over_reached(depths: &[u32], term: impl Fn(u32, u32) -> u64 + Sync) -> u64 {
-    let terms = depths
-        .par_iter()
-        .enumerate()
-        .map(|(vertex, &depth)| match depth {
-            UNREACHED => 0,
-            depth => term(vertex as u32, depth),
-        });
+    let vertices = depths.par_iter().enumerate();
+    let reached = vertices.filter(|&(_, &depth)| depth != UNREACHED);
+    let terms = reached.map(|(vertex, &depth)| term(vertex as u32, depth));
     terms.reduce(|| 0, u64::wrapping_add)
 }
 
 /// Compares hashes of the two multisets of depths, which spares a histogram for each thread.
 pub(super) fn check_level_sizes(level_sizes: &[u32], depths: &[u32]) -> Result<()> {
-    let claimed = (0..)
-        .zip(level_sizes)
-        .map(|(depth, &size)| mark(0, depth).wrapping_mul(size.into()));
+    let levels = (0..).zip(level_sizes);
+    let claimed = levels.map(|(depth, &size)| mark(0, depth).wrapping_mul(size.into()));
     let counted = sum_over_reached(depths, |_, depth| mark(0, depth));
     if level_sizes.contains(&0) || claimed.fold(0, u64::wrapping_add) != counted {
         return wrong("the level sizes are not those of the depths");

@@ -36,9 +36,8 @@ pub fn validate_betweenness(
     scores: &Scores,
 ) -> Result<()> {
     let (options, [part, parts]) = (&question.options, question.part);
-    options
-        .avoided
-        .check([question.given(), &[]], graph.vertex_count())?;
+    let ends = [question.given(), &[]];
+    options.avoided.check(ends, graph.vertex_count())?;
     let count = |question: &Betweenness| question.all_sources(graph.vertex_count(), graph.grid());
     let all = count(question)?;
     let vertices = count(&Betweenness::exact().avoid(options.avoided.vertices))?.len() as f64;
@@ -53,12 +52,8 @@ pub fn validate_betweenness(
         targets,
     };
 
-    let ours = Vec::from_iter(
-        all.iter()
-            .copied()
-            .skip(part as usize)
-            .step_by(parts.max(1) as usize),
-    );
+    let from_ours = all.iter().copied().skip(part as usize);
+    let ours = Vec::from_iter(from_ours.step_by(parts.max(1) as usize));
     let parts = ours.par_chunks(ours.len().div_ceil(rayon::current_num_threads()).max(1));
     let shares = parts.map(|sources| brandes(lists, sources, question));
     let sums = shares.try_reduce_with(|mut sums, share| {
@@ -72,11 +67,12 @@ pub fn validate_betweenness(
     let is_directed = graph.direction() == Direction::Directed;
     let is_sample = matches!(question.sources, Sources::Sample { .. });
     let scaled = |sum: f64, possible: f64, drawn: usize| {
-        let whole = if is_sample {
-            sum * possible / drawn as f64
+        let stands_for = if is_sample {
+            possible / drawn as f64
         } else {
-            sum
+            1.0
         };
+        let whole = sum * stands_for;
         match question.normalized {
             _ if sum == 0.0 => 0.0,
             true => whole / (possible * (possible - 1.0)),
@@ -84,10 +80,8 @@ pub fn validate_betweenness(
         }
     };
     let of_vertex = |vertex: u32| {
-        let (sum, is_source) = (
-            of_vertices[vertex as usize],
-            all.binary_search(&vertex).is_ok(),
-        );
+        let sum = of_vertices[vertex as usize];
+        let is_source = all.binary_search(&vertex).is_ok();
         match question.endpoints {
             true => scaled(sum, vertices, all.len()),
             false => scaled(sum, vertices - 1.0, all.len() - usize::from(is_source)),

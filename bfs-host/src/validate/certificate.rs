@@ -47,6 +47,7 @@ pub fn validate(
         sources.insert(source);
     }
     let targets = query.targets.unwrap_or_default().iter();
+    let target_depths = targets.map(|&target| depths[target as usize]);
     let undirected = graph.direction() == Direction::Undirected;
 
     with_adjacency!(graph, |graph| {
@@ -54,9 +55,7 @@ pub fn validate(
             graph,
             depths,
             parents,
-            last_depth: targets.fold(query.options.max_depth, |last, &at| {
-                last.min(depths[at as usize])
-            }),
+            last_depth: target_depths.fold(query.options.max_depth, u32::min),
             lists_lead_out: undirected || !query.options.reverse,
             lists_lead_in: undirected || query.options.reverse,
             skipped_level: undirected.then(|| heaviest_pair_of_levels(graph, depths)),
@@ -141,10 +140,8 @@ impl<G: Adjacency> Claim<'_, G> {
             ),
         };
         if !is_valid {
-            return wrong(format!(
-                "vertex {vertex} has {}, but {rule}",
-                describe("parent", parent)
-            ));
+            let parent = describe("parent", parent);
+            return wrong(format!("vertex {vertex} has {parent}, but {rule}"));
         }
         Ok(())
     }
@@ -152,9 +149,8 @@ impl<G: Adjacency> Claim<'_, G> {
     #[inline]
     fn check_arcs(&self, vertex: u32) -> Result<()> {
         let depth = self.depth(vertex);
-        let is_skipped = self
-            .skipped_level
-            .is_some_and(|level| depth.wrapping_sub(level) < 2);
+        let is_within = |level| depth.wrapping_sub(level) < 2;
+        let is_skipped = self.skipped_level.is_some_and(is_within);
         let leads_out = self.lists_lead_out && depth < self.last_depth;
         if is_skipped || !(leads_out || self.lists_lead_in) {
             return Ok(());
@@ -169,12 +165,8 @@ impl<G: Adjacency> Claim<'_, G> {
             if self.lists_lead_in && other_depth < self.last_depth && depth > other_depth + 1 {
                 return self.skips_a_level(other, vertex);
             }
-            if gives_support
-                && other_depth == depth + 1
-                && self
-                    .parents
-                    .is_none_or(|parents| parents[other as usize] == vertex)
-            {
+            let is_parent = |parents: &[u32]| parents[other as usize] == vertex;
+            if gives_support && other_depth == depth + 1 && self.parents.is_none_or(is_parent) {
                 self.supported.insert(other);
             }
         }
@@ -197,14 +189,13 @@ impl<G: Adjacency> Claim<'_, G> {
             return Ok(());
         }
         let mut list = self.graph.neighbors(vertex);
+        let is_above = |other| self.depth(other) == depth - 1;
         match self.parents.map(|parents| parents[vertex as usize]) {
             Some(parent) if self.lists_lead_in && list.any(|other| other == parent) => Ok(()),
             Some(parent) => wrong(format!(
                 "no edge leads to vertex {vertex} from its parent {parent}"
             )),
-            None if self.lists_lead_in && list.any(|other| self.depth(other) == depth - 1) => {
-                Ok(())
-            }
+            None if self.lists_lead_in && list.any(is_above) => Ok(()),
             None => wrong(format!(
                 "vertex {vertex} has depth {depth}, but no edge leads to it from one level up"
             )),

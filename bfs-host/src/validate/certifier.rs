@@ -40,10 +40,11 @@ impl<'g> Certifier<'g> {
 
     /// Checks `search`, and counts the edges among the reached vertices, an undirected edge once.
     pub fn check(&mut self, query: &Query<'_>, search: &Search<'_>) -> Result<u64> {
-        let results = search.results();
-        results.download(Label::Depth, &mut self.depths)?;
+        search.depths_into(&mut self.depths)?;
         if query.parents {
-            results.download(Label::Parent, &mut self.parents)?;
+            search
+                .results()
+                .download(Label::Parent, &mut self.parents)?;
         }
         let edges = self.check_downloaded(query)?;
         check_level_sizes(search.level_sizes(), &self.depths)?;
@@ -58,10 +59,8 @@ impl<'g> Certifier<'g> {
             Some(parent) if visit.depth == 0 => parent == visit.vertex,
             Some(parent) => {
                 let above = (visit.depth - 1, parent);
-                visits
-                    .binary_search_by_key(&above, |other| (other.depth, other.vertex))
-                    .is_ok()
-                    && leads_to(self.graph, query.options.reverse, parent, visit.vertex)
+                let place = visits.binary_search_by_key(&above, |at| (at.depth, at.vertex));
+                place.is_ok() && leads_to(self.graph, query.options.reverse, parent, visit.vertex)
             }
             None => !query.parents,
         };

@@ -21,16 +21,15 @@ pub use oracle::reference_depths;
 use crate::{Error, Result, UNREACHED};
 
 fn wrong<T>(reason: impl Into<String>) -> Result<T> {
-    Err(Error::WrongResult {
-        reason: reason.into(),
-    })
+    let reason = reason.into();
+    Err(Error::WrongResult { reason })
 }
 
 fn check_length(what: &str, labels: &[u32], vertex_count: u32) -> Result<()> {
     if labels.len() != vertex_count as usize {
+        let len = labels.len();
         return wrong(format!(
-            "there are {} {what} for {vertex_count} vertices",
-            labels.len()
+            "there are {len} {what} for {vertex_count} vertices"
         ));
     }
     Ok(())

@@ -59,12 +59,8 @@ impl Job<'_> {
             Size::Generated(generator) => {
                 let (vertices, arcs) = (generator.vertex_count(), generator.expected_arcs() as f64);
                 let listed = if generator.is_grid() { 0.0 } else { arcs };
-                (
-                    vertices.into(),
-                    arcs,
-                    Direction::Undirected,
-                    listed * GENERATE_ARC,
-                )
+                let load = listed * GENERATE_ARC;
+                (vertices.into(), arcs, Direction::Undirected, load)
             }
         };
         let [per_vertex, per_arc] = match self {

@@ -7,10 +7,8 @@ mod trial;
 
 use super::diameter::USUAL_SEARCHES;
 use super::planner::Ends;
-use crate::{
-    Backend, Batch, Betweenness, DeviceGraph, Direction, Engine, Error, Generator, Graph, Pairs,
-    Result,
-};
+use crate::{Backend, Batch, Betweenness, DeviceGraph, Direction, Engine, Generator, Graph, Pairs};
+use crate::{Error, Result};
 use costs::Machine;
 
 /// All that will be asked of a graph, for choosing the engine that finishes it sooner. A GPU

@@ -16,14 +16,15 @@ const LANE_VERTICES: u32 = 1 << 22;
 const LANE_SEARCHES: u32 = 64;
 
 /// A traversal for each of `threads`, or none if the threads had better share one.
-fn lanes_for(graph: &CpuGraph, threads: usize, searches: usize) -> Vec<Traversal> {
+/// Each comes with a place for its answers.
+fn lanes_for<T: Default>(graph: &CpuGraph, threads: usize, searches: usize) -> Vec<(Traversal, T)> {
     let vertex_count = graph.vertex_count();
     if vertex_count > LANE_VERTICES || threads == 1 || searches < threads {
         return Vec::new();
     }
     // If memory is short, there are fewer lanes.
     let lanes = (0..threads).map_while(|_| Traversal::new(vertex_count).ok());
-    lanes.collect()
+    lanes.map(|lane| (lane, T::default())).collect()
 }
 
 /// As `Workspace::search_each`.
@@ -34,8 +35,7 @@ pub(super) fn search_each(
     request: Requests<'_>,
     each: SearchSink<'_>,
 ) -> Result<()> {
-    let lanes = lanes_for(graph, traversal.team.size(), len);
-    let mut lanes = Vec::from_iter(lanes.into_iter().map(|lane| (lane, None)));
+    let mut lanes = lanes_for::<Option<_>>(graph, traversal.team.size(), len);
     for number in 0..len {
         let (outcome, searched) = match number.checked_rem(lanes.len()) {
             None => (traversal.search(graph, &request(number)), &*traversal),
@@ -65,8 +65,7 @@ pub(super) fn run<'a>(
     request: &BatchRequest<'a>,
     each: BatchSink<'_>,
 ) -> Result<&'a [u32]> {
-    let lanes = lanes_for(graph, team.size(), request.sources.len());
-    let mut lanes = Vec::from_iter(lanes.into_iter().map(|lane| (lane, Vec::new())));
+    let mut lanes = lanes_for::<Vec<_>>(graph, team.size(), request.sources.len());
     let lane_count = lanes.len();
     if lane_count == 0 {
         return Ok(request.sources);
@@ -76,9 +75,8 @@ pub(super) fn run<'a>(
         team.for_each(&mut lanes, |index, (lane, answers)| {
             let sources = &wave[equal_share(wave.len(), index, lane_count)];
             let search = |source| {
-                let sizes = lane
-                    .search(graph, &request.scope.search_from(source))?
-                    .level_sizes;
+                let single = request.scope.search_from(source);
+                let sizes = lane.search(graph, &single)?.level_sizes;
                 let copy = |kept| copy_out(graph, &lane.state, &sizes, kept);
                 Result::Ok((request.kept.map(copy).transpose()?, sizes))
             };

@@ -40,15 +40,12 @@ pub(super) fn sum(graph: &CpuGraph, request: &SweepRequest, progress: Progress) 
             let place = csr.list(from).partition_point(|&other| other < to);
             arcs[csr.offsets.get(from as usize) as usize + place]
         };
+        let of_edge = |&[from, to]: &[u32; 2]| match open.direction() {
+            Direction::Directed => of_arc(from, to),
+            Direction::Undirected => of_arc(from, to) + of_arc(to, from),
+        };
         (sums.ends, sums.edges) = (edge_list(&open)?, host_memory::with_capacity(edge_count)?);
-        sums.edges.par_extend(
-            sums.ends
-                .par_iter()
-                .map(|&[from, to]| match open.direction() {
-                    Direction::Directed => of_arc(from, to),
-                    Direction::Undirected => of_arc(from, to) + of_arc(to, from),
-                }),
-        );
+        sums.edges.par_extend(sums.ends.par_iter().map(of_edge));
     }
     Ok(sums)
 }
@@ -82,7 +79,8 @@ fn sweep_all<O: Offset>(
             Result::Ok(())
         })?;
         finished += wave.len();
-        turns = if start.elapsed() < WAVE {
+        let is_short = start.elapsed() < WAVE;
+        turns = if is_short {
             2 * turns
         } else {
             turns.div_ceil(2)
@@ -150,13 +148,8 @@ impl Sweeper {
     }
 
     fn forward<O: Offset>(&mut self, lists: Lists<'_, O>, source: u32, request: &SweepRequest) {
-        let Self {
-            positions,
-            queue,
-            children,
-            arcs,
-            ..
-        } = self;
+        let (positions, queue) = (&mut self.positions, &mut self.queue);
+        let (children, arcs) = (&mut self.children, &mut self.arcs);
         positions[source as usize] = 0;
         queue.push(Reached::new(source, PathCount::ONE));
         let mut level = 0..1;
@@ -202,21 +195,14 @@ impl Sweeper {
     fn backward(&mut self, request: &SweepRequest) {
         let (ends, mut end) = (f64::from(u8::from(request.endpoints)), self.children.len());
         for position in (0..self.queue.len()).rev() {
-            prefetch(
-                &self.vertex_sums[self.queue[position.saturating_sub(LOOK_AHEAD)].vertex as usize],
-            );
-            let Reached {
-                count,
-                vertex,
-                children,
-            } = self.queue[position];
-            let (start, mut sum) = (
-                end - children as usize,
-                PathCount {
-                    digits: 0.0,
-                    scale: -count.scale,
-                },
-            );
+            let later = self.queue[position.saturating_sub(LOOK_AHEAD)];
+            prefetch(&self.vertex_sums[later.vertex as usize]);
+            let Reached { count, vertex, .. } = self.queue[position];
+            let start = end - self.queue[position].children as usize;
+            let mut sum = PathCount {
+                digits: 0.0,
+                scale: -count.scale,
+            };
             for index in start..end {
                 let held = self.queue[self.children[index] as usize].count;
                 sum = plus(sum, held);
@@ -226,10 +212,9 @@ impl Sweeper {
             }
             let dependency = count.times(sum);
             self.queue[position].count = count.per_path(1.0 + dependency);
-            self.vertex_sums[vertex as usize] += if position == 0 {
-                ends * dependency
-            } else {
-                ends + dependency
+            self.vertex_sums[vertex as usize] += match position {
+                0 => ends * dependency,
+                _ => ends + dependency,
             };
             (self.positions[vertex as usize], end) = (UNREACHED, start);
         }

@@ -6,6 +6,7 @@ use crate::engine::backend::Labelling;
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::host_memory;
 use crate::{Direction, Grid, Result, UNREACHED};
+use itertools::Itertools;
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -55,10 +56,10 @@ pub(super) fn link(graph: &CpuGraph) -> Result<Vec<u32>> {
     let (forest, forward) = (Forest(&links), &*graph.forward);
     forest.join_along(forward, 0..FIRST_ARCS, None);
     // An arc that leaves the giant component has to be seen from its other end.
-    let giant = graph
-        .backward
-        .as_ref()
-        .and_then(|_| forest.commonest_root(forward));
+    let has_in_edges = graph.backward.is_some();
+    let giant = has_in_edges
+        .then(|| forest.commonest_root(forward))
+        .flatten();
     forest.join_along(forward, FIRST_ARCS..usize::MAX, giant);
     if let (Direction::Directed, Some(backward)) = (forward.lists.direction(), &graph.backward) {
         forest.join_along(backward, 0..usize::MAX, giant);
@@ -76,24 +77,21 @@ impl Forest<'_> {
     fn join_along(self, side: &CpuLists, places: Range<usize>, skipped: Option<u32>) {
         with_adjacency!(side.lists, |lists| {
             let vertices = (0..lists.vertex_count()).into_par_iter().with_min_len(RUN);
-            vertices
-                .filter(|&vertex| side.has_list.contains(vertex))
-                .for_each(|vertex| {
-                    if skipped.is_none_or(|skipped| self.root(vertex) != self.root(skipped)) {
-                        let neighbors = lists.neighbors(vertex).take(places.end).skip(places.start);
-                        neighbors.for_each(|neighbor| self.join(vertex, neighbor));
-                    }
-                });
+            let linked = vertices.filter(|&vertex| side.has_list.contains(vertex));
+            linked.for_each(|vertex| {
+                if skipped.is_none_or(|skipped| self.root(vertex) != self.root(skipped)) {
+                    let neighbors = lists.neighbors(vertex).take(places.end).skip(places.start);
+                    neighbors.for_each(|neighbor| self.join(vertex, neighbor));
+                }
+            });
         });
     }
 
     fn commonest_root(self, side: &CpuLists) -> Option<u32> {
         let sampled = (0..self.0.len() as u32).step_by(self.0.len() / SAMPLES + 1);
         let linked = sampled.filter(|&vertex| side.has_list.contains(vertex));
-        let mut roots: Vec<u32> = linked.map(|vertex| self.root(vertex)).collect();
-        roots.sort_unstable();
-        let longest = roots.chunk_by(|a, b| a == b).max_by_key(|run| run.len());
-        longest.map(|run| run[0])
+        let roots = linked.map(|vertex| self.root(vertex)).sorted_unstable();
+        roots.dedup_with_count().max().map(|(_count, root)| root)
     }
 
     /// Halves the way there for the next caller.

@@ -12,10 +12,8 @@ const MIN_SHARED_COPY: usize = 1 << 15;
 
 impl Results for &State {
     fn download(&self, label: Label, into: &mut [u32]) -> Result<()> {
-        let labels = into
-            .par_iter_mut()
-            .enumerate()
-            .with_min_len(MIN_SHARED_COPY);
+        let labels = into.par_iter_mut().enumerate();
+        let labels = labels.with_min_len(MIN_SHARED_COPY);
         labels.for_each(|(vertex, into)| *into = self.label(label, vertex as u32));
         Ok(())
     }

@@ -28,7 +28,6 @@ use avoiding::{AvoidMarks, Avoiding};
 use pairs::CpuSquad;
 use pairs::both_ends::BothEnds;
 use pairs::scout::Scout;
-use std::fmt;
 use std::sync::Arc;
 use team::Team;
 use traversal::Traversal;
@@ -92,12 +91,6 @@ impl CpuGraph {
             (true, Some(backward)) => Ok((backward, Some(&self.forward))),
             (true, None) => Err(Error::InEdgesDropped),
         }
-    }
-}
-
-impl fmt::Debug for CpuGraph {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.forward.lists.fmt(formatter)
     }
 }
 
@@ -166,20 +159,11 @@ impl CpuWorkspace {
     }
 }
 
-impl fmt::Debug for CpuWorkspace {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("CpuWorkspace")
-            .finish_non_exhaustive()
-    }
-}
-
 impl Workspace for CpuWorkspace {
     fn search(&mut self, request: &Request<'_>) -> Result<Outcome> {
         if request.buffers.is_some() {
-            return Err(Error::NeedsGpu {
-                what: "device memory",
-            });
+            let what = "device memory";
+            return Err(Error::NeedsGpu { what });
         }
         self.with_team(|own| own.traversal.search(&own.graph, request))
     }

@@ -157,6 +157,12 @@ impl State {
         offer < origin.load(Relaxed) && origin.fetch_min(offer, Relaxed) == NO_ORIGIN
     }
 
+    /// Offers `to` the source of `from`.
+    #[inline]
+    pub fn pass_origin(&self, from: u32, to: u32) -> bool {
+        self.offer_origin(to, self.label(Label::NearestSource, from), from)
+    }
+
     #[inline]
     pub fn depth(&self, vertex: u32) -> u32 {
         self.depths[vertex as usize].load(Relaxed)

@@ -15,6 +15,15 @@ const RUN: usize = 1024;
 /// How many frontier vertices ahead a list is fetched. Its offset is fetched twice as far ahead.
 const LOOKAHEAD: usize = 8;
 
+/// The arcs of some `vertices`, each of which comes with its parent.
+#[inline]
+pub(super) fn degree_sum(graph: &Graph<'_>, vertices: &[[u32; 2]]) -> u64 {
+    with_adjacency!(graph, |graph| {
+        let degrees = vertices.iter().map(|&[vertex, _]| graph.degree(vertex));
+        degrees.map(u64::from).sum()
+    })
+}
+
 /// What one part of a step found. Aligned so that no two parts share a cache line.
 #[derive(Default)]
 #[repr(align(128))]
@@ -81,14 +90,10 @@ impl Step<'_> {
     ) {
         let (state, visited) = (self.state, &self.state.visited);
         with_adjacency!(self.graph, |graph| match claim {
-            Claim::Alone => {
-                self.expand(graph, frontier, piece, findings, |_, to| {
-                    visited.insert_alone(to)
-                });
-            }
-            Claim::Racing => {
-                self.expand(graph, frontier, piece, findings, |_, to| visited.insert(to));
-            }
+            Claim::Alone => self.expand(graph, frontier, piece, findings, |_, to| visited
+                .insert_alone(to)),
+            Claim::Racing =>
+                self.expand(graph, frontier, piece, findings, |_, to| visited.insert(to)),
             Claim::ByLabel => self.expand(graph, frontier, piece, findings, |from, to| {
                 if !visited.contains(to) {
                     state.label_if_new(to, self.depth, self.parents.then_some(from));
@@ -96,8 +101,7 @@ impl Step<'_> {
                 false
             }),
             Claim::ByOrigin => self.expand(graph, frontier, piece, findings, |from, to| {
-                state.depth(to) >= self.depth
-                    && state.offer_origin(to, state.label(Label::NearestSource, from), from)
+                state.depth(to) >= self.depth && state.pass_origin(from, to)
             }),
         });
     }
@@ -154,10 +158,9 @@ impl Step<'_> {
             let bits = self.state.word_at_depth(word, self.depth);
             visited.set_word(word, visited.word(word) | bits);
             for vertex in ones(word, bits) {
-                let parent = if self.parents {
-                    self.state.label(Label::Parent, vertex)
-                } else {
-                    vertex
+                let parent = match self.parents {
+                    true => self.state.label(Label::Parent, vertex),
+                    false => vertex,
                 };
                 self.add(findings, vertex, parent);
             }
@@ -196,11 +199,7 @@ impl Step<'_> {
             with_adjacency!(in_edges, |in_edges| for from in in_edges.neighbors(to) {
                 if self.state.depth(from) == self.depth - 1
                     && self.avoiding.allows(from, to)
-                    && (self.state).offer_origin(
-                        to,
-                        self.state.label(Label::NearestSource, from),
-                        from,
-                    )
+                    && self.state.pass_origin(from, to)
                 {
                     self.add(findings, to, from);
                 }
@@ -244,15 +243,9 @@ impl Step<'_> {
     }
 
     fn record(self, findings: &mut Findings) {
-        findings.last_run = self
-            .state
-            .record(&findings.claimed, self.depth, self.parents);
-        findings.arcs += with_adjacency!(self.graph, |graph| {
-            let claimed = findings.claimed.iter();
-            claimed
-                .map(|&[vertex, _]| u64::from(graph.degree(vertex)))
-                .sum::<u64>()
-        });
+        let claimed = &findings.claimed;
+        findings.last_run = self.state.record(claimed, self.depth, self.parents);
+        findings.arcs += degree_sum(self.graph, claimed);
         findings.claimed.clear();
     }
 }

@@ -10,7 +10,7 @@ use super::threads::{self, AtomicBool, AtomicPtr, AtomicUsize, Patience, SPINS};
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(super) struct Team(Arc<Shared>);
 
@@ -105,9 +105,8 @@ impl Team {
             }
         }
 
-        shared
-            .job
-            .store((&raw const job).cast_mut().cast(), Relaxed);
+        let address = (&raw const job).cast_mut().cast();
+        shared.job.store(address, Relaxed);
         for (index, member) in members.iter().enumerate() {
             let count = (part_count - index).div_ceil(size);
             member.unfinished.store(count, Relaxed);
@@ -128,11 +127,7 @@ impl Team {
             }
         }
 
-        let panic = shared
-            .panic
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take();
+        let panic = shared.panic().take();
         if let Some(payload) = panic {
             resume_unwind(payload);
         }
@@ -140,6 +135,10 @@ impl Team {
 }
 
 impl Shared {
+    fn panic(&self) -> MutexGuard<'_, Option<Box<dyn Any + Send>>> {
+        self.panic.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn help(&self, own: usize) {
         while self.await_work(own) {
             if self.drain(own) {
@@ -178,7 +177,7 @@ impl Shared {
             let part = owner + (count - 1) * self.members.len();
             // The leader must not unwind while others use the job, nor wait for a dead helper.
             if let Err(payload) = catch_unwind(AssertUnwindSafe(|| (job.run)(part))) {
-                *self.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(payload);
+                *self.panic() = Some(payload);
             }
             member.unfinished.fetch_sub(1, Release);
         }

@@ -89,16 +89,13 @@ impl Traversal {
     /// Forgets the last search, and makes the sources the frontier.
     pub fn begin<'a>(&mut self, graph: &'a CpuGraph, request: &Request<'a>) -> Result<Course<'a>> {
         let (ahead, behind) = graph.sides(request.reverse)?;
+        let arc_count = ahead.lists.arc_count();
         let course = Course {
             request: *request,
             ahead,
             behind,
             avoiding: graph.avoiding(request.reverse),
-            rule: DirectionRule::new(
-                request.strategy,
-                graph.vertex_count(),
-                ahead.lists.arc_count(),
-            ),
+            rule: DirectionRule::new(request.strategy, graph.vertex_count(), arc_count),
             depth: 0,
         };
         self.state.reset(&mut self.team, request)?;
@@ -150,9 +147,8 @@ impl Traversal {
             if shares_lists {
                 expand(frontier.places.clone(), [part, parts]);
             } else {
-                frontier
-                    .share(part, parts)
-                    .for_each(|places| expand(places, [0, 1]));
+                let share = frontier.share(part, parts);
+                share.for_each(|places| expand(places, [0, 1]));
             }
         });
         if let Claim::ByLabel = claim {
@@ -166,20 +162,21 @@ impl Traversal {
 
     fn bottom_up(&mut self, course: &Course<'_>, behind: &CpuLists) {
         let words = behind.lists.vertex_count().div_ceil(64) as usize;
-        let parts = self
-            .part_count(course.rule.unexplored_arcs() + words as u64)
-            .min(words);
-        if course.request.nearest_sources {
-            return self.find_level(course, parts, |step, _, part, findings| {
-                let words = equal_share(words, part, parts);
-                step.pull_origins(&behind.lists, &behind.has_list, words, findings);
-            });
-        }
+        let arcs = course.rule.unexplored_arcs() + words as u64;
+        let (parts, by_origin) = (
+            self.part_count(arcs).min(words),
+            course.request.nearest_sources,
+        );
         self.find_level(course, parts, |step, _, part, findings| {
             let words = equal_share(words, part, parts);
-            step.bottom_up(&behind.lists, &behind.has_list, words, findings);
+            match by_origin {
+                true => step.pull_origins(&behind.lists, &behind.has_list, words, findings),
+                false => step.bottom_up(&behind.lists, &behind.has_list, words, findings),
+            }
         });
-        std::mem::swap(&mut self.state.visited, &mut self.state.next_visited);
+        if !by_origin {
+            std::mem::swap(&mut self.state.visited, &mut self.state.next_visited);
+        }
     }
 
     /// Runs `work` for each of `parts` parts, and makes what they find the frontier.
@@ -219,13 +216,10 @@ impl Traversal {
     /// The lowest of the ascending `targets` in the frontier, by a scan of whichever is shorter.
     fn find_target(&self, targets: &[u32], depth: u32) -> Option<u32> {
         if targets.len() <= self.frontier.len() {
-            return targets
-                .iter()
-                .copied()
-                .find(|&target| self.state.depth(target) == depth);
+            let is_there = |&target: &u32| self.state.depth(target) == depth;
+            return targets.iter().copied().find(is_there);
         }
-        self.frontier()
-            .filter(|vertex| targets.binary_search(vertex).is_ok())
-            .min()
+        let is_target = |vertex: &u32| targets.binary_search(vertex).is_ok();
+        self.frontier().filter(is_target).min()
     }
 }

@@ -92,13 +92,10 @@ pub(super) fn close_gaps(targets: &mut Vec<u32>, mut sizes: &[usize], mut kept: 
             let moves: Vec<_> = split(&mut done[written..], kept[..count].iter().copied())
                 .zip(split(rest, sizes.iter().copied()))
                 .collect();
-            moves
-                .into_par_iter()
-                .flat_map(|(to, from)| {
-                    to.par_chunks_mut(MOVED_ARCS)
-                        .zip(from.par_chunks(MOVED_ARCS))
-                })
-                .for_each(|(to, from)| to.copy_from_slice(&from[..to.len()]));
+            let pieces = moves.into_par_iter().flat_map(|(to, from)| {
+                (to.par_chunks_mut(MOVED_ARCS)).zip(from.par_chunks(MOVED_ARCS))
+            });
+            pieces.for_each(|(to, from)| to.copy_from_slice(&from[..to.len()]));
         } else if read > written {
             targets.copy_within(read..read + first, written);
         }

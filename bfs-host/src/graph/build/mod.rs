@@ -218,18 +218,14 @@ impl Plan {
         exclusive_sum(&mut starts);
         let mut offsets = host_memory::zeroed(degrees.len() + 1)?;
         let width = 1 << self.bucket_bits;
-        (
-            offsets[1..].par_chunks_mut(width),
-            degrees.par_chunks(width),
-            starts,
-        )
-            .into_par_iter()
-            .for_each(|(ends, degrees, mut offset)| {
-                for (end, &degree) in ends.iter_mut().zip(degrees) {
-                    offset += degree as usize;
-                    *end = convert(offset);
-                }
-            });
+        let ends = offsets[1..].par_chunks_mut(width);
+        let buckets = (ends, degrees.par_chunks(width), starts).into_par_iter();
+        buckets.for_each(|(ends, degrees, mut offset)| {
+            for (end, &degree) in ends.iter_mut().zip(degrees) {
+                offset += degree as usize;
+                *end = convert(offset);
+            }
+        });
         Ok(Storage::shared(offsets))
     }
 }

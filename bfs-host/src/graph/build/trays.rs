@@ -59,10 +59,8 @@ impl<'a> Trays<'a> {
 impl Share<'_> {
     #[inline(never)]
     fn append(&mut self, arcs: &[[u32; 2]], bucket_bits: u32) {
-        let (targets, owners) = (
-            take_room(&mut self.targets, arcs),
-            take_room(&mut self.owners, arcs),
-        );
+        let targets = take_room(&mut self.targets, arcs);
+        let owners = take_room(&mut self.owners, arcs);
         for ((target, owner), &[from, to]) in targets.iter_mut().zip(owners).zip(arcs) {
             (*target, *owner) = (to, (from & ((1 << bucket_bits) - 1)) as u16);
         }

@@ -49,11 +49,8 @@ fn fill_batch<const WORDS: usize>(kronecker: &Kronecker, first: u64, edges: &mut
     let mask = (1 << kronecker.scale) - 1;
     let (mut rows, mut columns) = ([0; BATCH], [0; BATCH]);
     for word in 0..WORDS as u64 {
-        let words: [u64; BATCH] = from_fn(|draw| {
-            kronecker
-                .random
-                .at((first + draw as u64) * WORDS as u64 + word)
-        });
+        let place = |draw: usize| (first + draw as u64) * WORDS as u64 + word;
+        let words: [u64; BATCH] = from_fn(|draw| kronecker.random.at(place(draw)));
         for half in [0, u32::BITS] {
             let bits: [u32; BATCH] = from_fn(|draw| (words[draw] >> half) as u32);
             let entries: [u32; BATCH] =

@@ -4,10 +4,8 @@
 pub(super) fn counts(size: [u64; 3]) -> (u64, u64) {
     let cells = size.into_iter().fold(1, u64::saturating_mul);
     let along = |extent: u64| cells - cells / extent.max(1);
-    (
-        cells,
-        size.map(along).into_iter().fold(0, u64::saturating_add),
-    )
+    let edges = size.map(along).into_iter().fold(0, u64::saturating_add);
+    (cells, edges)
 }
 
 /// The edge with a given number, for a box that is not empty.

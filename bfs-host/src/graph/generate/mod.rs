@@ -181,11 +181,8 @@ fn parse_size(text: &str, family: Family) -> Option<[u64; 3]> {
     let Some(separator) = family.syntax().2 else {
         return Some([number(text)?, 1, 1]);
     };
-    match text
-        .split(separator)
-        .map(number)
-        .collect::<Option<Vec<_>>>()?[..]
-    {
+    let numbers: Option<Vec<_>> = text.split(separator).map(number).collect();
+    match numbers?[..] {
         [first, second] => Some([first, second, 1]),
         [width, height, depth] if family == Family::Open => Some([width, height, depth]),
         _ => None,
@@ -217,10 +214,7 @@ impl Graph<'static> {
         }
         let vertex_count = generator.vertex_count();
         host_memory::ensure_free(build::peak_bytes(vertex_count, generator.expected_arcs()))?;
-        Self::from_source(
-            vertex_count,
-            EdgeDraws::new(generator, seed)?,
-            generator.direction(),
-        )
+        let draws = EdgeDraws::new(generator, seed)?;
+        Self::from_source(vertex_count, draws, generator.direction())
     }
 }

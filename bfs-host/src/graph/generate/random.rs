@@ -15,9 +15,8 @@ impl Sequence {
     #[inline]
     pub fn at(self, index: u64) -> u64 {
         const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
-        mix(self
-            .0
-            .wrapping_add(index.wrapping_add(1).wrapping_mul(STEP)))
+        let advance = index.wrapping_add(1).wrapping_mul(STEP);
+        mix(self.0.wrapping_add(advance))
     }
 
     /// An unrelated sequence.

@@ -98,11 +98,8 @@ impl BothEnds<'_> {
         if other.frontier().len() < shorter.frontier().len() {
             swap(&mut shorter, &mut other);
         }
-        let shared = || {
-            shorter
-                .frontier()
-                .filter(|&vertex| other.state.visited.contains(vertex))
-        };
+        let is_shared = |&vertex: &u32| other.state.visited.contains(vertex);
+        let shared = || shorter.frontier().filter(is_shared);
         let mut middle = Vec::new();
         if let Some(least) = shared().map(|vertex| other.state.depth(vertex)).min() {
             host_memory::reserve(&mut middle, shorter.frontier().len())?;

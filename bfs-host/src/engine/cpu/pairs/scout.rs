@@ -3,6 +3,7 @@
 
 use crate::engine::cpu::CpuGraph;
 use crate::engine::cpu::avoiding::Avoiding;
+use crate::engine::cpu::step::degree_sum;
 use crate::engine::scouts::{Answer, Errand, Mission};
 use crate::graph::{Adjacency, with_adjacency};
 use crate::support::host_memory;
@@ -16,6 +17,7 @@ const COUNTED_RUN: usize = 32;
 const LOOKAHEAD: usize = 4;
 
 /// Aligned so that no two threads' scouts share a cache line.
+#[derive(Default)]
 #[repr(align(128))]
 pub struct Scout {
     /// Whether each half has reached a vertex: bit `2 * (v % 32) + half` of word `v / 32`.
@@ -52,11 +54,7 @@ impl Scout {
     pub fn new(vertex_count: u32) -> Result<Self> {
         Ok(Self {
             marks: host_memory::zeroed(vertex_count.div_ceil(32) as usize)?,
-            halves: Default::default(),
-            work: 0,
-            answers: Vec::new(),
-            output: Vec::new(),
-            failure: None,
+            ..Self::default()
         })
     }
 
@@ -91,9 +89,10 @@ impl Scout {
             {
                 Growth::Grew => {}
                 Growth::OutgrewShare => {
+                    let answer = self.found(UNREACHED, None)?;
                     return Ok(Answer {
                         reached: 0,
-                        ..self.found(UNREACHED, None)?
+                        ..answer
                     });
                 }
                 Growth::Met(place, vertex) => {
@@ -114,13 +113,9 @@ impl Scout {
             self.marks[vertex as usize / 32] = 0;
         }
         for (number, (half, end)) in self.halves.iter_mut().zip(ends).enumerate() {
-            let mut queue = std::mem::take(&mut half.queue);
-            queue.clear();
-            queue.push([end, 0]);
-            *half = Half {
-                queue,
-                ..Half::default()
-            };
+            half.queue.clear();
+            half.queue.push([end, 0]);
+            (half.frontier_start, half.depth, half.counted, half.arcs) = (0, 0, 0, 0);
             self.marks[end as usize / 32] |= 1 << (2 * (end as usize % 32) + number);
         }
         self.work = 0;
@@ -142,11 +137,7 @@ impl Scout {
             }
             let run = &uncounted[..uncounted.len().min(COUNTED_RUN)];
             half.counted += run.len();
-            half.arcs += with_adjacency!(if is_far { behind } else { ahead }, |lists| {
-                run.iter()
-                    .map(|&[vertex, _]| u64::from(lists.degree(vertex)))
-                    .sum::<u64>()
-            });
+            half.arcs += degree_sum(if is_far { behind } else { ahead }, run);
         }
     }
 
