@@ -1,7 +1,7 @@
 //! Columns of text from any package that has Arrow's C interface.
 
 use crate::array::Array;
-use crate::error::{Result, collect};
+use crate::error::Result;
 use crate::running::{Unforked, briefly};
 use arrow_array::cast::AsArray;
 use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi};
@@ -52,13 +52,11 @@ impl ArrowText {
 
     /// Which rows are null, or nothing if none is.
     fn nulls(&self) -> Result<Array<bool>> {
+        let has_nulls = self.0.iter().any(|chunk| chunk.null_count() > 0);
         let mut nulls = Vec::new();
-        if self.0.iter().any(|chunk| chunk.null_count() > 0) {
-            for chunk in self.0.iter() {
-                nulls.append(&mut collect(
-                    (0..chunk.len()).map(|row| chunk.is_null(row)),
-                )?);
-            }
+        for chunk in self.0.iter().filter(|_| has_nulls) {
+            nulls.try_reserve(chunk.len())?;
+            nulls.extend((0..chunk.len()).map(|row| chunk.is_null(row)));
         }
         Ok(Array(nulls))
     }

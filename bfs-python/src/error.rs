@@ -2,6 +2,7 @@
 
 use crate::reading::keyword;
 use bfs_host::{Error, ErrorKind};
+use derive_more::{From, Into};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::{PyErr, create_exception};
 use std::collections::TryReserveError;
@@ -16,19 +17,8 @@ create_exception!(
 pub type Result<T> = std::result::Result<T, Failure>;
 
 /// An exception, which can be made without the GIL.
+#[derive(From, Into)]
 pub struct Failure(PyErr);
-
-impl From<Failure> for PyErr {
-    fn from(failure: Failure) -> Self {
-        failure.0
-    }
-}
-
-impl From<PyErr> for Failure {
-    fn from(error: PyErr) -> Self {
-        Self(error)
-    }
-}
 
 impl From<numpy::AsSliceError> for Failure {
     fn from(error: numpy::AsSliceError) -> Self {
@@ -38,9 +28,7 @@ impl From<numpy::AsSliceError> for Failure {
 
 impl From<TryReserveError> for Failure {
     fn from(error: TryReserveError) -> Self {
-        Self(PyMemoryError::new_err(format!(
-            "out of host memory: {error}"
-        )))
+        PyMemoryError::new_err(format!("out of host memory: {error}")).into()
     }
 }
 
@@ -52,9 +40,8 @@ impl From<Error> for Failure {
             (_, Error::Io { path, cause, .. }) => match cause.raw_os_error() {
                 // With these arguments Python picks the subclass, such as `FileNotFoundError`.
                 Some(code) => {
-                    let reason = cause
-                        .to_string()
-                        .replace(&format!(" (os error {code})"), "");
+                    let number = format!(" (os error {code})");
+                    let reason = cause.to_string().replace(&number, "");
                     PyOSError::new_err((code, reason, path.into_os_string()))
                 }
                 None => PyOSError::new_err(message),
@@ -74,4 +61,8 @@ pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     vector.try_reserve_exact(items.len())?;
     vector.extend(items);
     Ok(vector)
+}
+
+pub fn copy<T: Copy>(items: &[T]) -> Result<Vec<T>> {
+    collect(items.iter().copied())
 }

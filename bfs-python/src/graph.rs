@@ -1,13 +1,13 @@
 //! A graph on its engine.
 
+use crate::array::Array;
 use crate::device::DeviceVector;
-use crate::error::Result;
-use crate::host_graph::{HostGraph, direction};
+use crate::error::{Result, collect};
 use crate::ids::{Chunk, Ids, columns};
 use crate::placement::Placement;
 use crate::running::{Unforked, briefly, enter};
 use bfs_host::Column::Chunks;
-use bfs_host::{Backend, DeviceGraph, Direction, Edges, Engine, Job, SearcherPool, Size};
+use bfs_host::{Backend, DeviceGraph, Direction, Edges, Engine, Grid, Job, SearcherPool, Size};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use std::sync::OnceLock;
@@ -18,6 +18,7 @@ pub struct Graph {
     /// Present if the graph waits on the CPU, and filled once it has gone where it was to be placed.
     moved: Option<Unforked<OnceLock<SearcherPool>>>,
     pub placement: Placement,
+    grid: Option<Grid>,
     /// Last, so that the arrays outlive all that reads them.
     _borrowed: Option<[Py<DeviceVector>; 2]>,
 }
@@ -29,19 +30,19 @@ impl Graph {
             first: Unforked::new(SearcherPool::new(graph)),
             moved: None,
             placement,
+            grid: None,
             _borrowed: None,
         }
     }
 
-    /// `make` takes a graph of about this `size`, if that is known, to an engine.
-    fn place(
+    /// `make` takes a graph to an engine, which is the CPU's if it `waits`.
+    pub fn place(
         py: Python<'_>,
         placement: Placement,
-        size: Option<Size>,
+        waits: bool,
         make: impl FnOnce(&Engine) -> bfs_host::Result<DeviceGraph> + Send,
     ) -> Result<Self> {
         briefly(py, || {
-            let waits = size.is_some_and(|size| placement.waits(size));
             let engine = match waits {
                 true => Engine::cpu(),
                 false => placement.engine()?,
@@ -53,17 +54,19 @@ impl Graph {
         })
     }
 
-    fn of_edges(
-        py: Python<'_>,
-        on: Placement,
-        size: Option<Size>,
-        edges: Edges,
-    ) -> Result<(Self, Ids)> {
+    pub fn of_host(py: Python<'_>, host: &bfs_host::Graph<'_>, on: Placement) -> Result<Self> {
+        let size = Size::Graph(host.vertex_count(), host.arc_count(), host.direction());
+        let mut graph = Self::place(py, on, on.waits(size)?, |engine| engine.upload(host))?;
+        graph.grid = host.grid().cloned();
+        Ok(graph)
+    }
+
+    fn of_edges(py: Python<'_>, on: Placement, waits: bool, edges: Edges) -> Result<(Self, Ids)> {
         let mut built = None;
-        let graph = Self::place(py, on, size, |engine| {
+        let graph = Self::place(py, on, waits, |engine| {
             Ok(built.insert(engine.build(&edges)?).graph().clone())
         })?;
-        Ok((graph, built.expect("it was built").into()))
+        Ok((graph, Unforked::new(built.expect("it was built")).into()))
     }
 
     /// Those for `job`. A graph that waits moves if a GPU is faster for that, or if there is no job.
@@ -86,16 +89,6 @@ impl Graph {
 
 #[pymethods]
 impl Graph {
-    #[new]
-    fn new(py: Python<'_>, host: &HostGraph, placement: Placement) -> Result<Self> {
-        let size = Size::Graph(
-            host.0.vertex_count(),
-            host.0.arc_count(),
-            host.0.direction(),
-        );
-        Self::place(py, placement, Some(size), |engine| engine.upload(&host.0))
-    }
-
     /// From columns of sources, targets and more vertices.
     #[staticmethod]
     fn build(
@@ -110,7 +103,7 @@ impl Graph {
         let most_vertices = (ends + more.len()).try_into().unwrap_or(u32::MAX);
         let size = Size::Graph(most_vertices, ends as u64, direction);
         let edges = Edges::new(sources, targets, direction).vertices(more);
-        Self::of_edges(py, placement, Some(size), edges)
+        Self::of_edges(py, placement, placement.waits(size)?, edges)
     }
 
     /// The same for sources and targets that are on one GPU.
@@ -123,16 +116,13 @@ impl Graph {
         automatic: bool,
     ) -> Result<(Self, Ids)> {
         let ([sources, targets], more) = (ends.each_ref().map(Py::get), columns(&more)?);
-        briefly(py, || {
-            Ok(Placement::on(sources.gpu, false)
-                .engine()?
-                .wait_until_idle()?)
-        })?;
+        let holder = Placement::on(sources.gpu, false);
+        briefly(py, || Ok(holder.engine()?.wait_until_idle()?))?;
         let (placement, direction) = (Placement::on(sources.gpu, automatic), direction(undirected));
         // SAFETY: DLPack gives the lengths and the device, the writes have finished, and `ends`
         // keeps the columns until the build has read them.
         let edges = unsafe { Edges::on_device(sources.column(), targets.column(), direction) };
-        Self::of_edges(py, placement, None, edges.vertices(Chunks(&more)))
+        Self::of_edges(py, placement, false, edges.vertices(Chunks(&more)))
     }
 
     /// Searches offsets and targets where they are, on one GPU.
@@ -140,7 +130,7 @@ impl Graph {
     fn borrow(py: Python<'_>, arrays: [Py<DeviceVector>; 2], undirected: bool) -> Result<Self> {
         let [offsets, targets] = arrays.each_ref().map(Py::get);
         let csr = offsets.csr(targets, direction(undirected))?;
-        let mut graph = Self::place(py, Placement::on(offsets.gpu, false), None, |engine| {
+        let mut graph = Self::place(py, Placement::on(offsets.gpu, false), false, |engine| {
             engine.wait_until_idle()?;
             // SAFETY: DLPack gives the lengths and the device, the writes have finished, and the
             // graph keeps the arrays until last. `from_csr` tells the user not to change them.
@@ -157,6 +147,16 @@ impl Graph {
         briefly(py, || {
             Ok(searchers.with(|searcher| searcher.absent_edges(edges))?)
         })
+    }
+
+    /// Which cells are open, and the size, if this is a grid.
+    fn open_cells(&self, py: Python<'_>) -> Result<Option<(Array<bool>, [u32; 3])>> {
+        let Some(grid) = &self.grid else {
+            return Ok(None);
+        };
+        let is_open = |vertex| grid.cell(vertex).is_some_and(|cell| grid.is_open(cell));
+        let cells = py.detach(|| collect((0..self.vertex_count()).map(is_open)))?;
+        Ok(Some((Array(cells), grid.size())))
     }
 
     /// `None` on the CPU.
@@ -185,5 +185,12 @@ impl Graph {
     fn fallback_reason(&self, py: Python<'_>) -> Result<Option<String>> {
         let reason = self.searchers(py, None)?.graph().fallback_reason();
         Ok(reason.map(ToString::to_string))
+    }
+}
+
+pub fn direction(undirected: bool) -> Direction {
+    match undirected {
+        true => Direction::Undirected,
+        false => Direction::Directed,
     }
 }

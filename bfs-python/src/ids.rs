@@ -5,6 +5,7 @@ use crate::arrow::ArrowText;
 use crate::error::Result;
 use crate::running::{Unforked, briefly};
 use bfs_host::{Built, Column, IdType, UNREACHED};
+use derive_more::From;
 use numpy::PyReadonlyArray1;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -40,24 +41,15 @@ pub fn columns<'a>(chunks: &'a [Chunk<'_>]) -> Result<Vec<Column<'a>>> {
 }
 
 #[pyclass(frozen, module = "gpubfs._native")]
+#[derive(From)]
+#[from(bfs_host::Ids, Unforked<Built>)]
 pub struct Ids(Held);
 
+#[derive(From)]
 enum Held {
     OnHost(bfs_host::Ids),
     /// They may be on a GPU, and stay there until some vertex's id, or many vertices, are asked for.
     Built(Unforked<Built>),
-}
-
-impl From<bfs_host::Ids> for Ids {
-    fn from(ids: bfs_host::Ids) -> Self {
-        Self(Held::OnHost(ids))
-    }
-}
-
-impl From<Built> for Ids {
-    fn from(built: Built) -> Self {
-        Self(Held::Built(Unforked::new(built)))
-    }
 }
 
 impl Ids {

@@ -11,7 +11,6 @@ mod device;
 mod emulator;
 mod error;
 mod graph;
-mod host_graph;
 mod ids;
 mod networkx;
 mod placement;
@@ -19,6 +18,7 @@ mod questions;
 mod reading;
 mod running;
 mod scope;
+mod sources;
 
 #[pyo3::pymodule]
 mod _native {
@@ -28,7 +28,6 @@ mod _native {
         device::{DeviceArray, DeviceVector},
         error::AvoidedError,
         graph::Graph,
-        host_graph::HostGraph,
         ids::Ids,
         networkx::{Walker, have_keys},
         questions::{
@@ -40,6 +39,7 @@ mod _native {
         },
         running::is_forked,
         scope::Scope,
+        sources::{from_csr, from_grid, generate, read},
     };
 
     #[cfg(feature = "emulator")]

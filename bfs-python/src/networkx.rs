@@ -1,9 +1,10 @@
 //! What the NetworkX back end cannot do fast enough in Python.
 
 use crate::error::{Result, collect};
-use crate::host_graph::HostGraph;
+use crate::graph::Graph;
+use crate::placement::Placement;
 use crate::running::lock;
-use bfs_host::Graph;
+use crate::sources::{Csr, checked};
 use numpy::PyReadonlyArray1;
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -33,20 +34,16 @@ pub fn have_keys(
                 && key == ffi::PyList_GetItem(keys.as_ptr(), place - 1)
         })
     };
-    Ok(dicts.len() == lengths.len()
-        && lengths
-            .iter()
-            .map(|&length| u128::from(length))
-            .sum::<u128>()
-            == keys.len() as u128
-        && dicts.iter().zip(lengths).all(has_keys))
+    let total: u128 = lengths.iter().copied().map(u128::from).sum();
+    let has_sizes = dicts.len() == lengths.len() && total == keys.len() as u128;
+    Ok(has_sizes && dicts.iter().zip(lengths).all(has_keys))
 }
 
 /// Meets vertices in the very order of NetworkX's queue, on which seeded programs depend. No
 /// parallel search has that order, and making the answer's objects takes longer than this walk.
 #[pyclass(frozen, module = "gpubfs._native")]
 pub struct Walker {
-    graph: Graph<'static>,
+    graph: bfs_host::Graph<'static>,
     /// All false between walks.
     seen: Mutex<Vec<bool>>,
 }
@@ -75,10 +72,16 @@ impl Walker {
 #[pymethods]
 impl Walker {
     #[new]
-    fn new(host: &HostGraph) -> Result<Self> {
-        let seen = collect(iter::repeat_n(false, host.0.vertex_count() as usize))?;
-        let (graph, seen) = (host.0.clone(), Mutex::new(seen));
+    fn new(py: Python<'_>, csr: Csr<'_>) -> Result<Self> {
+        let graph = checked(py, csr)?;
+        let seen = collect(iter::repeat_n(false, graph.vertex_count() as usize))?.into();
         Ok(Self { graph, seen })
+    }
+
+    /// The same lists. Whatever their size, they wait on the CPU until a question repays a GPU.
+    fn graph(&self, py: Python<'_>) -> Result<Graph> {
+        let automatic = Placement::on(0, true);
+        Graph::place(py, automatic, true, |engine| engine.upload(&self.graph))
     }
 
     /// How many vertices a search from `source` reaches, and how many lists it reads.

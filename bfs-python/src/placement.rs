@@ -1,7 +1,7 @@
 //! The engines that graphs are put on.
 
 use crate::error::Result;
-use crate::running::lock;
+use crate::running::{enter, lock};
 use bfs_host::{Backend, Engine, Job, Size};
 use pyo3::prelude::*;
 use std::collections::BTreeMap;
@@ -12,21 +12,18 @@ use std::sync::Mutex;
 pub struct Placement {
     pub gpu: Option<u32>,
     pub automatic: bool,
-    pub always_waits: bool,
 }
 
 impl Placement {
     pub fn on(gpu: u32, automatic: bool) -> Self {
-        Self {
-            gpu: Some(gpu),
-            automatic,
-            always_waits: false,
-        }
+        let gpu = Some(gpu);
+        Self { gpu, automatic }
     }
 
     /// Whether a graph starts on the CPU, as not even a search from every vertex would repay a GPU.
-    pub fn waits(self, size: Size) -> bool {
-        self.always_waits || self.automatic && Job::EveryVertex.faster_backend(size) == Backend::Cpu
+    pub fn waits(self, size: Size) -> PyResult<bool> {
+        enter()?; // The rule asks rayon, whose pool must have been started by then.
+        Ok(self.automatic && Job::EveryVertex.faster_backend(size) == Backend::Cpu)
     }
 
     /// A GPU's engine stays open until the process ends. Otherwise a program that drops each graph

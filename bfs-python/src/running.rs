@@ -5,12 +5,11 @@ use bfs_host::CancelToken;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use std::mem::ManuallyDrop;
-use std::ops::Deref;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
-use std::{panic, process, thread};
+use std::{process, thread};
 
 /// How long a signal may wait for its Python handler.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -26,19 +25,13 @@ pub fn is_forked() -> bool {
 }
 
 /// A value that a fork does not drop, as the driver must not be called there.
+#[derive(derive_more::Deref)]
+#[deref(forward)]
 pub struct Unforked<T>(ManuallyDrop<T>);
 
 impl<T> Unforked<T> {
     pub fn new(value: T) -> Self {
         Self(ManuallyDrop::new(value))
-    }
-}
-
-impl<T> Deref for Unforked<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
     }
 }
 
@@ -87,16 +80,11 @@ pub fn cancellably<T: Send>(
 ) -> Result<T> {
     briefly(py, || {
         thread::scope(|scope| {
-            let (alive, ended) = mpsc::channel();
-            let worker = thread::Builder::new().spawn_scoped(scope, move || {
-                let _alive = alive;
-                work()
-            });
-            let worker = worker.map_err(no_thread)?;
-            wait(&ended).inspect_err(|_| token.cancel())?;
-            worker
-                .join()
-                .unwrap_or_else(|cause| panic::resume_unwind(cause))
+            let (sender, answer) = mpsc::channel();
+            let worker =
+                thread::Builder::new().spawn_scoped(scope, move || _ = sender.send(work()));
+            worker.map_err(no_thread)?;
+            wait(&answer).inspect_err(|_| token.cancel())?
         })
     })
 }
@@ -123,30 +111,28 @@ pub fn abandonably<T: Send + 'static>(
     work: impl FnOnce(Fate) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     briefly(py, || {
-        let ((alive, ended), fate) = (mpsc::channel(), Fate::default());
+        let ((sender, answer), fate) = (mpsc::channel(), Fate::default());
         let its_fate = fate.clone();
-        let worker = thread::Builder::new().spawn(move || {
-            let _alive = alive;
-            work(its_fate)
-        });
-        let worker = worker.map_err(no_thread)?;
-        wait(&ended).inspect_err(|_| {
+        let worker = thread::Builder::new().spawn(move || _ = sender.send(work(its_fate)));
+        worker.map_err(no_thread)?;
+        wait(&answer).inspect_err(|_| {
             if !fate.abandon() {
-                let _ = ended.recv();
+                let _ = answer.recv();
             }
-        })?;
-        worker
-            .join()
-            .unwrap_or_else(|cause| panic::resume_unwind(cause))
+        })?
     })
 }
 
-/// Runs signal handlers until the sender is dropped, or one of them raises.
-fn wait(ended: &Receiver<()>) -> PyResult<()> {
-    while ended.recv_timeout(SIGNAL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-        Python::try_attach(|py| py.check_signals()).transpose()?;
+/// Runs signal handlers until the answer comes, or one of them raises.
+fn wait<T>(answer: &Receiver<T>) -> PyResult<T> {
+    loop {
+        match answer.recv_timeout(SIGNAL_INTERVAL) {
+            Err(RecvTimeoutError::Timeout) => {
+                Python::try_attach(|py| py.check_signals()).transpose()?
+            }
+            ended => return Ok(ended.expect("only a panic leaves no answer")),
+        };
     }
-    Ok(())
 }
 
 fn no_thread(cause: impl std::fmt::Display) -> PyErr {

@@ -1,6 +1,6 @@
 //! One question's graph and options, and the thread that answers it.
 
-use crate::error::{Result, collect};
+use crate::error::{Result, copy};
 use crate::graph::Graph;
 use crate::running::{briefly, cancellably};
 use bfs_host::{Backend, CancelToken, Job, Searcher};
@@ -37,8 +37,8 @@ impl Scope {
             graph,
             max_depth,
             reverse,
-            avoid: collect(avoid.as_slice()?.iter().copied())?,
-            avoid_edges: collect(avoid_edges.as_slice()?.as_chunks().0.iter().copied())?,
+            avoid: copy(avoid.as_slice()?)?,
+            avoid_edges: copy(avoid_edges.as_slice()?.as_chunks().0)?,
             token: CancelToken::new(),
         })
     }

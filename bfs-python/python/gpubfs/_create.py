@@ -1,8 +1,8 @@
 """Graphs from the arrays and objects of other packages, and from generators."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from itertools import chain
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -10,9 +10,12 @@ from gpubfs import _native
 from gpubfs._columns import Array
 from gpubfs._dlpack import gpu_of, lent
 from gpubfs._graph import Graph, assemble
-from gpubfs._ids import CellIds, LibraryIds, ObjectIds
+from gpubfs._ids import CellIds, ObjectIds
 from gpubfs._placement import Placement
 from gpubfs._scope import checked_seed
+
+#: Offsets, targets, and whether each edge is listed at both of its ends.
+Csr: TypeAlias = tuple[Array, Array, bool]
 
 
 def from_scipy(matrix: Any, *, undirected: bool = False, device: str = "auto") -> Graph:
@@ -35,8 +38,8 @@ def from_scipy(matrix: Any, *, undirected: bool = False, device: str = "auto") -
     if matrix.format == "bsr":  # Its blocks are padded with zeros that nobody stored.
         csr = csr.copy()
         csr.eliminate_zeros()
-    host = _host_csr(csr.indptr, csr.indices[: csr.nnz], undirected=False)
-    return placement.place(host.to_undirected() if undirected else host)
+    lists = _host_csr(csr.indptr, csr.indices[: csr.nnz], symmetric=False)
+    return assemble(_native.from_csr(lists, bool(undirected), placement))
 
 
 def from_csr(indptr: Any, indices: Any, *, symmetric: bool = False, device: str = "auto") -> Graph:
@@ -54,10 +57,10 @@ def from_csr(indptr: Any, indices: Any, *, symmetric: bool = False, device: str 
     """
     placement = Placement.parse(device)
     if placement.gpu_holding(indptr=indptr, indices=indices) is None:
-        return placement.place(_host_csr(indptr, indices, bool(symmetric)))
+        lists = _host_csr(indptr, indices, bool(symmetric))
+        return assemble(_native.from_csr(lists, False, placement))
     arrays = lent(indptr, "indptr"), lent(indices, "indices")
-    placed = _native.Graph.borrow(arrays, bool(symmetric))
-    return assemble(placed, LibraryIds(placed.vertex_count))
+    return assemble(_native.Graph.borrow(arrays, bool(symmetric)))
 
 
 def from_networkx(graph: Any, *, device: str = "auto") -> Graph:
@@ -69,8 +72,8 @@ def from_networkx(graph: Any, *, device: str = "auto") -> Graph:
     if not hasattr(graph, "adjacency"):
         raise TypeError(f"graph must be a NetworkX graph, not {type(graph).__name__}")
     ids = ObjectIds(graph)
-    lists = sized(map(dict(graph.adjacency()).__getitem__, ids.vertex_of))
-    return placement.place(host_of_lists(lists, ids.vertex_of, not graph.is_directed()), ids)
+    csr = csr_of_nodes(dict(graph.adjacency()), ids.vertex_of, not graph.is_directed())
+    return assemble(_native.from_csr(csr, False, placement), ids)
 
 
 def from_grid(is_open: Any, *, diagonal: bool = False, device: str = "auto") -> Graph:
@@ -102,8 +105,7 @@ def from_grid(is_open: Any, *, diagonal: bool = False, device: str = "auto") -> 
         )
     size = (*reversed(cells.shape), 1)[:3]
     bits = np.packbits(cells, axis=None, bitorder="little")
-    host = _native.HostGraph.from_grid(size, bits, bool(diagonal))
-    return placement.place(host, CellIds(cells.copy()))
+    return assemble(_native.from_grid(size, bits, bool(diagonal), placement), CellIds(cells.copy()))
 
 
 def generate(generator: str, *, seed: int = 1, device: str = "auto") -> Graph:
@@ -113,26 +115,22 @@ def generate(generator: str, *, seed: int = 1, device: str = "auto") -> Graph:
     A seed gives the same graph on every machine. `device` is as for `from_edges`.
     """
     placement = Placement.parse(device)
-    return placement.place(_native.HostGraph.generate(generator, checked_seed(seed)))
+    return assemble(_native.generate(generator, checked_seed(seed), placement))
 
 
-def host_of_lists(
-    lists: list[Any], vertex_of: Mapping[Hashable, int], undirected: bool
-) -> _native.HostGraph:
+def csr_of_nodes(adjacency: Any, vertex_of: Mapping[Hashable, int], symmetric: bool) -> Csr:
     """From each node's neighbours, which keep their order."""
+    # The length of a multigraph's filtered list counts neighbours that it leaves out.
+    neighbours = map(adjacency.__getitem__, vertex_of)
+    lists = [each if type(each) is dict else list(iter(each)) for each in neighbours]
     offsets = np.fromiter(chain([0], map(len, lists)), np.uint64).cumsum()
     targets = np.fromiter(map(vertex_of.__getitem__, chain.from_iterable(lists)), np.uint32)
-    return _native.HostGraph.from_csr(offsets, targets, undirected)
+    return offsets, targets, symmetric
 
 
-def sized(lists: Iterable[Any]) -> list[Any]:
-    """The length of a multigraph's filtered list counts neighbours that it leaves out."""
-    return [each if type(each) is dict else list(iter(each)) for each in lists]
-
-
-def _host_csr(indptr: Any, indices: Any, undirected: bool) -> _native.HostGraph:
+def _host_csr(indptr: Any, indices: Any, symmetric: bool) -> Csr:
     offsets = _unsigned(indptr, "indptr", np.uint64)
-    return _native.HostGraph.from_csr(offsets, _unsigned(indices, "indices", np.uint32), undirected)
+    return offsets, _unsigned(indices, "indices", np.uint32), symmetric
 
 
 def _unsigned(data: Any, name: str, dtype: type[np.unsignedinteger[Any]]) -> Array:

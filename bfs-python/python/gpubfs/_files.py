@@ -95,14 +95,10 @@ def read(
     for one, other in _CONTRADICTIONS:
         if options[one] and options[other]:
             raise ValueError(f"{one} and {other} contradict each other")
-    options |= {
-        name: bool(options[name]) for name, kind in read.__annotations__.items() if kind is bool
-    }
-    graph, native, messages = _native.HostGraph.read(os.fsdecode(path), options, placement)
+    del options["path"], options["device"]
+    placed, native, messages = _native.read(os.fsdecode(path), options, placement)
     for message in messages:
         warnings.warn(message, ReadWarning, stacklevel=2)
-    ids = LibraryIds(graph.vertex_count, native)
+    ids = LibraryIds(placed.vertex_count, native)
     ids.are_from_file = True
-    if isinstance(graph, _native.Graph):
-        return assemble(graph, ids)
-    return placement.place(graph, None if native.id_type == "cell" else ids)
+    return assemble(placed, None if native.id_type == "cell" else ids)

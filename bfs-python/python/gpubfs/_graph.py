@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gpubfs import _native
 from gpubfs._columns import Array, refuse_sets
-from gpubfs._ids import ABSENT, Ids
+from gpubfs._ids import ABSENT, Ids, own_ids
 from gpubfs._native import DeviceArray
 from gpubfs._scope import Options, Scope
 from gpubfs._table import Table
@@ -70,7 +70,7 @@ class Graph:
 
     @property
     def device(self) -> str:
-        """Where the graph is: "cpu", or "gpu:0" and so on."""
+        """Where the graph is: "cpu", or "gpu:0" and so on. Asking ends a small graph's wait."""
         return "cpu" if self._placed.gpu is None else f"gpu:{self._placed.gpu}"
 
     @property
@@ -225,7 +225,8 @@ class Graph:
             _native.visits,
             scope.some(sources, "sources"),
             None if targets is None else scope.some(targets, "targets"),
-            (bool(parents), bool(nearest_source)),
+            bool(parents),
+            bool(nearest_source),
         )
         depths = np.arange(len(level_sizes), dtype=np.int32).repeat(level_sizes)
         named = zip(("parent", "source"), labels, strict=True)
@@ -235,9 +236,8 @@ class Graph:
     def path(self, sources: Any, targets: Any, **options: Unpack[Options]) -> Array | None:
         """The ids on one shortest path from any of the sources to any of the targets, or None."""
         scope = self._scope(options)
-        path = scope.ask(
-            _native.path, scope.some(sources, "sources"), scope.some(targets, "targets")
-        )
+        starts, ends = scope.some(sources, "sources"), scope.some(targets, "targets")
+        path = scope.ask(_native.path, starts, ends)
         return None if path is None else self._ids.take(path)
 
     def all_paths(self, source: Any, target: Any, **options: Unpack[Options]) -> Iterator[Array]:
@@ -285,9 +285,8 @@ class Graph:
         scope = self._scope(options)
         starts, ends = scope.each(sources, "sources"), scope.each(targets, "targets")
         self._refuse_sets(sources=sources, targets=targets)
-        if len(starts) != len(ends) and not (
-            self._ids.is_one(sources) or self._ids.is_one(targets)
-        ):
+        has_one = self._ids.is_one(sources) or self._ids.is_one(targets)
+        if len(starts) != len(ends) and not has_one:
             raise ValueError(
                 f"pairs need as many sources as targets, and there are {len(starts)} and "
                 f"{len(ends)}; distance_matrix() takes every source with every target"
@@ -350,7 +349,7 @@ class Graph:
         """
         scope = self._scope(options)
         starts = scope.some_or_all(sources)
-        (vertices, level_sizes), level_counts = scope.ask(_native.neighborhoods, starts)
+        vertices, level_sizes, level_counts = scope.ask(_native.neighborhoods, starts)
         first_levels = level_counts.cumsum(dtype=np.int64) - level_counts
         depths = np.arange(len(level_sizes)) - first_levels.repeat(level_counts)
         return self._table(
@@ -435,9 +434,8 @@ class Graph:
 
     def _all_paths(self, source: Any, target: Any, options: Options) -> _native.Paths:
         scope = self._scope(options)
-        return scope.ask(
-            _native.all_paths, scope.one(source, "source"), scope.one(target, "target")
-        )
+        start, end = scope.one(source, "source"), scope.one(target, "target")
+        return scope.ask(_native.all_paths, start, end)
 
     def _refuse_sets(self, **given: Any) -> None:
         """Where an answer is told from the next by its position alone. A node may be a set."""
@@ -451,7 +449,7 @@ class Graph:
         return table
 
 
-def assemble(placed: _native.Graph, ids: Ids) -> Graph:
+def assemble(placed: _native.Graph, ids: Ids | None = None) -> Graph:
     graph = object.__new__(Graph)
-    graph._placed, graph._ids = placed, ids
+    graph._placed, graph._ids = placed, ids or own_ids(placed)
     return graph

@@ -205,3 +205,11 @@ class CellIds(Ids):
 
     def _missing(self, id: Any, others: str) -> str:
         return f"there is no cell {tuple(id.tolist())} in a grid of shape {self.shape}{others}"
+
+
+def own_ids(graph: _native.Graph) -> Ids:
+    """The vertex numbers, or a grid's cells."""
+    if (grid := graph.open_cells()) is None:
+        return LibraryIds(graph.vertex_count)
+    is_open, (columns, rows, layers) = grid
+    return CellIds(is_open.reshape((rows, columns) if layers == 1 else (layers, rows, columns)))

@@ -1,12 +1,9 @@
-"""Puts a graph where its `device` argument says."""
+"""Where a graph's `device` argument puts it."""
 
 import re
 from typing import Any, NamedTuple
 
-from gpubfs import _native
 from gpubfs._dlpack import gpu_of
-from gpubfs._graph import Graph, assemble
-from gpubfs._ids import CellIds, Ids, LibraryIds
 
 
 class Placement(NamedTuple):
@@ -14,8 +11,6 @@ class Placement(NamedTuple):
     gpu: int | None
     #: It may fall back to the CPU, and a small graph waits there until a question repays the GPU.
     automatic: bool = False
-    #: So does a graph of any size.
-    always_waits: bool = False
 
     @classmethod
     def parse(cls, device: str) -> "Placement":
@@ -27,10 +22,6 @@ class Placement(NamedTuple):
             return cls(int(match[1] or 0))
         raise ValueError(f'device must be "auto", "cpu", "gpu" or such as "gpu:1", not {device!r}')
 
-    def place(self, host: _native.HostGraph, ids: Ids | None = None) -> Graph:
-        """By default the ids are the vertex numbers, or a grid's cells."""
-        return assemble(_native.Graph(host, self), ids or _own_ids(host))
-
     def gpu_holding(self, **arrays: Any) -> int | None:
         """The GPU that all the arrays are on, if they are on one. They are never moved."""
         gpu, *others = {gpu_of(array) for array in arrays.values()}
@@ -40,11 +31,3 @@ class Placement(NamedTuple):
             device = "cpu" if self.gpu is None else f"gpu:{self.gpu}"
             raise ValueError(f"device is {device!r}, and the arrays are on gpu:{gpu}")
         return gpu
-
-
-def _own_ids(host: _native.HostGraph) -> Ids:
-    if host.grid_size is None:
-        return LibraryIds(host.vertex_count)
-    columns, rows, layers = host.grid_size
-    shape = (rows, columns) if layers == 1 else (layers, rows, columns)
-    return CellIds(host.open_cells().reshape(shape))

@@ -1,7 +1,6 @@
 //! A result that stays on the GPU.
 
 use crate::error::Result;
-use crate::graph::Graph;
 use crate::running::{Unforked, briefly, enter};
 use dlpark::ffi::{DLDataType, DLDevice, DLManagedTensor, DLManagedTensorVersioned};
 use dlpark::metadata::Dynamic;
@@ -9,7 +8,7 @@ use dlpark::python::{ExportAbi, ExportRequest};
 use dlpark::{DlpackFlags, Managed, ManagedTensorBase};
 use numpy::PyArrayDescr;
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyBufferError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use std::sync::Arc;
@@ -25,15 +24,13 @@ pub struct DeviceArray {
 }
 
 impl DeviceArray {
-    pub fn new(memory: bfs_host::DeviceArray, graph: &Graph, shape: &[i64]) -> Result<Self> {
-        if shape.iter().product::<i64>() != i64::from(graph.vertex_count()) {
-            return Err(PyValueError::new_err("the shape is not that of the graph").into());
-        }
-        Ok(Self {
+    /// `memory` has as many elements as `shape`.
+    pub fn new(memory: bfs_host::DeviceArray, gpu: u32, shape: &[i64]) -> Self {
+        Self {
             memory: Arc::new(Unforked::new(memory)),
-            device: DLDevice::cuda(graph.placement.gpu.unwrap_or(0) as i32),
+            device: DLDevice::cuda(gpu as i32),
             shape: shape.to_vec(),
-        })
+        }
     }
 
     /// A tensor on `device`, which is this array's or the host. On the host it must be a copy.
@@ -51,10 +48,9 @@ impl DeviceArray {
             let mut words = briefly(py, || Ok(self.memory.to_vec()?))?;
             (words.as_mut_ptr(), layout.initialize(Box::new(words)))
         } else {
+            let copy = || Ok(Arc::new(Unforked::new(self.memory.try_clone()?)));
             let memory = match copies {
-                true => Arc::new(Unforked::new(briefly(py, || {
-                    Ok(self.memory.try_clone()?)
-                })?)),
+                true => briefly(py, copy)?,
                 false => self.memory.clone(),
             };
             (memory.address() as *mut _, layout.initialize(memory))

@@ -86,20 +86,19 @@ impl DeviceVector {
                 "indices on a GPU must have 32 bits, and these have 64; convert them to int32",
             ));
         }
-        let vertex_count = (self.len.checked_sub(1))
-            .filter(|&count| count <= MAX_VERTICES.into())
-            .ok_or_else(|| {
-                PyValueError::new_err(format!(
-                    "indptr has {} elements, and needs one more than there are vertices, \
-                     of which there may be {MAX_VERTICES}",
-                    self.len
-                ))
-            })? as u32;
+        let len = self.len;
+        if !(1..=u64::from(MAX_VERTICES) + 1).contains(&len) {
+            return Err(PyValueError::new_err(format!(
+                "indptr has {len} elements, and needs one more than there are vertices, \
+                 of which there may be {MAX_VERTICES}"
+            )));
+        }
         let (from, to) = (self.address, targets.address);
-        let csr = DeviceCsr::new(vertex_count, targets.len, from, to, direction);
-        Ok(match self.is_wide() {
-            true => csr.wide_offsets(),
-            false => csr,
+        let csr = DeviceCsr::new((len - 1) as u32, targets.len, from, to, direction);
+        Ok(if self.is_wide() {
+            csr.wide_offsets()
+        } else {
+            csr
         })
     }
 

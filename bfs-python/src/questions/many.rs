@@ -1,6 +1,6 @@
 //! An independent search from each of many sources.
 
-use super::{Array, Lists, Vertices};
+use super::{Array, Vertices, append};
 use crate::error::Result;
 use crate::scope::{Scope, within};
 use bfs_host::{Batch, Job, Pairs, UNREACHED};
@@ -10,22 +10,15 @@ use std::ops::ControlFlow;
 
 /// For each source: `reached`, `max_depth` and `depth_sum`; and `closeness` and `harmonic`.
 #[pyfunction]
-pub fn batch(
-    py: Python<'_>,
-    scope: &Scope,
-    sources: Vertices<'_>,
-) -> Result<(Array<u64>, Array<f64>)> {
+pub fn batch(py: Python, scope: &Scope, sources: Vertices) -> Result<(Array<u64>, Array<f64>)> {
     let sources = sources.as_slice()?;
     scope.ask(py, Job::Searches(sources.len() as u64), |searcher| {
         let (mut counts, mut centralities) = (Vec::new(), Vec::new());
         counts.try_reserve_exact(3 * sources.len())?;
         centralities.try_reserve_exact(2 * sources.len())?;
         searcher.batch(&within!(scope, Batch::new(sources)), |summary| {
-            counts.extend([
-                summary.reached().into(),
-                summary.max_depth().into(),
-                summary.depth_sum(),
-            ]);
+            counts.extend([summary.reached(), summary.max_depth()].map(u64::from));
+            counts.push(summary.depth_sum());
             centralities.extend([summary.closeness(), summary.harmonic()]);
             ControlFlow::Continue(())
         })?;
@@ -33,22 +26,20 @@ pub fn batch(
     })
 }
 
-/// The levels of every search, end to end, with their sizes; and how many each search has.
+/// The levels of every search, end to end; their sizes; and how many each search has.
 #[pyfunction]
-pub fn neighborhoods(
-    py: Python<'_>,
-    scope: &Scope,
-    sources: Vertices<'_>,
-) -> Result<((Array, Array), Array)> {
+pub fn neighborhoods(py: Python<'_>, scope: &Scope, sources: Vertices<'_>) -> Result<[Array; 3]> {
     let sources = sources.as_slice()?;
     scope.ask(py, Job::Searches(sources.len() as u64), |searcher| {
-        let (mut levels, mut level_counts) = (Lists::default(), Vec::new());
+        let (mut vertices, mut sizes, mut level_counts) = (Ok(vec![]), Ok(vec![]), vec![]);
         level_counts.try_reserve_exact(sources.len())?;
         searcher.batch(&within!(scope, Batch::new(sources)).levels(), |summary| {
             level_counts.push(summary.max_depth() + 1);
-            (summary.levels().into_iter().flatten()).try_for_each(|level| levels.push(level))
+            append(&mut sizes, summary.level_sizes())?;
+            (summary.levels().into_iter().flatten())
+                .try_for_each(|level| append(&mut vertices, level))
         })?;
-        Ok((levels.finish()?, Array(level_counts)))
+        Ok([vertices?, sizes?, level_counts].map(Array))
     })
 }
 
@@ -71,15 +62,16 @@ pub fn matrix(
         ControlFlow::Continue(())
     };
     scope.ask(py, job, |searcher| {
-        Ok(match targets {
+        let asked = match targets {
             Some(targets) => {
                 let pairs = within!(scope, Pairs::matrix(sources, targets));
-                searcher.pairs(&pairs, |pair| add(&[pair.depth().unwrap_or(UNREACHED)]))?
+                searcher.pairs(&pairs, |pair| add(&[pair.depth().unwrap_or(UNREACHED)]))
             }
             None => {
                 let batch = within!(scope, Batch::new(sources)).depths();
-                searcher.batch(&batch, |search| add(search.depths().unwrap_or_default()))?
+                searcher.batch(&batch, |search| add(search.depths().unwrap_or_default()))
             }
-        })
+        };
+        Ok(asked?)
     })
 }

@@ -13,31 +13,15 @@ use std::ops::ControlFlow;
 
 type Vertices<'py> = PyReadonlyArray1<'py, u32>;
 
-/// Lists of vertices, end to end, whose total length is not known beforehand.
-#[derive(Default)]
-struct Lists {
-    vertices: Vec<u32>,
-    lens: Vec<u32>,
-    failure: Option<std::collections::TryReserveError>,
-}
-
-impl Lists {
-    /// Breaks if memory has run out.
-    fn push(&mut self, list: &[u32]) -> ControlFlow<()> {
-        let room = self.vertices.try_reserve(list.len());
-        if let Err(failure) = room.and_then(|()| self.lens.try_reserve(1)) {
-            self.failure = Some(failure);
-            return ControlFlow::Break(());
-        }
-        self.vertices.extend_from_slice(list);
-        self.lens.push(list.len() as u32);
-        ControlFlow::Continue(())
-    }
-
-    fn finish(self) -> Result<(Array, Array)> {
-        match self.failure {
-            Some(failure) => Err(failure.into()),
-            None => Ok((Array(self.vertices), Array(self.lens))),
+/// Adds to a list whose length is not known beforehand. If memory runs out, the list becomes that
+/// error, and this breaks.
+fn append(list: &mut Result<Vec<u32>>, more: &[u32]) -> ControlFlow<()> {
+    if let Ok(all) = list {
+        match all.try_reserve(more.len()) {
+            Ok(()) => all.extend_from_slice(more),
+            Err(failure) => *list = Err(failure.into()),
         }
     }
+    list.as_ref()
+        .map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
 }

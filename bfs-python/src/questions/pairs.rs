@@ -1,36 +1,27 @@
 //! Distances and paths between given ends.
 
-use super::{Array, Lists, Vertices};
+use super::{Array, Vertices, append};
 use crate::error::Result;
 use crate::running::{briefly, lock};
 use crate::scope::{Scope, within};
 use bfs_host::{Job, Pair, Pairs, ShortestPaths, UNREACHED};
 use pyo3::prelude::*;
-use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 /// The depth of each pair, and on request the paths end to end. `ends` has the source
 /// and the target of each in turn.
 #[pyfunction]
-pub fn pairs(
-    py: Python<'_>,
-    scope: &Scope,
-    ends: Vertices<'_>,
-    paths: bool,
-) -> Result<(Array, Array)> {
+pub fn pairs(py: Python<'_>, scope: &Scope, ends: Vertices<'_>, paths: bool) -> Result<[Array; 2]> {
     let (ends, _) = ends.as_slice()?.as_chunks();
     scope.ask(py, Job::Searches(ends.len() as u64), |searcher| {
-        let (mut depths, mut found) = (Vec::new(), Lists::default());
+        let (mut depths, mut found) = (Vec::new(), Ok(Vec::new()));
         depths.try_reserve_exact(ends.len())?;
         let pairs = within!(scope, Pairs::new(ends));
         searcher.pairs(&if paths { pairs.paths() } else { pairs }, |distance| {
             depths.push(distance.depth().unwrap_or(UNREACHED));
-            match paths {
-                true => found.push(distance.path().unwrap_or_default()),
-                false => ControlFlow::Continue(()),
-            }
+            append(&mut found, distance.path().unwrap_or_default())
         })?;
-        Ok((Array(depths), found.finish()?.0))
+        Ok([depths, found?].map(Array))
     })
 }
 

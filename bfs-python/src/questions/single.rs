@@ -2,11 +2,12 @@
 
 use super::{Array, Vertices};
 use crate::device::DeviceArray;
-use crate::error::{Result, collect};
+use crate::error::{Result, collect, copy};
 use crate::running::briefly;
 use crate::scope::{Scope, within};
 use bfs_host::{Job, Pair, Query, Searcher, UNREACHED, Visit};
 use numpy::{PyArray1, PyArrayMethods};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::iter::repeat_n;
 
@@ -26,10 +27,8 @@ pub fn depths<'py>(
     // SAFETY: the array is returned only once the search has written all of it.
     let recycled = (len <= RECYCLED_LEN).then(|| unsafe { PyArray1::new(py, len as usize, false) });
     let mut lent = recycled.as_ref().map(PyArrayMethods::readwrite);
-    let room = lent
-        .as_mut()
-        .map(|array| array.as_slice_mut())
-        .transpose()?;
+    let room = lent.as_mut().map(|array| array.as_slice_mut());
+    let room = room.transpose()?;
     let (depths, parents) = scope.ask(py, Job::Searches(1), |searcher| {
         let query = within!(scope, Query::new(sources));
         let search = searcher.search(&if parents { query.parents() } else { query })?;
@@ -41,10 +40,8 @@ pub fn depths<'py>(
         Ok((depths, parents.map(Array)))
     })?;
     drop(lent);
-    Ok((
-        recycled.unwrap_or_else(|| PyArray1::from_vec(py, depths)),
-        parents,
-    ))
+    let depths = recycled.unwrap_or_else(|| PyArray1::from_vec(py, depths));
+    Ok((depths, parents))
 }
 
 /// The same, as arrays of that shape on the GPU. It runs on the calling thread, with no delay.
@@ -60,10 +57,13 @@ pub fn device_depths(
     let query = if parents { query.parents() } else { query };
     let search = |searcher: &mut Searcher| Ok(searcher.search_to_device(&query)?);
     let graph = scope.graph.get();
+    if shape.iter().product::<i64>() != i64::from(graph.vertex_count()) {
+        return Err(PyValueError::new_err("the shape is not that of the graph").into());
+    }
     let searchers = graph.searchers(py, None)?;
     let (depths, parents) = briefly(py, || searchers.with(search))?;
-    let shaped = |array| DeviceArray::new(array, graph, &shape);
-    Ok((shaped(depths)?, parents.map(shaped).transpose()?))
+    let shaped = |array| DeviceArray::new(array, graph.placement.gpu.unwrap_or(0), &shape);
+    Ok((shaped(depths), parents.map(shaped)))
 }
 
 /// The reached vertices by depth, the level sizes, and on request their parents and sources.
@@ -73,9 +73,9 @@ pub fn visits(
     scope: &Scope,
     sources: Vertices<'_>,
     targets: Option<Vertices<'_>>,
-    labels: (bool, bool),
+    parents: bool,
+    nearest_sources: bool,
 ) -> Result<(Array, Array, Option<Array>, Option<Array>)> {
-    let (parents, nearest_sources) = labels;
     let sources = sources.as_slice()?;
     let targets = targets.as_ref().map(Vertices::as_slice).transpose()?;
     scope.ask(py, Job::Searches(1), |searcher| {
@@ -90,7 +90,7 @@ pub fn visits(
             query = query.nearest_sources();
         }
         let search = searcher.search(&query)?;
-        let level_sizes = Array(collect(search.level_sizes().iter().copied())?);
+        let level_sizes = Array(copy(search.level_sizes())?);
         if !parents && !nearest_sources {
             let mut vertices = collect(repeat_n(0, search.reached() as usize))?;
             search.levels_into(&mut vertices)?;
@@ -121,8 +121,7 @@ pub fn path(
     scope.ask(py, Job::Searches(1), |searcher| {
         if let (&[source], &[target]) = (sources, targets) {
             let route = searcher.pair(&within!(scope, Pair::new(source, target)))?;
-            let copy = |path: &[u32]| collect(path.iter().copied()).map(Array);
-            return route.path().map(copy).transpose();
+            return route.path().map(|path| copy(path).map(Array)).transpose();
         }
         let query = within!(scope, Query::new(sources)).targets(targets);
         Ok(searcher.search(&query)?.path()?.map(Array))

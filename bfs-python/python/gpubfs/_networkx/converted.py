@@ -9,9 +9,8 @@ import networkx as nx
 import numpy as np
 
 from gpubfs import _native
-from gpubfs._create import host_of_lists, sized
-from gpubfs._graph import Graph
-from gpubfs._placement import Placement
+from gpubfs._create import csr_of_nodes
+from gpubfs._graph import Graph, assemble
 from gpubfs._scope import NO_LIMIT
 
 Node: TypeAlias = Hashable
@@ -56,11 +55,10 @@ class Converted:
         self.nodes = list(G)
         self.vertex_of = dict(zip(self.nodes, range(len(self.nodes)), strict=True))
         try:
-            lists = sized(map(adjacency.__getitem__, self.nodes))
-            self._host = host_of_lists(lists, self.vertex_of, not G.is_directed())
+            csr = csr_of_nodes(adjacency, self.vertex_of, not G.is_directed())
+            self.walker = _native.Walker(csr)
         except (KeyError, ValueError) as error:
             raise NotImplementedError("the graph's lists disagree with one another") from error
-        self.walker = _native.Walker(self._host)
         dicts = _dicts(G, adjacency)
         self._lengths = np.fromiter(map(len, dicts), np.uint64)
         self._keys = list(chain.from_iterable(dicts))
@@ -76,7 +74,7 @@ class Converted:
 
     @cached_property
     def graph(self) -> Graph:
-        return Placement(0, automatic=True, always_waits=True).place(self._host)
+        return assemble(self.walker.graph())
 
     def vertices(self, nodes: Iterable[Node]) -> list[int]:
         return list(map(self.vertex_of.__getitem__, nodes))

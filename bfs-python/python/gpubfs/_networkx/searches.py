@@ -55,12 +55,10 @@ def shortest_path_length(
     G: Any, source: Node = None, target: Node = None, method: str = "dijkstra"
 ) -> Any:
     require(method in ("dijkstra", "bellman-ford"))
+    if source is None and target is None:
+        return all_pairs_shortest_path_length(G)
     if source is None:
-        return (
-            all_pairs_shortest_path_length(G)
-            if target is None
-            else _lengths(G, target, reverse=True)
-        )
+        return _lengths(G, target, reverse=True)
     if target is None:
         return _lengths(G, source)
     return len(bidirectional_shortest_path(G, source, target)) - 1
