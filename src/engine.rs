@@ -39,17 +39,8 @@ impl Prepared {
     }
 
     pub fn by(upload: impl FnOnce() -> bfs_host::Result<DeviceGraph>) -> Result<Self> {
-        Ok(Self::if_any(|| upload().map(Some))?.expect("there is a graph"))
-    }
-
-    /// As [`Self::by`], for an `upload` that may decline.
-    pub fn if_any(
-        upload: impl FnOnce() -> bfs_host::Result<Option<DeviceGraph>>,
-    ) -> Result<Option<Self>> {
         let progress = Indicator::spinner("preparing the graph");
-        let (Some(graph), upload_ms) = timed(upload)? else {
-            return Ok(None);
-        };
+        let (graph, upload_ms) = timed(upload)?;
         let (searcher, searcher_ms) = timed(|| Searcher::new(&graph))?;
         drop(progress);
 
@@ -67,10 +58,10 @@ impl Prepared {
                 "the graph fits the GPU only without its in-edges, so searches run top-down",
             );
         }
-        Ok(Some(Self {
+        Ok(Self {
             graph,
             searcher,
             milliseconds: upload_ms + searcher_ms,
-        }))
+        })
     }
 }

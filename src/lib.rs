@@ -10,7 +10,6 @@ pub mod exit;
 pub mod graph500;
 pub mod input;
 mod lease;
-mod memory;
 pub mod output;
 pub mod progress;
 pub mod report;

@@ -4,12 +4,13 @@
 use crate::args::{BackendChoice, EngineArgs, ReadArgs, SummaryStyle};
 use crate::engine::{self, Prepared};
 use crate::input::{GraphSource, Loaded};
-use crate::report::Report;
+use crate::progress::Indicator;
+use crate::report::{Report, units::timed};
 use crate::terminal;
 use anyhow::{Context, Result};
 use bfs_host::{Backend, Engine, Job, Searcher, Size};
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::{ffi::OsStr, path::Path};
 use std::{panic, thread};
 
 /// The host sorts fewer edges in less time than the GPU's kernels for that take to load.
@@ -40,7 +41,8 @@ impl Start {
             false => args.backend != BackendChoice::Cpu,
         };
         if !starts_driver {
-            let (loaded, engine) = (origin.load(flags)?, None);
+            let engine = (args.backend == BackendChoice::Cpu).then(Engine::cpu);
+            let loaded = origin.load(flags)?;
             return Ok(Self {
                 loaded,
                 args,
@@ -74,15 +76,19 @@ impl Start {
         style: SummaryStyle,
         validated: bool,
     ) -> Result<(Searcher, Report)> {
-        let prepared = self.place(job)?;
-        let mut report = Report::new(
-            &self.loaded,
-            prepared.graph.backend(),
-            prepared.milliseconds,
-            style,
-        );
-        report.validated = validated;
-        Ok((prepared.searcher, report))
+        let Prepared {
+            graph,
+            searcher,
+            milliseconds,
+        } = self.place(job)?;
+        let report = Report::new(&self.loaded, graph.backend(), milliseconds, style);
+        Ok((
+            searcher,
+            Report {
+                validated,
+                ..report
+            },
+        ))
     }
 
     fn place(&self, job: Job<'_>) -> Result<Prepared> {
@@ -90,26 +96,28 @@ impl Start {
             return Prepared::by(|| Ok(built.clone()));
         }
         let graph = self.loaded.dataset.graph();
-        match &self.engine {
-            Some(engine) if !self.args.is_left_to_us() || engine.backend() == Backend::Cpu => {
-                Prepared::new(engine, graph)
-            }
-            None if self.args.backend == BackendChoice::Cpu => Prepared::new(&Engine::cpu(), graph),
-            _ => match Prepared::if_any(|| job.try_cpu(graph))? {
-                Some(on_cpu) => {
-                    terminal::note(
-                        "using the CPU: it finishes this job sooner than a GPU would; \
-                         --backend gpu insists on the GPU",
-                    );
-                    Ok(on_cpu)
-                }
-                // An engine that is already open shares its device and kernels with this one.
-                None if self.args.gpu.memory_limit.is_none() => {
-                    Prepared::new(&job.gpu_engine(0), graph)
-                }
-                None => Prepared::new(&engine::open(self.args)?, graph),
-            },
+        let is_settled =
+            |engine: &&Engine| !self.args.is_left_to_us() || engine.backend() == Backend::Cpu;
+        if let Some(engine) = self.engine.as_ref().filter(is_settled) {
+            return Prepared::new(engine, graph);
         }
+        let progress = Indicator::spinner("preparing the graph");
+        let (on_cpu, trial_ms) = timed(|| job.try_cpu(graph))?;
+        drop(progress);
+        let Some(on_cpu) = on_cpu else {
+            // An engine that is already open shares its device and kernels with this one.
+            return match self.args.gpu.memory_limit {
+                None => Prepared::new(&job.gpu_engine(0), graph),
+                Some(_) => Prepared::new(&engine::open(self.args)?, graph),
+            };
+        };
+        let mut prepared = Prepared::by(|| Ok(on_cpu))?;
+        prepared.milliseconds += trial_ms;
+        terminal::note(
+            "using the CPU: it finishes this job sooner than a GPU would; \
+             --backend gpu insists on the GPU",
+        );
+        Ok(prepared)
     }
 }
 
@@ -120,11 +128,8 @@ fn size_of(origin: &GraphSource<'_>) -> Size {
         GraphSource::File(path) => path,
     };
     let bytes = path.metadata().map_or(0, |file| file.len());
-    match path
-        .extension()
-        .is_some_and(|name| name == "gbfs" || name == "sg")
-    {
-        true => Size::ListFile(bytes),
-        false => Size::EdgeFile(bytes),
+    match path.extension().and_then(OsStr::to_str) {
+        Some("gbfs" | "sg") => Size::ListFile(bytes),
+        _ => Size::EdgeFile(bytes),
     }
 }

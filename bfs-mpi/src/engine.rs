@@ -65,10 +65,8 @@ impl<'a> RankEngine<'a> {
         };
         drop(placed);
         if world.is_root() {
-            terminal::note(format_args!(
-                "using the CPU: {}",
-                String::from_utf8_lossy(reason)
-            ));
+            let reason = String::from_utf8_lossy(reason);
+            terminal::note(format_args!("using the CPU: {reason}"));
         }
         place_on(Engine::cpu())
     }

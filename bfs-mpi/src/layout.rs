@@ -65,10 +65,8 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(vertex_count: u32, ranks: u32, rank: u32) -> Result<Self> {
-        let piece_len = vertex_count
-            .div_ceil(ranks)
-            .max(1)
-            .next_multiple_of(SIDE_MULTIPLE);
+        let share = vertex_count.div_ceil(ranks).max(1);
+        let piece_len = share.next_multiple_of(SIDE_MULTIPLE);
         let limit = MAX_VERTICES / ranks / SIDE_MULTIPLE * SIDE_MULTIPLE * ranks;
         ensure!(
             vertex_count <= limit,
@@ -134,18 +132,13 @@ impl Layout {
     pub fn locate(&self, arc: [u32; 2]) -> (u32, [u32; 2]) {
         let [(tail_owner, tail), (head_owner, head)] = arc.map(|vertex| self.deal().home(vertex));
         let position = |side, owner| self.shape.position(side, owner);
-        let holder = self.shape.rank_at(
+        let (row, column) = (
             position(Side::Heads, tail_owner),
             position(Side::Tails, head_owner),
         );
-        let index = |side, owner, slot| position(side, owner) * self.piece_len + slot;
-        (
-            holder,
-            [
-                index(Side::Tails, tail_owner, tail),
-                index(Side::Heads, head_owner, head),
-            ],
-        )
+        let tail = position(Side::Tails, tail_owner) * self.piece_len + tail;
+        let head = position(Side::Heads, head_owner) * self.piece_len + head;
+        (self.shape.rank_at(row, column), [tail, head])
     }
 
     #[inline]

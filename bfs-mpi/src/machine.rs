@@ -38,10 +38,7 @@ pub fn peak_bytes() -> u64 {
 fn total_among_alike(world: &World, key: &str, value: u64) -> Result<u64> {
     let keys = world.share(Group::Machine, key.as_bytes())?;
     let values = world.share(Group::Machine, &[value])?;
-    let alike = keys
-        .iter()
-        .zip(values)
-        .filter(|(other, _)| *other == key.as_bytes());
+    let alike = std::iter::zip(keys, values).filter(|(other, _)| other == key.as_bytes());
     Ok(alike.map(|(_, value)| value[0]).sum())
 }
 

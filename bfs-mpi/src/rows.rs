@@ -72,11 +72,8 @@ pub fn write(
     };
     let row = |&slot: &u32| {
         let parent = tree.labels.parents.get(slot as usize).copied().unwrap_or(0);
-        [
-            layout.own_vertex(slot),
-            tree.labels.depths[slot as usize],
-            parent,
-        ]
+        let depth = tree.labels.depths[slot as usize];
+        [layout.own_vertex(slot), depth, parent]
     };
     let (slots, mut milliseconds) = timed(|| anyhow::Ok(slots_in_order(layout, tree, by_vertex)))?;
 
@@ -85,11 +82,7 @@ pub fn write(
         let (batch, time) = timed(|| {
             // The batch ends where the first rank has used its quota.
             let end = world.min(rest.get(quota).map_or(u64::MAX, |slot| place(&row(slot))))?;
-            let own: Vec<Row> = rest
-                .iter()
-                .map(row)
-                .take_while(|row| place(row) < end)
-                .collect();
+            let own = Vec::from_iter(rest.iter().map(row).take_while(|row| place(row) < end));
             rest = &rest[own.len()..];
             let mut batch = world.gather(&own)?;
             batch.sort_by_key(place);
@@ -113,11 +106,8 @@ fn slots_in_order(layout: &Layout, tree: &Tree, by_vertex: bool) -> Vec<u32> {
     if by_vertex {
         return layout.own_vertices().map(|(slot, _)| slot).collect();
     }
-    let reached = || {
-        (0..)
-            .zip(&tree.labels.depths)
-            .filter(|&(_, &depth)| depth != UNREACHED)
-    };
+    let depths = &tree.labels.depths;
+    let reached = || (0..).zip(depths).filter(|&(_, &depth)| depth != UNREACHED);
     // A counting sort: `starts[depth]` is where the next slot of that depth goes.
     let mut starts = vec![0; tree.level_sizes.len() + 1];
     reached().for_each(|(_, &depth)| starts[depth as usize + 1] += 1);

@@ -58,23 +58,15 @@ impl Stats {
         answer.print(report)?;
         line("")?;
         let (rows, columns, arcs) = (self.rows, self.columns, Count(self.largest_block_arcs));
-        field(
-            "ranks",
-            format_args!("{rows} x {columns}, with at most {arcs} arcs in a block"),
-        )?;
-        field(
-            "bottom-up",
-            counted(self.bottom_up_levels, "level", "levels"),
-        )?;
         let [load, frontiers, parents] =
             [self.load_bytes, self.frontier_bytes, self.parent_bytes].map(Bytes);
-        field(
-            "exchanged",
-            format_args!("load {load}, frontiers {frontiers}, parents {parents}"),
-        )?;
-        field(
-            "memory",
-            format_args!("at most {} on a rank", Bytes(self.largest_peak_bytes)),
-        )
+        let ranks = format!("{rows} x {columns}, with at most {arcs} arcs in a block");
+        let levels = counted(self.bottom_up_levels, "level", "levels");
+        let exchanged = format!("load {load}, frontiers {frontiers}, parents {parents}");
+        let peak = Bytes(self.largest_peak_bytes);
+        field("ranks", ranks)?;
+        field("bottom-up", levels)?;
+        field("exchanged", exchanged)?;
+        field("memory", format_args!("at most {peak} on a rank"))
     }
 }

@@ -48,23 +48,15 @@ impl<'a> Validator<'a> {
     ) -> Result<Self> {
         let spread = |side, own: &[u32]| -> Result<Vec<u32>> {
             let pieces = world.share(Group::Sharing(side), own)?;
-            Ok(internals::collect(
-                pieces.len() * own.len(),
-                pieces.into_iter().flatten(),
-            )?)
+            let len = pieces.len() * own.len();
+            Ok(internals::collect(len, pieces.into_iter().flatten())?)
         };
         let labels = |side, has_arrivals| -> Result<_> {
+            let parents = &tree.labels.parents[..];
             Ok(SideResult {
                 side,
                 depths: spread(side, &tree.labels.depths)?,
-                parents: spread(
-                    side,
-                    if has_arrivals {
-                        &tree.labels.parents
-                    } else {
-                        &[]
-                    },
-                )?,
+                parents: spread(side, if has_arrivals { parents } else { &[] })?,
                 witnessed: internals::zeroed((layout.len(side) / u32::BITS) as usize)?,
             })
         };
@@ -96,10 +88,8 @@ impl<'a> Validator<'a> {
                     self.check_descent(tails, [head, tail], [of_head, of_tail])?;
                 }
             }
-            Ok(depths
-                .iter()
-                .filter(|&&[of_tail, _]| of_tail != UNREACHED)
-                .count() as u64)
+            let from_reached = depths.iter().filter(|&&[of_tail, _]| of_tail != UNREACHED);
+            Ok(from_reached.count() as u64)
         };
         let counts = arcs.par_chunks(CHUNK).map(check_chunk);
         self.arcs_from_reached += counts.try_reduce(|| 0, |a, b| Ok(a + b))?;
@@ -111,24 +101,15 @@ impl<'a> Validator<'a> {
         let packing = Packing::new(self.layout.piece_len);
         let mut witnessed = vec![0; packing.words];
         for labels in &self.labels {
-            let bitmap: Vec<_> = labels
-                .witnessed
-                .iter()
-                .map(|word| word.load(Relaxed))
-                .collect();
-            for message in
-                world.exchange(Group::Sharing(labels.side), &packing.pack_pieces(&bitmap))?
-            {
+            let bitmap = Vec::from_iter(labels.witnessed.iter().map(|word| word.load(Relaxed)));
+            let pieces = packing.pack_pieces(&bitmap);
+            for message in world.exchange(Group::Sharing(labels.side), &pieces)? {
                 packing.unite(&mut witnessed, &message);
             }
         }
         let mut sources = vec![0; packing.words];
-        for slot in self
-            .query
-            .sources
-            .iter()
-            .filter_map(|&source| self.layout.own_slot(source))
-        {
+        let own_slot = |&source: &u32| self.layout.own_slot(source);
+        for slot in self.query.sources.iter().filter_map(own_slot) {
             packing::insert(&mut sources, slot);
         }
 
@@ -167,24 +148,16 @@ impl<'a> Validator<'a> {
                 "wrong result: vertex {} has depth {above} and an arc to vertex {}, which {}",
                 from_vertex(),
                 self.layout.vertex_on(arrivals.side, to),
-                if below == UNREACHED {
-                    "was not reached"
-                } else {
-                    "is more than one level deeper"
+                match below {
+                    UNREACHED => "was not reached",
+                    _ => "is more than one level deeper",
                 }
             );
             return Ok(());
         }
-        let (word, bit) = (
-            &arrivals.witnessed[(to / u32::BITS) as usize],
-            1 << (to % u32::BITS),
-        );
-        if word.load(Relaxed) & bit == 0
-            && arrivals
-                .parents
-                .get(to as usize)
-                .is_none_or(|&parent| parent == from_vertex())
-        {
+        let word = &arrivals.witnessed[(to / u32::BITS) as usize];
+        let (bit, parent) = (1 << (to % u32::BITS), arrivals.parents.get(to as usize));
+        if word.load(Relaxed) & bit == 0 && parent.is_none_or(|&parent| parent == from_vertex()) {
             // Other threads may be marking the word's other vertices.
             word.fetch_or(bit, Relaxed);
         }
@@ -192,10 +165,8 @@ impl<'a> Validator<'a> {
     }
 
     fn fault_of(&self, slot: u32, is_source: bool, has_witness: bool) -> Option<&'static str> {
-        let (depth, parent) = (
-            self.tree.labels.depths[slot as usize],
-            self.tree.labels.parents.get(slot as usize),
-        );
+        let depth = self.tree.labels.depths[slot as usize];
+        let parent = self.tree.labels.parents.get(slot as usize);
         if is_source {
             let is_root =
                 depth == 0 && parent.is_none_or(|&parent| parent == self.layout.own_vertex(slot));
@@ -217,13 +188,8 @@ fn check_target(world: &World, layout: &Layout, query: &Query<'_>, tree: &Tree) 
         let depth = tree.labels.depths[layout.own_slot(target)? as usize];
         Some(u64::from(depth) << 32 | u64::from(target))
     };
-    let nearest = world.min(
-        query
-            .targets
-            .iter()
-            .filter_map(place)
-            .fold(u64::MAX, u64::min),
-    )?;
+    let own = query.targets.iter().filter_map(place);
+    let nearest = world.min(own.fold(u64::MAX, u64::min))?;
     let depth = (nearest >> 32) as u32;
     ensure!(
         tree.target == (depth != UNREACHED).then_some(nearest as u32),

@@ -4,7 +4,7 @@
 //! one from [`World::conclude`], whichever operation the others have come to, so none is left waiting.
 
 use crate::layout::Shape;
-use anyhow::Result;
+use anyhow::{Error, Result};
 use bfs_host::internals::{self, partition::Side};
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use mpi::collective::SystemOperation;
@@ -132,10 +132,8 @@ impl World {
         if largest <= SMALL_BYTES {
             incoming = lens.into_iter().map(|len| vec![T::zeroed(); len]).collect();
         } else {
-            incoming = lens
-                .into_iter()
-                .map(internals::zeroed)
-                .collect::<Result<_, _>>()?;
+            let rooms = lens.into_iter().map(internals::zeroed);
+            incoming = rooms.collect::<Result<_, _>>()?;
             self.barrier()?;
         }
         self.transfer(group, outgoing, incoming.iter_mut().map(Vec::as_mut_slice));
@@ -150,19 +148,15 @@ impl World {
         mut room: &mut [T],
     ) -> Result<Vec<usize>> {
         let (lens, _) = self.exchange_lens(group, outgoing)?;
-        let places = lens
-            .iter()
-            .map(|&len| room.split_off_mut(..len).expect("room for every message"));
-        self.transfer(group, outgoing, places);
+        let place = |&len: &usize| room.split_off_mut(..len).expect("room for every message");
+        self.transfer(group, outgoing, lens.iter().map(place));
         Ok(lens)
     }
 
     /// Every rank of `group` gets the message of each.
     pub fn share<T: Pod>(&self, group: Group, message: &[T]) -> Result<Vec<Vec<T>>> {
-        self.exchange(
-            group,
-            &vec![message; self.communicator(group).size() as usize],
-        )
+        let ranks = self.communicator(group).size() as usize;
+        self.exchange(group, &vec![message; ranks])
     }
 
     /// Every rank gets all messages, end to end.
@@ -179,13 +173,12 @@ impl World {
 
     /// The last step on every rank. The lowest that failed prints why, and all get its exit status.
     pub fn conclude(&self, outcome: Result<()>) -> u8 {
-        let stopped = outcome
+        let told = outcome
             .as_ref()
             .err()
-            .and_then(|error| error.downcast_ref());
-        let stopped = stopped
-            .copied()
-            .or_else(|| self.roll_call(outcome.is_err(), 0).err());
+            .and_then(Error::downcast_ref)
+            .copied();
+        let stopped = told.or_else(|| self.roll_call(outcome.is_err(), 0).err());
         let Some(Stopped { by }) = stopped else {
             return 0;
         };
@@ -200,7 +193,7 @@ impl World {
     }
 
     /// Names this rank in an error, unless it is the root, which meets all faults of the input.
-    pub fn attribute(&self, error: anyhow::Error) -> anyhow::Error {
+    pub fn attribute(&self, error: Error) -> Error {
         if self.is_root() {
             return error;
         }
@@ -213,12 +206,9 @@ impl World {
         let failure = i64::from(has_failed) * i64::from(self.size() - self.rank());
         // MPICH 4.0 compares unsigned values as signed. Shifted by 2^63, they keep their order.
         let value = i64::MIN.wrapping_add_unsigned(value);
-        let mut largest = [0i64; 2];
-        self.all.all_reduce_into(
-            &[failure, value][..],
-            &mut largest[..],
-            SystemOperation::max(),
-        );
+        let (own, mut largest) = ([failure, value], [0i64; 2]);
+        self.all
+            .all_reduce_into(&own[..], &mut largest[..], SystemOperation::max());
         match largest {
             [0, value] => Ok(value.abs_diff(i64::MIN)),
             [failure, _] => Err(Stopped {
@@ -235,10 +225,8 @@ impl World {
     ) -> Result<(Vec<usize>, u64)> {
         let ranks = self.communicator(group);
         assert_eq!(outgoing.len(), ranks.size() as usize);
-        let sizes: Vec<u64> = outgoing
-            .iter()
-            .map(|message| size_of_val(message.as_ref()) as u64)
-            .collect();
+        let messages = outgoing.iter().map(AsRef::as_ref);
+        let sizes = Vec::from_iter(messages.map(|message: &[T]| size_of_val(message) as u64));
         let largest = self.max(sizes.iter().copied().fold(0, u64::max))?;
         let mut incoming = vec![0u64; sizes.len()];
         ranks.all_to_all_into(&sizes[..], &mut incoming[..]);

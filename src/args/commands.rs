@@ -229,13 +229,8 @@ pub struct BenchArgs {
     #[command(flatten)]
     pub read: ReadArgs,
     /// Where to search; gpu,cpu gives rows for both
-    #[arg(
-        long,
-        value_enum,
-        value_delimiter = ',',
-        default_value = "auto",
-        help_heading = "Engine"
-    )]
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "auto")]
+    #[arg(help_heading = "Engine")]
     pub backend: Vec<BackendChoice>,
     #[command(flatten)]
     pub gpu: GpuArgs,

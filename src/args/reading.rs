@@ -80,10 +80,8 @@ impl ReadArgs {
             (self.format.is_some(), Remedy::Format(None)),
             (self.columns.is_some(), Remedy::Columns(None)),
             (self.header || self.no_header, Remedy::Header(self.header)),
-            (
-                self.comments || self.no_comments,
-                Remedy::Comments(self.comments),
-            ),
+            (self.comments, Remedy::Comments(true)),
+            (self.no_comments, Remedy::Comments(false)),
             (self.member.is_some(), Remedy::Member),
             (self.directed, Remedy::Directed),
             (self.prefix_ids, Remedy::PrefixIds),
@@ -100,36 +98,31 @@ impl ReadArgs {
 
     /// A reader with the flags that hold for every file: the graph's, and the lists.
     fn common_reader(&self) -> Reader {
-        let reader = switched(
-            Reader::new(),
-            &[
-                (self.numeric_ids, Reader::numeric_ids),
-                (self.exact_ids, Reader::exact_ids),
-                (self.skip_incomplete, Reader::skip_incomplete),
-                (self.ragged, Reader::ragged),
-                (self.strict, Reader::strict),
-            ],
-        );
+        let switches: [Switch; _] = [
+            (self.numeric_ids, Reader::numeric_ids),
+            (self.exact_ids, Reader::exact_ids),
+            (self.skip_incomplete, Reader::skip_incomplete),
+            (self.ragged, Reader::ragged),
+            (self.strict, Reader::strict),
+        ];
+        let reader = switched(Reader::new(), &switches);
         self.encoding.into_iter().fold(reader, Reader::encoding)
     }
 
     pub fn graph_reader(&self) -> Reader {
-        let mut reader = switched(
-            self.common_reader(),
-            &[
-                (self.undirected, Reader::undirected),
-                (self.directed, Reader::directed),
-                (self.header, |reader| reader.header(true)),
-                (self.no_header, |reader| reader.header(false)),
-                (self.comments, |reader| reader.comments(true)),
-                (self.no_comments, |reader| reader.comments(false)),
-                (self.prefix_ids, Reader::prefix_ids),
-                (self.partial, Reader::partial),
-                (self.diagonal, |reader| {
-                    reader.connectivity(Connectivity::All)
-                }),
-            ],
-        );
+        let with_diagonals = |reader: Reader| reader.connectivity(Connectivity::All);
+        let switches: [Switch; _] = [
+            (self.undirected, Reader::undirected),
+            (self.directed, Reader::directed),
+            (self.header, |reader| reader.header(true)),
+            (self.no_header, |reader| reader.header(false)),
+            (self.comments, |reader| reader.comments(true)),
+            (self.no_comments, |reader| reader.comments(false)),
+            (self.prefix_ids, Reader::prefix_ids),
+            (self.partial, Reader::partial),
+            (self.diagonal, with_diagonals),
+        ];
+        let mut reader = switched(self.common_reader(), &switches);
         if let Some((from, to)) = &self.columns {
             reader = reader.columns(from, to);
         }
@@ -180,12 +173,8 @@ fn two_columns(text: &str) -> Result<(String, String), &'static str> {
         .has_headers(false)
         .trim(csv::Trim::All)
         .from_reader(text.as_bytes());
-    let names = reader
-        .records()
-        .next()
-        .and_then(Result::ok)
-        .unwrap_or_default();
-    match names.iter().collect::<Vec<_>>()[..] {
+    let names = reader.records().next().and_then(Result::ok);
+    match Vec::from_iter(names.iter().flatten())[..] {
         [from, to] if !from.is_empty() && !to.is_empty() => Ok((from.into(), to.into())),
         _ => Err("expected two columns, as in `from,to` or `1,3`"),
     }

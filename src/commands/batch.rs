@@ -2,10 +2,9 @@
 
 use crate::args::BatchArgs;
 use crate::input::ScopeLists;
-use crate::memory;
 use crate::output::{Column, Table, Value};
 use crate::report::{Listing, chart};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bfs_host::{DistanceCounts, Job, MAX_VERTICES, Summary, UNREACHED, validate_summary};
 
 /// The summary of one search.
@@ -85,11 +84,7 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
             }
         })
     })?;
-    let (mean, effective, style) = (
-        counts.mean_distance(),
-        counts.effective_diameter(),
-        report.style,
-    );
+    let (mean, effective) = (counts.mean_distance(), counts.effective_diameter());
     let keys = serde_json::json!({
         "distance_counts": counts.counts(),
         "mean_distance": mean,
@@ -103,26 +98,25 @@ pub fn execute(args: &BatchArgs) -> Result<()> {
     if is_estimate && mean.is_some() {
         text += " (estimates, from a sample of the sources)";
     }
+    let style = report.style;
     listing.finish(report, keys, &[("distance", text)], || Ok(table))?;
     chart::print(style, ["distance", "pairs"], counts.counts())
 }
 
 /// A row for each reached vertex, ascending by vertex.
 fn write_depths(table: &mut Table, summary: &Summary<'_>) -> Result<()> {
-    let reached = if let Some(levels) = summary.levels() {
-        let visits = (levels.zip(0..))
-            .flat_map(|(level, depth)| level.iter().map(move |&vertex| (vertex, depth)));
-        let mut reached = memory::collect(summary.reached(), visits)?;
+    let mut reached = Vec::new();
+    (reached.try_reserve_exact(summary.reached() as usize)).context("out of host memory")?;
+    if let Some(levels) = summary.levels() {
+        for (level, depth) in levels.zip(0..) {
+            reached.extend(level.iter().map(|&vertex| (vertex, depth)));
+        }
         // This sort merges runs that are in order, as each level is.
         reached.sort_by_key(|&(vertex, _)| vertex);
-        reached
     } else {
         let visits = (0..).zip(summary.depths().unwrap_or_default().iter().copied());
-        memory::collect(
-            summary.reached(),
-            visits.filter(|visit| visit.1 != UNREACHED),
-        )?
-    };
+        reached.extend(visits.filter(|&(_, depth)| depth != UNREACHED));
+    }
     table.rows(reached.len(), |index, sink| {
         let (vertex, depth) = reached[index];
         let [source, vertex] = [summary.source(), vertex].map(Value::Id);

@@ -24,11 +24,10 @@ pub fn execute(args: &DiameterArgs) -> Result<()> {
     let progress = Indicator::spinner("finding the diameter");
     let (found, time) = timed(|| {
         searcher.diameter(|so_far| {
+            let (low, high) = (so_far.lower_bound(), so_far.upper_bound());
+            let spent = counted(so_far.searches(), "search", "searches");
             progress.say(format!(
-                "the diameter is from {} to {}, after {}",
-                so_far.lower_bound(),
-                so_far.upper_bound(),
-                counted(so_far.searches(), "search", "searches")
+                "the diameter is from {low} to {high}, after {spent}"
             ));
             ControlFlow::Continue(())
         })

@@ -44,6 +44,7 @@ pub fn execute(args: &Graph500Args) -> Result<()> {
     drop(progress);
 
     let traversals = times.into_iter().zip(edge_counts);
+    let traversals = traversals.map(|(seconds, edges)| Traversal { seconds, edges });
     let report = Graph500Report {
         scale: args.scale,
         backend: prepared.graph.backend().to_string(),
@@ -51,9 +52,7 @@ pub fn execute(args: &Graph500Args) -> Result<()> {
         generation_time: generation_ms / 1e3,
         construction_time: prepared.milliseconds / 1e3,
         validation_time: (validation_ms + last_validation_ms) / 1e3,
-        traversals: traversals
-            .map(|(seconds, edges)| Traversal { seconds, edges })
-            .collect(),
+        traversals: traversals.collect(),
     };
     report.print(args.json)
 }

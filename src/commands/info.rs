@@ -22,11 +22,7 @@ pub fn execute(args: &InfoArgs) -> Result<()> {
         let (first, second) = (machine.0, graph.map(|graph| graph.0));
         return json::print(&json::Merged { first, second });
     }
-    let print = |(_, lines): Facts| {
-        lines
-            .iter()
-            .try_for_each(|(label, text)| field(label, text))
-    };
+    let print = |(_, lines): Facts| (lines.iter()).try_for_each(|(label, text)| field(label, text));
     print(machine)?;
     graph.map_or(Ok(()), |graph| line("").and_then(|()| print(graph)))
 }
@@ -39,9 +35,7 @@ fn of_machine(args: EngineArgs) -> Result<Facts> {
         BackendChoice::Auto => Engine::devices().map_err(|reason| reason.to_string()),
     };
     let listed = devices.as_deref().unwrap_or_default();
-    let driver = listed
-        .first()
-        .map(|device| version(device.driver_version()));
+    let driver = listed.first().map(DeviceInfo::driver_version).map(version);
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let is_shown = |&(number, _): &(u32, _)| args.gpu.device.is_none_or(|only| only == number);
     let (shown, device_lines): (Vec<_>, Vec<_>) =
@@ -69,11 +63,8 @@ fn of_machine(args: EngineArgs) -> Result<Facts> {
 
 fn of_device((number, device): (u32, &DeviceInfo)) -> (Value, (String, String)) {
     let (name, capability) = (device.name(), version(device.compute_capability()));
-    let (multiprocessors, free, total) = (
-        device.multiprocessors(),
-        device.free_bytes(),
-        device.total_bytes(),
-    );
+    let multiprocessors = device.multiprocessors();
+    let (free, total) = (device.free_bytes(), device.total_bytes());
     let keys = json!({
         "device": number,
         "name": name,
@@ -139,18 +130,14 @@ fn of_graph(Loaded { name, dataset, .. }: &Loaded) -> Facts {
         say("out-degree", format!("{spread}; {zero} with none"));
     }
     let (total, peak) = (Bytes(plan.total_bytes()), Bytes(plan.peak_bytes()));
-    say(
-        "gpu memory",
-        format!("{total}, and {peak} at the peak of building"),
-    );
+    let needed = format!("{total}, and {peak} at the peak of building");
+    say("gpu memory", needed);
+    let indexes = "indexes for speed, left out if they do not fit";
     let parts = [
         (plan.graph_bytes(), "the graph"),
         (plan.searcher_bytes(), "each searcher"),
         (plan.in_edge_bytes(), "in-edges"),
-        (
-            plan.index_bytes(),
-            "indexes for speed, left out if they do not fit",
-        ),
+        (plan.index_bytes(), indexes),
     ];
     for (bytes, what) in parts.into_iter().filter(|part| part.0 > 0) {
         say("", format!("{:>11}  {what}", Bytes(bytes).to_string()));
@@ -159,10 +146,8 @@ fn of_graph(Loaded { name, dataset, .. }: &Loaded) -> Facts {
         let (device, host) = (least.total_bytes(), least.host_bytes());
         keys["lists_on_host"] = json!({ "device_bytes": device, "host_bytes": host });
         let (device, host) = (Bytes(device), Bytes(host));
-        say(
-            "at least",
-            format!("{device} on the GPU, with {host} of lists in host memory"),
-        );
+        let needed = format!("{device} on the GPU, with {host} of lists in host memory");
+        say("at least", needed);
     }
     (keys, lines)
 }

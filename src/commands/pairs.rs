@@ -8,6 +8,7 @@ use crate::output::{Column, Table, Value};
 use crate::report::Listing;
 use anyhow::Result;
 use bfs_host::{Distance, Job, Pairs, validate_route};
+use itertools::chain;
 use std::ops::Range;
 
 const COLUMNS: &[Column] = &[
@@ -37,11 +38,8 @@ pub fn execute(args: &PairsArgs) -> Result<()> {
     let targets = lists.targets(&args.target, targets_file)?;
 
     let start = job.load(likely)?;
-    let (graph, ids) = (
-        || start.loaded.dataset.try_graph(),
-        start.loaded.dataset.ids(),
-    );
-    let scope = lists.find(&start.loaded.dataset)?;
+    let dataset = &start.loaded.dataset;
+    let (scope, ids) = (lists.find(dataset)?, dataset.ids());
     // Either the list is empty, or the sources and targets are.
     let list = pairs_file.map_or(Ok(Vec::new()), |file| file.pairs(ids))?;
     scope.refuse_avoided(Role::Source, list.iter().map(|pair| pair[0]), ids)?;
@@ -60,26 +58,19 @@ pub fn execute(args: &PairsArgs) -> Result<()> {
     let table = table.map(|table| table.start(ids)).transpose()?;
     let mut held = table.map(|table| HeldRows::new(table, columns.len()));
     let count = list.len() + sources.len() * targets.len();
-    let named = list
-        .iter()
-        .flatten()
-        .chain(&sources)
-        .chain(&targets)
-        .copied();
+    let named = chain!(list.as_flattened(), &sources, &targets).copied();
     let mut listing = Listing::start(&job.output, ("pairs", columns), count, ids, named);
     listing.arrow = args.scope.reach.arrow(start.loaded.direction());
     searcher.pairs(&pairs, |distance| {
         let (depth, path) = (distance.depth(), distance.path());
         let ends = [distance.source(), distance.target()];
-        listing.add(
-            &row(ends, depth, path.unwrap_or_default())[..columns.len()],
-            || {
-                if job.validate {
-                    validate_route(graph()?, &scope.pair(ends), depth, path)?;
-                }
-                held.as_mut().map_or(Ok(()), |held| held.add(distance))
-            },
-        )
+        let row = row(ends, depth, path.unwrap_or_default());
+        listing.add(&row[..columns.len()], || {
+            if job.validate {
+                validate_route(dataset.try_graph()?, &scope.pair(ends), depth, path)?;
+            }
+            held.as_mut().map_or(Ok(()), |held| held.add(distance))
+        })
     })?;
     let complete = || held.map(HeldRows::into_table).transpose();
     listing.finish(report, (), &[], complete)
@@ -87,15 +78,12 @@ pub fn execute(args: &PairsArgs) -> Result<()> {
 
 /// A value for each of the [`COLUMNS`]. `path` is empty if there is none.
 fn row([source, target]: [u32; 2], depth: Option<u32>, path: &[u32]) -> [Value<'_>; 4] {
-    [
-        Value::Id(source),
-        Value::Id(target),
-        depth.map_or(Value::Missing, |depth| Value::Integer(depth.into())),
-        match path {
-            [] => Value::Missing,
-            _ => Value::Path(path),
-        },
-    ]
+    let depth = depth.map_or(Value::Missing, |depth| Value::Integer(depth.into()));
+    let path = match path {
+        [] => Value::Missing,
+        _ => Value::Path(path),
+    };
+    [Value::Id(source), Value::Id(target), depth, path]
 }
 
 /// Holds a table's rows back, so that all cores can encode them.

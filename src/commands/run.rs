@@ -13,17 +13,8 @@ pub fn execute(args: &RunArgs) -> Result<()> {
     let (mut question, mut searcher, table) = Question::prepare(args, open_table)?;
     let search = question.search(&mut searcher, nearest_source)?;
 
-    let (ids, download) = (
-        question.loaded.dataset.ids(),
-        &mut question.report.timings_ms.download,
-    );
-    let has_targets = !args.target.is_empty();
-    if let Some(image) = question.image {
-        let (depths, time) = timed(|| search.depths())?;
-        *download += time;
-        let path = if has_targets { search.path()? } else { None };
-        image.draw(&depths, &path.unwrap_or_default(), &question.scope.avoided)?;
-    }
+    let ids = question.loaded.dataset.ids();
+    let download = &mut question.report.timings_ms.download;
     match table {
         Some(table) if table.format == TableFormat::Graphalytics => {
             let (depths, time) = timed(|| search.depths())?;
@@ -45,6 +36,7 @@ pub fn execute(args: &RunArgs) -> Result<()> {
         None => {}
     }
 
+    let has_targets = !args.target.is_empty();
     let answer = RunAnswer {
         sources: Names(ids, &question.sources),
         target: has_targets.then(|| search.target().map(|vertex| ids.name(vertex).to_string())),

@@ -5,7 +5,7 @@ use crate::input::{Loaded, Scope, ScopeLists};
 use crate::output::image::{GridImage, Image};
 use crate::progress::Indicator;
 use crate::report::Report;
-use crate::report::units::milliseconds;
+use crate::report::units::{milliseconds, timed};
 use anyhow::Result;
 use bfs_host::{Job, Search, Searcher, validate_search};
 
@@ -34,9 +34,8 @@ impl<'a> Question<'a> {
 
         let start = job.load(Job::Searches(1))?;
         let dataset = &start.loaded.dataset;
-        let image = image
-            .map(|image| image.of(dataset.try_graph()?))
-            .transpose()?;
+        let of_graph = |image: Image| image.of(dataset.try_graph()?);
+        let image = image.map(of_graph).transpose()?;
         let scope = lists.find(dataset)?;
         let sources = scope.sources_or_hub(&lists.sources, dataset)?;
         let targets = scope.ends(&targets, dataset.ids())?;
@@ -54,7 +53,7 @@ impl<'a> Question<'a> {
         Ok((question, searcher, table))
     }
 
-    /// Searches outwards from the sources, and validates the result if that was asked for.
+    /// Searches outwards from the sources. Validates and draws the result if that was asked for.
     pub fn search<'s>(
         &mut self,
         searcher: &'s mut Searcher,
@@ -76,6 +75,16 @@ impl<'a> Question<'a> {
         drop(progress);
         (args.job).check(|| validate_search(self.loaded.dataset.try_graph()?, &query, &search))?;
         self.report.timings_ms.search = milliseconds(search.elapsed());
+        if let Some(image) = self.image.take() {
+            let (depths, time) = timed(|| search.depths())?;
+            self.report.timings_ms.download += time;
+            let path = search
+                .target()
+                .map(|_| search.path())
+                .transpose()?
+                .flatten();
+            image.draw(&depths, &path.unwrap_or_default(), &self.scope.avoided)?;
+        }
         Ok(search)
     }
 }

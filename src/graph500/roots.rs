@@ -19,19 +19,15 @@ pub fn choose_roots(
     seed: u64,
 ) -> Result<Vec<u32>> {
     let connected: Vec<AtomicBool> = zeroed(vertex_count as usize)?;
-    edges
-        .par_iter()
-        .filter(|[u, v]| u != v)
-        .flatten_iter()
-        .for_each(|&end| {
-            // Reading first keeps the hubs' cache lines shared between cores.
-            if !connected[end as usize].load(Relaxed) {
-                connected[end as usize].store(true, Relaxed);
-            }
-        });
-    let pool = vertices_where(vertex_count, |vertex| {
-        connected[vertex as usize].load(Relaxed)
-    })?;
+    let proper = edges.par_iter().filter(|[u, v]| u != v);
+    proper.flatten_iter().for_each(|&end| {
+        // Reading first keeps the hubs' cache lines shared between cores.
+        if !connected[end as usize].load(Relaxed) {
+            connected[end as usize].store(true, Relaxed);
+        }
+    });
+    let is_connected = |vertex: u32| connected[vertex as usize].load(Relaxed);
+    let pool = vertices_where(vertex_count, is_connected)?;
     Ok(first_roots(pool, count, seed))
 }
 

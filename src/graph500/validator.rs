@@ -91,29 +91,23 @@ impl<'e> Validator<'e> {
         if roots.is_empty() {
             return Ok(());
         }
-        let counts = self
-            .edges
-            .par_chunks(CHUNK)
-            .map(|edges| self.check_edges(edges, &roots))
-            .try_reduce(
-                || [0; TREES],
-                |a, b| Ok(std::array::from_fn(|tree| a[tree] + b[tree])),
-            )?;
+        let add = |a: [u64; TREES], b: [u64; TREES]| Ok(std::array::from_fn(|at| a[at] + b[at]));
+        let chunks = self.edges.par_chunks(CHUNK);
+        let counts = chunks.map(|edges| self.check_edges(edges, &roots));
+        let counts = counts.try_reduce(|| [0; TREES], add)?;
         self.edge_counts.extend(&counts[..roots.len()]);
 
-        self.labels
-            .par_iter()
-            .enumerate()
-            .try_for_each(|(vertex, labels)| {
-                let witnessed = labels.witnessed.load(Relaxed);
-                let needs_edge = |tree: usize| !matches!(labels.levels[tree], 0 | NOT_IN_TREE);
-                match (0..roots.len()).find(|&tree| needs_edge(tree) && witnessed >> tree & 1 == 0)
-                {
-                    Some(tree) => bail!("wrong result: from root {}, no edge joins vertex {vertex} to its parent {} (rule 5)",
-roots[tree], labels.parents[tree]),
-                    None => Ok(()),
-                }
-            })
+        let vertices = self.labels.par_iter().enumerate();
+        vertices.try_for_each(|(vertex, labels)| {
+            let witnessed = labels.witnessed.load(Relaxed);
+            let needs_edge = |tree: usize| !matches!(labels.levels[tree], 0 | NOT_IN_TREE);
+            let unseen =
+                (0..roots.len()).find(|&tree| needs_edge(tree) && witnessed >> tree & 1 == 0);
+            let Some(tree) = unseen else { return Ok(()) };
+            let (root, parent) = (roots[tree], labels.parents[tree]);
+            let fault = format!("no edge joins vertex {vertex} to its parent {parent} (rule 5)");
+            bail!("wrong result: from root {root}, {fault}")
+        })
     }
 
     /// Applies rules 3 and 4, notes tree edges for rule 5, and counts the edges in each tree's component.

@@ -20,11 +20,10 @@ enum Place {
 impl Place {
     /// `None` for a pipe or a device, which holds nothing to lose.
     fn of(path: &Path) -> Option<Self> {
+        let absent = |_| Self::Absent(real(path));
         match path.metadata() {
             Ok(found) if !found.is_file() && !found.is_dir() => None,
-            _ => Some(
-                Handle::from_path(path).map_or_else(|_| Self::Absent(real(path)), Self::Present),
-            ),
+            _ => Some(Handle::from_path(path).map_or_else(absent, Self::Present)),
         }
     }
 
@@ -49,13 +48,8 @@ impl Place {
 /// `path` without links and `..`, as far as it exists.
 fn real(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let in_folder = || {
-        Some(
-            fs::canonicalize(path.parent()?)
-                .ok()?
-                .join(path.file_name()?),
-        )
-    };
+    let folder = || fs::canonicalize(path.parent()?).ok();
+    let in_folder = || Some(folder()?.join(path.file_name()?));
     (fs::canonicalize(&path).ok().or_else(in_folder)).unwrap_or(path)
 }
 

@@ -34,14 +34,10 @@ enum Sink {
 impl Destination {
     /// Opens `path`, or standard output for `-`.
     pub fn open(path: &Path) -> Result<Self> {
-        if is_stdout(path) {
-            let name = "to standard output".into();
-            return Ok(Self {
-                name,
-                sink: Sink::Stdout,
-            });
-        }
-        let name = path.display().to_string();
+        let name = match is_stdout(path) {
+            true => "to standard output".into(),
+            false => path.display().to_string(),
+        };
         let sink = Sink::open(path).with_context(|| format!("cannot write {name}"))?;
         Ok(Self { name, sink })
     }
@@ -90,15 +86,17 @@ impl Destination {
 
 impl Sink {
     fn open(path: &Path) -> io::Result<Self> {
+        if is_stdout(path) {
+            return Ok(Self::Stdout);
+        }
         if path.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(io::ErrorKind::IsADirectory.into());
         }
         if path.exists() {
             // This refuses folders and read-only files, which a rename would not always do.
             let existing = File::options().append(true).open(path)?;
-            let is_descriptor = ["/dev/fd", "/dev/stderr", "/proc"]
-                .iter()
-                .any(|start| path.starts_with(start));
+            let descriptors = ["/dev/fd", "/dev/stderr", "/proc"];
+            let is_descriptor = descriptors.iter().any(|start| path.starts_with(start));
             if is_descriptor || !path.is_file() {
                 return Ok(Self::Stream(existing));
             }

@@ -37,12 +37,21 @@ pub struct Row<'a> {
     pub integer_ids: bool,
 }
 
+impl<'a> Row<'a> {
+    /// Its ids are strings.
+    pub fn new(columns: &'a [Column], values: &'a [Value<'a>], ids: &'a Ids) -> Self {
+        Self {
+            columns,
+            values,
+            ids,
+            integer_ids: false,
+        }
+    }
+}
+
 impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (ids, mut object) = (
-            self.ids,
-            serializer.serialize_map(Some(self.columns.len()))?,
-        );
+        let (ids, mut object) = (self.ids, serializer.serialize_map(None)?);
         for (column, value) in self.columns.iter().zip(self.values) {
             object.serialize_key(column.name())?;
             match *value {

@@ -51,12 +51,8 @@ impl Lines {
     }
 
     fn add_object(&self, values: &[Value<'_>], text: &mut Vec<u8>) -> Result<()> {
-        let row = json::Row {
-            columns: &self.columns,
-            values,
-            ids: &self.ids,
-            integer_ids: self.ids.declared_type().is_some_and(IdType::is_integer),
-        };
+        let mut row = json::Row::new(&self.columns, values, &self.ids);
+        row.integer_ids = self.ids.declared_type().is_some_and(IdType::is_integer);
         Ok(json::write(text, &row)?)
     }
 

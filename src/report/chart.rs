@@ -26,32 +26,26 @@ pub fn print(
 
 fn lines([depth, counted]: [&str; 2], counts: &[impl Copy + Into<u64>]) -> Vec<String> {
     let span = counts.len().div_ceil(MOST_BARS).max(1);
-    let bars: Vec<(String, u64)> = counts
-        .chunks(span)
-        .zip((0..).step_by(span))
-        .map(|(sizes, first): (_, usize)| {
-            let depths = match sizes.len() {
-                1 => first.to_string(),
-                levels => format!("{first}-{}", first + levels - 1),
-            };
-            (depths, sizes.iter().copied().map(Into::<u64>::into).sum())
-        })
-        .collect();
+    let bar = |(sizes, first): (&[_], usize)| {
+        let depths = match sizes.len() {
+            1 => first.to_string(),
+            levels => format!("{first}-{}", first + levels - 1),
+        };
+        (depths, sizes.iter().copied().map(Into::<u64>::into).sum())
+    };
+    let spans = counts.chunks(span).zip((0..).step_by(span));
+    let bars: Vec<(String, u64)> = spans.map(bar).collect();
 
     let largest = bars.iter().map(|bar| bar.1).max().unwrap_or(0).max(1);
-    let left = bars
-        .iter()
-        .map(|bar| bar.0.len())
-        .fold(depth.len(), usize::max);
+    let widths = bars.iter().map(|bar| bar.0.len());
+    let left = widths.fold(depth.len(), usize::max);
     let right = Count(largest).to_string().len().max(counted.len());
     let mut lines = vec![format!("{depth:>left$}  {counted:>right$}")];
     lines.extend(bars.iter().map(|(depths, size)| {
         let eighths = (size * LONGEST_BAR * 8).div_ceil(largest) as usize;
         let (size, bar) = (Count(*size).to_string(), "█".repeat(eighths / 8));
-        format!(
-            "{depths:>left$}  {size:>right$}  {bar}{}",
-            TIPS[eighths % 8]
-        )
+        let tip = TIPS[eighths % 8];
+        format!("{depths:>left$}  {size:>right$}  {bar}{tip}")
     }));
     lines
 }

@@ -70,14 +70,9 @@ impl Graph500Report {
 
         let sample =
             |measure: fn(&Traversal) -> f64| Sample::new(self.traversals.iter().map(measure));
-        for (quantity, sample) in [
-            ("time", sample(|search| search.seconds)),
-            ("nedge", sample(|search| search.edges as f64)),
-            (
-                "TEPS",
-                sample(|search| search.edges as f64 / search.seconds),
-            ),
-        ] {
+        let (times, edges) = (sample(|it| it.seconds), sample(|it| it.edges as f64));
+        let rates = sample(|search| search.edges as f64 / search.seconds);
+        for (quantity, sample) in [("time", times), ("nedge", edges), ("TEPS", rates)] {
             let mut add =
                 |name: &str, value: f64| add(&format!("bfs_{name}_{quantity}"), value.into());
             for (name, fraction) in QUARTILES {

@@ -112,9 +112,7 @@ impl<'a> Listing<'a> {
         report.timings_ms.search = milliseconds(self.start.elapsed() - self.reporting);
         std::mem::replace(&mut self.outcome, Ok(()))?;
         let progress = std::mem::replace(&mut self.progress, Indicator::hidden());
-        complete()?
-            .map(|table| table.finish_under(progress))
-            .transpose()?;
+        complete()?.map_or(Ok(()), |table| table.finish_under(progress))?;
         let (first, second) = (&report, keys);
         (self.write_end(&json::Merged { first, second }))
             .context("cannot write to standard output")?;
@@ -133,18 +131,9 @@ impl<'a> Listing<'a> {
         }
         match self.style {
             SummaryStyle::Json => {
-                self.stdout
-                    .write_all(if self.rows > 1 { b"," } else { b"" })?;
-                let integer_ids = false;
-                json::write(
-                    &mut self.stdout,
-                    &json::Row {
-                        columns,
-                        values,
-                        ids,
-                        integer_ids,
-                    },
-                )
+                let comma: &[u8] = if self.rows > 1 { b"," } else { b"" };
+                self.stdout.write_all(comma)?;
+                json::write(&mut self.stdout, &json::Row::new(columns, values, ids))
             }
             SummaryStyle::Text => self.write_line(values.iter().map(|value| match *value {
                 Value::Id(vertex) => ids.name(vertex).to_string(),

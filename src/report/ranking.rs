@@ -4,18 +4,18 @@ use super::summary::Report;
 use super::units::{Count, rounded};
 use crate::args::BetweennessArgs;
 use crate::input::Scope;
-use crate::memory;
-use crate::output::{Column, TableFile, Value, json};
+use crate::output::{Column, Names, TableFile, Value, json};
 use anyhow::Result;
 use bfs_host::io::Ids;
 use bfs_host::{Graph, Scores};
+use itertools::Itertools;
 
 const SHOWN: usize = 10;
 
 pub struct Ranking {
     columns: &'static [Column],
-    /// Each row's edge, or its vertex twice.
-    ends: Vec<[u32; 2]>,
+    /// Each row's vertex, or the two ends of its edge.
+    ends: Vec<u32>,
     pub scores: Vec<f64>,
     source_count: u32,
     is_estimate: bool,
@@ -34,11 +34,14 @@ impl Ranking {
     /// What is blocked or avoided has no row.
     pub fn new(args: &BetweennessArgs, scope: &Scope, graph: &Graph, all: Scores) -> Result<Self> {
         let (source_count, is_estimate) = (all.source_count(), all.is_estimate());
-        let (of_vertices, mut ends, mut scores) = all.into_parts();
+        let (mut of_vertices, ends, of_edges) = all.into_parts();
+        let (mut ends, mut scores) = (ends.into_flattened(), of_edges);
         if !args.edges {
-            let (vertices, most) = (scope.all_sources(graph)?, graph.vertex_count());
-            ends = memory::collect(most, vertices.iter().map(|&vertex| [vertex; 2]))?;
-            scores = memory::collect(most, vertices.iter().map(|&it| of_vertices[it as usize]))?;
+            ends = scope.all_sources(graph)?;
+            // The vertices ascend, so no score is overwritten before it has moved.
+            (0..ends.len()).for_each(|row| of_vertices[row] = of_vertices[ends[row] as usize]);
+            of_vertices.truncate(ends.len());
+            scores = of_vertices;
         }
         Ok(Self {
             columns: Self::columns(args.edges),
@@ -52,14 +55,17 @@ impl Ranking {
 
     /// Fills the table, and prints the summary.
     pub fn deliver(&self, table: Option<TableFile>, ids: &Ids, report: &Report) -> Result<()> {
-        let (columns, skipped) = (self.columns, 3 - self.columns.len());
+        let (columns, width) = (self.columns, self.columns.len() - 1);
+        let ends = |row: usize| &self.ends[row * width..][..width];
+        // A vertex's row is the end of this.
         let values = |row: usize| {
-            let [from, to] = self.ends[row].map(Value::Id);
+            let [from, to] = [0, width - 1].map(|end| Value::Id(ends(row)[end]));
             [from, to, Value::Real(self.scores[row])]
         };
+        let (rows, skipped) = (self.scores.len(), 2 - width);
         if let Some(table) = table {
             table.fill(ids, |table| {
-                table.rows(self.ends.len(), |row, sink| sink(&values(row)[skipped..]))
+                table.rows(rows, |row, sink| sink(&values(row)[skipped..]))
             })?;
         }
 
@@ -71,21 +77,20 @@ impl Ranking {
         let count = Count(self.source_count.into());
         let mut lines = vec![("sources", format!("{count}{kind}"))];
         let mut highest = Vec::new();
-        for row in self.highest() {
-            let names = self.ends[row].map(|vertex| ids.name(vertex).to_string());
-            let name = names[skipped..].join(if report.directed { " -> " } else { " -- " });
+        // Of rows with equal scores, the earlier comes first.
+        let by_score =
+            |a: &usize, b: &usize| self.scores[*b].total_cmp(&self.scores[*a]).then(a.cmp(b));
+        let link = if report.directed { " -> " } else { " -- " };
+        for row in (0..rows).k_smallest_by(SHOWN, by_score) {
+            let name = Names(ids, ends(row)).iter().join(link);
             let score = match self.scores[row] {
                 tiny @ 1e-300..1e-4 => format!("{tiny:.2e}"),
                 score => rounded(score),
             };
             let label = if highest.is_empty() { "highest" } else { "" };
             lines.push((label, format!("{score:<8} {name}")));
-            highest.push(serde_json::to_value(json::Row {
-                columns,
-                values: &values(row)[skipped..],
-                ids,
-                integer_ids: false,
-            })?);
+            let values = &values(row)[skipped..];
+            highest.push(serde_json::to_value(json::Row::new(columns, values, ids))?);
         }
         let keys = serde_json::json!({
             "source_count": self.source_count,
@@ -93,16 +98,5 @@ impl Ranking {
             "highest": highest,
         });
         report.print(keys, &lines)
-    }
-
-    /// Of rows with equal scores, the earlier comes first.
-    fn highest(&self) -> Vec<usize> {
-        let mut highest = Vec::new();
-        for (row, score) in self.scores.iter().enumerate() {
-            let place = highest.partition_point(|&other| self.scores[other] >= *score);
-            highest.insert(place, row);
-            highest.truncate(SHOWN);
-        }
-        highest
     }
 }

@@ -33,10 +33,8 @@ impl RunAnswer<'_> {
         let percent = rounded(100.0 * self.reached as f64 / report.vertices as f64);
         lines.push(("reached", format!("{reached} ({percent}%)")));
         let mean = self.depth_sum as f64 / self.reached as f64;
-        lines.push((
-            "depth",
-            format!("at most {}, mean {mean:.2}", self.max_depth),
-        ));
+        let depth = format!("at most {}, mean {mean:.2}", self.max_depth);
+        lines.push(("depth", depth));
         report.print(self, &lines)?;
         chart::print(report.style, ["depth", "vertices"], self.level_sizes)
     }
@@ -47,13 +45,9 @@ impl RunAnswer<'_> {
         if let rest @ 1.. = self.sources.1.len() - shown.len() {
             names += &format!(" and {}", counted(rest as u64, "other", "others"));
         }
-        (
-            if shown.len() == 1 {
-                "source"
-            } else {
-                "sources"
-            },
-            names,
-        )
+        match shown.len() {
+            1 => ("source", names),
+            _ => ("sources", names),
+        }
     }
 }

@@ -87,16 +87,10 @@ pub struct Timings {
 impl fmt::Display for Timings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [load, prepare, search] = [self.load, self.prepare, self.search].map(rounded);
-        write!(
-            f,
-            "load {load} ms, prepare {prepare} ms, search {search} ms"
-        )?;
-        if let Some(time) = self.device_search {
-            write!(
-                f,
-                " ({} ms with the labels left on the GPUs)",
-                rounded(time)
-            )?;
+        write!(f, "load {load} ms, prepare {prepare} ms, ")?;
+        write!(f, "search {search} ms")?;
+        if let Some(time) = self.device_search.map(rounded) {
+            write!(f, " ({time} ms with the labels left on the GPUs)")?;
         }
         if self.download > 0.0 {
             write!(f, ", download {} ms", rounded(self.download))?;

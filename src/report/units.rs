@@ -16,11 +16,8 @@ pub fn timed<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<(T, f64), E> {
 
 /// `value` to at least three significant digits, with no exponent.
 pub fn rounded(value: f64) -> String {
-    let decimals = if value > 0.0 {
-        2.0 - value.log10().floor()
-    } else {
-        0.0
-    };
+    let magnitude = value.log10().floor();
+    let decimals = if value > 0.0 { 2.0 - magnitude } else { 0.0 };
     format!("{value:.*}", decimals.clamp(0.0, 6.0) as usize)
 }
 
@@ -37,9 +34,7 @@ pub fn direction(directed: bool) -> &'static str {
 
 /// The size of a graph, and its [`direction`].
 pub fn graph_size(vertices: u64, arcs: u64, directed: bool) -> String {
-    let (vertices, arcs) = (
-        counted(vertices, "vertex", "vertices"),
-        counted(arcs, "arc", "arcs"),
-    );
+    let vertices = counted(vertices, "vertex", "vertices");
+    let arcs = counted(arcs, "arc", "arcs");
     format!("{vertices}, {arcs}, {}", direction(directed))
 }

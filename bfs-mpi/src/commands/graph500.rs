@@ -31,12 +31,8 @@ pub fn execute(world: &World, args: &Graph500Args, equipment: &dyn Equipment) ->
             directed: false,
             mirrored: true,
         };
-        Searcher::new(
-            world,
-            DistributedGraph::build(world, outline, &mut tuples, false)?,
-            engine,
-            true,
-        )
+        let graph = DistributedGraph::build(world, outline, &mut tuples, false)?;
+        Searcher::new(world, graph, engine, true)
     })?;
     let roots = choose_roots(world, &searcher, args.seed)?;
 
@@ -90,11 +86,8 @@ fn own_tuples(world: &World, draws: &EdgeDraws) -> Result<Vec<[u32; 2]>> {
 /// The same roots as `gpubfs graph500` takes.
 fn choose_roots(world: &World, searcher: &Searcher, seed: u64) -> Result<Vec<u32>> {
     let with_neighbour = |(slot, vertex)| (searcher.degrees[slot as usize] > 0).then_some(vertex);
-    let pool = searcher
-        .layout
-        .own_vertices()
-        .filter_map(with_neighbour)
-        .collect();
+    let own = searcher.layout.own_vertices();
+    let pool = own.filter_map(with_neighbour).collect();
     let candidates = world.concatenate(&first_roots(pool, ROOTS, seed))?;
     ensure!(
         !candidates.is_empty(),

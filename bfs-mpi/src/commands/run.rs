@@ -48,13 +48,8 @@ pub fn execute(
     let ids = on_root(world, || input.ids())?;
     let find_sources = |ids: &Ids| IdList::sources(&scope.sources, &job.read)?.find(ids);
     let mut sources = from_root(world, ids.as_ref(), find_sources)?;
-    let target_ids = IdList::new(
-        Role::Target,
-        &args.target,
-        None,
-        &job.read,
-        scope.sources.skip_absent,
-    )?;
+    let skips_absent = scope.sources.skip_absent;
+    let target_ids = IdList::new(Role::Target, &args.target, None, &job.read, skips_absent)?;
     let targets = from_root(world, ids.as_ref(), |ids| target_ids.find(ids))?;
 
     let outline = input.outline(&job.read);
@@ -148,14 +143,11 @@ fn find_hub(
     if let Some(grid) = input.grid() {
         return Ok(grid.hub());
     }
-    let degrees = graph.degrees(
-        world,
-        if is_reversed {
-            Side::Heads
-        } else {
-            Side::Tails
-        },
-    )?;
+    let side = match is_reversed {
+        true => Side::Heads,
+        false => Side::Tails,
+    };
+    let degrees = graph.degrees(world, side)?;
     let merit =
         |(slot, vertex): (u32, u32)| u64::from(degrees[slot as usize]) << 32 | u64::from(!vertex);
     let best = world.max(graph.layout.own_vertices().map(merit).fold(0, u64::max))?;

@@ -8,6 +8,7 @@ use anyhow::Result;
 use bfs_host::internals;
 use bfs_host::internals::partition::{ArcCounter, Block, Side};
 use rayon::prelude::*;
+use std::iter::zip;
 
 /// Host memory at the peak of building: for an arc in one set of lists, for a list, and for all
 /// that a search then keeps for a slot.
@@ -54,10 +55,9 @@ impl DistributedGraph {
         // A graph that is far too large is refused before a pass over it.
         ensure_room(outline.expected_arcs / u64::from(world.size()))?;
 
-        let mut by_tail = ArcCounter::new(layout.len(Side::Tails));
-        let mut by_head = outline
-            .directed
-            .then(|| ArcCounter::new(layout.len(Side::Heads)));
+        let counter = |side| ArcCounter::new(layout.len(side));
+        let mut by_tail = counter(Side::Tails);
+        let mut by_head = outline.directed.then(|| counter(Side::Heads));
         route(world, &layout, edges, arcs, |arcs| {
             by_tail.add(arcs.iter().copied());
             by_head
@@ -95,9 +95,7 @@ impl DistributedGraph {
 
         let pieces: Vec<_> = in_block.chunks(piece_len).collect();
         let add = |mut sums: Vec<u32>, more: Vec<u32>| {
-            sums.iter_mut()
-                .zip(more)
-                .for_each(|(sum, more)| *sum += more);
+            zip(&mut sums, more).for_each(|(sum, more)| *sum += more);
             sums
         };
         let parts = world.exchange(Group::Sharing(side), &pieces)?;

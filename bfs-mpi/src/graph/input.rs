@@ -27,11 +27,7 @@ impl Input {
                 "--member and --numeric-ids are for `gpubfs convert` to apply",
             ));
         }
-        let grid = || {
-            origin
-                .load(flags)
-                .map(|loaded| Self::Grid(Box::new(loaded.dataset)))
-        };
+        let grid = || anyhow::Ok(Self::Grid(origin.load(flags)?.dataset.into()));
         let (input, checksum) = match *origin {
             GraphSource::Stdin => bail!(needs_conversion("standard input", "-")),
             GraphSource::Generator(generator) if generator.is_grid() => (grid()?, 0),
@@ -63,14 +59,12 @@ impl Input {
 
     pub fn outline(&self, flags: &ReadArgs) -> Outline {
         let (vertex_count, arcs, direction) = match self {
-            Self::Generated(draws) => (
-                draws.generator.vertex_count(),
-                draws.generator.expected_arcs(),
-                draws.generator.direction(),
-            ),
+            Self::Generated(EdgeDraws { generator: of, .. }) => {
+                (of.vertex_count(), of.expected_arcs(), of.direction())
+            }
             Self::File(file) => (file.vertex_count(), file.arc_count(), file.direction()),
             Self::Grid(grid) => (
-                grid.graph().vertex_count(),
+                grid.ids().len(),
                 grid.graph().arc_count(),
                 Direction::Undirected,
             ),

@@ -59,10 +59,7 @@ fn sort_by_holder(layout: &Layout, edges: &[[u32; 2]], arcs: ArcSet) -> Vec<Vec<
         messages
     };
     let join = |mut messages: Vec<Vec<_>>, more: Vec<Vec<_>>| {
-        messages
-            .iter_mut()
-            .zip(more)
-            .for_each(|(message, more)| message.extend(more));
+        std::iter::zip(&mut messages, more).for_each(|(message, more)| message.extend(more));
         messages
     };
     let part_len = edges.len().div_ceil(rayon::current_num_threads()).max(1);

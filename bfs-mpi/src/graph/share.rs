@@ -42,12 +42,8 @@ impl EdgeShare for EdgeDraws {
     fn read(&mut self, world: &World, sink: Sink<'_>) -> Result<()> {
         // In a geometric graph, one draw is several edges.
         let edges_per_draw = (self.generator.expected_arcs() / 2 / self.count().max(1)).max(1);
-        own_ranges(
-            world,
-            self.count(),
-            BATCH_EDGES.div_ceil(edges_per_draw as usize),
-        )
-        .try_for_each(|draws| sink(&self.to_vec(draws)?))
+        let most = BATCH_EDGES.div_ceil(edges_per_draw as usize);
+        own_ranges(world, self.count(), most).try_for_each(|draws| sink(&self.to_vec(draws)?))
     }
 }
 
@@ -107,12 +103,11 @@ fn read_file(file: &mut GbfsFile, world: &World, sink: Sink<'_>) -> Result<()> {
             let vertices = first..first + fitting.max(1) as u32;
             first = vertices.end;
             let lists = file.lists(vertices.clone())?;
-            let arcs = vertices
-                .zip(lists.offsets.windows(2))
-                .flat_map(|(from, ends)| {
-                    let list = &lists.targets[ends[0] as usize..ends[1] as usize];
-                    list.iter().map(move |&to| [from, to])
-                });
+            let bounds = lists.offsets.windows(2);
+            let arcs = vertices.zip(bounds).flat_map(|(from, ends)| {
+                let list = &lists.targets[ends[0] as usize..ends[1] as usize];
+                list.iter().map(move |&to| [from, to])
+            });
             in_batches(arcs, sink)?;
         }
     }
@@ -121,10 +116,8 @@ fn read_file(file: &mut GbfsFile, world: &World, sink: Sink<'_>) -> Result<()> {
 
 fn read_grid(grid: &Graph<'_>, world: &World, sink: Sink<'_>) -> Result<()> {
     let cells = own_windows(world, grid.vertex_count()).flatten();
-    in_batches(
-        cells.flat_map(|from| grid.neighbors(from).map(move |to| [from, to])),
-        sink,
-    )
+    let arcs = cells.flat_map(|from| grid.neighbors(from).map(move |to| [from, to]));
+    in_batches(arcs, sink)
 }
 
 fn in_batches(mut arcs: impl Iterator<Item = [u32; 2]>, sink: Sink<'_>) -> Result<()> {

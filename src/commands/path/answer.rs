@@ -19,12 +19,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// Draws the picture too, if one is wanted.
-    pub fn find(
-        args: &PathArgs,
-        question: &mut Question<'_>,
-        searcher: &mut Searcher,
-    ) -> Result<Self> {
+    pub fn find(args: &PathArgs, question: &mut Question, searcher: &mut Searcher) -> Result<Self> {
         let wants_all = args.count || args.all;
         let is_free = args.search.strategy == StrategyChoice::Auto && question.image.is_none();
         match (&question.sources[..], &question.targets[..]) {
@@ -85,11 +80,7 @@ impl Answer {
     fn from_the_sources(question: &mut Question<'_>, searcher: &mut Searcher) -> Result<Self> {
         let search = question.search(searcher, false)?;
         let (path, download) = timed(|| search.path())?;
-        question.report.timings_ms.download = download;
-        if let Some(image) = question.image.take() {
-            let path = path.as_deref().unwrap_or_default();
-            image.draw(&search.depths()?, path, &question.scope.avoided)?;
-        }
+        question.report.timings_ms.download += download;
         Ok(Self {
             path,
             reached: search.reached(),

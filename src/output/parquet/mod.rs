@@ -16,7 +16,6 @@ use parquet::schema::parser::parse_message_type;
 use parquet::schema::types::SchemaDescriptor;
 use rayon::prelude::*;
 use std::io::{self, Write};
-use std::sync::Arc;
 
 const ROWS_PER_GROUP: usize = 1 << 18;
 /// Long paths end a group sooner.
@@ -46,14 +45,9 @@ impl Parquet {
         let fields: String = columns.iter().map(Gathered::field).collect();
         let schema = parse_message_type(&format!("message gpubfs {{ {fields} }}"))?;
         let properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
-        Ok(Self {
-            writer: SerializedFileWriter::new(
-                writer,
-                Arc::new(schema),
-                Arc::new(properties.build()),
-            )?,
-            group: Group { columns, rows: 0 },
-        })
+        let writer = SerializedFileWriter::new(writer, schema.into(), properties.build().into())?;
+        let group = Group { columns, rows: 0 };
+        Ok(Self { writer, group })
     }
 
     fn write_group(&mut self) -> Result<()> {
