@@ -87,7 +87,7 @@ def test_a_small_graph_waits_on_the_cpu_until_a_question_repays_the_gpu(tmp_path
         assert graph.depths(0).tolist() == [0, 1, 2]
         assert books() == before
         with pytest.raises(RuntimeError, match="the CUDA driver failed"):
-            graph.batch(np.zeros(5_000_000, int))
+            graph.betweenness(np.zeros(5_000_000, int))  # It starts with a search.
         del graph
         before = books()
     with pytest.raises(RuntimeError, match="the CUDA driver failed"):
