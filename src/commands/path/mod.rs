@@ -11,7 +11,7 @@ use crate::terminal;
 use answer::Answer;
 use anyhow::Result;
 use bfs_host::io::Ids;
-use serde::{Serialize, Serializer};
+use serde::ser::{Serialize, SerializeSeq, Serializer};
 use std::ops::Range;
 
 const COLUMNS: [Column; 4] = [
@@ -21,7 +21,7 @@ const COLUMNS: [Column; 4] = [
     Column::Id("parent"),
 ];
 
-#[derive(Serialize)]
+#[derive(serde::Serialize)]
 struct Keys<'a> {
     path: Option<Names<'a>>,
     /// In edges.
@@ -44,8 +44,11 @@ struct Paths<'a> {
 
 impl Serialize for Paths<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let spelt = |path: Vec<u32>| Vec::from_iter(Names(self.ids, &path).iter());
-        serializer.collect_seq(self.answer.paths(self.limit).map(spelt))
+        let (ids, mut array) = (self.ids, serializer.serialize_seq(None)?);
+        for vertices in self.answer.paths(self.limit) {
+            array.serialize_element(&Names(ids, &vertices))?;
+        }
+        array.end()
     }
 }
 
