@@ -235,6 +235,8 @@ fn a_column_of_other_types_is_obeyed_where_it_gives_a_direction() {
         assert_eq!([table("rail"), table("Undirected")].map(arcs), [301, 302]);
         assert_eq!(arcs(format!("# undirected\n{}", table("Directed"))), 601);
     }
+    let compass = "# undirected\nfrom,to,direction\n1,2,north\n2,3,forward\n";
+    assert_surely(&Reader::new(), compass, "1>2 2>1 2>3");
     let typed = "user_id,item_id,type\n1,7,click\n2,8,";
     assert_surely(&Reader::new(), format!("{typed}buy\n"), "1>7 2>8");
     assert_settled(format!("{typed}undirected\n"), &["two kinds"], "1>7 2>8");

@@ -406,6 +406,9 @@ fn a_second_table_is_refused_at_its_header() {
         ("a,b\nstart,end\nend,a\n", "a>b end>a start>end"),
         ("\na,b\n\nc,d\n\ne,f\n\ng,h\n", "a>b c>d e>f g>h"),
         ("a,b\n\nb,c\nd,e\n", "a>b b>c d>e"),
+        ("a,b\n\n# apart\nm,n\nd,e\n", "a>b d>e m>n"),
+        ("u_1,v_1\nu_2,v_2\n", "u_1>v_1 u_2>v_2"),
+        ("gene3,user3\ngene1,user1\n", "gene1>user1 gene3>user3"),
     ] {
         assert_surely(&Reader::new(), format!("from,to\n{rows}"), expected);
     }
@@ -433,8 +436,15 @@ fn a_cell_that_holds_several_ids_is_refused() {
     for (rows, expected) in [
         ("Bo\tBo, Jr\n", "Bo>Bo, Jr"),
         ("a\ta, b\na, b\tb\n", "a>a, b a, b>b"),
+        ("/cart\t/cart;jsessionid=7\n", "/cart>/cart;jsessionid=7"),
+        ("T\tAT&amp;T\n", "T>AT&amp;T"),
     ] {
         assert_surely(&Reader::new(), format!("from\tto\n{rows}"), expected);
+    }
+    for mark in [", ", " | "] {
+        let towns = String::from_iter((0..40).map(|at| format!("Ann\tTown {at}{mark}Ohio\n")));
+        let text = format!("from\tto\n{towns}Paris\tParis{mark}Texas\nAnn\tTexas\n");
+        assert_eq!(names(&read(&Reader::new(), text)).len(), 44);
     }
 }
 

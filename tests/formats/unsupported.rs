@@ -22,7 +22,8 @@ fn they_are_refused_by_their_signs() {
     for (text, format) in [
         ("# 1\n2 9\n3 3\n# 3\n4 8\n", "LGL"),
         ("# 1\n2 9\n3 3\n", "LGL"),
-        ("# 2019\n1 2\n# 2020\n2 3\n", "--format snap"),
+        ("# 7\n1 2\n# 8\n2 3\n", "--format snap"),
+        ("# 2019\n2020 2\n# 2020\n2021 3\n", "LGL"),
         ("# ash\nelm 0.5\n# oak\nyew 2\n", "LGL"),
         ("# ash\nelm\noak\n# elm\noak\n", "LGL"),
         ("H\tVN:Z:1.0\nS\t1\tACGT\n", "GFA"),
@@ -46,5 +47,12 @@ fn edge_lists_that_resemble_them_are_read() {
     assert_surely(&reader, "# staff\na,b\nb,c\n", "a>b b>c");
     assert_surely(&reader, "# roads\n1 2\n2 3\n", "1>2 2>3");
     assert_surely(&reader, "# 2019\n1 2\n1 3\n# 2020\n2 3\n", "1>2 1>3 2>3");
+    for date in ["2019", "2024-01-05", "20240105"] {
+        assert_surely(&reader, format!("# {date}\n1 2\n2 3\n"), "1>2 2>3");
+    }
+    let steps = "# 1\n2 5\n2 6\n# 2\n3 5\n3 6\n";
+    assert_surely(&reader, steps, "2>5 2>6 3>5 3>6");
+    let tree = String::from_iter((1..50).map(|child| format!("{child} {}\n", child / 2)));
+    assert_eq!(names(&read(&reader, format!("# 50\n{tree}"))).len(), 50);
     assert_surely(&reader, "H\tS\nS\tL\n", "H>S S>L");
 }

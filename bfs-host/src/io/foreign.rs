@@ -8,7 +8,7 @@ use regex_lite::Regex;
 
 use super::fault::{Fault, Parsed};
 use super::format::has_extension;
-use super::text::{Lines, is_value, trim, words};
+use super::text::{Lines, is_value, trim, unsigned, words};
 use super::{Format, Remedy};
 
 const UNPACK: &str = "unpack it first";
@@ -149,10 +149,12 @@ fn refuse(what: &str, remedy: &str, other: Option<Format>) -> Parsed<()> {
 }
 
 /// LGL has `# VERTEX`, and then a neighbour and perhaps a weight on each line. An edge list with such
-/// comments seldom has their words further down. As LGL, it has a loop, a repeat, or a word joined
-/// to numbers.
+/// comments seldom has their words further down. As LGL, it has loops, repeats, a word joined to
+/// numbers, dates for vertices, or many weights that are vertices too.
 fn is_lgl(text: &[u8]) -> bool {
-    let (mut vertices, mut edges, mut is_plain) = (Vec::new(), HashSet::new(), true);
+    const MANY_WEIGHTS: usize = 16;
+    let (mut vertices, mut edges, mut weights) = (Vec::new(), HashSet::new(), HashSet::new());
+    let (mut rows, mut is_plain) = (0, true);
     let lines = Lines::new(text).map(trim).filter(|line| !line.is_empty());
     for line in lines.take(2000) {
         match (&Vec::from_iter(words(line).take(3))[..], vertices.last()) {
@@ -161,12 +163,24 @@ fn is_lgl(text: &[u8]) -> bool {
                 if weight.len() < 2 && weight.iter().all(|weight| is_value(weight)) =>
             {
                 is_plain &= weight.len() == 1 && !to.iter().any(|byte| b",;|".contains(byte));
-                is_plain &=
-                    edges.insert([from, to]) && from != to && is_value(from) == is_value(to);
+                is_plain &= edges.insert([from, to]) && from != to && !is_date(from);
+                is_plain &= is_value(from) == is_value(to);
+                weights.extend(weight.first().copied());
+                rows += 1;
             }
             _ => return false,
         }
     }
     let leads_on = |[from, to]: &[&[u8]; 2]| from != to && vertices.contains(to);
-    is_plain && !edges.is_empty() || edges.iter().any(leads_on)
+    let shared = edges.iter().filter(|[_, to]| weights.contains(to)).count();
+    is_plain && rows > 0 && (shared < MANY_WEIGHTS || vertices.len() > 1)
+        || edges.iter().any(leads_on) && 4 * edges.len() > 3 * rows
+}
+
+/// A year, perhaps with a month and a day.
+fn is_date(word: &[u8]) -> bool {
+    let is_year = |year| unsigned(year).is_some_and(|year| (1900..2100).contains(&year));
+    (word.split_at_checked(4)).is_some_and(|(year, rest)| {
+        is_year(year) && matches!(rest, [] | [b'-' | b'.', _, _, ..] | [_, _, _, _])
+    })
 }

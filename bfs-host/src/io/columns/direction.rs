@@ -78,7 +78,10 @@ impl DirectionColumn {
             _ if is_overridden || values.kind().is_some_and(|kind| kind != Kind::Text) => {
                 return None;
             }
-            _ if name.ends_with("type") || name == "kind" || name.contains("direct") => Code::Types,
+            "kind" => Code::Types,
+            _ if (["type", "direction", "directed"].iter()).any(|word| name.ends_with(word)) => {
+                Code::Types
+            }
             _ => return None,
         };
         Some(Self {
@@ -99,14 +102,20 @@ impl DirectionColumn {
         let is = |words: &[&str]| is_one_of(value, words);
         let is_true = || is(&["1", "true", "t", "yes", "y", "1.0"]);
         let is_false = || is(&["0", "false", "f", "no", "n", "0.0"]);
+        let unsaid = if self.is_undirected {
+            BothWays
+        } else {
+            Forward
+        };
         let leads = match self.code {
-            Types if is(&["undirected"]) || self.is_undirected && !is(&["directed"]) => BothWays,
-            Types => Forward,
+            Types | Kinds | Ways if is(&["directed", "forward", "one-way", "oneway"]) => Forward,
+            Types if is(&["undirected"]) => BothWays,
+            Types => unsaid,
             Kinds | Ways if is(&["undirected", "mutual", "bidirectional"]) => BothWays,
             Ways if is(&["both", "two-way", "twoway", "two_way"]) => BothWays,
             // These may turn the row, or only describe it.
             Ways if is(&["backward", "backwards", "reverse"]) => return self.unclear(value),
-            Kinds | Ways => arrow(value).unwrap_or(Forward),
+            Kinds | Ways => arrow(value).unwrap_or(unsaid),
             IsOneWay if value == b"-1" => Backward,
             IsOneWay if is_true() => Forward,
             IsOneWay if is_false() => BothWays,

@@ -198,8 +198,11 @@ pub(in crate::io) fn is_column_name(name: &[u8]) -> bool {
 /// Whether a name is one of a series of `ids`, as `node1` is beside `node3`, and `u` beside `w`.
 pub(in crate::io) fn has_kin<'a>(name: &[u8], mut ids: impl Iterator<Item = &'a [u8]>) -> bool {
     let stem = &name[..name.len() - 1];
-    let is_letter = |id: &[u8]| matches!(id, [b'a'..=b'z' | b'A'..=b'Z']);
-    ids.any(|id| id.starts_with(stem) && (!stem.is_empty() || is_letter(id)))
+    let is_mark = |mark: &[u8]| match mark {
+        [letter] if letter.is_ascii_alphabetic() => true,
+        _ => !stem.is_empty() && !mark.iter().any(u8::is_ascii_alphabetic),
+    };
+    ids.any(|id| id.strip_prefix(stem).is_some_and(is_mark))
 }
 
 fn is_attribute_word(word: &str) -> bool {

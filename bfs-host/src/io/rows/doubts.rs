@@ -18,6 +18,8 @@ use crate::io::text::{is_number, trim, unsigned};
 const FOOTER_LINES: u64 = 8;
 /// How many rows are compared with all the others.
 const MAX_SUSPECTS: usize = 64;
+/// One name in so many may be made of other names by chance.
+const RARE: usize = 20;
 
 impl IdRows {
     /// `words` of the ids are no whole numbers. Digits are text unless they `may_be_numbers`.
@@ -30,7 +32,8 @@ impl IdRows {
         let doubts = || {
             self.refuse_look_alikes(may_be_numbers, words)?;
             if words > 0 {
-                self.refuse_several_in_one()?;
+                self.refuse_several_in_one(b";|\n")?;
+                self.refuse_several_in_one(b", ")?;
                 self.refuse_headers_and_totals()?;
                 self.refuse_strays(words, options)?;
             }
@@ -90,38 +93,37 @@ impl IdRows {
         Ok(())
     }
 
-    /// A cell such as `Bo;Cy` or `[2, 3]`, whose parts are ids. One comma may be part of a name. If
-    /// such a cell is both a source and a target, they are how this table names its vertices.
-    fn refuse_several_in_one(&self) -> Parsed<()> {
+    /// A cell such as `Bo;Cy` or `[2, 3]`, whose parts between `marks` are ids. They are how this
+    /// table names its vertices if one is both a source and a target, or if the marks mostly stand
+    /// between other things.
+    fn refuse_several_in_one(&self, marks: &[u8]) -> Parsed<()> {
         let is_id = |part: &&[u8]| {
             let part = String::from_utf8_lossy(trim(part));
             let bare = part.trim_matches(['[', ']', '{', '}', '\'', '"', ' ']);
             self.ids.find(Id::spelt(bare.as_bytes())).is_some()
         };
-        let holds_several = |&vertex: &u32| {
+        // `None` if it has only one part.
+        let holds_several = |vertex: u32| {
             let id = self.ids.text_of(vertex);
-            let has_ids = |least: usize, separators: &[u8]| {
-                let separates = |byte: &u8| separators.contains(byte);
-                id.iter().any(separates) && id.split(separates).filter(is_id).count() >= least
-            };
-            let has_letters = id
-                .iter()
-                .any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
-            has_ids(1, b";|\n") || has_ids(2, if has_letters { b"," } else { b", " })
+            let has_letters =
+                (id.iter()).any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+            let separates = |byte: &u8| marks.contains(byte) && !(*byte == b' ' && has_letters);
+            // A name may hold one comma, and a URL has parameters and entities.
+            let may_be_one = marks.contains(&b',') || id.iter().any(|byte| b"=&".contains(byte));
+            let ids = || id.split(separates).filter(is_id).count();
+            (id.iter().any(separates)).then(|| (vertex, ids() > usize::from(may_be_one)))
         };
-        let cells: Vec<_> = self
-            .ids
-            .text_vertices()
-            .into_par_iter()
-            .filter(holds_several)
-            .collect();
-        let Some(&first) = cells.first() else {
+        let texts = self.ids.text_vertices().into_par_iter();
+        let mut cells: Vec<_> = texts.filter_map(holds_several).collect();
+        let marked = cells.len();
+        cells.retain(|&(_, has_ids)| has_ids);
+        if cells.len() <= marked / RARE {
             return Ok(());
-        };
+        }
         let sides = self.sides()?;
-        match cells.iter().any(|&cell| sides[cell as usize] == [true; 2]) {
+        match (cells.iter()).any(|&(cell, _)| sides[cell as usize] == [true; 2]) {
             true => Ok(()),
-            false => Err(self.doubt(first, "looks like several; give each edge a row")),
+            false => Err(self.doubt(cells[0].0, "looks like several; give each edge a row")),
         }
     }
 
@@ -153,13 +155,11 @@ impl IdRows {
         for (line, row) in suspects {
             let spelt = row.map(|end| ids.name(end).to_string());
             let pair = spelt.each_ref().map(String::as_bytes);
-            let is_akin = || {
-                pair[1].starts_with(&pair[0][..pair[0].len() - 1])
-                    && has_kin(pair[0], ids.texts().filter(|id| !pair.contains(id)))
-            };
+            let is_akin = |name| has_kin(name, ids.texts().filter(|id| !pair.contains(id)));
             let is_header = line > self.claims.first_line
                 && !pair.into_iter().any(is_number)
-                && (opens_section(line) || are_names(row) && !is_akin());
+                && (opens_section(line) || are_names(row))
+                && !pair.into_iter().all(is_akin);
             let what = match is_labelled_count(pair) || is_last_number(line, pair[1]) {
                 true => "a count or a total, and not an edge; delete the row",
                 false if is_header => "the header of another table; give each table a file",

@@ -1,5 +1,6 @@
 //! The values of one column of a row group, as ids.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use parquet::basic::{ConvertedType, LogicalType, Type};
@@ -142,12 +143,12 @@ impl<'a> Cell<'a> {
     }
 
     /// As a text file would have it, but cut short.
-    pub fn spelt(self) -> Vec<u8> {
+    pub fn spelt(self) -> Cow<'a, [u8]> {
         match self {
-            Self::Null => Vec::new(),
-            Self::Integer(id) => id.to_string().into_bytes(),
-            Self::Text(text, _) => text[..text.len().min(256)].to_vec(),
-            Self::Inexact(value) => value.to_string().into_bytes(),
+            Self::Null => Cow::default(),
+            Self::Integer(id) => id.to_string().into_bytes().into(),
+            Self::Text(text, _) => text[..text.len().min(256)].into(),
+            Self::Inexact(value) => value.to_string().into_bytes().into(),
         }
     }
 }

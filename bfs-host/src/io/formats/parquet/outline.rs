@@ -76,7 +76,7 @@ fn first_values(table: &Table, column: usize) -> Parsed<Vec<Vec<u8>>> {
         if wanted > 0 {
             let mut cells = Column::open(&table.chunks, group, column)?;
             for _ in 0..wanted {
-                values.push(cells.next()?.spelt());
+                values.push(cells.next()?.spelt().into_owned());
             }
         }
     }
