@@ -139,61 +139,26 @@ impl Header {
     }
 
     fn is_consistent(&self) -> bool {
-        let blank = Self {
-            checksums_crc: self.checksums_crc,
-            header_crc: self.header_crc,
-            ..Self::new(self.kind, self.vertex_count as u32)
-        };
-        if self.connectivity().is_some() {
-            let cells = self
-                .grid_size
-                .map(u64::from)
-                .into_iter()
-                .fold(1, u64::saturating_mul);
-            return cells == self.vertex_count
-                && *self
-                    == Self {
-                        grid_size: self.grid_size,
-                        ..blank
-                    };
-        }
-        let lists = Self {
-            arc_count: self.arc_count,
-            offset_bytes: self.offset_bytes,
-            ..blank
-        };
         let ids_fit = if self.lists_ids() {
-            let Self {
-                integer_count,
-                negative_count,
-                text_count,
-                text_bytes,
-                ..
-            } = *self;
-            integer_count.checked_add(text_count) == Some(self.vertex_count)
-                && negative_count <= integer_count
-                && text_bytes >> 60 == 0
-                && *self
-                    == Self {
-                        integer_count,
-                        negative_count,
-                        text_count,
-                        text_bytes,
-                        ..lists
-                    }
+            self.integer_count.checked_add(self.text_count) == Some(self.vertex_count)
+                && self.negative_count <= self.integer_count
+                && self.text_bytes >> 60 == 0
+                && self.first_id == 0
         } else {
-            self.first_id
-                .checked_add(self.vertex_count.saturating_sub(1))
-                .is_some()
-                && *self
-                    == Self {
-                        first_id: self.first_id,
-                        ..lists
-                    }
+            let last_id = (self.first_id).checked_add(self.vertex_count.saturating_sub(1));
+            last_id.is_some() && [self.negative_count, self.text_bytes] == [0; 2]
         };
-        let offsets_fit =
-            self.offset_bytes == 8 || self.offset_bytes == 4 && self.arc_count >> 32 == 0;
-        ids_fit && offsets_fit && self.kind <= UNDIRECTED
+        let arcs_fit = if self.connectivity().is_some() {
+            let extents = self.grid_size.map(u64::from).into_iter();
+            extents.fold(1, u64::saturating_mul) == self.vertex_count
+                && [self.arc_count, self.offset_bytes.into(), self.first_id] == [0; 3]
+                && !self.lists_ids()
+        } else {
+            (self.offset_bytes == 8 || self.offset_bytes == 4 && self.arc_count >> 32 == 0)
+                && self.kind <= UNDIRECTED
+                && self.grid_size == [0; 3]
+        };
+        ids_fit && arcs_fit && self.version == VERSION && self.reserved == [0; 4]
     }
 
     pub fn lists_ids(&self) -> bool {

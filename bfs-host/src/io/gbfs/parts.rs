@@ -140,11 +140,7 @@ impl GbfsFile {
             self.read_array(section, entries)?
         } else {
             let narrow = self.read_array::<u32>(section, entries)?;
-            let mut wide = host_memory::zeroed(narrow.len())?;
-            wide.iter_mut()
-                .zip(narrow)
-                .for_each(|(wide, narrow)| *wide = narrow.into());
-            wide
+            host_memory::collect(narrow.len(), narrow.into_iter().map(u64::from))?
         };
         let (first, last) = (offsets[0], offsets[offsets.len() - 1]);
         let ends_fit = (vertices.start > 0 || first == 0)

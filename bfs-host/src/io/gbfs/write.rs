@@ -1,40 +1,27 @@
 //! Writes a `.gbfs` file.
 
-use std::io::{self, Seek, Write};
-use std::ops::Range;
+use std::io::{self, Read, Seek, Write};
 
 use bytemuck::cast_slice;
 
-use super::super::Dataset;
 use super::super::fault::Parsed;
 use super::super::ids::Scheme;
+use super::super::mapped::require_little_endian;
 use super::header::{self, BLOCK_BYTES, HEADER_BYTES, Header};
 use crate::graph::{Form, Offsets};
-use crate::{Connectivity, Direction};
+use crate::{Connectivity, Direction, Graph, Grid, Ids};
 
-pub(in crate::io) fn write(dataset: &Dataset, file: &mut (impl Write + Seek)) -> Parsed<()> {
-    let graph = match dataset.graph().grid() {
-        Some(_) => dataset.graph().clone(),
-        None => dataset.graph().to_canonical_csr()?,
-    };
-    let kind = match (
-        graph.grid().map(|grid| grid.connectivity()),
-        graph.direction(),
-    ) {
-        (Some(Connectivity::Faces), _) => header::GRID_FACES,
-        (Some(Connectivity::All), _) => header::GRID_ALL,
-        (None, Direction::Directed) => header::DIRECTED,
-        (None, Direction::Undirected) => header::UNDIRECTED,
+pub(in crate::io) fn write(graph: &Graph, ids: &Ids, file: &mut (impl Write + Seek)) -> Parsed<()> {
+    require_little_endian()?;
+    let (graph, kind) = match (graph.grid().map(Grid::connectivity), graph.direction()) {
+        (Some(Connectivity::Faces), _) => (graph.clone(), header::GRID_FACES),
+        (Some(Connectivity::All), _) => (graph.clone(), header::GRID_ALL),
+        (None, Direction::Directed) => (graph.to_canonical_csr()?, header::DIRECTED),
+        (None, Direction::Undirected) => (graph.to_canonical_csr()?, header::UNDIRECTED),
     };
     let mut header = Header::new(kind, graph.vertex_count());
-    let [
-        mut offsets,
-        mut targets,
-        mut cells,
-        mut integers,
-        mut text_ends,
-        mut text,
-    ] = [&[][..]; 6];
+    let [mut offsets, mut targets, mut cells] = [&[][..]; 3];
+    let [mut integers, mut text_ends, mut text] = [&[][..]; 3];
     match graph.form() {
         Form::Grid(grid) => (header.grid_size, cells) = (grid.size(), cast_slice(grid.words())),
         Form::Csr(csr) => {
@@ -45,7 +32,7 @@ pub(in crate::io) fn write(dataset: &Dataset, file: &mut (impl Write + Seek)) ->
             };
         }
     }
-    match &dataset.ids.scheme {
+    match &ids.scheme {
         Scheme::Consecutive { first, .. } => header.first_id = *first,
         Scheme::Table(table) => {
             (header.integer_count, integers) =
@@ -60,59 +47,19 @@ pub(in crate::io) fn write(dataset: &Dataset, file: &mut (impl Write + Seek)) ->
 
     // The header goes in last, as it holds the checksum of the checksums.
     file.write_all(&[0; HEADER_BYTES as usize])?;
-    let sections = header.sections();
-    let mut body = Body {
-        file,
-        written: 0,
-        checksums: Vec::new(),
-    };
-    body.section(&sections.offsets, offsets)?;
-    body.section(&sections.targets, targets)?;
-    body.section(&sections.cells, cells)?;
-    body.section(&sections.integers, integers)?;
-    body.section(&sections.text_ends, text_ends)?;
-    body.section(&sections.text, text)?;
-    body.section(&sections.checksums, &[])?;
-    let checksums = body.checksums;
+    let sections = [offsets, targets, cells, integers, text_ends, text];
+    let mut body: Box<dyn Read> = Box::new(io::empty());
+    for (bytes, gap) in sections.into_iter().zip(header.sections().padding()) {
+        body = Box::new((body.chain(bytes)).chain(io::repeat(0).take(gap.end - gap.start)));
+    }
+    let (mut block, mut checksums) = (Vec::new(), Vec::new());
+    while (&mut body).take(BLOCK_BYTES).read_to_end(&mut block)? > 0 {
+        checksums.push(crc32fast::hash(&block));
+        file.write_all(&block)?;
+        block.clear();
+    }
     file.write_all(cast_slice(&checksums))?;
     header.checksums_crc = crc32fast::hash(cast_slice(&checksums));
     file.rewind()?;
     Ok(file.write_all(bytemuck::bytes_of(&header.sealed()))?)
-}
-
-/// Writes the body, and keeps the checksum of each block.
-struct Body<'a, W> {
-    file: &'a mut W,
-    written: u64,
-    checksums: Vec<u32>,
-}
-
-impl<W: Write> Body<'_, W> {
-    /// Pads the body up to the start of `section`, and appends `bytes`.
-    fn section(&mut self, section: &Range<u64>, bytes: &[u8]) -> io::Result<()> {
-        self.append(&vec![
-            0;
-            (section.start - HEADER_BYTES - self.written) as usize
-        ])?;
-        self.append(bytes)
-    }
-
-    fn append(&mut self, mut bytes: &[u8]) -> io::Result<()> {
-        self.file.write_all(bytes)?;
-        while !bytes.is_empty() {
-            let used = self.written % BLOCK_BYTES;
-            let (part, rest) = bytes.split_at(bytes.len().min((BLOCK_BYTES - used) as usize));
-            let so_far = if used == 0 {
-                None
-            } else {
-                self.checksums.pop()
-            };
-            let mut hasher = crc32fast::Hasher::new_with_initial(so_far.unwrap_or(0));
-            hasher.update(part);
-            self.checksums.push(hasher.finalize());
-            self.written += part.len() as u64;
-            bytes = rest;
-        }
-        Ok(())
-    }
 }

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use super::super::Dataset;
 use super::super::formats::declared::check_isolated;
 use super::{Target, graphs};
 use crate::support::host_memory;
-use crate::{Direction, Error, Graph, Result};
+use crate::{Direction, Error, Graph, Ids, Result};
 
 /// Fails if a part of the graph would be lost. The notes say how else it changes.
-pub(super) fn check(dataset: &Dataset, target: Target, path: &Path) -> Result<Vec<String>> {
-    let (graph, mut notes) = (dataset.graph(), Vec::new());
+pub(super) fn check(graph: &Graph, ids: &Ids, target: Target, path: &Path) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
     let is_undirected = graph.direction() == Direction::Undirected;
     let entries = graph.arc_count() / if is_undirected { 2 } else { 1 };
     let fits_mtx = check_isolated(graph.vertex_count().into(), entries, "entries").is_ok();
@@ -31,7 +30,7 @@ pub(super) fn check(dataset: &Dataset, target: Target, path: &Path) -> Result<Ve
         }
         Target::El => {
             if let Some((first, count)) = isolated(graph)? {
-                let first = dataset.ids.name(first).to_string();
+                let first = ids.name(first).to_string();
                 return refuse(&format!(
                     "an .el file cannot hold isolated vertices, and the graph has {count}, such as {first:?}"
                 ));

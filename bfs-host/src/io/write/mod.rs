@@ -145,26 +145,24 @@ impl Writer {
     ///
     /// As [`write()`].
     pub fn write(self, dataset: &Dataset) -> Result<Written> {
-        dataset.try_graph()?;
+        let (graph, ids) = (dataset.try_graph()?, dataset.ids());
         let (target, mapping_path) = (self.target, self.mapping_path());
-        let first = target.renumbers_from(&dataset.ids);
-        let numbered = first.map(|first| Ids::consecutive(first, dataset.ids.len()));
-        let written_ids = numbered.as_ref().unwrap_or(&dataset.ids);
-        let mut notes = losses::check(dataset, target, &self.path)?;
+        let first = target.renumbers_from(ids);
+        let numbered = first.map(|first| Ids::consecutive(first, ids.len()));
+        let written_ids = numbered.as_ref().unwrap_or(ids);
+        let mut notes = losses::check(graph, ids, target, &self.path)?;
 
         fill(&self.file, &self.path, |file| match target {
-            Target::Gbfs => {
-                super::mapped::require_little_endian().and_then(|()| gbfs::write(dataset, file))
-            }
-            Target::Mtx => graphs::write_mtx(dataset.graph(), file),
-            Target::El => graphs::write_el(dataset.graph(), written_ids, file),
-            Target::Sg => graphs::write_sg(dataset.graph(), file),
+            Target::Gbfs => gbfs::write(graph, ids, file),
+            Target::Mtx => graphs::write_mtx(graph, file),
+            Target::El => graphs::write_el(graph, written_ids, file),
+            Target::Sg => graphs::write_sg(graph, file),
         })?;
         let (mut files, mut defused_ids) = (vec![(self.file, self.path)], 0);
         if let Some(first) = first {
             let replacement = Replacement::of(&mapping_path).map_err(failure(&mapping_path))?;
             fill(&replacement, &mapping_path, |file| {
-                defused_ids = mapping::write(&dataset.ids, first, self.defuses, file)?;
+                defused_ids = mapping::write(ids, first, self.defuses, file)?;
                 Ok(())
             })?;
             notes.push(format!(
