@@ -235,6 +235,14 @@ fn konect_keeps_the_last_state_of_each_edge() {
     assert_eq!(names(&read(&reader, changes)), ["1", "2", "3"]);
     assert_surely(&reader, "% asym dynamic\n1,2,1\n2,1,1\n2,1,-1\n", "1>2");
     assert_surely(&reader, "% asym signed\n1 2 -1\n", "1>2");
+    let removed = read(&reader, "% bip dynamic\n1 1 +1\n2 3 +1\n2 3 -1\n");
+    assert_eq!(names(&removed), ["L1", "L2", "R1", "R3"]);
+    assert_eq!(outline(&removed), "L1>R1 R1>L1");
+    assert_refused(
+        &reader,
+        "% asym\n1 2\n2 x\n",
+        &["line 3", "a vertex number"],
+    );
     assert_refused(&reader, "% asym dynamic\n1 2 x\n", &["line 2", "-1"]);
 }
 
@@ -243,6 +251,8 @@ fn konect_counts_isolated_vertices_if_its_ids_start_at_1() {
     let ids = |text| names(&read(&Reader::new(), text)).join(" ");
     assert_eq!(ids("% asym unweighted\n% 1 4 4\n1;3\n"), "1 2 3 4");
     assert_eq!(ids("% bip unweighted\n% 1 2 3\n1 1\n"), "L1 L2 R1 R2 R3");
+    assert_eq!(ids("% bip unweighted\n% 1 2 3\n3 1\n"), "L3 R1");
+    assert_surely(&Reader::new(), "% asym\n% 2 9 9\n2 7\n7 4\n", "2>7 7>4");
     assert_eq!(ids("% asym unweighted\n% 1 2 2\n0 70\n"), "0 70");
     let vast = "% sym unweighted\n% 1 4000000000 4000000000\n1 2\n";
     assert_refused(&Reader::new(), vast, &["line 2", "isolated"]);

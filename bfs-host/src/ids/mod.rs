@@ -71,7 +71,7 @@ pub(crate) enum Scheme {
 }
 
 impl Ids {
-    fn new(scheme: Scheme) -> Self {
+    pub(crate) fn new(scheme: Scheme) -> Self {
         Self {
             scheme,
             declared: None,

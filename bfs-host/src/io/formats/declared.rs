@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::super::fault::{Fault, Parsed};
 use super::super::ids::Chunks;
-use super::super::text::{Blocks, trim};
+use super::super::text::{Blocks, Lines, is_space, trim};
 use crate::support::host_memory;
 use crate::support::limits::{check_arc_count, check_vertex_count};
 
@@ -48,36 +48,47 @@ impl Declared {
         ))
     }
 
-    /// Reads the rest of the file, one entry a line. `entry` gets each line that is not empty,
-    /// without its padding, and returns `None` for a comment.
+    /// Reads the rest of the file as [`parse_lines`] does, and checks the number of entries.
     pub fn read_entries(
         self,
         blocks: Blocks,
         what: &str,
         entry: impl Fn(&[u8]) -> Parsed<Option<[u32; 2]>> + Sync,
     ) -> Parsed<Chunks> {
-        let mut chunks = Chunks::new();
-        blocks.parse(
-            |lines| {
-                let mut edges = Vec::new();
-                while let Some(line) = lines.next() {
-                    let line = trim(line);
-                    if !line.is_empty() {
-                        edges.extend(entry(line).map_err(|fault| fault.on_line(lines.number()))?);
-                    }
-                }
-                Ok(host_memory::copied(&edges)?)
-            },
-            |edges, _| {
-                chunks.push(edges);
-                Ok(())
-            },
-        )?;
+        let chunks = parse_lines(blocks, entry)?;
         self.check_count(chunks.iter().map(|chunk| chunk.len() as u64).sum(), what)?;
         check_isolated(self.vertex_count.into(), self.entries, what)
             .map_err(|fault| fault.on_line(self.line))?;
         Ok(chunks)
     }
+}
+
+/// What `entry` makes of each line that is left, block by block. It gets those that are not empty,
+/// without their padding, and returns `None` for a comment.
+pub(super) fn parse_lines<T: Send>(
+    blocks: Blocks,
+    entry: impl Fn(&[u8]) -> Parsed<Option<T>> + Sync,
+) -> Parsed<Vec<Vec<T>>> {
+    let parse_block = |lines: &mut Lines| {
+        let mut entries = Vec::new();
+        while let Some(line) = lines.next().map(trim) {
+            if !line.is_empty() {
+                entries.extend(entry(line).map_err(|fault| fault.on_line(lines.number()))?);
+            }
+        }
+        Ok(host_memory::collect(entries.len(), entries)?)
+    };
+    let mut chunks = Vec::new();
+    blocks.parse(parse_block, |entries, _| {
+        chunks.push(entries);
+        Ok(())
+    })?;
+    Ok(chunks)
+}
+
+/// The fields between any of the usual separators, as some collections write these formats with commas.
+pub(super) fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    (line.split(|&byte| is_space(byte) || b",;|".contains(&byte))).filter(|field| !field.is_empty())
 }
 
 /// Refuses far more vertices than the entries, which `what` names, could touch.

@@ -11,8 +11,8 @@ use super::super::load::Load;
 use super::super::options::Options;
 use super::super::text::{Blocks, count, trim, words};
 use super::super::{Dataset, Format, Remedy, table};
-use super::declared::is_percent_comment;
-use crate::Direction;
+use super::declared::{fields, is_percent_comment};
+use crate::{Direction, Ids};
 
 const BARE_EDGES: &str = "reads the edges alone, as directed";
 
@@ -46,11 +46,9 @@ fn with_blocks<T>(
     parse: impl FnOnce(Blocks) -> Parsed<T>,
 ) -> Parsed<T> {
     let open = || {
-        parse(Blocks::new(
-            options
-                .source_of(&File::open(path)?)?
-                .into_text(options.encoding)?,
-        ))
+        let file = File::open(path)?;
+        let text = options.source_of(&file)?.into_text(options.encoding)?;
+        parse(Blocks::new(text))
     };
     open().map_err(|fault| Fault::Other(fault.in_file(path)))
 }
@@ -73,12 +71,7 @@ pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
     };
     let properties = match find("properties", "the direction") {
         Ok(path) => with_blocks(options, &path, read_properties)?,
-        Err(_) if options.direction == Some(Direction::Undirected) => Properties {
-            direction: Direction::Undirected,
-            has_weights: false,
-            vertices: None,
-            edges: None,
-        },
+        Err(_) if options.direction == Some(Direction::Undirected) => Properties::default(),
         Err(fault) => return Err(fault.advise(Remedy::Undirected, "needs no properties")),
     };
     load.has_weights = properties.has_weights;
@@ -92,15 +85,16 @@ pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
     })?;
     let listed = edges.count();
     edges.append(with_blocks(options, &edge_file, |blocks| {
-        let edges = table::read_plain(blocks, &numbering, None)?;
+        let edges = table::read_plain(blocks, &numbering, false)?;
         check_count(properties.edges, edges.count(), "edges")?;
         Ok(edges)
     })?)?;
     let (ids, edges) = numbering.finish(edges)?;
     if u64::from(ids.len()) != listed {
-        find_unlisted_id(options, &vertex_file, &edge_file)?;
+        refuse_unlisted(&ids, options, &vertex_file, &edge_file)?;
     }
-    load.build(ids, edges, properties.direction)
+    let direction = properties.direction.unwrap_or(Direction::Undirected);
+    load.build(ids, edges, direction)
 }
 
 /// Each vertex as a self-loop, which gives it a number and no edge.
@@ -109,18 +103,9 @@ fn read_vertices(blocks: Blocks, numbering: &Numbering) -> Parsed<PendingEdges> 
     blocks.parse(
         |lines| {
             let mut block = numbering.block();
-            while let Some(line) = lines.next().map(trim) {
-                match words(line).next().filter(|_| !is_percent_comment(line)) {
-                    Some(id) if str::from_utf8(id).is_ok() => {
-                        block.push(Id::spelt(id), Id::spelt(id))
-                    }
-                    Some(id) => {
-                        return Err(
-                            Fault::expected("an id in UTF-8", Some(id)).on_line(lines.number())
-                        );
-                    }
-                    None => {}
-                }
+            let ids = lines.filter_map(|line| words(trim(line)).next());
+            for id in ids.filter(|id| !is_percent_comment(id)).map(Id::spelt) {
+                block.push(id, id);
             }
             numbering.admit(block)
         },
@@ -131,28 +116,34 @@ fn read_vertices(blocks: Blocks, numbering: &Numbering) -> Parsed<PendingEdges> 
 
 /// Reads both files again for the line of an id that the vertex file lacks. There is none if that
 /// file only repeats some.
-fn find_unlisted_id(options: &Options, vertex_file: &Path, edge_file: &Path) -> Parsed<()> {
+fn refuse_unlisted(
+    ids: &Ids,
+    options: &Options,
+    vertex_file: &Path,
+    edge_file: &Path,
+) -> Parsed<()> {
     let numbering = Numbering::default();
     let vertices = with_blocks(options, vertex_file, |blocks| {
         read_vertices(blocks, &numbering)
     })?;
     let (listed, _) = numbering.finish(vertices)?;
-    with_blocks(options, edge_file, |blocks| {
-        table::read_plain(
-            blocks,
-            &Numbering::default(),
-            Some(
-                &|_, from, to| match [from, to].into_iter().find(|&id| listed.find(id).is_none()) {
-                    Some(id) => Err(Fault::expected(
-                        format_args!("an id that {} lists", vertex_file.display()),
-                        Some(id.to_string().as_bytes()),
-                    )),
-                    None => Ok(()),
-                },
-            ),
-        )
+    let mut all = (0..ids.len()).map(|vertex| ids.get(vertex));
+    let Some(id) = all
+        .find(|&id| listed.find(id).is_none())
+        .map(|id| id.to_string())
+    else {
+        return Ok(());
+    };
+    let wanted = format!("an id that {} lists", vertex_file.display());
+    let fault = Fault::expected(wanted, Some(id.as_bytes()));
+    with_blocks(options, edge_file, |mut blocks| {
+        while let Some((number, line)) = blocks.next_line()? {
+            if fields(line).take(2).any(|field| field == id.as_bytes()) {
+                return Err(fault.on_line(number));
+            }
+        }
+        Err(fault)
     })
-    .map(drop)
 }
 
 fn check_count(declared: Option<u64>, found: u64, what: &str) -> Parsed<()> {
@@ -164,48 +155,39 @@ fn check_count(declared: Option<u64>, found: u64, what: &str) -> Parsed<()> {
     }
 }
 
+#[derive(Default)]
 struct Properties {
-    direction: Direction,
+    direction: Option<Direction>,
     has_weights: bool,
     vertices: Option<u64>,
     edges: Option<u64>,
 }
 
 fn read_properties(mut blocks: Blocks) -> Parsed<Properties> {
-    let (mut direction, mut vertices, mut edges) = (None, None, None);
-    let mut has_weights = false;
+    let mut found = Properties::default();
     while let Some((number, line)) = blocks.next_line()? {
         let line = trim(line).to_ascii_lowercase();
-        let Some(equals) = line
-            .iter()
-            .position(|byte| b"=:".contains(byte))
-            .filter(|_| !is_percent_comment(&line))
-        else {
+        let equals = line.iter().position(|byte| b"=:".contains(byte));
+        let Some(equals) = equals.filter(|_| !is_percent_comment(&line)) else {
             continue;
         };
         let (key, value) = (trim(&line[..equals]), trim(&line[equals + 1..]));
         let as_count = || count(Some(value), "a count").map_err(|fault| fault.on_line(number));
         if key.ends_with(b".meta.vertices") {
-            vertices = Some(as_count()?);
+            found.vertices = Some(as_count()?);
         } else if key.ends_with(b".meta.edges") {
-            edges = Some(as_count()?);
+            found.edges = Some(as_count()?);
         } else if key.ends_with(b".edge-properties.names") {
-            has_weights = !value.is_empty();
+            found.has_weights = !value.is_empty();
         } else if key.ends_with(b".directed") {
-            direction = Some(match value {
+            found.direction = Some(match value {
                 b"true" => Direction::Directed,
                 b"false" => Direction::Undirected,
                 _ => return Err(Fault::expected("true or false", Some(value)).on_line(number)),
             });
         }
     }
-    let direction = direction.ok_or_else(|| {
-        Fault::new("expected a line \"graph.NAME.directed = true\" or \"= false\", found none")
-    })?;
-    Ok(Properties {
-        direction,
-        has_weights,
-        vertices,
-        edges,
-    })
+    let missing = "expected a line \"graph.NAME.directed = true\" or \"= false\", found none";
+    found.direction.ok_or_else(|| Fault::new(missing))?;
+    Ok(found)
 }

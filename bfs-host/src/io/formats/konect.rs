@@ -1,19 +1,22 @@
 //! KONECT: `% sym|asym|bip WEIGHTS`, perhaps `% EDGES LEFT RIGHT`, then one edge a line.
 
-use std::sync::atomic::AtomicBool;
-
 use rayon::prelude::*;
 
-use super::super::fault::{Fault, Parsed};
-use super::super::ids::{Gatherer, Id, Numbering, PendingEdges};
-use super::super::load::Load;
-use super::super::source::Source;
-use super::super::text::{Blocks, Lines, count, is_space, trim, unsigned, words};
-use super::super::{Dataset, Format, Remedy, WarningKind, table};
-use super::declared::{Declared, check_isolated, header_line, is_percent_comment, raise};
-use crate::Direction;
-use crate::support::host_memory;
+use super::declared::{
+    Declared, check_isolated, fields, header_line, is_percent_comment, parse_lines,
+};
+use crate::graph::EdgeSource;
+use crate::ids::Interner;
+use crate::io::fault::{Fault, Parsed};
+use crate::io::ids::{Chunks, Id, Numbering, renumber, respell, sides};
+use crate::io::load::Load;
+use crate::io::source::Source;
+use crate::io::text::{Blocks, Lines, count, trim, unsigned, words};
+use crate::io::{Dataset, Format, Remedy, WarningKind, table};
+use crate::support::{host_memory, limits::check_vertex_count};
+use crate::{Column, Direction, Ids};
 
+const WEIGHTED: [&str; 3] = ["posweighted", "weighted", "signed"];
 const FIRST_LINE: &str = "\"% sym\", \"% asym\" or \"% bip\"";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,23 +24,6 @@ enum Structure {
     Undirected,
     Directed,
     Bipartite,
-}
-
-impl Structure {
-    /// Passes on an edge, in the ids that keep the sides of a bipartite graph apart.
-    #[inline]
-    fn spell<T>(self, [from, to]: [(char, Id); 2], each: impl FnOnce(Id, Id) -> T) -> T {
-        if self != Self::Bipartite {
-            return each(from.1, to.1);
-        }
-        let [from, to] = [from, to].map(|(side, id)| format!("{side}{id}"));
-        each(Id::Text(from.as_bytes()), Id::Text(to.as_bytes()))
-    }
-
-    /// Adds a self-loop, which gives the vertex a number and no edge.
-    fn add_vertex(self, vertex: (char, Id), edges: &mut Gatherer) -> Parsed<()> {
-        self.spell([vertex; 2], |from, to| edges.push(from, to))
-    }
 }
 
 fn structure(line: &[u8]) -> Option<Structure> {
@@ -48,11 +34,6 @@ fn structure(line: &[u8]) -> Option<Structure> {
         b"bip" => Some(Structure::Bipartite),
         _ => None,
     }
-}
-
-/// Network Repository puts KONECT's header above rows with commas.
-fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    (line.split(|&byte| is_space(byte) || b",;|".contains(&byte))).filter(|field| !field.is_empty())
 }
 
 fn is_edge(line: &[u8]) -> bool {
@@ -73,60 +54,27 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         (Fault::expected(FIRST_LINE, Some(&line)).on_line(number))
             .advise(Remedy::Format(Some(Format::Snap)), "reads a bare edge list")
     })?;
-    let is_dynamic = words(&line).any(|word| word.eq_ignore_ascii_case(b"dynamic"));
-    let is_weighted = |kind: &[u8]| {
-        let kinds = [
-            "posweighted",
-            "weighted",
-            "signed",
-            "multiposweighted",
-            "multiweighted",
-            "multisigned",
-        ];
-        kinds
-            .iter()
-            .any(|known| known.as_bytes().eq_ignore_ascii_case(kind))
-    };
-    load.has_weights = words(&line).any(is_weighted);
+    let kinds = String::from_utf8_lossy(&line).to_lowercase();
+    let is_dynamic = kinds.split_whitespace().any(|kind| kind == "dynamic");
+    load.has_weights =
+        (kinds.split_whitespace()).any(|kind| WEIGHTED.contains(&kind.trim_start_matches("multi")));
     let next_line = Lines::new(blocks.look_ahead(|text| !text.is_empty())?).next();
     let counts = next_line.and_then(counts).unwrap_or_default();
-    let sides = match counts[..] {
-        [_, left, right] if structure == Structure::Bipartite => [left, right],
-        [_, left, right] => [left.max(right); 2],
+    let [left, right] = match counts[..] {
+        [_, left, right] => [left, right],
         _ => [0; 2],
     };
 
-    let numbering = Numbering::default();
-    // The counts stand for vertices only if those are numbered from 1, as in KONECT's own files.
-    let has_other_ids = AtomicBool::new(false);
-    let check = |ends: [Id; 2]| {
-        if let Id::Text(word) = ends[0].max(ends[1]) {
-            return Err(Fault::expected("a vertex number", Some(word)));
-        }
-        let is_counted =
-            |side: usize| (Id::Unsigned(1)..=Id::Unsigned(sides[side])).contains(&ends[side]);
-        if !(is_counted(0) && is_counted(1)) {
-            raise(&has_other_ids);
-        }
-        Ok(())
-    };
-    let (mut edges, rows) = if is_dynamic {
-        let changes = read_changes(blocks, check)?;
-        let rows = changes.len() as u64;
-        (last_state(changes, structure, &numbering)?, rows)
+    let mut changes = Vec::new();
+    let (ids, mut edges) = if is_dynamic {
+        changes = parse_lines(blocks, Change::parse)?;
+        number_ends(&changes)?
     } else {
-        let edges = table::read_plain(
-            blocks,
-            &numbering,
-            Some(&|block, from, to| {
-                check([from, to])?;
-                structure.spell([('L', from), ('R', to)], |from, to| block.push(from, to));
-                Ok(())
-            }),
-        )?;
-        let rows = edges.count();
-        (edges, rows)
+        let numbering = Numbering::default();
+        let edges = table::read_plain(blocks, &numbering, true)?;
+        numbering.finish(edges)?
     };
+    let rows = edges.unit_count();
     if let Some(&declared) = counts.first().filter(|&&declared| declared > rows) {
         Declared::new(0, declared, number + 1)?.check_count(rows, "edges")?;
     }
@@ -135,35 +83,64 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
             "the file holds no edges: expected rows of two vertex numbers",
         ));
     }
-    if !has_other_ids.into_inner() {
-        let sides = [
-            sides[0],
-            if structure == Structure::Bipartite {
-                sides[1]
-            } else {
-                0
-            },
-        ];
-        check_isolated(sides[0].saturating_add(sides[1]), rows, "edges")
-            .map_err(|fault| fault.on_line(number + 1))?;
-        let mut vertices = Gatherer::new(&numbering);
-        for (side, count) in ['L', 'R'].into_iter().zip(sides) {
-            (1..=count)
-                .try_for_each(|id| structure.add_vertex((side, Id::Unsigned(id)), &mut vertices))?;
-        }
-        edges.append(vertices.finish()?)?;
-    }
-    if structure == Structure::Bipartite {
+    let ids = if structure == Structure::Bipartite {
         let note = "the graph is bipartite, and each side is numbered from 1: the left ids are \
                     spelt L1, L2, ... and the right ones R1, R2, ...";
-        load.warnings.add(WarningKind::Note, note.to_owned());
-    }
-    let direction = if structure == Structure::Directed {
-        Direction::Directed
+        load.warnings.add(WarningKind::Note, note);
+        two_sides(&ids, &mut edges, [left, right])
     } else {
-        Direction::Undirected
+        one_side(ids, &mut edges, left.max(right))
     };
-    load.build_numbered(numbering, edges, direction)
+    let ids = ids.map_err(|fault| fault.on_line(number + 1))?;
+    let direction = match structure {
+        Structure::Directed => Direction::Directed,
+        _ => Direction::Undirected,
+    };
+    if is_dynamic {
+        edges = vec![last_state(edges, changes, direction)?];
+    }
+    load.build(ids, edges, direction)
+}
+
+/// The counts stand for vertices only if those are numbered from 1, as in KONECT's own files.
+fn is_counted(id: Id, count: u64) -> bool {
+    (Id::Unsigned(1)..=Id::Unsigned(count)).contains(&id)
+}
+
+/// The ids with the isolated vertices that `count` includes.
+fn one_side(ids: Ids, edges: &mut Chunks, count: u64) -> Parsed<Ids> {
+    let ends = [0, ids.len() - 1].map(|vertex| ids.get(vertex));
+    if count == u64::from(ids.len()) || !ends.iter().all(|&id| is_counted(id, count)) {
+        return Ok(ids);
+    }
+    check_isolated(count, edges.unit_count(), "edges")?;
+    let all = Ids::consecutive(1, check_vertex_count(count)?);
+    renumber(edges, |_, end| {
+        all.find(ids.get(end as u32)).expect("each is counted")
+    });
+    Ok(all)
+}
+
+/// Likewise for a bipartite graph, whose ids say which side they are on.
+fn two_sides(ids: &Ids, edges: &mut Chunks, counts: [u64; 2]) -> Parsed<Ids> {
+    let spelt = |side: usize, id: Id| format!("{}{id}", ['L', 'R'][side]);
+    let fits = |(vertex, sides): (u32, [bool; 2])| {
+        (0..2).all(|side| !sides[side] || is_counted(ids.get(vertex), counts[side]))
+    };
+    let interner = Interner::default();
+    if (0..).zip(sides(ids, edges)?).all(fits) {
+        check_isolated(
+            counts[0].saturating_add(counts[1]),
+            edges.unit_count(),
+            "edges",
+        )?;
+        for (side, id) in (0..2).flat_map(|side| (1..=counts[side]).map(move |id| (side, id))) {
+            interner.intern_one(Id::Text(spelt(side, Id::Unsigned(id)).as_bytes()))?;
+        }
+    }
+    respell(ids, edges, interner, |side, vertex| {
+        Some(spelt(side, ids.get(vertex)))
+    })
 }
 
 /// The numbers of `% EDGES LEFT RIGHT`.
@@ -181,7 +158,10 @@ struct Change {
 }
 
 impl Change {
-    fn parse(line: &[u8]) -> Parsed<Self> {
+    fn parse(line: &[u8]) -> Parsed<Option<Self>> {
+        if is_percent_comment(line) {
+            return Ok(None);
+        }
         let mut fields = fields(line);
         let [from, to] = [(); 2].map(|()| count(fields.next(), "a vertex number"));
         let ends = [from?, to?];
@@ -191,66 +171,40 @@ impl Change {
                 .and_then(|text| text.parse::<f64>().ok())
                 .ok_or_else(|| Fault::expected(what, Some(field))),
         };
-        Ok(Self {
-            ends,
-            adds: number("+1 or -1", 1.0)? >= 0.0,
-            time: number("a time", 0.0)?,
-        })
+        let (adds, time) = (number("+1 or -1", 1.0)? >= 0.0, number("a time", 0.0)?);
+        Ok(Some(Self { ends, time, adds }))
     }
 }
 
-fn read_changes(
-    blocks: Blocks,
-    check: impl Fn([Id; 2]) -> Parsed<()> + Sync,
-) -> Parsed<Vec<Change>> {
-    let mut changes = Vec::new();
-    blocks.parse(
-        |lines| {
-            let mut block = Vec::new();
-            while let Some(line) = lines.next().map(trim) {
-                if !line.is_empty() && !is_percent_comment(line) {
-                    let change = Change::parse(line).map_err(|f| f.on_line(lines.number()))?;
-                    check(change.ends.map(Id::Unsigned))?;
-                    block.push(change);
-                }
-            }
-            Ok(block)
-        },
-        |block, _| {
-            host_memory::reserve(&mut changes, block.len())?;
-            changes.extend(block);
-            Ok(())
-        },
-    )?;
-    Ok(changes)
+/// The edge of each change, in their order.
+fn number_ends(changes: &[Vec<Change>]) -> Parsed<(Ids, Chunks)> {
+    let ends = changes.iter().flatten().flat_map(|change| change.ends);
+    let ends = host_memory::collect(2 * changes.iter().map(Vec::len).sum::<usize>(), ends)?;
+    let (ids, vertices) = Ids::number(&[Column::U64(&ends)])?;
+    let edges = host_memory::copied(vertices[0].as_chunks().0)?;
+    // The file declares no type for them.
+    Ok((Ids::new(ids.scheme), vec![edges]))
 }
 
-/// The edges whose last change, by time and then by line, adds them. The others leave their ends.
+/// The edges whose last change, by time and then by line, adds them.
 fn last_state(
-    mut changes: Vec<Change>,
-    structure: Structure,
-    numbering: &Numbering,
-) -> Parsed<PendingEdges> {
-    if structure == Structure::Undirected {
-        changes
-            .iter_mut()
-            .for_each(|change| change.ends.sort_unstable());
-    }
+    edges: Chunks,
+    changes: Vec<Vec<Change>>,
+    direction: Direction,
+) -> Parsed<Vec<[u32; 2]>> {
+    let count = edges.unit_count() as usize;
+    let rows = (edges.into_iter().flatten()).zip(changes.into_iter().flatten());
+    let rows = rows.map(|([from, to], Change { time, adds, .. })| match direction {
+        Direction::Undirected if from > to => ([to, from], time, adds),
+        _ => ([from, to], time, adds),
+    });
+    let mut rows = host_memory::collect(count, rows)?;
     // A stable sort takes as much again.
-    host_memory::ensure_free(size_of_val(&changes[..]) as u64)?;
-    changes.par_sort_by(|a, b| a.ends.cmp(&b.ends).then(a.time.total_cmp(&b.time)));
-    let mut edges = Gatherer::new(numbering);
-    for last in changes
-        .chunk_by(|a, b| a.ends == b.ends)
-        .filter_map(<[_]>::last)
-    {
-        let [from, to] = last.ends.map(Id::Unsigned);
-        let ends = [('L', from), ('R', to)];
-        if last.adds {
-            structure.spell(ends, |from, to| edges.push(from, to))?;
-        } else {
-            (ends.into_iter()).try_for_each(|end| structure.add_vertex(end, &mut edges))?;
-        }
-    }
-    edges.finish()
+    host_memory::ensure_free(size_of_val(&rows[..]) as u64)?;
+    rows.par_sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let last = rows.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last);
+    Ok(host_memory::collect(
+        count,
+        last.filter(|row| row.2).map(|row| row.0),
+    )?)
 }

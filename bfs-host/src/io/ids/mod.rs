@@ -2,11 +2,13 @@
 
 mod gatherer;
 mod numbering;
+mod respelling;
 
 use std::ops::Range;
 
 pub(super) use gatherer::Gatherer;
 pub(super) use numbering::{BlockEdges, Chunks, Numbering, PendingEdges};
+pub(super) use respelling::{renumber, respell, sides};
 
 use super::Remedy;
 use super::fault::{Fault, Parsed};

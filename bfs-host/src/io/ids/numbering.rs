@@ -274,14 +274,7 @@ impl Numbering {
             },
         )?;
         let (ids, vertices) = self.interner.into_sorted()?;
-        (chunks
-            .par_iter_mut()
-            .flat_map(|chunk| chunk.par_chunks_mut(INTERNED_EDGES)))
-        .for_each(|edges| {
-            for end in edges.as_flattened_mut() {
-                *end = vertices[*end as usize];
-            }
-        });
+        super::renumber(&mut chunks, |_, number| vertices[number]);
         Ok((ids, chunks))
     }
 }

@@ -10,7 +10,7 @@ use super::tally::MAX_GAPS;
 use crate::io::Remedy;
 use crate::io::columns::{has_kin, is_column_name};
 use crate::io::fault::{Fault, Parsed, Quoted};
-use crate::io::ids::Id;
+use crate::io::ids::{Id, sides};
 use crate::io::options::Options;
 use crate::io::text::{is_number, trim, unsigned};
 
@@ -120,7 +120,7 @@ impl IdRows {
         if cells.len() <= marked / RARE {
             return Ok(());
         }
-        let sides = self.sides()?;
+        let sides = sides(&self.ids, &self.rows)?;
         match (cells.iter()).any(|&(cell, _)| sides[cell as usize] == [true; 2]) {
             true => Ok(()),
             false => Err(self.doubt(cells[0].0, "looks like several; give each edge a row")),

@@ -4,6 +4,7 @@ use super::IdRows;
 use super::spellings::is_whole;
 use crate::io::columns::Kinds;
 use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::ids::sides;
 use crate::io::load::Load;
 use crate::io::{Dataset, Remedy};
 use crate::{Direction, IdType};
@@ -29,10 +30,7 @@ impl IdRows {
                 let fault = Fault::new(cause).near(self.claims.header_line);
                 return Err(fault.advise_direction());
             }
-            Some(kinds) if options.prefix_ids => {
-                self.number()?;
-                self.prefix(&kinds)?;
-            }
+            Some(kinds) if options.prefix_ids => self.prefix(&kinds)?,
             Some(kinds) if !options.exact_ids => self.number()?.refuse_shared_ids(&kinds)?,
             _ => {}
         }
@@ -55,7 +53,8 @@ impl IdRows {
     }
 
     fn refuse_shared_ids(&self, kinds: &Kinds) -> Parsed<()> {
-        let Some(shared) = self.sides()?.iter().position(|&sides| sides == [true; 2]) else {
+        let sides = sides(&self.ids, &self.rows)?;
+        let Some(shared) = sides.iter().position(|&sides| sides == [true; 2]) else {
             return Ok(());
         };
         let id = self.ids.name(shared as u32).to_string();

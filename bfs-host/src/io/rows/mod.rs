@@ -18,7 +18,6 @@ pub(super) use {doubts::is_labelled_count, tally::Tally};
 use super::columns::Kinds;
 use super::fault::Parsed;
 use super::ids::{Chunks, Numbering, PendingEdges};
-use crate::support::host_memory;
 use crate::{IdType, Ids};
 
 /// The rows of a table, between the ids as they are spelt.
@@ -87,15 +86,5 @@ impl IdRows {
     pub fn recurs(&self, own: &[u32], among: Range<u32>) -> bool {
         let joins = |a, b| own.contains(a) && !own.contains(b) && among.contains(b);
         (self.rows.par_iter()).any(|chunk| chunk.iter().any(|[a, b]| joins(a, b) || joins(b, a)))
-    }
-
-    /// For each vertex, whether it is a source and whether it is a target.
-    fn sides(&self) -> Parsed<Vec<[bool; 2]>> {
-        let mut sides: Vec<[bool; 2]> = host_memory::zeroed(self.ids.len() as usize)?;
-        for &[from, to] in self.rows.iter().flatten() {
-            sides[from as usize][0] = true;
-            sides[to as usize][1] = true;
-        }
-        Ok(sides)
     }
 }

@@ -7,11 +7,11 @@ use crate::io::ids::Id;
 use crate::io::load::Load;
 use crate::io::text::{is_missing, is_missing_word};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(in crate::io) struct IdRule<'a> {
     numeric: bool,
     exact: bool,
-    /// Whether a row that lacks an end is skipped. `None` if the caller has no say.
+    /// Whether a row that lacks an end is skipped. `None` if the format leaves the caller no say.
     skips: Option<bool>,
     /// Where ids are numbers, more words stand for none.
     pub among_numbers: bool,
@@ -20,13 +20,15 @@ pub(in crate::io) struct IdRule<'a> {
 }
 
 impl<'a> IdRule<'a> {
-    pub const AS_SPELT: Self = Self {
-        numeric: false,
-        exact: true,
-        skips: None,
-        among_numbers: true,
-        known: None,
-    };
+    /// For a format that says how its ids are spelt.
+    pub fn as_spelt(only_integers: bool) -> Self {
+        Self {
+            numeric: only_integers,
+            exact: true,
+            among_numbers: true,
+            ..Self::default()
+        }
+    }
 
     pub fn new(load: &Load<'a>, among_numbers: bool) -> Self {
         let options = load.options;
@@ -78,6 +80,9 @@ impl<'a> IdRule<'a> {
         match Id::spelt(field) {
             Id::Text(_) if !self.exact && self.is_rounded(field) && !self.knows(field) => {
                 Err(Self::rounded(field))
+            }
+            Id::Text(_) if self.numeric && self.skips.is_none() => {
+                Err(Fault::expected("a vertex number", Some(field)))
             }
             Id::Text(_) if self.numeric => Id::numeric(field),
             id => Ok(id),

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::io::columns::Leads;
-use crate::io::fault::Parsed;
 use crate::io::warning::Sightings;
 
 /// More gaps than this are how a file is laid out, and set no tables apart.
@@ -24,23 +23,17 @@ pub(in crate::io) struct Tally {
 }
 
 impl Tally {
-    /// Passes the arcs of one row to `push`.
+    /// Counts a row, and gives its arcs.
     #[inline(always)]
     pub fn arcs<T: Copy>(
         &mut self,
         [from, to]: [T; 2],
         leads: Leads,
-        mut push: impl FnMut(T, T) -> Parsed<()>,
-    ) -> Parsed<()> {
-        if leads != Leads::Backward {
-            push(from, to)?;
-        }
-        if leads != Leads::Forward {
-            self.two_way += u64::from(leads == Leads::BothWays);
-            self.is_turned = true;
-            push(to, from)?;
-        }
-        Ok(())
+    ) -> impl Iterator<Item = [T; 2]> + use<T> {
+        self.two_way += u64::from(leads == Leads::BothWays);
+        self.is_turned |= leads != Leads::Forward;
+        let forward = (leads != Leads::Backward).then_some([from, to]);
+        (forward.into_iter()).chain((leads != Leads::Forward).then_some([to, from]))
     }
 
     pub fn add_lines(&mut self, lines: Range<u64>) {

@@ -34,13 +34,13 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// Two ids and perhaps more, with no header.
-    pub fn plain(separator: Separator) -> Self {
+    pub fn plain(separator: Separator, only_integers: bool) -> Self {
         Self {
             separator,
             columns: Columns::only([0, 1]),
             widths: ANY_WIDTH,
             comments: CommentRule::Stated(true),
-            ids: IdRule::AS_SPELT,
+            ids: IdRule::as_spelt(only_integers),
             header: None,
             has_numbers: true,
             is_ours: false,

@@ -78,7 +78,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     while blocks.lines_done() < last_skipped && blocks.next_line()?.is_some() {}
 
     let numbering = Numbering::of_table(load);
-    let (edges, tally) = rows::read(blocks, &layout, &numbering, None)?;
+    let (edges, tally) = rows::read(blocks, &layout, &numbering)?;
     (tally.repeated_headers).warn("repeats the header, and is skipped", &mut load.warnings);
     let mut table = IdRows::new(numbering, edges, tally, claims)?;
     if !options.partial && !is_list {
@@ -94,7 +94,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
 pub(super) fn read_plain(
     mut blocks: Blocks,
     numbering: &Numbering,
-    push: Option<rows::Push>,
+    only_integers: bool,
 ) -> Parsed<PendingEdges> {
     let sample = Sample::take(blocks.look_ahead(sample::is_enough)?, None, None, None);
     // An id between spaces may hold any other separator.
@@ -103,5 +103,5 @@ pub(super) fn read_plain(
         other if sample.most(|row| row.starts_with_numbers()) => other,
         _ => Separator::Spaces,
     };
-    Ok(rows::read(blocks, &Layout::plain(separator), numbering, push)?.0)
+    Ok(rows::read(blocks, &Layout::plain(separator, only_integers), numbering)?.0)
 }

@@ -15,14 +15,10 @@ use crate::io::text::{
 /// Two ids of 32 bits and a separator. After a longer row, the next is unlikely to be plain.
 const PLAIN_ROW_BYTES: usize = 21;
 
-/// Adds an arc to its block, for a format that checks or respells the ids.
-pub(in crate::io) type Push<'a> = &'a (dyn Fn(&mut BlockEdges, Id, Id) -> Parsed<()> + Sync);
-
 pub(super) fn read(
     mut blocks: Blocks,
     layout: &Layout,
     numbering: &Numbering,
-    push: Option<Push>,
 ) -> Parsed<(PendingEdges, Tally)> {
     let separator = layout.separator;
     let is_comment = move |line: &[u8]| Mark::of(line, separator) != Mark::None;
@@ -30,14 +26,14 @@ pub(super) fn read(
     let (mut edges, mut tally) = (PendingEdges::default(), Tally::default());
     blocks.parse(
         |lines| {
-            let (splitter, edges, tally) = (
-                Splitter::new(separator),
-                numbering.block(),
-                Tally::default(),
-            );
-            let (mut rows, mut sink) = (Rows { layout, splitter }, Sink { edges, tally, push });
-            rows.read_block(lines, &mut sink)?;
-            Ok((numbering.admit(sink.edges)?, sink.tally))
+            let mut rows = Rows {
+                layout,
+                splitter: Splitter::new(separator),
+                edges: numbering.block(),
+                tally: Tally::default(),
+            };
+            rows.read_block(lines)?;
+            Ok((numbering.admit(rows.edges)?, rows.tally))
         },
         |(more, later), lines_before| {
             tally.append(later, lines_before);
@@ -45,30 +41,6 @@ pub(super) fn read(
         },
     )?;
     Ok((edges, tally))
-}
-
-/// Takes the rows of one block.
-struct Sink<'a> {
-    edges: BlockEdges,
-    tally: Tally,
-    push: Option<Push<'a>>,
-}
-
-impl Sink<'_> {
-    #[inline(always)]
-    fn add(&mut self, ids: [Id; 2], leads: Leads) -> Parsed<()> {
-        if let (None, Leads::Forward) = (self.push, leads) {
-            self.edges.push(ids[0], ids[1]);
-            return Ok(());
-        }
-        self.tally.arcs(ids, leads, |from, to| match self.push {
-            Some(push) => push(&mut self.edges, from, to),
-            None => {
-                self.edges.push(from, to);
-                Ok(())
-            }
-        })
-    }
 }
 
 /// The integer that `text` starts with, if it is plainly spelt, and its length.
@@ -111,16 +83,19 @@ fn integer_row(text: &[u8], layout: &Layout) -> Option<([Id<'static>; 2], usize)
     fits.then_some(([from, to], end + more))
 }
 
+/// Reads the rows of one block.
 struct Rows<'a> {
     layout: &'a Layout<'a>,
     splitter: Splitter,
+    edges: BlockEdges,
+    tally: Tally,
 }
 
 impl Rows<'_> {
-    fn read_block(&mut self, lines: &mut Lines, sink: &mut Sink) -> Parsed<()> {
+    fn read_block(&mut self, lines: &mut Lines) -> Parsed<()> {
         let (layout, separator) = (self.layout, self.layout.separator);
         let (is_simple, direction) = (layout.columns.ends == [0, 1], layout.columns.direction);
-        let may_be_plain = layout.widths.contains(&2) && direction.is_none() && sink.push.is_none();
+        let may_be_plain = layout.widths.contains(&2) && direction.is_none();
         let gaps = match separator {
             Separator::Spaces => *b" \t",
             Separator::Byte(byte) => [byte; 2],
@@ -129,21 +104,20 @@ impl Rows<'_> {
             let number = lines.number() + 1;
             let on_line = |fault: Fault| fault.on_line(number);
             let Some((ids, length)) = is_simple.then(|| integer_row(rest, layout)).flatten() else {
-                self.read_any(lines, sink).map_err(on_line)?;
+                self.read_any(lines).map_err(on_line)?;
                 continue;
             };
             lines.pass(length);
-            let leads = direction.map_or(Ok(Leads::Forward), |direction| {
-                direction.leads(trim(
-                    separator.unquoted_field(&rest[..length], direction.column),
-                ))
-            });
-            leads
-                .and_then(|leads| sink.add(ids, leads))
-                .map_err(on_line)?;
+            if let Some(direction) = direction {
+                let field = separator.unquoted_field(&rest[..length], direction.column);
+                let leads = direction.leads(trim(field)).map_err(on_line)?;
+                (self.tally.arcs(ids, leads)).for_each(|[from, to]| self.edges.push(from, to));
+            } else {
+                self.edges.push(ids[0], ids[1]);
+            }
             if may_be_plain
                 && length <= PLAIN_ROW_BYTES
-                && let Some(small) = sink.edges.small()
+                && let Some(small) = self.edges.small()
             {
                 take_plain_rows(lines, gaps, small);
             }
@@ -152,10 +126,10 @@ impl Rows<'_> {
     }
 
     #[inline(never)]
-    fn read_any(&mut self, lines: &mut Lines, sink: &mut Sink) -> Parsed<()> {
+    fn read_any(&mut self, lines: &mut Lines) -> Parsed<()> {
         let (layout, number) = (self.layout, lines.number() + 1);
         let Some(line) = self.split(lines)? else {
-            sink.tally.add_gap(number..lines.number() + 1);
+            self.tally.add_gap(number..lines.number() + 1);
             return Ok(());
         };
         let (row, rule, columns) = (&self.splitter, &layout.ids, layout.columns.ends);
@@ -174,7 +148,7 @@ impl Rows<'_> {
                 && row.quotes_each(line, id)
         };
         if let Some(side) = (0..2).find(|&at| rule.is_missing(ends[at]) && !is_name(ends[at])) {
-            sink.tally.incomplete += 1;
+            self.tally.incomplete += 1;
             let place = || match layout.separator {
                 Separator::LINE => String::new(),
                 separator => {
@@ -190,7 +164,7 @@ impl Rows<'_> {
         let repeats =
             |names: &[Vec<u8>; 2]| (0..2).all(|at| names[at].eq_ignore_ascii_case(ends[at]));
         if layout.header.as_ref().is_some_and(repeats) && !rule.knows(ends[0]) {
-            sink.tally.repeated_headers.record(number, line);
+            self.tally.repeated_headers.record(number, line);
             return Ok(());
         }
         let mut ids = [rule.id(ends[0])?, rule.id(ends[1])?];
@@ -206,10 +180,13 @@ impl Rows<'_> {
             Some(direction) => direction.leads(row.field(direction.column))?,
             None => Leads::Forward,
         };
-        for _ in 0..u8::from(is_placed) << u8::from(leads == Leads::BothWays) {
-            sink.tally.add_lines(number..number + 1);
+        for [from, to] in self.tally.arcs(ids, leads) {
+            self.edges.push(from, to);
+            if is_placed {
+                self.tally.add_lines(number..number + 1);
+            }
         }
-        sink.add(ids, leads)
+        Ok(())
     }
 
     /// Splits the next record, and returns its first line unless it is empty or a comment.

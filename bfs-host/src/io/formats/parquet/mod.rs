@@ -213,9 +213,10 @@ impl Table {
                         None => edges.number(id(side)?),
                     };
                 let numbers = [number(0)?, number(1)?];
-                tally.arcs(numbers, leads?, |from, to| edges.push_numbered([from, to]))?;
+                (tally.arcs(numbers, leads?)).try_for_each(|arc| edges.push_numbered(arc))?;
             } else {
-                tally.arcs([id(0)?, id(1)?], leads?, |from, to| edges.push(from, to))?;
+                (tally.arcs([id(0)?, id(1)?], leads?))
+                    .try_for_each(|[from, to]| edges.push(from, to))?;
             }
         }
         [from, to].into_iter().try_for_each(Column::finish)?;
