@@ -49,15 +49,11 @@ impl<'a> Id<'a> {
         if !significant.bytes().all(|byte| byte.is_ascii_digit()) {
             return None;
         }
-        let value = match significant {
+        let value: i128 = match significant {
             "" => whole.parse().ok()?,
             _ => [whole, significant].concat().parse().ok()?,
         };
-        Id::scaled(value, i32::from(exponent) - significant.len() as i32)
-    }
-
-    /// `value` times ten to the `exponent`, if that is an integer that an id can be.
-    pub fn scaled(value: i128, exponent: i32) -> Option<Id<'static>> {
+        let exponent = i32::from(exponent) - significant.len() as i32;
         let power = 10_i128.checked_pow(exponent.unsigned_abs())?;
         let value = match exponent {
             0.. => value.checked_mul(power)?,

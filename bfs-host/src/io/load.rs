@@ -13,7 +13,7 @@ use super::warning::Warnings;
 use super::{Dataset, Format, Ids, Remedy, WarningKind};
 use crate::api::on_card::OnCard;
 use crate::graph::EdgeSource;
-use crate::{Connectivity, Direction, Engine, Graph};
+use crate::{Direction, Engine, Graph};
 
 /// Where content on disk came from.
 #[derive(Clone, Copy)]
@@ -25,22 +25,16 @@ pub(super) struct Origin<'a> {
     pub may_map: fn(&File) -> bool,
 }
 
-/// What is known of a table that lists vertices of a graph.
-#[derive(Clone, Copy)]
-pub(super) struct Listing<'a> {
-    /// The graph's ids.
-    pub known: &'a Ids,
-    /// Whether a row has one id, and not two.
-    pub is_single: bool,
-}
-
 /// The state of one read.
 pub(super) struct Load<'a> {
     pub options: &'a Options,
     /// The name of the file, or of the member of an archive.
     pub name: &'a Path,
     pub origin: Option<Origin<'a>>,
-    pub listing: Option<Listing<'a>>,
+    /// The ids of a graph that has been read, if the file lists some and is no graph itself.
+    pub known: Option<&'a Ids>,
+    /// Whether it is such a list, with one id in each row.
+    pub is_single: bool,
     pub format: Format,
     /// The format that the file's name suggests.
     pub suggested: Option<Format>,
@@ -56,7 +50,8 @@ impl<'a> Load<'a> {
             name,
             has_weights: false,
             origin,
-            listing: None,
+            known: None,
+            is_single: false,
             format: Format::Snap,
             suggested: Format::suggested_by(name),
             warnings: Warnings::default(),
@@ -96,23 +91,8 @@ impl<'a> Load<'a> {
         }
     }
 
-    /// Whether the file lists vertices of a graph that has been read, and is no graph itself.
     pub fn is_list(&self) -> bool {
-        self.listing.is_some()
-    }
-
-    /// Whether it is a list with one id in each row.
-    pub fn is_single(&self) -> bool {
-        self.listing.is_some_and(|listing| listing.is_single)
-    }
-
-    /// The ids of the graph, if it is a list.
-    pub fn known(&self) -> Option<&'a Ids> {
-        self.listing.map(|listing| listing.known)
-    }
-
-    pub fn connectivity(&self) -> Connectivity {
-        self.options.connectivity.unwrap_or(Connectivity::Faces)
+        self.known.is_some()
     }
 
     /// Builds the graph of edges between vertices. `direction` is the file's, which the caller may

@@ -28,7 +28,6 @@ mod format;
 mod formats;
 mod formula;
 pub(crate) mod gbfs;
-mod generated;
 mod ids;
 mod lines;
 mod load;

@@ -6,14 +6,14 @@ use std::path::Path;
 
 use super::archive::Archive;
 use super::fault::{Fault, Parsed};
-use super::load::{Listing, Load, Origin};
+use super::load::{Load, Origin};
 use super::options::Options;
 use super::rows::IdRows;
 use super::source::Source;
 use super::{
     Dataset, Format, Remedy, VertexList, Warning, WarningKind, detect, formats, gbfs, table,
 };
-use crate::{Direction, Graph, Grid, Ids, Result};
+use crate::{Direction, IdType, Ids, Result};
 
 /// Makes a graph or a list of some content, or if there is none, of the folder that the load names.
 type Make<'a, T> = &'a dyn Fn(Option<Source>, Load) -> Parsed<T>;
@@ -100,10 +100,8 @@ pub(super) fn list<const N: usize>(
 ) -> Parsed<VertexList<N>> {
     const { assert!(N == 1 || N == 2, "a list has one id in each row, or two") };
     let mut load = Load {
-        listing: Some(Listing {
-            known,
-            is_single: N == 1,
-        }),
+        known: Some(known),
+        is_single: N == 1,
         suggested: load.suggested.filter(|format| format.has_columns()),
         ..load
     };
@@ -140,30 +138,19 @@ fn parquet(_: Option<Source>, _: &mut Load) -> Parsed<IdRows> {
 /// Applies the options that hold for every format.
 fn finish(mut dataset: Dataset, mut load: Load) -> Parsed<Dataset> {
     // A GPU builds no grid, and has built the graph in the direction that was asked for.
-    let on_host = dataset.on_gpu().is_none().then(|| dataset.graph().clone());
-    match (load.options.direction, &on_host) {
-        (Some(Direction::Undirected), Some(graph)) => {
-            dataset = Dataset::new(graph.to_undirected()?, dataset.ids)
-        }
-        (Some(Direction::Directed), Some(graph)) if graph.direction() == Direction::Undirected => {
+    if dataset.on_gpu().is_none() {
+        let graph = dataset.try_graph()?;
+        if load.options.direction == Some(Direction::Directed)
+            && graph.direction() == Direction::Undirected
+        {
             return Err(Fault::new("the file holds every edge in both directions")
                 .advise(Remedy::Directed, "applies where each is written once"));
         }
-        _ => {}
+        dataset = load.options.reshape(dataset)?;
     }
-    match (
-        on_host.as_ref().and_then(Graph::grid),
-        load.options.connectivity,
-    ) {
-        (Some(grid), Some(wanted)) if grid.connectivity() != wanted => {
-            let words = crate::support::host_memory::copied(grid.words())?;
-            dataset = Graph::from_grid(Grid::from_words(grid.size(), wanted, words)?).into();
-        }
-        (None, Some(_)) => {
-            let note = "the choice of neighbours is ignored, as this is not a grid";
-            load.warnings.add(WarningKind::Note, note);
-        }
-        _ => {}
+    if load.options.connectivity.is_some() && dataset.ids.id_type() != IdType::Cell {
+        let note = "the choice of neighbours is ignored, as this is not a grid";
+        load.warnings.add(WarningKind::Note, note);
     }
     if load.options.numeric_ids {
         dataset.ids = dataset.ids.into_numeric()?;
@@ -191,15 +178,11 @@ fn parse(source: Source, load: &mut Load) -> Parsed<Dataset> {
         Format::Parquet => parquet(Some(source), load)?.into_graph(load),
         #[cfg(feature = "graphml")]
         Format::Graphml => formats::graphml::read(source, load),
-        #[cfg(not(feature = "graphml"))]
-        Format::Graphml => Err(Fault::missing_feature("graphml")),
         #[cfg(feature = "npz")]
         Format::Npz => formats::npz::read(source, load),
-        #[cfg(not(feature = "npz"))]
-        Format::Npz => Err(Fault::missing_feature("npz")),
         #[cfg(feature = "png")]
         Format::Png => formats::png::read(source, load),
-        #[cfg(not(feature = "png"))]
-        Format::Png => Err(Fault::missing_feature("png")),
+        #[cfg(not(all(feature = "graphml", feature = "npz", feature = "png")))]
+        other => Err(Fault::missing_feature(&other.to_string())),
     }
 }

@@ -5,12 +5,12 @@ use std::io::Read;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::Format;
 use super::columns::Choice;
-use super::fault::{Fault, Parsed};
-use super::ids::Id;
-use super::source::{Counted, Source};
-use crate::{Connectivity, Direction, Engine, Error};
+use super::fault::Parsed;
+use super::source::{Source, watched};
+use super::{Dataset, Format};
+use crate::support::host_memory;
+use crate::{Connectivity, Direction, Engine, Error, Graph, Grid};
 
 /// The encoding of a text file. It is parsed from any label of the WHATWG Encoding Standard, such
 /// as `windows-1251`, `latin1`, `shift_jis` or `utf-16le`. The default is UTF-8.
@@ -94,20 +94,26 @@ impl Options {
     }
 
     pub fn source<'a>(&'a self, input: impl Read + 'a, size: Option<u64>) -> Parsed<Source<'a>> {
-        Source::new(Counted::new(input, move |bytes| self.report(bytes, size)))
+        let mut done = 0;
+        Source::new(watched(input, move |read| {
+            done += read;
+            self.report(done, size);
+        }))
     }
 
-    /// The id that `text` spells, which must be UTF-8.
-    #[cfg_attr(not(feature = "graphml"), allow(dead_code))]
-    #[inline]
-    pub fn checked_id<'t>(&self, text: &'t [u8]) -> Parsed<Id<'t>> {
-        match Id::spelt(text) {
-            Id::Text(_) if self.numeric_ids => Id::numeric(text),
-            Id::Text(_) if str::from_utf8(text).is_err() => {
-                Err(Fault::expected("an id in UTF-8", Some(text)))
+    /// Gives a graph in host memory the direction and the neighbours that were asked for.
+    pub fn reshape(&self, dataset: Dataset) -> Result<Dataset, Error> {
+        let graph = dataset.try_graph()?;
+        Ok(match (graph.grid(), self.connectivity) {
+            (Some(grid), Some(wanted)) if grid.connectivity() != wanted => {
+                let words = host_memory::copied(grid.words())?;
+                Graph::from_grid(Grid::from_words(grid.size(), wanted, words)?).into()
             }
-            id => Ok(id),
-        }
+            _ if self.direction == Some(Direction::Undirected) => {
+                Dataset::new(graph.to_undirected()?, dataset.ids)
+            }
+            _ => dataset,
+        })
     }
 
     pub fn report(&self, bytes: u64, size: Option<u64>) {

@@ -11,7 +11,7 @@ use super::load::Load;
 use super::options::Options;
 use super::source::Source;
 use super::{Dataset, Encoding, Format, Grey, VertexList, open};
-use crate::{Connectivity, Direction, Engine, Ids, Result};
+use crate::{Connectivity, Direction, Engine, Generator, Graph, IdType, Ids, Result};
 
 /// Reads graph files. By default it works out the format and the layout from the content.
 ///
@@ -276,6 +276,21 @@ impl Reader {
     pub fn read_list<const N: usize>(&self, input: impl Read, ids: &Ids) -> Result<VertexList<N>> {
         let make = |source: Option<Source>, load: Load| open::list(source, load, ids);
         open::stream(&self.options, input, self.stream_name(), &make).map(VertexList::with_warnings)
+    }
+
+    /// [`Graph::generate`], for a program that takes a generator in place of a file. Of the options,
+    /// [`undirected`](Self::undirected) applies, and [`connectivity`](Self::connectivity) to a grid
+    /// and [`numeric_ids`](Self::numeric_ids) to any other graph.
+    ///
+    /// # Errors
+    ///
+    /// As [`Graph::generate`].
+    pub fn generate(&self, generator: Generator, seed: u64) -> Result<Dataset> {
+        let mut dataset = (self.options).reshape(Graph::generate(generator, seed)?.into())?;
+        if self.options.numeric_ids && !generator.is_grid() {
+            dataset.ids = dataset.ids.declared(IdType::Signed(64));
+        }
+        Ok(dataset)
     }
 
     fn stream_name(&self) -> &Path {

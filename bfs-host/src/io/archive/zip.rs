@@ -10,7 +10,7 @@ use super::super::content::Content;
 use super::super::fault::{Fault, Parsed};
 use super::super::load::Load;
 use super::super::source::expansion::{Expansion, UNPACK};
-use super::super::source::{Counted, Decoded, Source, explain};
+use super::super::source::{Source, explain, explained, watched};
 use super::{ReadMember, Selection, with_slashes};
 
 /// Members of the formats of Microsoft Office and of OpenDocument.
@@ -59,10 +59,10 @@ impl Zip {
     /// One of the arrays of an `.npz` file.
     #[cfg(feature = "npz")]
     pub fn by_name(&mut self, name: &str) -> Parsed<impl io::Read + use<'_>> {
-        let member = Decoded::new("zip", self.archive.by_name(name)?);
+        let member = explained("zip", self.archive.by_name(name)?);
         Ok(self
             .expansion
-            .meter(member, Some("save it with compressed=False")))
+            .meter(member, "save it with compressed=False"))
     }
 }
 
@@ -89,14 +89,14 @@ pub(super) fn read<T>(
     let member = zip.archive.by_index(index)?;
     let (packed, unpacked) = (member.compressed_size(), member.size().max(1));
     zip.expansion.allow(unpacked, UNPACK)?;
-    let report = |done: u64| {
+    let mut done = 0;
+    let report = |read: u64| {
+        done += read;
         let done = u128::from(done.min(unpacked)) * u128::from(packed) / u128::from(unpacked);
         load.options.report(done as u64, Some(packed));
     };
-    let member = zip
-        .expansion
-        .meter(Decoded::new("zip", member), Some(UNPACK));
-    let mut member = Counted::new(member, report);
+    let member = zip.expansion.meter(explained("zip", member), UNPACK);
+    let mut member = watched(member, report);
     let outcome = read_member(&name, Source::within(&mut member, &zip.expansion));
     if outcome.is_ok() {
         // The checksum is tested at the member's end.

@@ -62,7 +62,7 @@ pub(super) struct Outline<'a> {
 impl Outline<'_> {
     pub fn columns(&self, load: &mut Load) -> Parsed<Columns> {
         let options = load.options;
-        if let Some(known) = load.known().filter(|_| load.is_single()) {
+        if let Some(known) = load.known.filter(|_| load.is_single) {
             return Ok(Columns::only([self.listed(known)?; 2]));
         }
         let ends = match &options.columns {

@@ -2,6 +2,7 @@
 
 use super::super::Dataset;
 use super::super::fault::Parsed;
+use super::super::load::Load;
 use crate::support::host_memory;
 use crate::{Connectivity, Graph, Grid};
 
@@ -23,17 +24,9 @@ impl Cells {
         Ok(())
     }
 
-    pub fn into_dataset(
-        self,
-        width: u32,
-        height: u32,
-        connectivity: Connectivity,
-    ) -> Parsed<Dataset> {
-        Ok(Graph::from_grid(Grid::from_words(
-            [width, height, 1],
-            connectivity,
-            self.words,
-        )?)
-        .into())
+    pub fn into_dataset(self, [width, height]: [u32; 2], load: &Load) -> Parsed<Dataset> {
+        let connectivity = load.options.connectivity.unwrap_or(Connectivity::Faces);
+        let grid = Grid::from_words([width, height, 1], connectivity, self.words)?;
+        Ok(Graph::from_grid(grid).into())
     }
 }

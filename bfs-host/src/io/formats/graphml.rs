@@ -9,7 +9,7 @@ use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
 use super::super::fault::{Fault, Parsed};
-use super::super::ids::{Gatherer, Numbering};
+use super::super::ids::{Gatherer, Id, Numbering};
 use super::super::load::Load;
 use super::super::options::Options;
 use super::super::source::Source;
@@ -156,7 +156,10 @@ impl Document<'_> {
             id.ok_or_else(|| Fault::new(format!("expected an id in the attribute {name}")))
         });
         let (from, to) = (from?, to?);
-        let [from, to] = [&from, &to].map(|id| self.options.checked_id(id.as_bytes()));
+        let [from, to] = [&from, &to].map(|id| match Id::spelt(id.as_bytes()) {
+            Id::Text(text) if self.options.numeric_ids => Id::numeric(text),
+            id => Ok(id),
+        });
         let (from, to) = (from?, to?);
         self.edges.push(from, to)?;
         match directed {

@@ -62,7 +62,7 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<Dataset> {
             format!("expected {height} rows, found {rows}: the file is truncated"),
         ));
     }
-    cells.into_dataset(width, height, load.connectivity())
+    cells.into_dataset([width, height], load)
 }
 
 fn read_size(blocks: &mut Blocks) -> Parsed<[u32; 2]> {

@@ -71,7 +71,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         .advise(Remedy::Grey(Grey::Blocked), "keeps out of them")
         .advise(Remedy::Grey(Grey::Open), "lets paths through"));
     }
-    cells.into_dataset(width, height, load.connectivity())
+    cells.into_dataset([width, height], load)
 }
 
 /// By ITU-R BT.601, in thousandths.

@@ -7,62 +7,40 @@ use super::super::Dataset;
 use super::super::content::Content;
 use super::super::fault::{Fault, Parsed};
 use super::super::mapped::require_little_endian;
-use crate::graph::{Offsets, Storage};
 use crate::support::host_memory;
 use crate::support::limits::{check_arc_count, check_vertex_count};
 use crate::{Direction, Graph};
 
 const HEADER_BYTES: usize = 17;
 
-struct Header {
-    direction: Direction,
-    arcs: u64,
-    vertices: u64,
-}
-
 fn word(bytes: &[u8], at: usize) -> Option<u64> {
-    bytes
-        .get(at..)?
-        .first_chunk()
-        .copied()
-        .map(u64::from_le_bytes)
+    Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
 }
 
-fn header(bytes: &[u8]) -> Option<Header> {
+/// The direction, and the numbers of arcs and of vertices.
+fn header(bytes: &[u8]) -> Option<(Direction, u64, u64)> {
     let direction =
-        *[Direction::Undirected, Direction::Directed].get(usize::from(*bytes.first()?))?;
-    Some(Header {
-        direction,
-        arcs: word(bytes, 1)?,
-        vertices: word(bytes, 9)?,
-    })
+        [Direction::Undirected, Direction::Directed].get(usize::from(*bytes.first()?))?;
+    Some((*direction, word(bytes, 1)?, word(bytes, 9)?))
 }
 
 /// There is no magic number, but no text has this header and a first offset of 0.
 pub(in crate::io) fn recognises(head: &[u8]) -> bool {
     header(head)
-        .is_some_and(|header| header.arcs >> 48 == 0 && (1..1 << 48).contains(&header.vertices))
+        .is_some_and(|(_, arcs, vertices)| arcs >> 48 == 0 && (1..1 << 48).contains(&vertices))
         && word(head, HEADER_BYTES) == Some(0)
 }
 
 pub(in crate::io) fn read(content: &Content) -> Parsed<Dataset> {
     require_little_endian()?;
     let start: Vec<u8> = array(content, 0, content.length().min(HEADER_BYTES as u64))?;
-    let Header {
-        direction,
-        arcs,
-        vertices,
-    } = header(&start).ok_or_else(|| {
+    let (direction, arcs, vertices) = header(&start).ok_or_else(|| {
         Fault::new("expected the 17-byte header of an .sg file, starting with 0 or 1")
     })?;
     check_vertex_count(vertices)?;
     check_arc_count(arcs)?;
     let (offset_bytes, target_bytes) = (8 * (vertices + 1), 4 * arcs);
-    let copies = if direction == Direction::Directed {
-        2
-    } else {
-        1
-    };
+    let copies = 1 + u64::from(direction == Direction::Directed);
     let expected = HEADER_BYTES as u64 + copies * (offset_bytes + target_bytes);
     if expected != content.length() {
         return Err(Fault::new(format!(
@@ -71,29 +49,19 @@ pub(in crate::io) fn read(content: &Content) -> Parsed<Dataset> {
             content.length()
         )));
     }
-    let offsets = narrowed(array(content, HEADER_BYTES as u64, offset_bytes)?)?;
-    let targets = array::<u32>(content, HEADER_BYTES as u64 + offset_bytes, target_bytes)?;
-    Ok(
-        Graph::from_storage(offsets, Storage::shared(targets), direction)?
-            .to_canonical_csr()?
-            .into(),
-    )
+    let offsets = array::<u64>(content, HEADER_BYTES as u64, offset_bytes)?;
+    let targets = array(content, HEADER_BYTES as u64 + offset_bytes, target_bytes)?;
+    let graph = if offsets.iter().any(|&offset| offset > u32::MAX.into()) {
+        Graph::from_owned_csr(offsets, targets, direction)?
+    } else {
+        let narrow = host_memory::collect(offsets.len(), offsets.into_iter().map(|at| at as u32))?;
+        Graph::from_owned_csr(narrow, targets, direction)?
+    };
+    Ok(graph.to_canonical_csr()?.into())
 }
 
 fn array<T: Pod>(content: &Content, start: u64, bytes: u64) -> Parsed<Vec<T>> {
     let mut array = host_memory::zeroed(bytes as usize / size_of::<T>())?;
     content.fill(start, bytemuck::cast_slice_mut(&mut array))?;
     Ok(array)
-}
-
-fn narrowed(offsets: Vec<u64>) -> Parsed<Offsets<'static>> {
-    if offsets.iter().any(|&offset| offset > u32::MAX.into()) {
-        return Ok(Offsets::Wide(Storage::shared(offsets)));
-    }
-    let mut narrow = host_memory::zeroed(offsets.len())?;
-    narrow
-        .iter_mut()
-        .zip(offsets)
-        .for_each(|(narrow, wide)| *narrow = wide as u32);
-    Ok(Offsets::Narrow(Storage::shared(narrow)))
 }

@@ -37,7 +37,7 @@ impl<'a> IdRule<'a> {
             exact: options.exact_ids,
             skips: Some(options.skip_incomplete),
             among_numbers: among_numbers || options.numeric_ids,
-            known: load.known(),
+            known: load.known,
         }
     }
 

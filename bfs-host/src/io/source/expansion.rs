@@ -1,6 +1,7 @@
 //! The limit on how much a small file may unpack to.
 
-use std::io::{self, BufRead, Cursor, Read};
+use std::collections::VecDeque;
+use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -66,65 +67,31 @@ impl Expansion {
         Ok(())
     }
 
-    /// Enters the bytes of `input` as they are read, so that a stream is held to the limit at every
-    /// point. They are stored ones, or else unpacked ones that have a `remedy`.
-    pub fn meter<R: Read>(&self, input: R, remedy: Option<&'static str>) -> Metered<R> {
-        Metered {
-            input,
-            expansion: self.clone(),
-            remedy,
-            ahead: Cursor::default(),
-            failure: None,
-        }
+    /// Enters the bytes that `input` unpacks as they are read, so that a stream is held to the limit
+    /// at every point.
+    pub fn meter<R: Read>(&self, mut input: R, remedy: &'static str) -> impl Read + use<R> {
+        let (account, mut ahead) = (self.clone(), VecDeque::new());
+        super::read_with(move |buffer| {
+            if ahead.is_empty() {
+                ahead = account.run_ahead(&mut input, remedy)?.into();
+            }
+            if !ahead.is_empty() {
+                return ahead.read(buffer);
+            }
+            let read = input.read(buffer)?;
+            account.unpack(read as u64, remedy).map(|()| read)
+        })
     }
-}
 
-pub(in crate::io) struct Metered<R> {
-    input: R,
-    expansion: Expansion,
-    remedy: Option<&'static str>,
-    /// What has been unpacked early, and the error that follows it.
-    ahead: Cursor<Vec<u8>>,
-    failure: Option<io::Error>,
-}
-
-impl<R: Read> Metered<R> {
     /// While the file unpacks to more than its ratio, unpacking runs ahead of the parser. That is
     /// far slower, and would spend seconds on a file that is refused in the end.
-    fn run_ahead(&mut self, remedy: &'static str) -> io::Result<()> {
+    fn run_ahead(&self, input: &mut impl Read, remedy: &'static str) -> io::Result<Vec<u8>> {
         const STEP_BYTES: u64 = 1 << 20;
-        let mut ahead = Vec::new();
-        while self.expansion.excess(0) > 0 && (ahead.len() as u64) < 2 * FREE_BYTES {
-            let before = ahead.len();
-            let outcome = (&mut self.input).take(STEP_BYTES).read_to_end(&mut ahead);
-            let read = (ahead.len() - before) as u64;
-            self.expansion.unpack(read, remedy)?;
-            self.failure = outcome.err();
-            if read < STEP_BYTES {
-                break;
-            }
+        let (mut ahead, mut read) = (Vec::new(), STEP_BYTES);
+        while read == STEP_BYTES && self.excess(0) > 0 && (ahead.len() as u64) < 2 * FREE_BYTES {
+            read = input.take(STEP_BYTES).read_to_end(&mut ahead)? as u64;
+            self.unpack(read, remedy)?;
         }
-        self.ahead = Cursor::new(ahead);
-        self.failure
-            .take_if(|error| PastLimit::is_in(error))
-            .map_or(Ok(()), Err)
-    }
-}
-
-impl<R: Read> Read for Metered<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let (Some(remedy), [], None) = (self.remedy, self.ahead.fill_buf()?, &self.failure) {
-            self.run_ahead(remedy)?;
-        }
-        if !self.ahead.fill_buf()?.is_empty() {
-            return self.ahead.read(buffer);
-        }
-        self.failure.take().map_or(Ok(()), Err)?;
-        let read = self.input.read(buffer)?;
-        match self.remedy {
-            Some(remedy) => self.expansion.unpack(read as u64, remedy)?,
-            None => self.expansion.add_stored(read as u64),
-        }
-        Ok(read)
+        Ok(ahead)
     }
 }

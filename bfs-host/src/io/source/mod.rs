@@ -43,8 +43,8 @@ impl<'a> Source<'a> {
         for _ in 0..MAX_COMPRESSION_LAYERS {
             if let Some(codec) = Codec::of(&self.head) {
                 let expansion = self.expansion();
-                let decoder = Decoded::new(codec.name(), codec.decoder(self.into_reader())?);
-                self = Self::peek(expansion.meter(decoder, Some(UNPACK)), expansion)?;
+                let decoder = explained(codec.name(), codec.decoder(self.into_reader())?);
+                self = Self::peek(expansion.meter(decoder, UNPACK), expansion)?;
             }
         }
         Ok(self)
@@ -104,10 +104,8 @@ impl<'a> Source<'a> {
 
     pub fn into_reader(self) -> impl Read + 'a {
         // Only stored bytes add to what may be unpacked.
-        let account = Some(self.expansion)
-            .filter(|_| self.is_stored)
-            .unwrap_or_default();
-        account.meter(Cursor::new(self.head).chain(self.rest), None)
+        let count = move |read| self.expansion.add_stored(read * u64::from(self.is_stored));
+        watched(Cursor::new(self.head).chain(self.rest), count)
     }
 
     pub fn into_bytes(self) -> Parsed<Vec<u8>> {
@@ -141,45 +139,21 @@ pub(super) fn explain(coding: &str, error: io::Error) -> io::Error {
 struct BadStream(String);
 
 /// A decoder whose errors are explained.
-pub(super) struct Decoded<R> {
-    coding: &'static str,
-    decoder: R,
+pub(super) fn explained(coding: &'static str, mut decoder: impl Read) -> impl Read {
+    read_with(move |buffer| decoder.read(buffer).map_err(|error| explain(coding, error)))
 }
 
-impl<R> Decoded<R> {
-    pub fn new(coding: &'static str, decoder: R) -> Self {
-        Self { coding, decoder }
-    }
+/// Tells `report` the length of each read.
+pub(super) fn watched(mut input: impl Read, mut report: impl FnMut(u64)) -> impl Read {
+    read_with(move |buffer| input.read(buffer).inspect(|&read| report(read as u64)))
 }
 
-impl<R: Read> Read for Decoded<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        (self.decoder.read(buffer)).map_err(|error| explain(self.coding, error))
-    }
-}
-
-/// Tells `report` how many bytes have been read so far.
-pub(super) struct Counted<R, F> {
-    input: R,
-    bytes: u64,
-    report: F,
-}
-
-impl<R, F> Counted<R, F> {
-    pub fn new(input: R, report: F) -> Self {
-        Self {
-            input,
-            bytes: 0,
-            report,
+fn read_with(read: impl FnMut(&mut [u8]) -> io::Result<usize>) -> impl Read {
+    struct ReadWith<F>(F);
+    impl<F: FnMut(&mut [u8]) -> io::Result<usize>> Read for ReadWith<F> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0(buffer)
         }
     }
-}
-
-impl<R: Read, F: Fn(u64)> Read for Counted<R, F> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.input.read(buffer)?;
-        self.bytes += read as u64;
-        (self.report)(self.bytes);
-        Ok(read)
-    }
+    ReadWith(read)
 }

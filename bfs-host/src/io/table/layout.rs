@@ -59,7 +59,7 @@ impl<'a> Layout<'a> {
         if header.is_some_and(|header| is_one_name_short(header, data)) {
             names.insert(0, Vec::new());
         }
-        if options.columns.is_none() && !load.is_single() {
+        if options.columns.is_none() && !load.is_single {
             shapes::refuse_other_forms(sample, data, options)?;
         }
         let first_line = header.or(data.first().copied()).map(|row| row.line);
@@ -91,7 +91,7 @@ impl<'a> Layout<'a> {
                 && ends.iter().any(|&end| end > 0 && is_marked(row.field(end)))
         };
         let is_ours = header.is_some_and(Row::is_our_header);
-        let comments = match (options.comments, load.known()) {
+        let comments = match (options.comments, load.known) {
             (Some(stated), _) => CommentRule::Stated(stated),
             _ if is_ours => CommentRule::BeginIds,
             (_, Some(known)) if known.texts().any(is_marked) => CommentRule::BeginIds,
@@ -145,7 +145,7 @@ fn choose_columns(names: &[Vec<u8>], data: &[&Row], load: &mut Load) -> Parsed<C
     let has_arrows = !is_filled(&1) && values(data, 1).kind().is_some();
     let mut candidates: Vec<_> = (0..names.len()).filter(is_named).collect();
     candidates.retain(|&at| at != 1 || !has_arrows);
-    if candidates.len() < 2 && !(load.is_single() && candidates.len() == 1) {
+    if candidates.len() < 2 && !(load.is_single && candidates.len() == 1) {
         candidates = (0..width).filter(is_filled).collect();
     }
     let has_labels = candidates.first() == Some(&1) && values(data, 0).kind() == Some(Kind::Text);

@@ -31,8 +31,8 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let (options, is_list) = (load.options, load.is_list());
     let mut blocks = Blocks::new(source);
     let text = blocks.look_ahead(sample::is_enough)?;
-    let mut sample = Sample::take(text, options.format, load.suggested, load.known());
-    let preamble = match load.known().filter(|_| load.is_single()) {
+    let mut sample = Sample::take(text, options.format, load.suggested, load.known);
+    let preamble = match load.known.filter(|_| load.is_single) {
         Some(known) => {
             if !preamble::has_columns(&sample, known, options.header) {
                 sample = sample.in_lines(text);

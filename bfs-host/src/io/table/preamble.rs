@@ -22,7 +22,7 @@ pub(super) struct Preamble<'s> {
 impl<'s> Preamble<'s> {
     pub fn find(sample: &'s Sample<'s>, load: &Load) -> Parsed<Self> {
         let (options, plain) = (load.options, sample.plain());
-        let is_evident = |row: &&&Row| row.is_our_header() || row.is_pair_of(load.known());
+        let is_evident = |row: &&&Row| row.is_our_header() || row.is_pair_of(load.known);
         let evident = (plain.first().filter(is_evident)).map(|row| row.is_our_header());
         let stated = options.header.or(evident);
         let last_pair = plain.iter().rposition(|row| row.pair().is_some());

@@ -161,19 +161,44 @@ enum Stored {
     Bytes(Vec<ByteArray>),
 }
 
+/// How far a batch has been taken.
+#[derive(Default)]
+struct Place {
+    /// A level for each row, unless the column has no nulls.
+    levels: Vec<i16>,
+    /// The batch's length, the next row in it, and the next value.
+    rows: usize,
+    row: usize,
+    value: usize,
+}
+
+impl Place {
+    /// Reads the next batch, and goes to its start.
+    fn read<T: DataType, V>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        convert: impl Fn(T::T) -> V,
+    ) -> Parsed<Vec<V>> {
+        let wanted = match T::get_physical_type() {
+            Type::BYTE_ARRAY | Type::FIXED_LEN_BYTE_ARRAY => TEXTS_PER_BATCH,
+            _ => NUMBERS_PER_BATCH,
+        };
+        let mut values = Vec::with_capacity(wanted);
+        self.levels.clear();
+        (self.rows, ..) = reader.read_records(wanted, Some(&mut self.levels), None, &mut values)?;
+        (self.row, self.value) = (0, 0);
+        Ok(values.into_iter().map(convert).collect())
+    }
+}
+
 pub(super) struct Column {
     reader: ColumnReader,
     meaning: Meaning,
     dictionary: Dictionary,
     /// The level of a value that is present.
     full_level: i16,
-    /// A level for each row of the batch, unless the column has no nulls.
-    levels: Vec<i16>,
     batch: Stored,
-    /// The batch's length, the next row in it, and the next value.
-    rows: usize,
-    row: usize,
-    value: usize,
+    place: Place,
     /// Holds the last value, if it had to be written out.
     spelling: Vec<u8>,
 }
@@ -189,26 +214,23 @@ impl Column {
             full_level: descriptor.max_def_level(),
             reader: get_column_reader(descriptor, Box::new(pages)),
             dictionary,
-            levels: Vec::new(),
             batch: Stored::Integers(Vec::new()),
-            rows: 0,
-            row: 0,
-            value: 0,
+            place: Place::default(),
             spelling: Vec::new(),
         })
     }
 
     #[inline]
     pub fn next(&mut self) -> Parsed<Cell<'_>> {
-        if self.row == self.rows && !self.refill()? {
+        if self.place.row == self.place.rows && !self.refill()? {
             return Err(damaged("a column has fewer rows than its footer declares"));
         }
-        self.row += 1;
-        if (self.levels.get(self.row - 1)).is_some_and(|&level| level != self.full_level) {
+        let (level, at) = (self.place.levels.get(self.place.row), self.place.value);
+        self.place.row += 1;
+        if level.is_some_and(|&level| level != self.full_level) {
             return Ok(Cell::Null);
         }
-        let at = self.value;
-        self.value += 1;
+        self.place.value += 1;
         Ok(match (&self.batch, self.meaning) {
             (Stored::Integers(values), Meaning::Unsigned) => {
                 Cell::Integer(Id::Unsigned(values[at] as u64))
@@ -236,7 +258,7 @@ impl Column {
 
     /// Checks that every row has been taken.
     pub fn finish(mut self) -> Parsed<()> {
-        if self.row < self.rows || self.refill()? {
+        if self.place.row < self.place.rows || self.refill()? {
             return Err(damaged("a column has more rows than its footer declares"));
         }
         Ok(())
@@ -244,59 +266,23 @@ impl Column {
 
     /// Reads the next batch, and returns whether there was one.
     fn refill(&mut self) -> Parsed<bool> {
-        use ColumnReader::*;
-        self.levels.clear();
-        let (levels, rows) = (&mut self.levels, &mut self.rows);
-        let (numbers, texts) = (NUMBERS_PER_BATCH, TEXTS_PER_BATCH);
+        use {ColumnReader::*, Stored::*};
+        let place = &mut self.place;
         self.batch = match &mut self.reader {
             Int32ColumnReader(reader) if self.meaning == Meaning::Unsigned => {
-                Stored::Integers(read(reader, numbers, levels, rows, |id| {
-                    (id as u32).into()
-                })?)
+                Integers(place.read(reader, |id| (id as u32).into())?)
             }
-            Int32ColumnReader(reader) => {
-                Stored::Integers(read(reader, numbers, levels, rows, i64::from)?)
-            }
-            Int64ColumnReader(reader) => {
-                Stored::Integers(read(reader, numbers, levels, rows, |id| id)?)
-            }
-            FloatColumnReader(reader) => Stored::Floats(
-                read(reader, numbers, levels, rows, f64::from)?,
-                f32::MANTISSA_DIGITS,
-            ),
-            DoubleColumnReader(reader) => Stored::Floats(
-                read(reader, numbers, levels, rows, |id| id)?,
-                f64::MANTISSA_DIGITS,
-            ),
-            ByteArrayColumnReader(reader) => {
-                Stored::Bytes(read(reader, texts, levels, rows, |id| id)?)
-            }
-            FixedLenByteArrayColumnReader(reader) => {
-                Stored::Bytes(read(reader, texts, levels, rows, ByteArray::from)?)
-            }
-            BoolColumnReader(reader) => {
-                Stored::Integers(read(reader, numbers, levels, rows, i64::from)?)
-            }
-            Int96ColumnReader(_) => {
-                return Err(damaged("a column's type contradicts its meaning"));
-            }
+            Int32ColumnReader(reader) => Integers(place.read(reader, i64::from)?),
+            Int64ColumnReader(reader) => Integers(place.read(reader, |id| id)?),
+            BoolColumnReader(reader) => Integers(place.read(reader, i64::from)?),
+            FloatColumnReader(it) => Floats(place.read(it, f64::from)?, f32::MANTISSA_DIGITS),
+            DoubleColumnReader(it) => Floats(place.read(it, |id| id)?, f64::MANTISSA_DIGITS),
+            ByteArrayColumnReader(reader) => Bytes(place.read(reader, |id| id)?),
+            FixedLenByteArrayColumnReader(reader) => Bytes(place.read(reader, ByteArray::from)?),
+            Int96ColumnReader(_) => return Err(damaged("a column's type contradicts its meaning")),
         };
-        (self.row, self.value) = (0, 0);
-        Ok(self.rows > 0)
+        Ok(place.rows > 0)
     }
-}
-
-/// Reads up to `wanted` rows, and sets `rows` to their number.
-fn read<T: DataType, V>(
-    reader: &mut ColumnReaderImpl<T>,
-    wanted: usize,
-    levels: &mut Vec<i16>,
-    rows: &mut usize,
-    convert: impl Fn(T::T) -> V,
-) -> Parsed<Vec<V>> {
-    let mut values = Vec::with_capacity(wanted);
-    (*rows, ..) = reader.read_records(wanted, Some(levels), None, &mut values)?;
-    Ok(values.into_iter().map(convert).collect())
 }
 
 fn float(value: f64, exact_bits: u32) -> Cell<'static> {
@@ -317,7 +303,7 @@ fn decimal(unscaled: i128, scale: i32, spelling: &mut Vec<u8>) -> Parsed<Cell<'_
     let Some(unit) = unit.filter(|unit| unscaled % unit == 0) else {
         return Ok(Cell::Inexact(unscaled as f64 / 10_f64.powi(scale)));
     };
-    if let Some(id) = Id::scaled(unscaled / unit, 0) {
+    if let Some(id) = Id::of_integer(unscaled / unit) {
         return Ok(Cell::Integer(id));
     }
     spelling.clear();

@@ -121,7 +121,7 @@ struct Table {
 impl Table {
     fn open(content: Content) -> Parsed<Self> {
         guarded(|| check_nesting(&content))?;
-        let chunks = Chunks(content);
+        let chunks = Chunks::new(content);
         let metadata = guarded(|| Ok(ParquetMetaDataReader::new().parse_and_finish(&chunks)?))?;
         let mut sizes = metadata.row_groups().iter().map(RowGroupMetaData::num_rows);
         let rows = (sizes.try_fold(0, |sum: u64, rows| sum.checked_add(rows.try_into().ok()?)))

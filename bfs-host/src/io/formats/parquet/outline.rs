@@ -9,7 +9,7 @@ use crate::io::load::Load;
 /// `partition` names a column that only folders' names hold.
 pub(super) fn columns(table: &Table, partition: Option<&str>, load: &mut Load) -> Parsed<Columns> {
     let names = &table.names[..];
-    let is_single = load.is_single();
+    let is_single = load.is_single;
     if names.len() < 2 - usize::from(is_single) {
         let found = names.len();
         return Err(Fault::new(format!(

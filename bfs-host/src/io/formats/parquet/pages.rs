@@ -31,57 +31,35 @@ fn ensure_free(bytes: u64) -> Result<()> {
 
 /// A file, as the decoder reads it.
 #[derive(Clone)]
-pub(super) struct Chunks(pub Content);
+pub(super) struct Chunks {
+    content: Content,
+    /// In one column's part, its codec and the size of all its pages unpacked, as the footer has
+    /// them. The decoder then asks for a reader at each page's header.
+    pages: Option<(Compression, i64)>,
+}
 
 impl Chunks {
+    pub fn new(content: Content) -> Self {
+        let pages = None;
+        Self { content, pages }
+    }
+
     /// Holds the rows to the limit on expansion, each as the shortest line of an edge list.
     pub fn count_rows(&self, rows: u64) -> Result<()> {
         self.unpack(rows * "1 2\n".len() as u64)
     }
 
     fn unpack(&self, bytes: u64) -> Result<()> {
-        Ok(self.0.expansion.unpack(bytes, "save it as CSV")?)
-    }
-}
-
-impl Length for Chunks {
-    fn len(&self) -> u64 {
-        self.0.length()
-    }
-}
-
-impl ChunkReader for Chunks {
-    type T = BufReader<SizeCursor<Content>>;
-
-    fn get_read(&self, start: u64) -> Result<Self::T> {
-        Ok(self.0.reader(start))
+        Ok(self.content.expansion.unpack(bytes, "save it as CSV")?)
     }
 
-    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
-        let fits = length as u64 <= self.len().saturating_sub(start);
-        require(fits, "a part of it lies past its end")?;
-        let mut bytes = host_memory::zeroed(length).map_err(external)?;
-        self.0.fill(start, &mut bytes)?;
-        Ok(bytes.into())
-    }
-}
-
-/// One column's part of a file. The decoder asks for a reader at each page's header.
-struct Headers {
-    chunks: Chunks,
-    codec: Compression,
-    /// The size of all its pages unpacked, as the footer has it.
-    total_bytes: i64,
-}
-
-impl Headers {
-    fn check(&self, start: u64) -> Result<()> {
+    fn check_header(&self, start: u64, codec: Compression, total_bytes: i64) -> Result<()> {
         /// Some writers miscount the total, so a page of a usual size is not held to it.
         const USUAL_BYTES: i64 = 16 << 20;
-        let sizes = page_sizes(self.chunks.get_read(start)?);
+        let sizes = page_sizes(self.content.reader(start));
         let [unpacked, packed] =
             sizes.map_err(|_| ParquetError::General("a page's header is malformed".into()))?;
-        let most_per_byte = match self.codec {
+        let most_per_byte = match codec {
             Compression::UNCOMPRESSED => return Ok(()),
             Compression::SNAPPY => 32,
             Compression::LZ4 | Compression::LZ4_RAW => 256,
@@ -89,33 +67,39 @@ impl Headers {
             Compression::ZSTD(_) => 1 << 15,
             _ => 1 << 22,
         };
-        let most = (packed * most_per_byte).min(self.total_bytes.max(USUAL_BYTES));
+        let most = (packed * most_per_byte).min(total_bytes.max(USUAL_BYTES));
         require(
             unpacked <= most,
             "a page claims more bytes than it can hold",
         )?;
-        self.chunks.unpack(unpacked.max(0) as u64)?;
+        self.unpack(unpacked.max(0) as u64)?;
         // Some codecs take as much again.
         ensure_free(2 * unpacked.max(0) as u64)
     }
 }
 
-impl Length for Headers {
+impl Length for Chunks {
     fn len(&self) -> u64 {
-        self.chunks.len()
+        self.content.length()
     }
 }
 
-impl ChunkReader for Headers {
-    type T = <Chunks as ChunkReader>::T;
+impl ChunkReader for Chunks {
+    type T = BufReader<SizeCursor<Content>>;
 
     fn get_read(&self, start: u64) -> Result<Self::T> {
-        self.check(start)?;
-        self.chunks.get_read(start)
+        if let Some((codec, total_bytes)) = self.pages {
+            self.check_header(start, codec, total_bytes)?;
+        }
+        Ok(self.content.reader(start))
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
-        self.chunks.get_bytes(start, length)
+        let fits = length as u64 <= self.len().saturating_sub(start);
+        require(fits, "a part of it lies past its end")?;
+        let mut bytes = host_memory::zeroed(length).map_err(external)?;
+        self.content.fill(start, &mut bytes)?;
+        Ok(bytes.into())
     }
 }
 
@@ -134,7 +118,7 @@ impl Dictionary {
 
 /// The pages of a column that holds no lists.
 pub(super) struct Pages {
-    pages: SerializedPageReader<Headers>,
+    pages: SerializedPageReader<Chunks>,
     chunks: Chunks,
     column: ColumnDescPtr,
     rows_left: u64,
@@ -153,10 +137,9 @@ impl Pages {
             start >= 0 && chunk.compressed_size() >= 0,
             "a column has no place",
         )?;
-        let headers = Headers {
-            chunks: chunks.clone(),
-            codec: chunk.compression(),
-            total_bytes: chunk.uncompressed_size(),
+        let headers = Chunks {
+            pages: Some((chunk.compression(), chunk.uncompressed_size())),
+            ..chunks.clone()
         };
         Ok(Self {
             pages: SerializedPageReader::new(Arc::new(headers), chunk, rows as usize, None)?,
