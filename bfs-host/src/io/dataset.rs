@@ -164,7 +164,7 @@ fn end_of(edge: usize, id: &str) -> Parsed<Id<'_>> {
         _ => "an id longer than 2 GiB",
     };
     let reason = format!("edge {edge}, counted from 0, has {flaw}");
-    Err(Fault::Other(Error::invalid_graph(reason)))
+    Err(Fault(Error::invalid_graph(reason)))
 }
 
 impl From<Graph<'static>> for Dataset {

@@ -2,39 +2,32 @@
 
 use std::fmt::{self, Display};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs_rw::MalformedError;
 
 use super::lines::{Lines, last_line_end};
-use super::{Advice, Remedy};
+use super::{Advice, Format, Remedy};
 use crate::Error;
 
 pub(super) type Parsed<T> = Result<T, Fault>;
 
+/// An error whose path is empty until [`Self::in_file`] sets it.
 #[derive(Debug)]
-pub(super) enum Fault {
-    /// The content is wrong. Lines count from 1.
-    Content {
-        line: Option<u64>,
-        reason: String,
-        advice: Vec<Advice>,
-    },
-    /// The operating system refused a read or a write.
-    Io(io::Error),
-    /// An error that is complete as it is.
-    Other(Error),
-}
+pub(super) struct Fault(pub Error);
 
 impl Fault {
+    /// The content is wrong.
     pub fn new(reason: impl Into<String>) -> Self {
-        Self::Content {
+        Self(Error::BadFile {
+            path: PathBuf::new(),
             line: None,
             reason: reason.into(),
             advice: Vec::new(),
-        }
+        })
     }
 
+    /// Lines count from 1.
     pub fn at(line: u64, reason: impl Into<String>) -> Self {
         Self::new(reason).on_line(line)
     }
@@ -63,25 +56,22 @@ impl Fault {
         Self::from(error).on_line(Lines::new(whole).count() as u64 + 1)
     }
 
-    pub fn on_line(mut self, number: u64) -> Self {
-        if let Self::Content { line, .. } = &mut self {
-            *line = Some(number);
+    pub fn on_line(self, number: u64) -> Self {
+        self.near(Some(number))
+    }
+
+    /// As [`Self::on_line`], if the file has lines.
+    pub fn near(mut self, number: Option<u64>) -> Self {
+        if let Error::BadFile { line, .. } = &mut self.0 {
+            *line = number.or(*line);
         }
         self
     }
 
-    /// As [`Self::on_line`], if the file has lines.
-    pub fn near(self, line: Option<u64>) -> Self {
-        line.into_iter().fold(self, Self::on_line)
-    }
-
     /// Turns a line number within a block into one within the file.
     pub fn after_lines(mut self, lines: u64) -> Self {
-        if let Self::Content {
-            line: Some(line), ..
-        } = &mut self
-        {
-            *line += lines;
+        if let Error::BadFile { line, .. } = &mut self.0 {
+            *line = line.map(|line| line + lines);
         }
         self
     }
@@ -89,7 +79,7 @@ impl Fault {
     /// Says where the fault is, in a file that has no lines.
     #[cfg(feature = "parquet")]
     pub fn within(mut self, place: impl Display) -> Self {
-        if let Self::Content { reason, .. } = &mut self {
+        if let Error::BadFile { reason, .. } = &mut self.0 {
             *reason = format!("{place}: {reason}");
         }
         self
@@ -97,10 +87,15 @@ impl Fault {
 
     /// Appends an option that bears on it, and what that does.
     pub fn advise(mut self, remedy: Remedy, effect: &'static str) -> Self {
-        if let Self::Content { advice, .. } = &mut self {
+        if let Error::BadFile { advice, .. } = &mut self.0 {
             advice.push(Advice { remedy, effect });
         }
         self
+    }
+
+    /// Appends the option that reads the file as a plain edge list.
+    pub fn or_edge_list(self, effect: &'static str) -> Self {
+        self.advise(Remedy::Format(Some(Format::Snap)), effect)
     }
 
     /// Appends the two options that override what a file says about direction.
@@ -111,44 +106,36 @@ impl Fault {
 
     /// Appends what the user can do about it, other than set an option.
     pub fn hint(mut self, advice: &str) -> Self {
-        if let Self::Content { reason, .. } = &mut self {
-            reason.push_str("; ");
-            reason.push_str(advice);
+        if let Error::BadFile { reason, .. } = &mut self.0 {
+            *reason = format!("{reason}; {advice}");
         }
         self
     }
 
-    pub fn in_file(self, path: &Path) -> Error {
-        let path = path.to_owned();
-        match self {
-            Self::Content {
-                line,
-                reason,
-                advice,
-            } => Error::BadFile {
-                path,
-                line,
-                reason,
-                advice,
-            },
-            Self::Io(cause) => Error::Io { path, cause },
-            Self::Other(error) => error,
+    /// Names the file, unless one within it has been named.
+    pub fn in_file(mut self, file: &Path) -> Error {
+        if let Error::BadFile { path, .. } | Error::Io { path, .. } = &mut self.0
+            && path.as_os_str().is_empty()
+        {
+            *path = file.to_owned();
         }
+        self.0
     }
 }
 
 impl From<io::Error> for Fault {
     /// Decoders report bad content as [`io::ErrorKind::InvalidData`].
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            _ if MalformedError::wrapped_in(&error).is_some() => {
+    fn from(cause: io::Error) -> Self {
+        let path = PathBuf::new();
+        match cause.kind() {
+            _ if MalformedError::wrapped_in(&cause).is_some() => {
                 Self::new("the text is not UTF-8, or not in the encoding that was named").advise(
                     Remedy::Encoding,
                     "names another, such as windows-1252 or shift_jis",
                 )
             }
-            io::ErrorKind::InvalidData => Self::new(error.to_string()),
-            _ => Self::Io(error),
+            io::ErrorKind::InvalidData => Self::new(cause.to_string()),
+            _ => Self(Error::Io { path, cause }),
         }
     }
 }
@@ -159,7 +146,7 @@ impl From<Error> for Fault {
             Error::InvalidGraph { .. }
             | Error::VertexOutOfRange { .. }
             | Error::TooLarge { .. } => Self::new(error.to_string()),
-            _ => Self::Other(error),
+            _ => Self(error),
         }
     }
 }
@@ -171,11 +158,7 @@ impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const SHOWN_BYTES: usize = 80;
         let shown = String::from_utf8_lossy(&self.0[..self.0.len().min(SHOWN_BYTES)]);
-        let more = if self.0.len() > SHOWN_BYTES {
-            "..."
-        } else {
-            ""
-        };
+        let more = self.0.get(SHOWN_BYTES).map_or("", |_| "...");
         write!(f, "{shown:?}{more}")
     }
 }
@@ -184,10 +167,7 @@ impl Display for Quoted<'_> {
 pub(super) fn listed<'a>(names: impl ExactSizeIterator<Item = &'a [u8]>) -> String {
     const SHOWN: usize = 20;
     let count = names.len();
-    let shown: Vec<_> = names
-        .take(SHOWN)
-        .map(|name| Quoted(name).to_string())
-        .collect();
+    let shown = Vec::from_iter(names.take(SHOWN).map(|name| Quoted(name).to_string()));
     match count {
         0 => "nothing".into(),
         1..=SHOWN => shown.join(", "),

@@ -8,7 +8,7 @@ use regex_lite::Regex;
 
 use super::fault::{Fault, Parsed};
 use super::format::has_extension;
-use super::text::{Lines, is_value, trim, unsigned, words};
+use super::text::{filled_lines, is_value, unsigned, words};
 use super::{Format, Remedy};
 
 const UNPACK: &str = "unpack it first";
@@ -155,8 +155,7 @@ fn is_lgl(text: &[u8]) -> bool {
     const MANY_WEIGHTS: usize = 16;
     let (mut vertices, mut edges, mut weights) = (Vec::new(), HashSet::new(), HashSet::new());
     let (mut rows, mut is_plain) = (0, true);
-    let lines = Lines::new(text).map(trim).filter(|line| !line.is_empty());
-    for line in lines.take(2000) {
+    for line in filled_lines(text).take(2000) {
         match (&Vec::from_iter(words(line).take(3))[..], vertices.last()) {
             (&[b"#", name], _) => vertices.push(name),
             (&[to, ref weight @ ..], Some(&from))

@@ -10,7 +10,7 @@ use super::mapped::Mapped;
 use super::options::Options;
 use super::source::Source;
 use super::warning::Warnings;
-use super::{Dataset, Format, Ids, Remedy, WarningKind};
+use super::{Advice, Dataset, Format, Ids, Remedy, WarningKind};
 use crate::api::on_card::OnCard;
 use crate::graph::EdgeSource;
 use crate::{Direction, Engine, Graph};
@@ -79,16 +79,13 @@ impl<'a> Load<'a> {
 
     /// Fails if the caller is strict, and there is a warning that is no note.
     pub fn refuse_warnings(&self) -> Parsed<()> {
-        let mut warnings = self.warnings.0.iter();
-        match warnings.find(|warning| warning.kind() != WarningKind::Note) {
-            Some(warning) if self.options.strict => Err(Fault::Content {
-                line: None,
-                reason: warning.cause.clone(),
-                advice: warning.advice.clone(),
-            }
-            .advise(Remedy::Strict, "makes this warning an error")),
-            _ => Ok(()),
-        }
+        let mut warnings = self.warnings.0.iter().filter(|_| self.options.strict);
+        let Some(warning) = warnings.find(|warning| warning.kind() != WarningKind::Note) else {
+            return Ok(());
+        };
+        let advise = |fault: Fault, advice: &Advice| fault.advise(advice.remedy, advice.effect);
+        let fault = (warning.advice().iter()).fold(Fault::new(&warning.cause), advise);
+        Err(fault.advise(Remedy::Strict, "makes this warning an error"))
     }
 
     pub fn is_list(&self) -> bool {
@@ -122,18 +119,15 @@ impl<'a> Load<'a> {
 
     fn builder(&self, edges: u64, direction: Direction) -> (Engine, Direction) {
         let engine = self.options.builder.as_ref().and_then(|offer| offer(edges));
-        (
-            engine.unwrap_or_else(Engine::cpu),
-            self.options.direction.unwrap_or(direction),
-        )
+        let direction = self.options.direction.unwrap_or(direction);
+        (engine.unwrap_or_else(Engine::cpu), direction)
     }
 }
 
 fn build_on(engine: &Engine, ids: Ids, edges: Chunks, direction: Direction) -> Parsed<Dataset> {
-    Ok(
-        match OnCard::of_vertices(engine, ids.len(), &edges, direction)? {
-            Some(graph) => Dataset::on_card(graph, ids),
-            None => Dataset::new(Graph::from_source(ids.len(), edges, direction)?, ids),
-        },
-    )
+    let Some(graph) = OnCard::of_vertices(engine, ids.len(), &edges, direction)? else {
+        let graph = Graph::from_source(ids.len(), edges, direction)?;
+        return Ok(Dataset::new(graph, ids));
+    };
+    Ok(Dataset::on_card(graph, ids))
 }

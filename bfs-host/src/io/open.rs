@@ -65,10 +65,9 @@ fn unpacked<T>(source: Source, mut load: Load, make: Make<T>) -> Parsed<Made<T>>
         let outcome = source.and_then(|source| make(Some(source), load));
         outcome.map_err(|fault| {
             let place = format!("{}:{}", name.display(), member.escape_debug());
-            Fault::Other(fault.in_file(Path::new(&place)))
+            Fault(fault.in_file(Path::new(&place)))
         })
     })?;
-    load.refuse_warnings()?;
     Ok((made, load.warnings.0))
 }
 
@@ -105,10 +104,8 @@ pub(super) fn list<const N: usize>(
         suggested: load.suggested.filter(|format| format.has_columns()),
         ..load
     };
-    let rows = match source
-        .map(|source| detect::choose(source, &mut load))
-        .transpose()?
-    {
+    let source = source.map(|source| detect::choose(source, &mut load));
+    let rows = match source.transpose()? {
         Some(_) if !load.format.has_columns() => {
             return Err(Fault::new(format!(
                 "expected a table of ids, found the format {}",

@@ -32,7 +32,7 @@ pub enum WarningKind {
 pub struct Warning {
     kind: WarningKind,
     pub(super) cause: String,
-    pub(super) advice: Vec<Advice>,
+    advice: Vec<Advice>,
 }
 
 impl Warning {

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use super::super::fault::{Fault, Parsed, Quoted};
 use super::super::load::Load;
 use super::super::source::Source;
-use super::super::text::{Blocks, Lines, count, index, is_value, trim, unsigned, words};
-use super::super::{Dataset, Format, Ids, Remedy};
+use super::super::text::{Blocks, count, filled_lines, index, unsigned, value, words};
+use super::super::{Dataset, Ids, Remedy};
 use super::declared::{Declared, header_line, is_percent_comment, raise};
 use crate::Direction;
 
@@ -29,13 +29,8 @@ fn is_comment(line: &[u8]) -> bool {
 
 /// By its problem line or, where that is missing, by its arcs.
 pub(in crate::io) fn recognises(text: &[u8], named: bool) -> bool {
-    let lines = Lines::new(text)
-        .map(trim)
-        .filter(|line| !line.is_empty() && !is_comment(line));
-    let lines: Vec<Vec<_>> = lines
-        .take(8)
-        .map(|line| words(line).take(6).collect())
-        .collect();
+    let lines = filled_lines(text).filter(|line| !is_comment(line)).take(8);
+    let lines = Vec::from_iter(lines.map(|line| Vec::from_iter(words(line).take(6))));
     let numbers = |words: &[&[u8]]| words.iter().all(|word| unsigned(word).is_some());
     let is_arc = |words: &Vec<&[u8]>| match &words[..] {
         [b"a", ends @ .., _] if ends.len() == 2 => numbers(ends),
@@ -47,11 +42,7 @@ pub(in crate::io) fn recognises(text: &[u8], named: bool) -> bool {
             let is_known = [&["sp"][..], &UNDIRECTED, &OTHERS].map(|list| is_among(list, problem));
             let is_counted = counts.len() >= 2 && numbers(counts);
             // Any two of the three signs.
-            [named, is_known.contains(&true), is_counted]
-                .map(u8::from)
-                .iter()
-                .sum::<u8>()
-                >= 2
+            u8::from(named) + u8::from(is_known.contains(&true)) + u8::from(is_counted) >= 2
         }
         _ => false,
     };
@@ -82,12 +73,9 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         };
         let from = index(from, declared.vertex_count, "a vertex")?;
         let to = index(words.next(), declared.vertex_count, "a vertex")?;
-        match words.next() {
-            Some(weight) if !is_value(weight) => {
-                return Err(Fault::expected("a weight", Some(weight)));
-            }
-            Some(_) => raise(&has_weights),
-            None => {}
+        if let weight @ Some(_) = words.next() {
+            value(weight, "a weight")?;
+            raise(&has_weights);
         }
         Ok(Some([from, to]))
     })?;
@@ -99,10 +87,7 @@ fn parse_problem(line: &[u8], number: u64) -> Parsed<(Direction, Declared)> {
     let mut words = words(line);
     let (Some(b"p"), Some(problem)) = (words.next(), words.next()) else {
         return Err(Fault::expected(PROBLEM_LINE, Some(line))
-            .advise(
-                Remedy::Format(Some(Format::Snap)),
-                "reads it as an edge list",
-            )
+            .or_edge_list("reads it as an edge list")
             .advise(
                 Remedy::Columns(Some([2, 3])),
                 "then takes the ends, with their ids as written",

@@ -10,7 +10,7 @@ use super::super::ids::{Id, Numbering, PendingEdges};
 use super::super::load::Load;
 use super::super::options::Options;
 use super::super::text::{Blocks, count, trim, words};
-use super::super::{Dataset, Format, Remedy, table};
+use super::super::{Dataset, Remedy, table};
 use super::declared::{fields, is_percent_comment};
 use crate::{Direction, Ids};
 
@@ -50,14 +50,14 @@ fn with_blocks<T>(
         let text = options.source_of(&file)?.into_text(options.encoding)?;
         parse(Blocks::new(text))
     };
-    open().map_err(|fault| Fault::Other(fault.in_file(path)))
+    open().map_err(|fault| Fault(fault.in_file(path)))
 }
 
 pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
     let options = load.options;
     let path = (load.origin.map(|origin| origin.path)).ok_or_else(|| {
         Fault::new("a Graphalytics graph is three files, so it cannot come from a stream")
-            .advise(Remedy::Format(Some(Format::Snap)), BARE_EDGES)
+            .or_edge_list(BARE_EDGES)
     })?;
     let find = |extension: &str, holds: &str| {
         sibling(path, extension).ok_or_else(|| {
@@ -66,7 +66,7 @@ pub(in crate::io) fn read(load: &mut Load) -> Parsed<Dataset> {
                 "expected {} beside it, with {holds}",
                 name.display()
             ))
-            .advise(Remedy::Format(Some(Format::Snap)), BARE_EDGES)
+            .or_edge_list(BARE_EDGES)
         })
     };
     let properties = match find("properties", "the direction") {

@@ -12,7 +12,7 @@ use crate::io::ids::{Chunks, Id, Numbering, renumber, respell, sides};
 use crate::io::load::Load;
 use crate::io::source::Source;
 use crate::io::text::{Blocks, Lines, count, trim, unsigned, words};
-use crate::io::{Dataset, Format, Remedy, WarningKind, table};
+use crate::io::{Dataset, WarningKind, table};
 use crate::support::{host_memory, limits::check_vertex_count};
 use crate::{Column, Direction, Ids};
 
@@ -52,7 +52,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let (number, line) = header_line(&mut blocks, is_title, FIRST_LINE)?;
     let structure = structure(&line).ok_or_else(|| {
         (Fault::expected(FIRST_LINE, Some(&line)).on_line(number))
-            .advise(Remedy::Format(Some(Format::Snap)), "reads a bare edge list")
+            .or_edge_list("reads a bare edge list")
     })?;
     let kinds = String::from_utf8_lossy(&line).to_lowercase();
     let is_dynamic = kinds.split_whitespace().any(|kind| kind == "dynamic");

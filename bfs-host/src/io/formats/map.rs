@@ -4,15 +4,13 @@ use super::super::Dataset;
 use super::super::fault::{Fault, Parsed};
 use super::super::load::Load;
 use super::super::source::Source;
-use super::super::text::{Blocks, Lines, count, trim, unsigned, words};
+use super::super::text::{Blocks, count, filled_lines, trim, unsigned, words};
 use super::cells::Cells;
 use super::declared::{header_line, is_percent_comment};
 use crate::support::limits::check_vertex_count;
 
 pub(in crate::io) fn recognises(text: &[u8]) -> bool {
-    let lines = Lines::new(text)
-        .map(trim)
-        .filter(|line| !line.is_empty() && !is_percent_comment(line));
+    let lines = filled_lines(text).filter(|line| !is_percent_comment(line));
     let is_sign = |line: &&[u8]| match words(&line.to_ascii_lowercase()).collect::<Vec<_>>()[..] {
         [b"type", b"octile"] | [b"map"] => true,
         [b"height" | b"width", extent] => unsigned(extent).is_some(),

@@ -4,9 +4,10 @@ use super::super::fault::{Fault, Parsed};
 use super::super::ids::Chunks;
 use super::super::load::Load;
 use super::super::source::Source;
-use super::super::text::{Blocks, Lines, count, index, is_value, trim, unsigned, words};
-use super::super::{Dataset, Format, Ids, Remedy};
+use super::super::text::{Blocks, Lines, count, index, trim, unsigned, value, words};
+use super::super::{Dataset, Format, Ids};
 use super::declared::{Declared, header_line, is_percent_comment};
+use crate::graph::EdgeSource;
 use crate::support::host_memory;
 use crate::{Direction, Graph};
 use rayon::prelude::*;
@@ -56,24 +57,13 @@ impl Header {
     /// Passes on each neighbour in one vertex's line.
     fn parse_list(self, line: &[u8], mut each: impl FnMut(u32)) -> Parsed<()> {
         let mut words = words(line).take_while(|word| !is_percent_comment(word));
-        let value = |word: Option<&[u8]>, what| {
-            word.filter(|word| is_value(word))
-                .map(drop)
-                .ok_or_else(|| Fault::expected(what, word))
-        };
-        for _ in 0..self.leading_values {
-            value(
-                words.next(),
-                "the vertex's size or weight, which the format code announces",
-            )?;
-        }
+        const SIZE: &str = "the vertex's size or weight, which the format code announces";
+        const WEIGHT: &str = "an edge weight, which the format code announces";
+        (0..self.leading_values).try_for_each(|_| value(words.next(), SIZE))?;
         while let Some(word) = words.next() {
             each(index(Some(word), self.vertices as u32, "a neighbour")?);
             if self.edge_weights {
-                value(
-                    words.next(),
-                    "an edge weight, which the format code announces",
-                )?;
+                value(words.next(), WEIGHT)?;
             }
         }
         Ok(())
@@ -88,14 +78,9 @@ fn precedes_header(line: &[u8]) -> bool {
 /// METIS has no signature, and its lines can pass for an edge list's. So a file that is not named
 /// like it must have lists that agree with one another and with the header.
 pub(in crate::io) fn recognises(text: &[u8], is_whole: bool, suggested: Option<Format>) -> bool {
-    let mut lines = Lines::new(text)
-        .map(trim)
-        .filter(|line| !is_percent_comment(line));
-    let Some(first) = lines
-        .by_ref()
-        .take(MAX_LINES_ABOVE_HEADER)
-        .find(|line| !precedes_header(line))
-    else {
+    let mut lines = (Lines::new(text).map(trim)).filter(|line| !is_percent_comment(line));
+    let mut top = lines.by_ref().take(MAX_LINES_ABOVE_HEADER);
+    let Some(first) = top.find(|line| !precedes_header(line)) else {
         return false;
     };
     let mut filled = lines.clone().filter(|line| !line.is_empty());
@@ -139,12 +124,8 @@ fn lists_agree<'a>(header: Header, lines: impl Iterator<Item = &'a [u8]>, is_who
             && arcs > 0
     } else {
         // Lines of one length say nothing unless some of their edges can be checked.
-        let is_checked = lists
-            .iter()
-            .flatten()
-            .filter(|&&to| u64::from(to) < found)
-            .nth(20)
-            .is_some();
+        let mut targets = lists.iter().flatten().filter(|&&to| u64::from(to) < found);
+        let is_checked = targets.nth(20).is_some();
         found <= header.vertices
             && (is_checked || lists.iter().any(|list| list.len() != lists[0].len()))
     };
@@ -179,20 +160,15 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
                 let line = lines_before + u64::from(line);
                 let is_surplus = lists_found >= header.vertices;
                 if is_surplus && !is_empty {
-                    return Err(Fault::at(
-                        line,
-                        format!(
-                            "expected the end of the file after the {} vertices that line {number} \
+                    let cause = format!(
+                        "expected the end of the file after the {} vertices that line {number} \
                          declares; an empty line is an isolated vertex",
-                            header.vertices
-                        ),
-                    )
-                    .advise(Remedy::Format(Some(Format::Snap)), "reads an edge list"));
+                        header.vertices
+                    );
+                    return Err(Fault::at(line, cause).or_edge_list("reads an edge list"));
                 }
                 if !is_surplus && is_empty {
-                    header
-                        .parse_list(b"", drop)
-                        .map_err(|fault| fault.on_line(line))?;
+                    (header.parse_list(b"", drop)).map_err(|fault| fault.on_line(line))?;
                 }
                 lists_found += 1;
             }
@@ -203,32 +179,21 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         },
     )?;
     // Losing the final newline loses the empty line of a last, isolated vertex.
-    let arcs_found = arcs.iter().map(|chunk| chunk.len() as u64).sum();
+    let arcs_found = arcs.unit_count();
     let lacks_empty_line = lists_found + 1 == header.vertices
         && header.leading_values == 0
         && arcs_found == declared.entries;
     if lists_found < header.vertices && !lacks_empty_line {
-        Declared {
-            entries: header.vertices,
-            ..declared
-        }
-        .check_count(lists_found, "vertices' lines")?;
+        Declared::new(0, header.vertices, number)?.check_count(lists_found, "vertices' lines")?;
     }
-    let loops = arcs
-        .iter()
-        .flatten()
-        .filter(|[from, to]| from == to)
-        .count() as u64;
+    let loops = (arcs.iter().flatten().filter(|[from, to]| from == to)).count() as u64;
     // Writers disagree on whether a self-loop is listed once or twice, and on whether it counts.
     if !(arcs_found - loops..=arcs_found + loops).contains(&declared.entries) {
         declared.check_count(arcs_found, "ends of edges")?;
     }
     let graph = Graph::from_source(declared.vertex_count, arcs, Direction::Directed)?;
-    let graph = require_symmetry(&graph)?;
-    Ok(Dataset::new(
-        graph,
-        Ids::consecutive(1, declared.vertex_count),
-    ))
+    let ids = Ids::consecutive(1, declared.vertex_count);
+    Ok(Dataset::new(require_symmetry(&graph)?, ids))
 }
 
 fn parse_block(header: Header, lines: &mut Lines) -> Parsed<Lists> {

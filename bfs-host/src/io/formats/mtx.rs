@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use super::super::fault::{Fault, Parsed};
 use super::super::load::Load;
 use super::super::source::Source;
-use super::super::text::{Blocks, Lines, count, index, is_value, trim, unsigned, words};
-use super::super::{Dataset, Format, Ids, Remedy, WarningKind};
+use super::super::text::{Blocks, count, filled_lines, index, trim, unsigned, value, words};
+use super::super::{Dataset, Ids, WarningKind};
 use super::declared::{Declared, check_square, header_line, is_percent_comment, raise};
 use crate::Direction;
 
@@ -24,18 +24,12 @@ fn after_signature(line: &[u8]) -> Option<&[u8]> {
 
 /// By its banner or, if it is `named` so, by its size line.
 pub(in crate::io) fn recognises(text: &[u8], named: bool) -> bool {
-    let lines = Lines::new(text).map(trim).filter(|line| !line.is_empty());
-    if lines
-        .clone()
-        .take(20)
-        .any(|line| after_signature(line).is_some())
-    {
+    if (filled_lines(text).take(20)).any(|line| after_signature(line).is_some()) {
         return true;
     }
     let numbers = |line| words(line).take(4).map(unsigned).collect::<Vec<_>>();
-    let mut rows = lines
-        .filter(|line| named && !is_percent_comment(line))
-        .map(numbers);
+    let rows = filled_lines(text).filter(|line| named && !is_percent_comment(line));
+    let mut rows = rows.map(numbers);
     let Some([Some(height @ 2..), Some(width), Some(entries)]) =
         rows.next().and_then(|row| <[_; 3]>::try_from(row).ok())
     else {
@@ -55,9 +49,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let (number, line) = header_line(&mut blocks, is_percent_comment, "the size line")?;
     let (vertices, entries) = parse_size(&line).map_err(|fault| {
         let advice = "reads the entries alone, if the size line is missing";
-        fault
-            .on_line(number)
-            .advise(Remedy::Format(Some(Format::Snap)), advice)
+        fault.on_line(number).or_edge_list(advice)
     })?;
     let declared = Declared::new(vertices, entries, number)?;
 
@@ -69,10 +61,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         let mut words = words(line);
         let row = index(words.next(), declared.vertex_count, "a row index")?;
         let column = index(words.next(), declared.vertex_count, "a column index")?;
-        for word in (0..value_count).map(|_| words.next()) {
-            word.filter(|word| is_value(word))
-                .ok_or_else(|| Fault::expected("a value", word))?;
-        }
+        (0..value_count).try_for_each(|_| value(words.next(), "a value"))?;
         if words.next().is_some_and(|word| !is_percent_comment(word)) {
             raise(&has_surplus);
         }
@@ -95,7 +84,7 @@ fn read_banner(blocks: &mut Blocks) -> Parsed<(usize, Direction)> {
         }
         if words(line).take(2).filter_map(unsigned).count() == 2 {
             let fault = Fault::expected(BANNER, Some(line)).on_line(number);
-            return Err(fault.advise(Remedy::Format(Some(Format::Snap)), "reads a bare edge list"));
+            return Err(fault.or_edge_list("reads a bare edge list"));
         }
     }
     Err(Fault::at(1, format!("expected {BANNER}, found none")))

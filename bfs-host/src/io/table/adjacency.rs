@@ -24,10 +24,7 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     shapes::refuse_multiline_lists(&rows)?;
     if let Some(row) = rows.iter().find(|row| row.has_dictionary()) {
         let fault = Fault::expected("a vertex and its neighbours", Some(row.text));
-        return Err((fault.on_line(row.line)).advise(
-            Remedy::Format(Some(Format::Snap)),
-            "reads it as an edge list",
-        ));
+        return Err((fault.on_line(row.line)).or_edge_list("reads it as an edge list"));
     }
     let first_line = rows.first().map_or(0, |row| row.line);
     let claims = Claims {
@@ -126,7 +123,7 @@ impl Lists<'_> {
         }
         if self.has_relation && fields.next().is_some() && fields.peek().is_none() {
             return Err(Fault::expected("a target after the relation", None)
-                .advise(Remedy::Format(Some(Format::Snap)), "reads rows of two ids"));
+                .or_edge_list("reads rows of two ids"));
         }
         let mut id = |field| match self.rule.is_missing(field) {
             true => (self.rule.allow_missing(field, String::new))

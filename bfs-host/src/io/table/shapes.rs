@@ -144,7 +144,7 @@ fn refuse_spaced_ids_between_tabs(rows: &[&Row]) -> Parsed<()> {
             let cause = "the row has both tabs and spaces, and an id may hold a space";
             Err(Fault::at(row.line, cause)
                 .advise(Remedy::Format(Some(Format::Tsv)), "splits it at tabs")
-                .advise(Remedy::Format(Some(Format::Snap)), "at both"))
+                .or_edge_list("at both"))
         }
         _ => Ok(()),
     }

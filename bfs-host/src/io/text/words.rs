@@ -1,7 +1,7 @@
 //! Words and numbers within a line.
 
 use super::super::fault::{Fault, Parsed};
-use super::leading_digits;
+use super::{Lines, leading_digits};
 
 /// Space within a line. 0x1a is the end-of-file mark of DOS.
 #[inline]
@@ -30,6 +30,11 @@ pub(in crate::io) fn trim(mut text: &[u8]) -> &[u8] {
     }
 }
 
+/// The lines that are not empty, without their padding.
+pub(in crate::io) fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    Lines::new(text).map(trim).filter(|line| !line.is_empty())
+}
+
 #[inline]
 pub(in crate::io) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     line.split(|&byte| is_space(byte))
@@ -47,6 +52,12 @@ pub(in crate::io) fn unsigned(word: &[u8]) -> Option<u64> {
 pub(in crate::io) fn count(word: Option<&[u8]>, what: &str) -> Parsed<u64> {
     word.and_then(unsigned)
         .ok_or_else(|| Fault::expected(what, word))
+}
+
+/// Checks a weight or the like, which `what` names.
+#[inline]
+pub(in crate::io) fn value(word: Option<&[u8]>, what: &str) -> Parsed<()> {
+    (word.is_some_and(is_value).then_some(())).ok_or_else(|| Fault::expected(what, word))
 }
 
 /// The vertex that an index from 1 to `vertex_count` stands for.

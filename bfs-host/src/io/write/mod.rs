@@ -224,5 +224,5 @@ fn fill(
 }
 
 fn failure(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |cause| Fault::Io(cause).in_file(path)
+    move |cause| Fault::from(cause).in_file(path)
 }

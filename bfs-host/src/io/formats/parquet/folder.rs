@@ -81,7 +81,7 @@ fn within<T>(
         }
         read(Table::open(content)?)
     };
-    open().map_err(|fault| Fault::Other(fault.in_file(part)))
+    open().map_err(|fault| Fault(fault.in_file(part)))
 }
 
 /// Adds the files that are not marks, checksums or the like. Only partitions are entered.
