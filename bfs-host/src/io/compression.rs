@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use super::fault::Parsed;
+use super::Parsed;
 
 const BUFFER_BYTES: usize = 64 << 10;
 

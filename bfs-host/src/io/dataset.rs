@@ -1,8 +1,7 @@
 //! A graph together with the ids of its vertices.
 
-use super::fault::{Fault, Parsed};
 use super::ids::{Gatherer, Id, Numbering};
-use super::{Format, Ids, Warning, WarningKind};
+use super::{Fault, Format, Ids, Parsed, Warning, WarningKind};
 use crate::api::on_card::OnCard;
 use crate::{DeviceGraph, Direction, Error, Graph, Result};
 use std::path::Path;

@@ -4,12 +4,9 @@ use encoding_rs::Encoding;
 use regex_lite::Regex;
 
 use super::archive::{self, Archive};
-use super::fault::{Fault, Parsed};
 use super::formats::{dimacs, graphalytics, konect, map, metis, mtx, sg};
-use super::load::Load;
-use super::source::Source;
 use super::text::{Lines, trim};
-use super::{Format, Remedy, WarningKind, foreign, gbfs};
+use super::{Fault, Format, Load, Parsed, Remedy, Source, WarningKind, foreign, gbfs};
 
 /// Sets `load.format`, and returns the content, in UTF-8 if it is text.
 pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'a>> {

@@ -6,10 +6,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::fault::{Fault, Parsed};
 use super::format::has_extension;
 use super::text::{filled_lines, is_value, unsigned, words};
-use super::{Format, Remedy};
+use super::{Fault, Format, Parsed, Remedy};
 
 const UNPACK: &str = "unpack it first";
 const TO_CSV: &str = "save its edges as CSV";

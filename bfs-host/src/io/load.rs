@@ -3,14 +3,12 @@
 use std::fs::File;
 use std::path::Path;
 
-use super::content::Content;
-use super::fault::{Fault, Parsed};
 use super::ids::{Chunks, Numbering, PendingEdges};
-use super::mapped::Mapped;
-use super::options::Options;
-use super::source::Source;
 use super::warning::Warnings;
-use super::{Advice, Dataset, Format, Ids, Remedy, WarningKind};
+use super::{
+    Advice, Content, Dataset, Fault, Format, Ids, Mapped, Options, Parsed, Remedy, Source,
+    WarningKind,
+};
 use crate::api::on_card::OnCard;
 use crate::graph::EdgeSource;
 use crate::{Direction, Engine, Graph};

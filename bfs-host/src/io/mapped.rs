@@ -7,8 +7,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapOptions};
 
-use super::content::Content;
-use super::fault::{Fault, Parsed};
+use super::{Content, Fault, Parsed};
 use crate::graph::Storage;
 use crate::support::host_memory;
 

@@ -54,3 +54,7 @@ pub use remedy::{Advice, Remedy};
 pub use rows::{AbsentId, VertexList};
 pub use warning::{Warning, WarningKind};
 pub use write::{Writer, Written, write};
+
+// What every parser needs.
+use fault::{Fault, Parsed, Quoted, listed};
+use {content::Content, load::Load, mapped::Mapped, options::Options, source::Source};

@@ -5,13 +5,11 @@ use std::io::Read;
 use std::path::Path;
 
 use super::archive::Archive;
-use super::fault::{Fault, Parsed};
-use super::load::{Load, Origin};
-use super::options::Options;
+use super::load::Origin;
 use super::rows::IdRows;
-use super::source::Source;
 use super::{
-    Dataset, Format, Remedy, VertexList, Warning, WarningKind, detect, formats, gbfs, table,
+    Dataset, Fault, Format, Load, Options, Parsed, Remedy, Source, VertexList, Warning,
+    WarningKind, detect, formats, gbfs, table,
 };
 use crate::{Direction, IdType, Ids, Result};
 

@@ -6,9 +6,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::columns::Choice;
-use super::fault::Parsed;
-use super::source::{Source, watched};
-use super::{Dataset, Format};
+use super::source::watched;
+use super::{Dataset, Format, Parsed, Source};
 use crate::support::host_memory;
 use crate::{Connectivity, Direction, Engine, Error, Graph, Grid};
 

@@ -7,10 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::columns::Choice;
-use super::load::Load;
-use super::options::Options;
-use super::source::Source;
-use super::{Dataset, Encoding, Format, Grey, VertexList, open};
+use super::{Dataset, Encoding, Format, Grey, Load, Options, Source, VertexList, open};
 use crate::{Connectivity, Direction, Engine, Generator, Graph, IdType, Ids, Result};
 
 /// Reads graph files. By default it works out the format and the layout from the content.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::fault::Quoted;
+use super::Quoted;
 use super::remedy::{Advice, Remedy, spell_advice};
 
 /// What a warning is about. All but [`Note`](Self::Note) mean that the file bends its format in a

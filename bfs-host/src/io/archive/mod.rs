@@ -6,9 +6,8 @@ pub(super) mod zip;
 
 use std::io;
 
-use super::fault::{Fault, Parsed};
-use super::load::Load;
-use super::source::{Source, explain};
+use super::source::explain;
+use super::{Fault, Load, Parsed, Source};
 use selection::Selection;
 
 /// Reads a member, given its name and its content.

@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use super::super::fault::{Fault, Parsed, Quoted, listed};
-use super::super::format::{has_extension, without_compression};
-use super::super::load::Load;
-use super::super::{Format, Remedy, WarningKind};
+use crate::io::format::{has_extension, without_compression};
+use crate::io::{Fault, Format, Load, Parsed, Quoted, Remedy, WarningKind, listed};
 
 /// What stands before the first dot in the name of a description, a checksum or a mark.
 const PAPERWORK: [&str; 9] = [

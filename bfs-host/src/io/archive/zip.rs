@@ -6,12 +6,10 @@ use positioned_io::SizeCursor;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::super::content::Content;
-use super::super::fault::{Fault, Parsed};
-use super::super::load::Load;
-use super::super::source::expansion::{Expansion, UNPACK};
-use super::super::source::{Source, explain, explained, watched};
 use super::{ReadMember, Selection, with_slashes};
+use crate::io::source::expansion::{Expansion, UNPACK};
+use crate::io::source::{explain, explained, watched};
+use crate::io::{Content, Fault, Load, Parsed, Source};
 
 /// Members of the formats of Microsoft Office and of OpenDocument.
 const OFFICE_MEMBERS: [&str; 2] = ["[Content_Types].xml", "content.xml"];

@@ -1,8 +1,7 @@
 //! The columns that the caller chose.
 
-use super::super::Remedy;
-use super::super::fault::{Fault, Parsed, Quoted, listed};
 use super::names::folded;
+use crate::io::{Fault, Parsed, Quoted, Remedy, listed};
 
 /// The caller's choice: names, or numbers from 1.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use super::names::folded;
 use super::values::{Kind, Values};
-use crate::io::fault::{Fault, Parsed, Quoted};
+use crate::io::{Fault, Parsed, Quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::io) enum Leads {

@@ -15,9 +15,7 @@ pub(super) use names::may_number_rows;
 pub(super) use names::{by_role, has_kin, is_column_name, names_vertices, usual_pair};
 pub(super) use values::{Kind, MANY_ROWS, Values};
 
-use super::fault::{Fault, Parsed, Quoted, listed};
-use super::load::Load;
-use super::{Format, Remedy, WarningKind};
+use super::{Fault, Format, Load, Parsed, Quoted, Remedy, WarningKind, listed};
 use crate::Ids;
 
 /// How many rows decide the columns.

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::super::ids::Id;
-use super::super::text::{is_missing, is_number, unsigned};
+use crate::io::ids::Id;
+use crate::io::text::{is_missing, is_number, unsigned};
 
 /// Fewer rows than this have any pattern by chance.
 const MIN_ROWS: usize = 3;

@@ -1,8 +1,6 @@
 //! Gathers a grid's cells as they are read, so that memory follows the file and not its header.
 
-use super::super::Dataset;
-use super::super::fault::Parsed;
-use super::super::load::Load;
+use crate::io::{Dataset, Load, Parsed};
 use crate::support::host_memory;
 use crate::{Connectivity, Graph, Grid};
 

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::super::fault::{Fault, Parsed};
-use super::super::ids::Chunks;
-use super::super::text::{Blocks, Lines, is_space, trim};
+use crate::io::ids::Chunks;
+use crate::io::text::{Blocks, Lines, is_space, trim};
+use crate::io::{Fault, Parsed};
 use crate::support::host_memory;
 use crate::support::limits::{check_arc_count, check_vertex_count};
 

@@ -2,13 +2,10 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::super::fault::{Fault, Parsed, Quoted};
-use super::super::load::Load;
-use super::super::source::Source;
-use super::super::text::{Blocks, count, filled_lines, index, unsigned, value, words};
-use super::super::{Dataset, Ids, Remedy};
 use super::declared::{Declared, header_line, is_percent_comment, raise};
 use crate::Direction;
+use crate::io::text::{Blocks, count, filled_lines, index, unsigned, value, words};
+use crate::io::{Dataset, Fault, Ids, Load, Parsed, Quoted, Remedy, Source};
 
 const PROBLEM_LINE: &str = "the problem line, \"p sp VERTICES ARCS\" or \"p edge VERTICES EDGES\"";
 

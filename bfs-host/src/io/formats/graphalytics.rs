@@ -3,15 +3,12 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::super::compression::Codec;
-use super::super::fault::{Fault, Parsed};
-use super::super::format::without_compression;
-use super::super::ids::{Id, Numbering, PendingEdges};
-use super::super::load::Load;
-use super::super::options::Options;
-use super::super::text::{Blocks, count, trim, words};
-use super::super::{Dataset, Remedy, table};
 use super::declared::{fields, is_percent_comment};
+use crate::io::compression::Codec;
+use crate::io::format::without_compression;
+use crate::io::ids::{Id, Numbering, PendingEdges};
+use crate::io::text::{Blocks, count, trim, words};
+use crate::io::{Dataset, Fault, Load, Options, Parsed, Remedy, table};
 use crate::{Direction, Ids};
 
 const BARE_EDGES: &str = "reads the edges alone, as directed";

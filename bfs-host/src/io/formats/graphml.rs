@@ -8,14 +8,10 @@ use std::sync::Arc;
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
-use super::super::fault::{Fault, Parsed};
-use super::super::ids::{Gatherer, Id, Numbering};
-use super::super::load::Load;
-use super::super::options::Options;
-use super::super::source::Source;
-use super::super::text::MAX_LINE_BYTES;
-use super::super::{Dataset, Remedy};
 use crate::Direction;
+use crate::io::ids::{Gatherer, Id, Numbering};
+use crate::io::text::MAX_LINE_BYTES;
+use crate::io::{Dataset, Fault, Load, Options, Parsed, Remedy, Source};
 
 /// The deepest nesting of elements.
 const MAX_DEPTH: usize = 1000;

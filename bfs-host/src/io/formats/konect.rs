@@ -7,12 +7,9 @@ use super::declared::{
 };
 use crate::graph::EdgeSource;
 use crate::ids::Interner;
-use crate::io::fault::{Fault, Parsed};
 use crate::io::ids::{Chunks, Id, Numbering, renumber, respell, sides};
-use crate::io::load::Load;
-use crate::io::source::Source;
 use crate::io::text::{Blocks, Lines, count, trim, unsigned, words};
-use crate::io::{Dataset, WarningKind, table};
+use crate::io::{Dataset, Fault, Load, Parsed, Source, WarningKind, table};
 use crate::support::{host_memory, limits::check_vertex_count};
 use crate::{Column, Direction, Ids};
 

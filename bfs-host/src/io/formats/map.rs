@@ -1,12 +1,9 @@
 //! Moving AI grid maps: `type`, `height` and `width` lines, the word `map`, then the rows.
 
-use super::super::Dataset;
-use super::super::fault::{Fault, Parsed};
-use super::super::load::Load;
-use super::super::source::Source;
-use super::super::text::{Blocks, count, filled_lines, trim, unsigned, words};
 use super::cells::Cells;
 use super::declared::{header_line, is_percent_comment};
+use crate::io::text::{Blocks, count, filled_lines, trim, unsigned, words};
+use crate::io::{Dataset, Fault, Load, Parsed, Source};
 use crate::support::limits::check_vertex_count;
 
 pub(in crate::io) fn recognises(text: &[u8]) -> bool {

@@ -1,13 +1,10 @@
 //! METIS: a line `VERTICES EDGES [FORMAT [CONSTRAINTS]]`, then each vertex's list on a line.
 
-use super::super::fault::{Fault, Parsed};
-use super::super::ids::Chunks;
-use super::super::load::Load;
-use super::super::source::Source;
-use super::super::text::{Blocks, Lines, count, index, trim, unsigned, value, words};
-use super::super::{Dataset, Format, Ids};
 use super::declared::{Declared, header_line, is_percent_comment};
 use crate::graph::EdgeSource;
+use crate::io::ids::Chunks;
+use crate::io::text::{Blocks, Lines, count, index, trim, unsigned, value, words};
+use crate::io::{Dataset, Fault, Format, Ids, Load, Parsed, Source};
 use crate::support::host_memory;
 use crate::{Direction, Graph};
 use rayon::prelude::*;

@@ -2,13 +2,10 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::super::fault::{Fault, Parsed};
-use super::super::load::Load;
-use super::super::source::Source;
-use super::super::text::{Blocks, count, filled_lines, index, trim, unsigned, value, words};
-use super::super::{Dataset, Ids, WarningKind};
 use super::declared::{Declared, check_square, header_line, is_percent_comment, raise};
 use crate::Direction;
+use crate::io::text::{Blocks, count, filled_lines, index, trim, unsigned, value, words};
+use crate::io::{Dataset, Fault, Ids, Load, Parsed, Source, WarningKind};
 
 const BANNER: &str = "a banner such as \"%%MatrixMarket matrix coordinate pattern general\"";
 

@@ -4,13 +4,11 @@ use std::io::{self, BufReader, Read};
 
 use npyz::{Deserialize, NpyFile, NpyHeader, Order};
 
-use super::super::archive::zip::Zip;
-use super::super::fault::{Fault, Parsed, Quoted, listed};
-use super::super::load::Load;
-use super::super::source::{Source, explain};
-use super::super::{Dataset, Ids, Remedy};
 use super::declared::{check_isolated, check_square};
 use crate::Direction;
+use crate::io::archive::zip::Zip;
+use crate::io::source::explain;
+use crate::io::{Dataset, Fault, Ids, Load, Parsed, Quoted, Remedy, Source, listed};
 use crate::support::host_memory;
 use crate::support::limits::check_vertex_count;
 

@@ -4,11 +4,8 @@ use std::io::Cursor;
 
 use png::{Decoder, DecodingError, Transformations};
 
-use super::super::fault::{Fault, Parsed};
-use super::super::load::Load;
-use super::super::source::Source;
-use super::super::{Dataset, Grey, Remedy};
 use super::cells::Cells;
+use crate::io::{Dataset, Fault, Grey, Load, Parsed, Remedy, Source};
 use crate::support::host_memory;
 use crate::support::limits::check_vertex_count;
 

@@ -3,10 +3,8 @@
 
 use bytemuck::Pod;
 
-use super::super::Dataset;
-use super::super::content::Content;
-use super::super::fault::{Fault, Parsed};
-use super::super::mapped::require_little_endian;
+use crate::io::mapped::require_little_endian;
+use crate::io::{Content, Dataset, Fault, Parsed};
 use crate::support::host_memory;
 use crate::support::limits::{check_arc_count, check_vertex_count};
 use crate::{Direction, Graph};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::super::fault::{Fault, Parsed};
+use crate::io::{Fault, Parsed};
 use crate::support::limits::{check_arc_count, check_vertex_count};
 use crate::{Connectivity, Direction};
 

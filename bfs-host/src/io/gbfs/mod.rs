@@ -11,9 +11,7 @@ pub(super) use header::MAGIC;
 pub use parts::{GbfsFile, GbfsLists};
 pub(super) use write::write;
 
-use super::Dataset;
-use super::fault::Parsed;
-use super::mapped::Mapped;
+use super::{Dataset, Mapped, Parsed};
 
 pub(super) fn read(file: &Mapped) -> Parsed<Dataset> {
     view::View::new(file.clone())?.dataset()

@@ -7,12 +7,9 @@ use std::path::{Path, PathBuf};
 
 use bytemuck::Pod;
 
-use super::super::Ids;
-use super::super::content::Content;
-use super::super::fault::Parsed;
-use super::super::mapped::Mapped;
 use super::header::{BLOCK_BYTES, HEADER_BYTES, Header, MAGIC, damaged};
 use super::view::{View, unsorted_list};
+use crate::io::{Content, Ids, Mapped, Parsed};
 use crate::support::host_memory;
 use crate::{Direction, Error, Grid, Result};
 

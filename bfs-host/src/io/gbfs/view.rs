@@ -4,12 +4,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::super::fault::{Fault, Parsed};
-use super::super::ids::IdTable;
-use super::super::mapped::Mapped;
-use super::super::{Dataset, Ids};
 use super::header::{BLOCK_BYTES, HEADER_BYTES, Header, Sections, damaged};
 use crate::graph::{Form, Offsets, Storage};
+use crate::io::ids::IdTable;
+use crate::io::{Dataset, Fault, Ids, Mapped, Parsed};
 use crate::support::host_memory;
 use crate::{Graph, Grid};
 

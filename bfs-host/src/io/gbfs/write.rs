@@ -4,11 +4,11 @@ use std::io::{self, Read, Seek, Write};
 
 use bytemuck::cast_slice;
 
-use super::super::fault::Parsed;
-use super::super::ids::Scheme;
-use super::super::mapped::require_little_endian;
 use super::header::{self, BLOCK_BYTES, HEADER_BYTES, Header};
 use crate::graph::{Form, Offsets};
+use crate::io::Parsed;
+use crate::io::ids::Scheme;
+use crate::io::mapped::require_little_endian;
 use crate::{Connectivity, Direction, Graph, Grid, Ids};
 
 pub(in crate::io) fn write(graph: &Graph, ids: &Ids, file: &mut (impl Write + Seek)) -> Parsed<()> {

@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use super::super::fault::Parsed;
 use super::{BlockEdges, Id, Numbering, PendingEdges};
+use crate::io::Parsed;
 
 /// How much is gathered before it is numbered.
 const BLOCK_BYTES: usize = 1 << 20;

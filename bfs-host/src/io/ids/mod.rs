@@ -10,8 +10,7 @@ pub(super) use gatherer::Gatherer;
 pub(super) use numbering::{BlockEdges, Chunks, Numbering, PendingEdges};
 pub(super) use respelling::{renumber, respell, sides};
 
-use super::Remedy;
-use super::fault::{Fault, Parsed};
+use super::{Fault, Parsed, Remedy};
 use crate::Ids;
 pub(super) use crate::ids::{Id, IdTable, Scheme};
 

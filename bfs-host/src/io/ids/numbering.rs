@@ -5,9 +5,8 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
-use super::super::fault::Parsed;
-use super::super::load::Load;
 use crate::ids::{Column, Id, Ids, Interner, number_in_place};
+use crate::io::{Load, Parsed};
 use crate::support::host_memory;
 use crate::support::limits::check_arc_count;
 

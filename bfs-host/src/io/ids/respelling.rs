@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Chunks, Id};
 use crate::Ids;
 use crate::ids::Interner;
-use crate::io::fault::Parsed;
+use crate::io::Parsed;
 use crate::support::host_memory;
 
 /// For each vertex, whether it is a source and whether it is a target.

@@ -7,12 +7,10 @@ use rayon::prelude::*;
 use super::IdRows;
 use super::spellings::is_whole;
 use super::tally::MAX_GAPS;
-use crate::io::Remedy;
 use crate::io::columns::{has_kin, is_column_name};
-use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::ids::{Id, sides};
-use crate::io::options::Options;
 use crate::io::text::{is_number, trim, unsigned};
+use crate::io::{Fault, Options, Parsed, Quoted, Remedy};
 
 /// How many of the last lines may be totals.
 const FOOTER_LINES: u64 = 8;

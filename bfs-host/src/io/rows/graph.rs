@@ -3,10 +3,8 @@
 use super::IdRows;
 use super::spellings::is_whole;
 use crate::io::columns::Kinds;
-use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::ids::sides;
-use crate::io::load::Load;
-use crate::io::{Dataset, Remedy};
+use crate::io::{Dataset, Fault, Load, Parsed, Quoted, Remedy};
 use crate::{Direction, IdType};
 
 impl IdRows {

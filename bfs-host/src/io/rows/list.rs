@@ -3,11 +3,9 @@
 use rayon::prelude::*;
 
 use super::IdRows;
-use crate::io::fault::Parsed;
 use crate::io::ids::Id;
-use crate::io::load::Load;
 use crate::io::text::trim;
-use crate::io::{Warning, restore_formula};
+use crate::io::{Load, Parsed, Warning, restore_formula};
 use crate::support::host_memory;
 use crate::{Ids, UNREACHED};
 

@@ -15,8 +15,8 @@ pub use list::{AbsentId, VertexList};
 pub(super) use rule::IdRule;
 pub(super) use {doubts::is_labelled_count, tally::Tally};
 
+use super::Parsed;
 use super::columns::Kinds;
-use super::fault::Parsed;
 use super::ids::{Chunks, Numbering, PendingEdges};
 use crate::{IdType, Ids};
 

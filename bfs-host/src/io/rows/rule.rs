@@ -1,11 +1,9 @@
 //! From a field to an id, unless it stands for none or has lost its digits.
 
 use crate::Ids;
-use crate::io::Remedy;
-use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::ids::Id;
-use crate::io::load::Load;
 use crate::io::text::{is_missing, is_missing_word};
+use crate::io::{Fault, Load, Parsed, Quoted, Remedy};
 
 #[derive(Clone, Copy, Default)]
 pub(in crate::io) struct IdRule<'a> {

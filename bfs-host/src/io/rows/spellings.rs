@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use super::IdRows;
 use crate::ids::{Interner, canonical};
 use crate::io::columns::Kinds;
-use crate::io::fault::Parsed;
 use crate::io::ids::{Id, respell};
-use crate::io::restore_formula;
+use crate::io::{Parsed, restore_formula};
 
 /// Whether `text` is a whole number of any spelling and size.
 pub(super) fn is_whole(text: &[u8]) -> bool {

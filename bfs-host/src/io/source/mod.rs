@@ -6,10 +6,9 @@ use std::io::{self, BufReader, Cursor, Read};
 
 use encoding_rs_rw::DecodingReader;
 
-use super::Encoding;
 use super::compression::Codec;
-use super::fault::{Fault, Parsed};
 use super::lines::last_line_end;
+use super::{Encoding, Fault, Parsed};
 use expansion::{Expansion, PastLimit, UNPACK};
 
 /// How much of the content is inspected to decide the format and the layout.

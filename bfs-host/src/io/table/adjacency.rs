@@ -5,14 +5,10 @@ use super::fields::{Separator, Splitter};
 use super::preamble::header_in_doubt;
 use super::sample::{self, Row, Sample};
 use super::shapes;
-use crate::io::columns;
-use crate::io::fault::{Fault, Parsed};
 use crate::io::ids::{Gatherer, Id, Numbering, PendingEdges};
-use crate::io::load::Load;
 use crate::io::rows::{Claims, IdRows, IdRule, Tally};
-use crate::io::source::Source;
 use crate::io::text::{Blocks, Lines, trim, unsigned};
-use crate::io::{Format, Remedy};
+use crate::io::{Fault, Format, Load, Parsed, Remedy, Source, columns};
 
 pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     let options = load.options;

@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::fields::Separator;
-use crate::io::Remedy;
-use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::text::{Lines, is_missing_word, is_number, is_space, trim};
+use crate::io::{Fault, Parsed, Quoted, Remedy};
 
 /// How a line begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

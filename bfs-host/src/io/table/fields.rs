@@ -5,8 +5,8 @@
 
 use csv_core::{ReadFieldResult, Terminator};
 
-use super::super::fault::Fault;
-use super::super::text::{Lines, is_number, is_space, last_line_end, line_length, trim, words};
+use crate::io::Fault;
+use crate::io::text::{Lines, is_number, is_space, last_line_end, line_length, trim, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Separator {

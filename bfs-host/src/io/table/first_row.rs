@@ -4,12 +4,11 @@ use super::fields::Separator;
 use super::layout::Layout;
 use super::preamble::header_in_doubt;
 use super::sample::Row;
-use crate::io::fault::{Parsed, Quoted};
 use crate::io::ids::Id;
 use crate::io::rows::IdRows;
 use crate::io::text::{is_number, unsigned};
 use crate::io::warning::Warnings;
-use crate::io::{Remedy, WarningKind};
+use crate::io::{Parsed, Quoted, Remedy, WarningKind};
 
 pub(super) struct FirstRow {
     pub line: u64,

@@ -9,11 +9,9 @@ use super::preamble::is_one_name_short;
 use super::sample::{Row, Sample, values};
 use super::shapes;
 use crate::io::columns::{Columns, Kind, Outline, arrow};
-use crate::io::fault::{Fault, Parsed, Quoted};
-use crate::io::load::Load;
 use crate::io::rows::IdRule;
 use crate::io::text::{is_missing, is_number};
-use crate::io::{Format, Remedy};
+use crate::io::{Fault, Format, Load, Parsed, Quoted, Remedy};
 
 pub(super) const ANY_WIDTH: RangeInclusive<usize> = 1..=usize::MAX;
 

@@ -13,13 +13,10 @@ mod rows;
 mod sample;
 mod shapes;
 
-use super::Format;
-use super::fault::Parsed;
 use super::ids::{Numbering, PendingEdges};
-use super::load::Load;
 use super::rows::{Claims, IdRows};
-use super::source::Source;
 use super::text::Blocks;
+use super::{Format, Load, Parsed, Source};
 use comments::{Declarations, Mark};
 use fields::Separator;
 use first_row::FirstRow;

@@ -3,13 +3,11 @@
 use super::comments::Mark;
 use super::fields::Separator;
 use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample, values};
-use crate::io::Remedy;
 use crate::io::columns::{self, Kind, MANY_ROWS};
-use crate::io::fault::{Fault, Parsed, Quoted};
-use crate::io::load::Load;
 use crate::io::rows::is_labelled_count;
 use crate::io::text::{is_missing, is_number, unsigned};
 use crate::io::warning::{Sightings, Warnings};
+use crate::io::{Fault, Load, Parsed, Quoted, Remedy};
 use crate::{IdType, Ids};
 
 /// What stands above the data.

@@ -3,14 +3,13 @@
 use super::comments::{CommentRule, Mark};
 use super::fields::{Separator, Splitter, without_remark};
 use super::layout::{ANY_WIDTH, Layout};
-use crate::io::Remedy;
 use crate::io::columns::Leads;
-use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::ids::{BlockEdges, Id, Numbering, PendingEdges};
 use crate::io::rows::Tally;
 use crate::io::text::{
     Blocks, Lines, is_number, leading_digits, line_length, take_plain_rows, trim, words,
 };
+use crate::io::{Fault, Parsed, Quoted, Remedy};
 
 /// Two ids of 32 bits and a separator. After a longer row, the next is unlikely to be plain.
 const PLAIN_ROW_BYTES: usize = 21;

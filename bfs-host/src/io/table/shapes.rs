@@ -2,11 +2,9 @@
 
 use super::fields::Separator;
 use super::sample::{Row, Sample, values};
-use crate::io::fault::{Fault, Parsed, Quoted};
-use crate::io::options::Options;
 use crate::io::rows::IdRule;
 use crate::io::text::{is_number, unsigned};
-use crate::io::{Format, Remedy};
+use crate::io::{Fault, Format, Options, Parsed, Quoted, Remedy};
 
 const FIRST_TWO: Remedy = Remedy::Columns(Some([1, 2]));
 /// Fewer rows than this have any shape by chance.

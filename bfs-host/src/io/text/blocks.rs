@@ -4,9 +4,8 @@ use std::io::Read;
 
 use rayon::prelude::*;
 
-use super::super::fault::{Fault, Parsed};
-use super::super::lines::{Lines, last_line_end};
-use super::super::source::Source;
+use crate::io::lines::{Lines, last_line_end};
+use crate::io::{Fault, Parsed, Source};
 
 /// The longest line, or CSV record, with its ending.
 pub(in crate::io) const MAX_LINE_BYTES: usize = 16 << 20;

@@ -1,7 +1,7 @@
 //! Words and numbers within a line.
 
-use super::super::fault::{Fault, Parsed};
 use super::{Lines, leading_digits};
+use crate::io::{Fault, Parsed};
 
 /// Space within a line. 0x1a is the end-of-file mark of DOS.
 #[inline]

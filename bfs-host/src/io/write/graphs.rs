@@ -2,8 +2,7 @@
 
 use std::io::Write;
 
-use super::super::Ids;
-use super::super::fault::Parsed;
+use crate::io::{Ids, Parsed};
 use crate::{Direction, Error, Graph};
 
 pub(super) fn arcs<'g>(graph: &'g Graph) -> impl Iterator<Item = (u32, u32)> + 'g {

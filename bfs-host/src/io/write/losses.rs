@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::super::formats::declared::check_isolated;
 use super::{Target, graphs};
+use crate::io::formats::declared::check_isolated;
 use crate::support::host_memory;
 use crate::{Direction, Error, Graph, Ids, Result};
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::super::{Ids, defuse_formula};
+use crate::io::{Ids, defuse_formula};
 
 /// Returns how many ids were defused.
 pub(super) fn write(ids: &Ids, first: u64, defuses: bool, file: impl Write) -> io::Result<u32> {

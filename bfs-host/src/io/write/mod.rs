@@ -8,9 +8,8 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::fault::{Fault, Parsed};
 use super::ids::Scheme;
-use super::{Dataset, Ids, gbfs};
+use super::{Dataset, Fault, Ids, Parsed, gbfs};
 use crate::support::replacement::Replacement;
 use crate::{Error, Result};
 

@@ -12,11 +12,10 @@ use parquet::schema::types::ColumnDescriptor;
 use super::damaged;
 use super::pages::{Chunks, Dictionary, Pages};
 use crate::IdType;
-use crate::io::Remedy;
-use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::ids::Id;
 use crate::io::rows::IdRule;
 use crate::io::text::MAX_LINE_BYTES;
+use crate::io::{Fault, Parsed, Quoted, Remedy};
 
 const NUMBERS_PER_BATCH: usize = 1 << 12;
 /// Few, since each may be decoded into a long text of its own.

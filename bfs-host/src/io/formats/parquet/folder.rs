@@ -8,12 +8,10 @@ use rayon::prelude::*;
 
 use super::{Rows, Table, outline};
 use crate::io::columns::Columns;
-use crate::io::content::Content;
-use crate::io::fault::{Fault, Parsed, Quoted};
 use crate::io::ids::Numbering;
-use crate::io::load::Load;
 use crate::io::rows::IdRows;
 use crate::io::source::expansion::Expansion;
+use crate::io::{Content, Fault, Load, Parsed, Quoted};
 
 pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<IdRows> {
     let mut parts = Vec::new();

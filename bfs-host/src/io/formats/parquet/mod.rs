@@ -14,15 +14,12 @@ use parquet::file::metadata::{
 };
 use rayon::prelude::*;
 
-use super::super::columns::{Columns, Leads};
-use super::super::content::Content;
-use super::super::fault::{Fault, Parsed, Quoted};
-use super::super::ids::{Gatherer, Numbering, PendingEdges};
-use super::super::load::Load;
-use super::super::rows::{Claims, IdRows, IdRule, Tally};
-use super::super::source::Source;
-use super::super::source::expansion::PastLimit;
 use crate::IdType;
+use crate::io::columns::{Columns, Leads};
+use crate::io::ids::{Gatherer, Numbering, PendingEdges};
+use crate::io::rows::{Claims, IdRows, IdRule, Tally};
+use crate::io::source::expansion::PastLimit;
+use crate::io::{Content, Fault, Load, Parsed, Quoted, Source};
 use crate::support::host_memory;
 use crate::support::limits::check_arc_count;
 use column::Column;

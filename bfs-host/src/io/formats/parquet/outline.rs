@@ -3,8 +3,7 @@
 use super::column::Column;
 use super::{Table, guarded};
 use crate::io::columns::{Columns, Outline, SAMPLE_ROWS, Values, may_number_rows};
-use crate::io::fault::{Fault, Parsed, Quoted};
-use crate::io::load::Load;
+use crate::io::{Fault, Load, Parsed, Quoted};
 
 /// `partition` names a column that only folders' names hold.
 pub(super) fn columns(table: &Table, partition: Option<&str>, load: &mut Load) -> Parsed<Columns> {

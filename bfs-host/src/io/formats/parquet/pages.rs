@@ -14,7 +14,7 @@ use parquet::schema::types::ColumnDescPtr;
 use positioned_io::SizeCursor;
 
 use super::claims::page_sizes;
-use crate::io::content::Content;
+use crate::io::Content;
 use crate::support::host_memory;
 
 fn require(holds: bool, otherwise: &str) -> Result<()> {

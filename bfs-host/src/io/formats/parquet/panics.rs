@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 use super::damaged;
-use crate::io::fault::Parsed;
+use crate::io::Parsed;
 
 thread_local! {
     static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
