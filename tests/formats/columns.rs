@@ -37,6 +37,7 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("rank,node_a,node_b", "N,F,T"),
         ("head,relation,tail", "F,near,T"),
         ("to_account,from_account,amount", "T,F,7"),
+        ("pathway_id,from_stop_id,to_stop_id", "wN,F,T"),
         ("left,right,start_time,end_time", "F,T,7,8"),
         ("column0,column1,column2", "F,T,7"),
     ] {

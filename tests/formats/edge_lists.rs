@@ -595,3 +595,19 @@ fn numbers_with_spaces_between_tabs_follow_the_header_or_the_format() {
         "9>82 82>1",
     );
 }
+
+#[test]
+fn ids_that_recur_may_hold_another_separator() {
+    for id in ["10.1002/x;2-", "sp|P0|X"] {
+        for separator in [",", " "] {
+            let text = format!("{id}1{separator}{id}2\n{id}2{separator}{id}3\n");
+            assert_all_read_as(&format!("{id}1>{id}2 {id}2>{id}3"), &[&text]);
+        }
+    }
+}
+
+#[test]
+fn a_header_above_weights_may_have_names_that_are_ids() {
+    let words = "from,to,weight\nfrom,afar,2\nto,from,7\n";
+    assert_surely(&Reader::new(), words, "from>afar to>from");
+}

@@ -158,10 +158,15 @@ impl Outline<'_> {
             let [first, second] = leading.map(self.values);
             names::akin_pair(self.names) == Some(*pair) && first.overlap_clearly(&second)
         };
+        // After a key, `from_stop` and `to_stop` leave no other reading.
+        let follows_key = |pair: &[usize; 2]| {
+            pair.contains(&leading[1]) && names::has_source_word(self.name(pair[0]))
+        };
         leading_pair(usual_pair(&leading_names))
             .or_else(|| by_role(self.names))
             .or_else(|| leading_pair(names::akin_pair(&leading_names)))
             .or_else(|| usual_pair(self.names).filter(|pair| is_pair(pair) && !may_describe(pair)))
+            .or_else(|| names::akin_pair(self.names).filter(follows_key))
     }
 
     /// What speaks against the first two of more columns being the ends.

@@ -170,6 +170,10 @@ pub(super) fn are_in_series(names: &[Vec<u8>], pair: [usize; 2]) -> bool {
     })
 }
 
+pub(super) fn has_source_word(name: &[u8]) -> bool {
+    (words(name).iter()).any(|word| SOURCE_WORDS.contains(&word.as_str()))
+}
+
 fn is_role(word: &str) -> bool {
     let pairs = [DIRECTED_PAIRS.as_flattened(), PLAIN_PAIRS.as_flattened()];
     [&SOURCE_WORDS[..], &TARGET_WORDS, pairs[0], pairs[1]]

@@ -217,7 +217,7 @@ fn by_roles<'s>(rows: &[&'s Row<'s>], is_stated: bool) -> Parsed<Option<&'s Row<
     if !is_stated && rows[..index].iter().any(is_edge) {
         return Ok(None);
     }
-    if !is_stated && row.recurs(below) {
+    if !is_stated && row.recurs(below) && !heads_numbers(row, below) {
         let doubt = "may be a header, but its names are also ids";
         return Err(header_in_doubt(row.line, row.text, doubt));
     }
@@ -235,15 +235,18 @@ fn has_sure_names(row: &Row, below: &[&Row]) -> bool {
 
 /// Whether `row` starts with words, and has a word above a column of numbers or dates.
 fn is_above_numbers(row: &Row, below: &[&Row]) -> bool {
+    (row.pair()).is_some_and(|pair| pair.into_iter().all(|name| Kind::of(name) == Kind::Text))
+        && !row.recurs(below)
+        && heads_numbers(row, below)
+}
+
+fn heads_numbers(row: &Row, below: &[&Row]) -> bool {
     let is_numeric = |value: &&[u8]| Kind::of(value) != Kind::Text;
-    let heads_numbers = |(column, name): (usize, &Vec<u8>)| {
+    row.fields.iter().enumerate().any(|(column, name)| {
         let values = below.iter().map(|other| other.field(column));
         let values = values.filter(|value| !is_missing(value) && value != name);
         !is_missing(name)
             && !is_numeric(&&name[..])
             && values.clone().filter(is_numeric).count() * 4 > values.count() * 3
-    };
-    row.pair().is_some_and(|pair| !pair.iter().any(is_numeric))
-        && !row.recurs(below)
-        && row.fields.iter().enumerate().any(heads_numbers)
+    })
 }

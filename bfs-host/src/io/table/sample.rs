@@ -248,8 +248,16 @@ impl<'a> Sample<'a> {
         self.most(|other| other.width == row.width)
     }
 
+    /// Whether a field that holds another separator is both a source and a target, as a DOI may be.
+    fn has_marks_within_ids(&self) -> bool {
+        let rows = self.plain();
+        let targets = values(&rows, 1);
+        let has_mark = |id: &&[u8]| id.iter().any(|byte| b",;| ".contains(byte));
+        (values(&rows, 0).iter().filter(has_mark)).any(|id| targets.iter().any(|other| other == id))
+    }
+
     /// How well the separator fits; the earlier a sign, the more it weighs.
-    fn merit(&self, suggested: Option<Format>, known: Option<&Ids>) -> ([bool; 10], usize) {
+    fn merit(&self, suggested: Option<Format>, known: Option<&Ids>) -> ([bool; 11], usize) {
         let spaces = self.separator == Separator::Spaces;
         let body = self.body();
         let last_width = body.last().map_or(0, |row| row.width);
@@ -274,6 +282,7 @@ impl<'a> Sample<'a> {
             header.is_some(),
             // NetworkX writes a dictionary, with its commas, after each edge.
             spaces && self.most(|row| row.field(2).starts_with(b"{")),
+            self.has_marks_within_ids(),
             !spaces,
             self.separator == Separator::TAB,
             body.iter().all(|row| row.width == last_width),
