@@ -611,3 +611,13 @@ fn a_header_above_weights_may_have_names_that_are_ids() {
     let words = "from,to,weight\nfrom,afar,2\nto,from,7\n";
     assert_surely(&Reader::new(), words, "from>afar to>from");
 }
+
+#[test]
+fn an_edge_between_the_names_of_the_header_is_not_lost() {
+    assert_surely(&Reader::new(), "from,to,weight\nfrom,to,2\n", "from>to");
+    assert_surely(&Reader::new(), ",0,1\n0,0,1\n1,1,2\n2,2,3\n", "0>1 1>2 2>3");
+    let rows = String::from_iter((0..300).map(|at| format!("w{at},w{}\n", at + 1)));
+    let text = format!("from,to\n{rows}from,to\nw1,from\nto,w2\n");
+    assert_refused(&Reader::new(), &text, &["line 302", "--no-header"]);
+    assert!(outline(&read(&Reader::new().header(false), text)).contains("from>to"));
+}

@@ -92,38 +92,31 @@ impl Warnings {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sightings {
     count: u64,
-    first_line: u64,
-    first_text: String,
+    /// The first one's line, and its text.
+    pub first: Option<(u64, Vec<u8>)>,
 }
 
 impl Sightings {
     pub fn record(&mut self, line: u64, text: &[u8]) {
-        if self.count == 0 {
-            self.first_line = line;
-            self.first_text = Quoted(text).to_string();
-        }
+        self.first.get_or_insert_with(|| (line, text.to_vec()));
         self.count += 1;
     }
 
-    /// Adds those of a block that starts `lines_before` lines into the file.
-    pub fn append(&mut self, later: Self, lines_before: u64) {
-        if self.count == 0 {
-            self.first_line = later.first_line + lines_before;
-            self.first_text = later.first_text;
-        }
+    /// Adds those of a block that starts `before` lines into the file.
+    pub fn append(&mut self, later: Self, before: u64) {
+        let first = later.first.map(|(line, text)| (before + line, text));
+        self.first = self.first.take().or(first);
         self.count += later.count;
     }
 
     /// Warns of rows that are skipped, if there are any.
     pub fn warn<'w>(&self, what: &str, warnings: &'w mut Warnings) -> Option<&'w mut Warning> {
-        let others = match self.count.checked_sub(1)? {
+        let (line, text) = self.first.as_ref()?;
+        let others = match self.count - 1 {
             0 => String::new(),
             others => format!(" (and {others} more)"),
         };
-        let (line, text) = (self.first_line, &self.first_text);
-        Some(warnings.add(
-            WarningKind::Header,
-            format!("line {line}{others}: {text} {what}"),
-        ))
+        let cause = format!("line {line}{others}: {} {what}", Quoted(text));
+        Some(warnings.add(WarningKind::Header, cause))
     }
 }

@@ -13,7 +13,7 @@ mod rows;
 mod sample;
 mod shapes;
 
-use super::ids::{Numbering, PendingEdges};
+use super::ids::{Id, Numbering, PendingEdges};
 use super::rows::{Claims, IdRows};
 use super::text::Blocks;
 use super::{Format, Load, Parsed, Source};
@@ -76,8 +76,15 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
 
     let numbering = Numbering::of_table(load);
     let (edges, tally) = rows::read(blocks, &layout, &numbering)?;
-    (tally.repeated_headers).warn("repeats the header, and is skipped", &mut load.warnings);
     let mut table = IdRows::new(numbering, edges, tally, claims)?;
+    let repeats = &table.tally.repeated_headers;
+    let is_id = |name: &Vec<u8>| table.ids.find(Id::Text(name)).is_some();
+    let are_ids = options.header.is_none() && layout.header.iter().flatten().all(is_id);
+    if let Some((line, text)) = repeats.first.as_ref().filter(|_| are_ids) {
+        let doubt = "repeats the header, but its names are also ids";
+        return Err(preamble::header_in_doubt(*line, text, doubt));
+    }
+    repeats.warn("repeats the header, and is skipped", &mut load.warnings);
     if !options.partial && !is_list {
         declared.refuse_fewer_edges(table.count())?;
     }

@@ -160,8 +160,12 @@ impl Rows<'_> {
         if !self.fits() {
             return Err(layout.or_lists(layout.misfit(line, row.width())));
         }
-        let repeats =
-            |names: &[Vec<u8>; 2]| (0..2).all(|at| names[at].eq_ignore_ascii_case(ends[at]));
+        // A weight or a row number makes an edge of the header's names.
+        let is_datum = |(at, field)| !columns.contains(&at) && is_number(field);
+        let repeats = |names: &[Vec<u8>; 2]| {
+            (0..2).all(|at| names[at].eq_ignore_ascii_case(ends[at]))
+                && !row.fields().enumerate().any(is_datum)
+        };
         if layout.header.as_ref().is_some_and(repeats) && !rule.knows(ends[0]) {
             self.tally.repeated_headers.record(number, line);
             return Ok(());
