@@ -51,15 +51,8 @@ pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<IdRow
         }
         table.read(&own, &numbering, load)
     };
-    let results: Vec<_> = parts
-        .par_iter()
-        .map(|part| within(part, &expansion, read_part))
-        .collect();
-    let mut rows = Rows::default();
-    results
-        .into_iter()
-        .try_for_each(|more| rows.append(more?))?;
-    rows.finish(numbering, columns)
+    let results = (parts.par_iter()).map(|part| within(part, &expansion, read_part));
+    Rows::join(results.collect())?.finish(numbering, columns)
 }
 
 /// Opens one part, and names it in any error.

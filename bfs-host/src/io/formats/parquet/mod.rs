@@ -87,14 +87,16 @@ struct Rows {
 }
 
 impl Rows {
-    fn append(&mut self, later: Self) -> Parsed<()> {
-        self.tally.append(later.tally, 0);
-        self.id_type = self
-            .id_type
+    /// Joins the `parts` in order. The first error among them is the one reported.
+    fn join(parts: Vec<Parsed<Self>>) -> Parsed<Self> {
+        parts
             .into_iter()
-            .chain(later.id_type)
-            .reduce(IdType::common);
-        self.edges.append(later.edges)
+            .try_fold(Self::default(), |mut all, part| {
+                let part = part?;
+                all.tally.append(part.tally, 0);
+                all.id_type = (all.id_type.into_iter().chain(part.id_type)).reduce(IdType::common);
+                all.edges.append(part.edges).map(|()| all)
+            })
     }
 
     fn finish(self, numbering: Numbering, columns: Columns) -> Parsed<IdRows> {
@@ -137,10 +139,7 @@ impl Table {
     fn read(&self, columns: &Columns, numbering: &Numbering, load: &Load) -> Parsed<Rows> {
         let schema = self.metadata.file_metadata().schema_descr();
         let [from, to] = columns.ends.map(|end| column::id_type(&schema.column(end)));
-        let mut rows = Rows {
-            id_type: Some(from?.common(to?)),
-            ..Rows::default()
-        };
+        let id_type = Some(from?.common(to?));
         let rule = IdRule::new(load, false);
         check_arc_count(self.rows)?;
         self.chunks.count_rows(self.rows)?;
@@ -156,10 +155,7 @@ impl Table {
                 guarded(|| self.read_group(group, rows_before, columns, numbering, rule))
             })
             .collect();
-        results
-            .into_iter()
-            .try_for_each(|more| rows.append(more?))?;
-        Ok(rows)
+        Rows::join(results).map(|rows| Rows { id_type, ..rows })
     }
 
     fn read_group(
