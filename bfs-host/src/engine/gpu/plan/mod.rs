@@ -5,6 +5,5 @@ mod estimate;
 mod far;
 pub mod indexes;
 pub mod layout;
-#[cfg(any(feature = "gpu", feature = "emulator"))]
 pub mod rules;
 pub mod tuning;
