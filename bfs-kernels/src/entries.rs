@@ -34,10 +34,9 @@ macro_rules! kernel {
     };
 }
 
-kernel!(search_lists(search::SearchLists: 872) => device::search::run_lists);
-kernel!(search_grid(search::SearchGrid: 744) => device::search::run_grid);
-kernel!(search_avoiding_lists(search::SearchAvoiding<Csr>: 920) => device::search::run_avoiding);
-kernel!(search_avoiding_grid(search::SearchAvoiding<Occupancy>: 888) => device::search::run_avoiding);
+kernel!(search_lists(search::SearchLists: 880) => device::search::run_lists);
+kernel!(search_avoiding_lists(search::SearchAvoiding<Csr>: 928) => device::search::run_avoiding_lists);
+kernel!(search_grid(search::SearchAvoiding<Occupancy>: 896) => device::search::run_grid);
 kernel!(mark_vertices(MarkVertices: 32) => MarkVertices::run);
 kernel!(block_cells(BlockCells: 48) => BlockCells::run);
 kernel!(walk_parents(search::WalkParents: 40) => device::search::report::walk_parents);
@@ -49,8 +48,8 @@ kernel!(count_digits(results::CountDigits: 96) => results::CountDigits::run);
 kernel!(scan_digits(results::ScanDigits: 96) => results::ScanDigits::run);
 kernel!(place_vertices(results::PlaceVertices: 112) => results::PlaceVertices::run);
 
-kernel!(scout_lists(questions::SendScouts<Csr>: 320) => device::questions::scout::send);
-kernel!(scout_grid(questions::SendScouts<Occupancy>: 288) => device::questions::scout::send);
+kernel!(scout_lists(questions::SendScouts<Csr>: 328) => device::questions::scout::send);
+kernel!(scout_grid(questions::SendScouts<Occupancy>: 296) => device::questions::scout::send);
 kernel!(trace_list_paths(questions::TracePaths<Csr>: 240) => device::questions::paths::trace);
 kernel!(trace_grid_paths(questions::TracePaths<Occupancy>: 224) => device::questions::paths::trace);
 kernel!(find_lowest(questions::FindLowest: 32) => questions::FindLowest::run);
@@ -68,10 +67,8 @@ kernel!(find_packs(index::FindPacks: 80) => index::FindPacks::run);
 kernel!(write_packs(index::WritePacks: 112) => index::WritePacks::run);
 kernel!(build_balls(index::BuildBalls: 72) => index::BuildBalls::run);
 
-kernel!(batch_seed(batch::Seed: 72) => device::batch::commit::seed);
-kernel!(batch_commit(batch::Commit: 144) => device::batch::commit::commit);
-kernel!(batch_list_pieces(batch::ListPieces: 72) => device::batch::spread::list_pieces);
-kernel!(batch_spread(batch::Spread: 160) => device::batch::spread::spread);
+kernel!(batch_list_pieces(batch::ListPieces: 72) => device::batch::pieces::list);
+kernel!(batch_bit_parallel(batch::BitParallel: 296) => device::batch::levels::run);
 kernel!(batch_lists_per_block(batch::ListsPerBlock: 208) => device::batch::per_block::search_lists);
 kernel!(batch_grid_per_block(batch::GridPerBlock: 192) => device::batch::per_block::search_grid);
 

@@ -126,7 +126,7 @@ fn rows_of_every_width(rig: &Rig) {
     }
 }
 
-/// The first group is reported bit-parallel, and the second is given up.
+/// The probe is shallow, and so misleads.
 fn a_deep_search_late_in_the_batch(rig: &Rig) {
     let shape = Shape::star(5).beside(&Shape::chain(rig.size([70, 0, 5000])));
     let mut sources = vec![2; 1100];

@@ -47,7 +47,7 @@ fn every_query_works_at_every_limit(rig: &Rig) {
         [""; 4],
         ["kron:16", "dkron:16", "urand:15", "grid:600x600"],
     ]);
-    let wide = "work_per_block=1,wide_arcs=1,least_split_arcs=0,flood_percent=0,pack_percent=0";
+    let wide = "work_per_block=1,wide_arcs=1,heavy_arcs=0,least_pull_arcs=0,flood_percent=0,pack_percent=0";
     let mut rng = Rng::with_seed(1);
     for generator in generators {
         let graph = generated(generator);
@@ -89,7 +89,7 @@ fn repeats_and_loops_change_nothing(rig: &Rig) {
     let ends = (0..vertices).map(|vertex| (vertices + vertex) * repeats);
     let offsets = Vec::from_iter([0].into_iter().chain(ends));
     let rig = rig.tuned(
-        "wide_arcs=1,least_split_arcs=0,flood_percent=0,pack_percent=0,far_unsplit_percent=100",
+        "wide_arcs=1,heavy_arcs=0,least_pull_arcs=0,flood_percent=0,pack_percent=0,far_unsplit_percent=100",
     );
     let graph = Graph::from_csr(&offsets, &targets, Direction::Undirected).unwrap();
     let mut subject = load(&rig, "a star of repeats", &graph, 50);

@@ -76,7 +76,7 @@ impl Terms {
         self.check(subject, Pairs::matrix(sources, targets), &ends);
     }
 
-    fn check(&self, subject: &mut Subject, pairs: Pairs, ends: &[[u32; 2]]) {
+    pub fn check(&self, subject: &mut Subject, pairs: Pairs, ends: &[[u32; 2]]) {
         let case = format!("{}, {self:?}", subject.name);
         let mut expected = Vec::new();
         for row in ends.chunk_by(|a, b| a[0] == b[0]) {

@@ -7,37 +7,41 @@ use std::sync::OnceLock;
 /// Settings of the GPU engine that steer small graphs into its rarer paths.
 const TUNINGS: &[&str] = &[
     // Every block takes part, and levels of any size are wide.
-    "work_per_block=1,fill_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,sweep_growth=0,hub_degree=8,hub_factor=1,long_list=16,shared_slot_arcs=0,core_levels=1",
-    "work_per_block=1,fill_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,flood_percent=0,pack_percent=0,skew_percent=0,split_degree=0,unsplit_percent=100,split_percent=60,parents_unsplit_percent=100,parents_split_percent=30,groups=2",
-    "work_per_block=64,fill_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,flood_percent=0,index=0,long_list=16,wide_offsets=1",
-    "dense_vertices=0,wide_arcs=1,sweep_arcs=0,least_split_arcs=0,sweep_growth=0,pull_tenths=1000000,split_degree=1000,groups=0,sparse_reset=0,ball_degree=0,pack_percent=100",
+    "work_per_block=1,wide_arcs=1,sweep_arcs=0,heavy_arcs=0,least_pull_arcs=0,sweep_growth=0,hub_degree=8,hub_factor=1,pull_rounds=0,more_pull_rounds=0,far_pull_rounds=0,shared_slot_arcs=0,core_levels=1",
+    "work_per_block=1,wide_arcs=1,sweep_arcs=0,heavy_arcs=0,least_pull_arcs=0,flood_percent=0,pack_percent=0,skew_percent=0,split_degree=0,unsplit_percent=100,split_percent=60,parents_unsplit_percent=100,parents_split_percent=30,groups=2",
+    "work_per_block=64,wide_arcs=1,sweep_arcs=0,heavy_arcs=0,least_pull_arcs=0,flood_percent=0,index=0,pull_rounds=0,more_pull_rounds=0,far_pull_rounds=0,wide_offsets=1",
+    "dense_vertices=0,wide_arcs=1,sweep_arcs=0,heavy_arcs=0,least_pull_arcs=0,sweep_growth=0,pull_tenths=1000000,split_degree=1000,groups=0,sparse_reset=0,ball_degree=0,pack_percent=100",
     // Large frontiers stay bitmaps.
-    "work_per_block=1,wide_arcs=1,dense_vertices=0,vertices_per_dense=1000,flood_percent=1000,pull_ratio=0,pack_percent=0",
+    "work_per_block=1,wide_arcs=1,dense_vertices=0,vertices_per_dense=1000,flood_percent=1000,pull_tenths=1000000,vertex_cost=1000,pack_percent=0,hub_degree=2,hub_factor=0,dense_degree=0",
     // Bursts at once and short ones, or none; and a pause after every few levels.
     "work_per_block=1,burst_patience=0,hub_patience=0,burst_levels=3,block_threads=64,ball_radius=2,core_levels=0",
-    "fill_vertices=0,work_per_block=1,burst_patience=1,hub_patience=1,wide_arcs=200,levels_per_launch=5,ball_degree=0,look_arcs=0",
+    "work_per_block=1,burst_patience=1,hub_patience=1,wide_arcs=200,levels_per_launch=5,ball_degree=0,look_arcs=0",
     "work_per_block=1,burst_levels=0,shared_slot_arcs=0,hub_degree=4,hub_factor=1,levels_per_launch=2,launch_megaarcs=0,look_arcs=0,ball_degree=0,pack_percent=100",
 ];
 
 /// The same for batches: each method and each of its variants, however few the sources.
 const BATCH_TUNINGS: &[&str] = &[
-    // Bit-parallel, only pushing and only pulling.
-    "batch_min_sources=1,batch_levels=1000,batch_push_cost=0,batch_piece_shift=3",
-    "batch_min_sources=1,batch_push_cost=4000000000,batch_piece_shift=1,batch_launch_arcs=400",
+    // Bit-parallel: only pushing, and only pulling, and both with the sources sorted.
+    "batch_min_sources=1,batch_bits_percent=0,batch_push_tenths=0,batch_piece_shift=3,batch_window=2",
+    "batch_min_sources=1,batch_bits_percent=0,batch_push_tenths=4000000000,batch_piece_shift=1,batch_launch_arcs=400,work_per_block=1",
+    "batch_min_sources=1,batch_bits_percent=0,batch_sort_from=2,batch_sorted_sources=9",
     // One to a block, with each kind of bitmap and many launches.
-    "batch_min_sources=1,batch_levels=0,batch_window=3",
-    "batch_min_sources=1,batch_levels=0,batch_window=1,batch_shared_bitmaps=0,wide_offsets=1",
-    // From one method to the other, half-way.
-    "batch_min_sources=1,batch_levels=3,batch_block_threads=32,batch_avoiding_arcs=0",
+    "batch_min_sources=1,batch_blocks_percent=0,batch_window=3,batch_sort_from=2",
+    "batch_min_sources=1,batch_blocks_percent=0,batch_window=1,batch_shared_bitmaps=0,wide_offsets=1",
+    // From one method to the other, when a queue is full.
+    "batch_min_sources=1,batch_blocks_percent=0,batch_queue_vertices=24,batch_block_threads=32",
     "batch_megabytes=0",
 ];
 
 /// The same for scouts: a squad however few the questions, and each way in which one is outgrown.
 const SCOUT_TUNINGS: &[&str] = &[
-    "batch_min_sources=1,scout_steps=100000,steps_per_scout=100000,scout_threads=32,scout_questions=5,wide_offsets=1",
-    "batch_min_sources=1,scout_steps=100000,scout_vertices=64,scout_output_words=4",
-    "batch_min_sources=1,scout_steps=4,squad_steps=9",
-    "batch_min_sources=1,batch_megabytes=0,scout_vertices=0",
+    "squad_questions=1,scout_steps=100000,listed_pair_steps=100000,scout_threads=32,scout_questions=5,wide_offsets=1",
+    "squad_questions=1,scout_steps=100000,scout_vertices=64,scout_output_words=4",
+    "squad_questions=1,scout_steps=4,squad_steps=9",
+    "squad_questions=1,batch_megabytes=0,scout_vertices=0",
+    // Every pair of a list is finished together with others, by each method.
+    "squad_questions=1,listed_pair_steps=0,batch_bits_percent=0,batch_window=3",
+    "squad_questions=1,listed_pair_steps=0,batch_blocks_percent=0,batch_window=2",
 ];
 
 /// Turns each `fn case(&Rig)` into one test for each engine.

@@ -86,7 +86,8 @@ fn tunings(rig: &Rig) {
     }
     // The centre's in-list is too long for one warp.
     let star = Shape::star(100).with_tail(2).graph(Direction::Undirected);
-    let rig = rig.tuned("hub_degree=1,hub_factor=1,long_list=16");
+    let rig =
+        rig.tuned("hub_degree=1,hub_factor=1,pull_rounds=0,more_pull_rounds=0,far_pull_rounds=0");
     let from_tail = Question::from(&[102]).strategy(Strategy::BottomUp);
     load(&rig, "star", star).check(&from_tail.parents());
 }
@@ -110,7 +111,7 @@ fn questions(rig: &Rig) {
         ("skewed", skewed(rig).graph(Direction::Directed)),
         ("flat", occupancy_grid([9, 6, 1], Connectivity::Faces)),
     ];
-    let squads = "batch_min_sources=1,scout_threads=64,hub_degree=3,hub_factor=0,core_levels=1";
+    let squads = "squad_questions=1,scout_threads=64,hub_degree=3,hub_factor=0,core_levels=1";
     for (name, graph) in graphs {
         let mut subject = load(&rig.tuned(squads), name, graph);
         avoiding::check_random(&mut subject, &mut Rng::with_seed(4));

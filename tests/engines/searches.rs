@@ -17,6 +17,7 @@ on_every_engine!(
     level_sizes_at_boundaries,
     depths_at_boundaries,
     hubs_among_small_vertices,
+    depots_among_roads,
     wide_and_narrow_in_turn,
     arcs_that_lead_only_one_way,
     generated_graphs,
@@ -63,6 +64,20 @@ fn chains_and_rings(rig: &Rig) {
 fn dense_core_with_a_tail(rig: &Rig) {
     let [core, tail] = rig.size([[60, 40], [300, 300], [1000, 2000]]);
     check_from_both_ends(rig, "lollipop", &Shape::clique(core).with_tail(tail));
+}
+
+/// Vertices too large for a ball, and one too large for a burst.
+fn depots_among_roads(rig: &Rig) {
+    let (mut rng, length) = (Rng::with_seed(6), rig.size([1500, 5000, 200_000]));
+    let mut shape = Shape::ring(length);
+    for (degree, depot) in [29, 30, 31, 40, 100].into_iter().zip((50..).step_by(150)) {
+        let served = (0..degree).map(|place| [depot, depot + 2 + place + rng.u32(..2) * degree]);
+        shape.edges.extend(served);
+    }
+    check_from_both_ends(rig, "depots", &shape);
+    shape.edges.extend((1002..1262).map(|place| [1000, place]));
+    let rig = rig.tuned("skew_percent=100");
+    check_from_both_ends(&rig, "depots and a hub", &shape);
 }
 
 fn many_components(rig: &Rig) {

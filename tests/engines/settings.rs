@@ -1,11 +1,13 @@
 //! Random cards, schedules and tuning values: no mixture of them may change a result.
 
+use crate::pairs::{Terms, random_pairs};
 use crate::question::{Question, random_vertices};
 use crate::rig::Rig;
 use crate::shapes::{DIRECTIONS, Shape, generated, random_grid};
 use bfs_host::internals::EmulatorSettings;
-use bfs_host::{Connectivity, Error, Graph};
+use bfs_host::{Connectivity, Error, Graph, Pairs};
 use fastrand::Rng;
+use std::collections::BTreeSet;
 
 /// Each tuning value, and what to try in place of its default.
 const CHOICES: &[(&str, &[u32])] = &[
@@ -17,24 +19,39 @@ const CHOICES: &[(&str, &[u32])] = &[
     ("low_hub_factor", &[0, 1]),
     ("look_arcs", &[0, 50]),
     ("repeat_degree", &[0, 1_000_000]),
-    ("long_list", &[8, 16, 100]),
     ("vertices_per_wide_arc", &[1, 1000]),
     ("wide_arcs", &[1, 1, 40, 500]),
     ("shared_slot_arcs", &[0, 0, 30]),
     ("sweep_arcs", &[0, 0, 100]),
-    ("least_split_arcs", &[0]),
+    ("sweep_degree", &[0, 1000]),
+    ("heavy_arcs", &[0, 0, 1]),
+    ("shared_sweeps", &[0, 0, 1]),
+    ("shared_sweep_tenths", &[0, 1000]),
+    ("vertices_per_dense", &[2, 1000]),
+    ("dense_degree", &[0, 0, 20]),
+    ("threads_per_sample", &[0, 0, 1_000_000]),
+    ("split_cost", &[0]),
+    ("vertex_cost", &[0, 1, 100]),
+    ("step_cost", &[0, 1000]),
+    ("pull_rounds", &[0, 0, 1, 1000]),
+    ("more_pull_rounds", &[0, 0, 50]),
+    ("far_pull_rounds", &[0, 0, 3]),
+    ("least_pull_arcs", &[0, 0, 1]),
+    ("rich_degree", &[0, 1_000_000]),
+    ("skew_factor", &[0, 1, 100]),
+    ("far_list_cost", &[0, 1000]),
+    ("far_arc_cost", &[0, 1000]),
+    ("far_split_percent", &[1, 100]),
+    ("burst_degree", &[0, 100]),
+    ("launch_megaarcs", &[0]),
     ("sweep_growth", &[0, 0, 2]),
     ("flood_percent", &[0, 0, 5]),
-    ("ending_tenths", &[0, 100]),
     ("pull_tenths", &[1, 200, 1_000_000]),
     ("split_degree", &[0, 0, 1000]),
     ("split_percent", &[1, 30, 100]),
     ("parents_split_percent", &[1, 30, 100]),
     ("parents_unsplit_percent", &[1, 100]),
     ("unsplit_percent", &[1, 100]),
-    ("pull_ratio", &[0, 1, 1000]),
-    ("growth_factor", &[0, 1000]),
-    ("threads_per_thin_vertex", &[1, 1000]),
     ("index", &[0, 1]),
     ("groups", &[0, 2]),
     ("skew_percent", &[0, 0, 100]),
@@ -49,7 +66,6 @@ const CHOICES: &[(&str, &[u32])] = &[
     ("first_burst_levels", &[1, 127]),
     ("burst_growth", &[0, 5, 10_000]),
     ("burst_overflow", &[1, 100]),
-    ("fill_vertices", &[0]),
     ("dense_vertices", &[0, 0, 20]),
     ("hub_patience", &[0, 1]),
     ("tail_ratio", &[0, 4]),
@@ -61,13 +77,44 @@ const CHOICES: &[(&str, &[u32])] = &[
     ("wide_offsets", &[1]),
     ("stage_bytes", &[0, 100, 1024]),
     ("batch_min_sources", &[1, 5]),
-    ("batch_levels", &[0, 2, 5]),
-    ("batch_push_cost", &[0, 1, 1000]),
+    ("batch_bits_percent", &[0, 0, 1_000_000]),
+    ("batch_blocks_percent", &[0, 1_000_000]),
+    ("batch_sort_from", &[0, 4]),
+    ("batch_landmarks", &[0, 1, 9]),
+    ("batch_sorted_sources", &[0, 4]),
+    ("batch_held_levels", &[0, 20, 60]),
+    ("batch_push_tenths", &[0, 10, 10_000]),
+    ("batch_queue_vertices", &[0, 16, 100]),
+    ("batch_launch_arcs", &[0, 500]),
+    ("batch_megabytes", &[0, 1, 1, 9]),
+    ("batch_depth_megabytes", &[0, 1, 1]),
     ("batch_piece_shift", &[0, 2, 3]),
     ("batch_block_threads", &[32, 96]),
     ("batch_shared_bitmaps", &[0, 1]),
     ("batch_window", &[1, 2, 7]),
+    ("scout_steps", &[0, 3, 1000]),
+    ("squad_questions", &[1, 1, 5]),
+    ("squad_steps", &[2, 50]),
+    ("listed_pair_steps", &[0, 0, 5]),
+    ("scout_threads", &[32, 64]),
+    ("scout_vertices", &[0, 4, 64]),
+    ("scout_output_words", &[0, 8]),
+    ("scout_questions", &[1, 4]),
 ];
+
+#[test]
+fn every_threshold_of_searches_batches_and_pairs_is_varied() {
+    let source = include_str!("../../bfs-host/src/engine/gpu/plan/tuning.rs");
+    let (_, thresholds) = source.split_once("\ntuning! {").unwrap();
+    let (thresholds, _) = thresholds.split_once("\n}").unwrap();
+    let names = thresholds.lines().map(str::trim);
+    let names = names.filter_map(|line| Some(line.split_once(" = ")?.0));
+    // The tests of building, components and betweenness vary their own.
+    let is_elsewhere = |name: &&str| ["round_ids", "core_levels"].contains(name);
+    let names = names.filter(|name| !is_elsewhere(name) && !name.starts_with("betweenness"));
+    let varied = CHOICES.iter().map(|choice| choice.0);
+    assert_eq!(BTreeSet::from_iter(names), BTreeSet::from_iter(varied));
+}
 
 #[test]
 fn emulated() {
@@ -120,6 +167,8 @@ fn check_seed(rig: &Rig, rng: &mut Rng, seed: u64) {
     let mut batch = Question::random(rng, subject.vertex_count());
     batch.sources = random_vertices(rng, subject.vertex_count(), 6);
     subject.check_batch(&batch);
+    let ends = random_pairs(rng, subject.vertex_count(), 6);
+    Terms::random_limit(rng).check(&mut subject, Pairs::new(&ends), &ends);
 }
 
 /// Leaves any share of the lists in host memory.

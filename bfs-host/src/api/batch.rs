@@ -140,8 +140,8 @@ impl<'a> Summary<'a> {
 }
 
 impl Searcher {
-    /// Runs one search for each source of `batch`, many at a time, in memory that does not grow
-    /// with their number. `each` gets the results in the order asked, until it breaks.
+    /// Runs one search for each source of `batch`, many at a time, in bounded memory however
+    /// many they are. `each` gets the results in the order asked, until it breaks.
     ///
     /// # Errors
     ///

@@ -1,9 +1,9 @@
 //! Chooses how pairs and neighbourhoods are answered, for every engine.
 //!
 //! Each goes to a scout first, many at a time. Those that outgrow their scouts start again with the
-//! whole engine: from both ends if it can, and otherwise as *rows*. A row is one ordinary search,
-//! from which all the targets of its source are read. Rows serve from the start where a trial shows
-//! that a matrix is cheaper so, and where paths must be straightened, which takes all the depths.
+//! whole engine: together or from both ends if it can, and otherwise as *rows*. A row is one ordinary
+//! search, from which all the targets of its source are read. Rows serve from the start where a trial
+//! shows that a matrix is cheaper so, and where paths must be straightened, which takes all the depths.
 
 use super::levels;
 use super::paths::{Diagonals, Paths};
@@ -111,9 +111,18 @@ impl<'a> Planner<'a> {
             && let Some(mut squad) = workspace.squad(mission)?
             && self.suits_scouts(&mut *squad, &mut wave)?
         {
+            let together = matches!(ends, Ends::List(_)) && self.errand == Errand::Depth;
+            let limit = if together {
+                squad.costs().listed_pair
+            } else {
+                u64::MAX
+            };
             while self.next < len {
                 let first = self.next;
-                squad.ask(len - first, &|at| ends.get(first + at), u64::MAX, &mut wave)?;
+                squad.ask(len - first, &|at| ends.get(first + at), limit, &mut wave)?;
+                if together {
+                    squad.finish_together(&mut wave)?;
+                }
                 self.elapsed += wave.elapsed;
                 self.finish(squad.workspace(), &wave)?;
             }

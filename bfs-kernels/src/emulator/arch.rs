@@ -87,6 +87,13 @@ pub(crate) unsafe fn load_acquire(address: u64) -> u32 {
     u32::load(address)
 }
 
+pub(crate) unsafe fn load_stale_quad_if(wanted: bool, address: u64) -> Quad {
+    if wanted {
+        current().maybe_pause();
+    }
+    Quad::load_if(wanted, address, Quad([0; 4]))
+}
+
 pub(crate) unsafe fn prefetch(address: u64) {
     u8::load(address);
 }
@@ -187,6 +194,11 @@ macro_rules! atomic_word {
                 current().maybe_pause();
                 let word = current().global_word::<Self>(address, Some(Mark::Written));
                 word.replace(if *word == expected { new } else { *word })
+            }
+
+            #[track_caller]
+            unsafe fn load_relaxed_shared(address: u32) -> Self {
+                Self::fetch_or_shared(address, 0)
             }
 
             read_modify_write!(fetch_add, fetch_add_shared, Self::wrapping_add);

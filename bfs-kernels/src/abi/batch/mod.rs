@@ -1,16 +1,13 @@
-//! Many independent searches at once: bit-parallel on shallow graphs, and one to a block on deep
-//! ones.
+//! Many independent searches at once: bit-parallel, or one to a block.
 //!
-//! Bit-parallel searches keep one bit for each search and vertex. A vertex's bits are a row of
-//! 16-byte *cells*, and a thread works on one cell, so neighbouring threads fetch a whole row with
-//! one memory request. A level is [`Spread`] and then [`Commit`].
+//! Each search has *ends*: its source, below a target or `NONE`. A search stops at its target, which
+//! is not its source.
 
-mod commit;
+pub(crate) mod bit_parallel;
 pub(crate) mod per_block;
-mod rows;
-mod spread;
 
-pub use commit::{Commit, Seed};
+pub use bit_parallel::{BitParallel, ListPieces, Pieces, Rows, CELL_BITS};
 pub use per_block::{GridPerBlock, ListsPerBlock, PerBlock};
-pub use rows::{Rows, CELL_BITS};
-pub use spread::{ListPieces, Spread};
+
+/// Set in the size of the level that holds a search's target.
+pub const MET: u32 = 1 << 31;

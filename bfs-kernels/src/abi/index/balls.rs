@@ -1,12 +1,15 @@
 //! Balls, which take a search of a sparse graph several levels on at once.
 //!
 //! A vertex's *ball* is all other vertices within some number of arcs, its radius: the largest for
-//! which they fit one cache line. Those at exactly that distance are its *rim*.
+//! which they fit one cache line. Those at exactly that distance are its *rim*. A vertex with more
+//! arcs than that has no ball.
 
-use crate::{Array, Csr, WARP_SIZE};
+use crate::{Array, Csr, NONE, WARP_SIZE};
 
 pub const BALL_SLOTS: u32 = WARP_SIZE;
 pub const MAX_RADIUS: u32 = 16;
+/// Fills the slots of a vertex that has no ball.
+pub const NO_BALL: u32 = NONE - 1;
 
 /// A vertex in a ball. A slot that holds none is `NONE`.
 #[derive(Clone, Copy)]
@@ -37,7 +40,7 @@ impl Member {
     }
 }
 
-/// Writes the balls of the vertices from `first_vertex` on. No list may be longer than a ball.
+/// Writes the balls of the vertices from `first_vertex` on.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct BuildBalls {

@@ -25,9 +25,10 @@ pub struct Scouts {
     pub only_ends: [u32; 2],
     /// The most vertices that one end may reach: a power of two from 2 to 2^24.
     pub capacity: u32,
-    /// A question is given up after this many steps, and a block that has done as many takes no
-    /// other. At most [`Self::MAX_SHARE`].
+    /// A block that has done this many steps takes no other question. At most [`Self::MAX_SHARE`].
     pub share: u32,
+    /// A question is given up after this many, which are no more.
+    pub limit: u32,
     pub vertex_count: u32,
     pub max_depth: u32,
     pub wants_paths: u32,

@@ -8,5 +8,5 @@ pub(crate) mod shared;
 
 pub use params::*;
 pub use progress::{BurstPace, Level, Progress, Step, Storage, Tally, WideLevel};
-pub use rules::{BurstRules, NearestPasses, Pulls, Rules, PULL_ALL, PULL_NONE};
-pub use shared::shared_bytes;
+pub use rules::{BurstRules, Costs, NearestPasses, Pulls, Rules, PULL_ALL, PULL_NONE};
+pub use shared::{shared_bitmap_words, shared_bytes};

@@ -2,7 +2,7 @@
 
 use super::progress::Progress;
 use super::rules::Rules;
-use crate::{Array, Avoiding, Csr, HubQueue, Occupancy, Quad, WARP_SIZE};
+use crate::{Array, Avoiding, Csr, HubQueue, Quad, WARP_SIZE};
 
 /// Vertices that a warp handles at once when it walks a bitmap: a word a lane.
 pub const TILE_VERTICES: u32 = WARP_SIZE * WARP_SIZE;
@@ -71,11 +71,10 @@ pub struct Workspace {
     pub bitmap_words: u64,
     /// This level's vertices and the next's: two halves with room for every vertex.
     pub queues: Array<u32>,
-    /// The hubs among them: two halves of `hub_capacity`.
+    /// The hubs among them: two halves of `hub_capacity`. A wide level uses the idle one for the
+    /// long lists that it leaves over.
     pub hubs: HubQueue,
     pub hub_capacity: u64,
-    /// Long lists that a bottom-up step leaves to the whole grid.
-    pub long_lists: HubQueue,
     /// The vertices reached, for as long as they fit and no level is wide.
     pub log: Array<u32>,
     /// The sizes of this launch's levels.
@@ -157,13 +156,10 @@ pub struct Start {
     pub target_count: u32,
     /// If not zero, only this many vertices, all in the log, have labels.
     pub logged: u32,
-    /// If not zero, the reset labels every vertex as unreached, and does not leave that to `Settle`.
-    pub fills: u32,
     /// If not zero, only visited vertices have parents.
     pub parents_follow_visited: u32,
     /// Which bitmap holds the vertices visited last time.
     pub visited_side: u32,
-    pub padding: u32,
 }
 
 impl Start {
@@ -223,16 +219,8 @@ pub struct SearchLists {
     pub lists: ListViews,
 }
 
-/// A search of an occupancy grid.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct SearchGrid {
-    pub search: SearchParams,
-    pub grid: Occupancy,
-}
-
-/// A search that avoids something. It is a kernel of its own, so that the others pay nothing for
-/// it. Packs and balls would lead past what is avoided, and so would `index.first` for an arc.
+/// A search of an occupancy grid, or one of lists that avoids something. Other searches of lists
+/// pay nothing for that. Packs and balls would lead past what is avoided, and so would `index.first` for an arc.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct SearchAvoiding<G> {

@@ -30,32 +30,36 @@ impl Progress {
                 visited_side: 0,
                 layers: 0,
                 is_queued: true,
-                has_clear_layer: true,
-                is_filled: start.logged != 0 || start.fills != 0,
+                has_pulled: false,
+                is_filled: start.logged != 0,
                 is_logged: true,
             },
             wide: WideLevel {
                 cut: PULL_NONE,
-                pulls: 0,
-                trimmed_hubs: HubCount(0),
-                long_lists: HubCount(0),
+                left: 0,
+                hubs: HubCount(0),
+                padding: 0,
             },
             burst: BurstPace {
                 levels: rules.burst.first_levels,
                 wait: rules.burst.patience as u8,
                 backoff: rules.burst.patience as u8,
-                crowded: 0,
+                crowded: false,
+                padding: 0,
             },
-            work: 0,
+            work: 0.0,
+            list_cost: rules.costs.pulled_list,
             first_depth: 0,
-            inherited_depth: 0,
+            has_inherited: true,
+            must_push: false,
+            padding: 0,
         }
     }
 
     /// Prepares a paused search for its next launch.
     pub fn resume(&mut self, rules: &Rules) {
         self.first_depth = self.depth + 1;
-        self.work = 0;
+        self.work = 0.0;
         self.step = self.between_levels(rules);
     }
 
@@ -65,10 +69,11 @@ impl Progress {
     pub fn advance(&mut self, rules: &Rules, tally: &Tally) -> bool {
         let mut ended_level = false;
         self.phase = self.phase.wrapping_add(1);
+        self.wide.hubs = tally.hubs;
         let follow_up = match self.step {
             Step::Reset => Some(Step::Seed),
             Step::Seed | Step::Push => {
-                self.work += self.frontier.arcs;
+                self.work += self.frontier.arcs as f32;
                 self.end_levels((self.step == Step::Push) as u32, tally.found, tally);
                 self.take_queue(tally);
                 self.count_down_to_burst(&rules.burst);
@@ -76,7 +81,7 @@ impl Progress {
                 None
             }
             Step::Inherit => {
-                self.inherited_depth = self.depth;
+                self.has_inherited = true;
                 (rules.nearest_passes == NearestPasses::InheritAndAdopt).then_some(Step::Adopt)
             }
             Step::Burst => {
@@ -84,7 +89,7 @@ impl Progress {
                 if tally.shortfall != 0 {
                     self.burst.wait = (rules.burst.patience as u8 + 3) / 4;
                 }
-                self.burst.crowded = tally.crowded as u16;
+                self.burst.crowded = tally.crowded != 0;
                 Some(Step::Commit)
             }
             Step::Commit => {
@@ -95,20 +100,22 @@ impl Progress {
                 self.burst.review(&rules.burst);
                 None
             }
-            Step::Pull if tally.long_lists.hubs() != 0 || self.wide.cut != PULL_ALL => {
-                (self.wide.trimmed_hubs, self.wide.long_lists) = (tally.hubs, tally.long_lists);
-                Some(if tally.long_lists.hubs() != 0 {
-                    Step::PullLong
-                } else {
-                    Step::Sweep
-                })
-            }
-            Step::PullLong if self.wide.cut != PULL_ALL => Some(Step::Sweep),
-            Step::PullLong | Step::Sweep => Some(Step::Merge),
-            Step::Pull | Step::Merge => {
+            Step::Pull => {
                 self.work += rules.wide_work;
-                self.end_levels(1, tally.found, tally);
-                self.take_layer();
+                let follow_up = self.review_pull(rules, tally);
+                ended_level = follow_up.is_none() && !self.must_push;
+                if ended_level {
+                    self.take_layer(rules, tally);
+                }
+                follow_up
+            }
+            Step::PullRest if self.wide.cut != PULL_ALL => Some(Step::Trim),
+            Step::Trim => Some(Step::Sweep),
+            Step::Sweep if tally.hubs.hubs() != 0 => Some(Step::SweepRest),
+            Step::PullRest | Step::Sweep | Step::SweepRest => Some(Step::Merge),
+            Step::Merge => {
+                self.work += rules.wide_work;
+                self.take_layer(rules, tally);
                 ended_level = true;
                 None
             }
@@ -119,8 +126,7 @@ impl Progress {
             }
             Step::Settle => {
                 let storage = &mut self.storage;
-                (storage.layers, storage.has_clear_layer, storage.is_filled) = (0, true, true);
-                self.wide.pulls = 0;
+                (storage.layers, storage.has_pulled, storage.is_filled) = (0, false, true);
                 None
             }
             Step::Adopt | Step::Pause | Step::Finish => None,
@@ -136,6 +142,7 @@ impl Progress {
     fn end_levels(&mut self, levels: u32, reached: u32, tally: &Tally) {
         self.depth += levels;
         self.reached += reached;
+        (self.has_inherited, self.must_push) = (self.depth == 0, false);
         self.previous = self.frontier;
         self.frontier = Level {
             len: tally.found,
@@ -153,13 +160,16 @@ impl Progress {
     }
 
     #[inline(always)]
-    fn take_layer(&mut self) {
+    fn take_layer(&mut self, rules: &Rules, tally: &Tally) {
+        self.end_levels(1, tally.found, tally);
+        self.frontier.arcs = match tally.arcs {
+            0 => (tally.found as f32 * rules.mean_arcs) as u64,
+            sampled => sampled,
+        };
         let storage = &mut self.storage;
         storage.visited_side ^= 1;
         storage.layers += 1;
-        storage.has_clear_layer = self.step == Step::Merge;
         (storage.is_queued, storage.is_logged) = (false, false);
-        self.wide.pulls += (self.wide.cut != PULL_NONE) as u32;
         self.burst.wait = self.burst.backoff;
     }
 
@@ -188,7 +198,7 @@ impl Progress {
                 return Step::Gather;
             } else if self.storage.is_unsettled() {
                 return Step::Settle;
-            } else if self.inherited_depth != self.depth {
+            } else if !self.has_inherited {
                 return Step::Inherit;
             }
         }
@@ -211,7 +221,7 @@ impl BurstPace {
     #[inline(always)]
     fn review(&mut self, rules: &BurstRules) {
         let (achieved, least) = (self.levels, rules.first_levels.min(MIN_WORTHWHILE_LEVELS));
-        let aim = if self.crowded != 0 {
+        let aim = if self.crowded {
             achieved - achieved / 8
         } else {
             achieved + achieved / 4 + 1

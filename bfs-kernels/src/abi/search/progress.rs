@@ -1,6 +1,6 @@
 //! Where a search stands between two steps. `plan` moves it on.
 
-use super::params::Workspace;
+use super::params::{Workspace, LAYERS};
 use crate::{HubCount, NONE};
 
 macro_rules! steps {
@@ -35,10 +35,14 @@ steps! {
     Commit,
     /// Bottom-up into a layer, for the vertices above the cut.
     Pull,
-    /// Finishes the long lists that `Pull` left.
-    PullLong,
+    /// Finishes the lists that `Pull` left over.
+    PullRest,
+    /// Cuts the frontier's hubs down to their arcs to below the cut.
+    Trim,
     /// Top-down into a layer, for the vertices below the cut.
     Sweep,
+    /// Finishes the long lists that a sweep from a layer left over.
+    SweepRest,
     /// Counts a layer that `Pull` did not complete alone.
     Merge,
     /// Turns the last layer into a queue.
@@ -63,13 +67,15 @@ pub struct Tally {
     pub goal: u32,
     /// How many levels short of its aim a burst fell.
     pub shortfall: u32,
-    /// The arcs of the new frontier, hubs aside.
+    /// The arcs of the new frontier, or of what a pull left over, hubs aside.
     pub arcs: u64,
+    /// Those that the step put in the idle side of the virtual queue.
     pub hubs: HubCount,
-    pub long_lists: HubCount,
     /// Whether some block had too much work in a burst.
     pub crowded: u32,
-    pub padding: u32,
+    /// The vertices that a pull left over.
+    pub left: u32,
+    pub padding: u64,
 }
 
 /// The vertices at one depth.
@@ -79,7 +85,7 @@ pub struct Level {
     pub len: u32,
     /// The lowest target among them, or `NONE`.
     pub goal: u32,
-    /// Counted when they are queued, and zero until then. So are the hubs.
+    /// Estimated until they are queued. The hubs are not known until then.
     pub arcs: u64,
     pub hubs: HubCount,
 }
@@ -100,12 +106,13 @@ pub struct Storage {
     /// The queue that was filled last. The other still holds the level queued before.
     pub queue_side: u32,
     pub visited_side: u32,
-    /// Layers that hold vertices whose depths are not yet written.
+    /// Layers that hold vertices whose depths are not yet written. The one after them holds only
+    /// vertices that are visited, or will be in the next level.
     pub layers: u32,
     /// Whether the frontier is in a queue, rather than only in the last layer.
     pub is_queued: bool,
-    /// Whether the layer after those is empty, as a level that starts with `Sweep` needs.
-    pub has_clear_layer: bool,
+    /// Whether there was a pull since the last `Settle`, which may have guessed parents.
+    pub has_pulled: bool,
     /// Whether every unreached vertex is labelled so.
     pub is_filled: bool,
     /// Whether no level was wide, so that the log has all vertices that fit.
@@ -116,7 +123,13 @@ impl Storage {
     /// Whether some labels are still missing or left over from the last search.
     #[inline(always)]
     pub fn is_unsettled(&self) -> bool {
-        !self.is_filled || self.layers != 0
+        !self.is_filled || self.layers != 0 || self.has_pulled
+    }
+
+    /// The layer of a frontier that is not queued. `Settle` leaves it as it is.
+    #[inline(always)]
+    pub fn last_layer(&self) -> u32 {
+        (self.layers + LAYERS - 1) % LAYERS
     }
 }
 
@@ -125,11 +138,11 @@ impl Storage {
 #[derive(Clone, Copy, Debug)]
 pub struct WideLevel {
     pub cut: u32,
-    /// Bottom-up levels since the last `Settle`.
-    pub pulls: u32,
-    /// The frontier's hubs in a split level, less their arcs to above the cut.
-    pub trimmed_hubs: HubCount,
-    pub long_lists: HubCount,
+    /// The vertices that `Pull` left over.
+    pub left: u32,
+    /// What the last step put in the idle side of the virtual queue.
+    pub hubs: HubCount,
+    pub padding: u64,
 }
 
 /// When to try the next burst, and how far.
@@ -143,7 +156,8 @@ pub struct BurstPace {
     /// How long to wait after the next one that gets nowhere.
     pub backoff: u8,
     /// Whether some block had too much work in the last one.
-    pub crowded: u16,
+    pub crowded: bool,
+    pub padding: u8,
 }
 
 /// The whole state. It has no padding, as blocks and the host pass it on word by word.
@@ -163,11 +177,17 @@ pub struct Progress {
     pub wide: WideLevel,
     pub burst: BurstPace,
     /// The arcs that this launch has touched.
-    pub work: u64,
+    pub work: f32,
+    /// What an unvisited vertex is expected to add to a pull if it must read its list, going by the
+    /// last one.
+    pub list_cost: f32,
     /// The depth of the first level that this launch reports.
     pub first_depth: u32,
-    /// The depth down to which nearest sources are known.
-    pub inherited_depth: u32,
+    /// Whether the frontier has its nearest sources.
+    pub has_inherited: bool,
+    /// Whether a pull from it was given up.
+    pub must_push: bool,
+    pub padding: u16,
 }
 
 impl Progress {

@@ -31,38 +31,40 @@ pub enum NearestPasses {
 pub struct Rules {
     /// A level with fewer arcs is never wide.
     pub wide_arcs: u64,
-    /// Nor is it swept for its growth with fewer than this, or split with fewer than the next.
+    /// From this many it is swept if it has multiplied, and from the next however it has grown.
     pub sweep_arcs: u64,
-    pub least_split_arcs: u64,
-    /// A frontier floods the graph if the next, at its rate of growth, has this many arcs.
-    pub flood_arcs: u64,
-    /// From this many arcs, a flooding level is wholly bottom-up.
+    pub heavy_arcs: u64,
+    /// From this many arcs, a flooding level is tried wholly bottom-up.
     pub pull_arcs: u64,
-    /// From this many, it is split at cut 1. Each further cut takes 5/8 as many.
+    /// From this many, it is split at cut 1. Each further cut takes 5/8 as many, down to the least.
     pub split_arcs: u64,
-    /// A layer of fewer vertices is gathered, however few are unvisited.
-    pub thin_frontier: u64,
-    /// The most arcs that a wide level can touch.
-    pub wide_work: u64,
-    /// A launch ends after touching about this many.
-    pub work_per_launch: u64,
+    pub least_split_arcs: u64,
+    /// The arcs of a swept layer are estimated from a row of the in-lists every so many entries.
+    pub sample_stride: u64,
     /// From this many arcs, a push reads the visited set before it tries to add to it.
     pub look_arcs: u64,
     pub burst: BurstRules,
+    pub costs: Costs,
+    /// A frontier floods the graph if the next, at its rate of growth, has this many arcs.
+    pub flood_arcs: f32,
+    pub highest_in_degree: u32,
+    /// The most arcs that a wide level can touch.
+    pub wide_work: f32,
+    /// A launch ends after touching about this many.
+    pub work_per_launch: f32,
+    /// The arcs of an average vertex.
+    pub mean_arcs: f32,
+    /// How many rows are sampled, and how many arcs each entry stands for.
+    pub sample_rows: u32,
+    pub sample_weight: u32,
     pub vertex_count: u32,
     /// Vertices that have an in-arc.
     pub with_in_arcs: u32,
     pub max_depth: u32,
     pub pulls: Pulls,
-    /// Go bottom-up when fewer than this many vertices are unvisited for each in the frontier.
-    pub pull_ratio: u32,
-    /// The same for a growing layer, whose arcs have not been counted.
-    pub growth_ratio: u32,
-    /// A queue that does not flood the graph needs this many arcs for each unvisited vertex.
-    pub ending_arcs: u32,
-    /// A top-down level is wide if its frontier is this many times the one before.
+    /// A frontier has multiplied if it is this many times the one before.
     pub sweep_growth: u32,
-    /// It also is from this many vertices, and its frontier then need not be queued.
+    /// From this many vertices a level is swept, and its frontier need not be queued.
     pub dense_frontier: u32,
     /// The cuts on offer are `1..=cut_count`.
     pub cut_count: u32,
@@ -73,18 +75,43 @@ pub struct Rules {
     pub chunk_words: u32,
     /// A vertex with more out-arcs goes to the virtual queue.
     pub hub_degree: u32,
-    /// A bottom-up step may leave a vertex with more in-arcs to the whole grid.
+    /// The same for the in-arcs of a vertex that a pull leaves over, and for a vertex in a layer.
     pub long_list: u32,
+    pub long_list_in_layer: u32,
+    /// The rounds that a warp may spend on the lists of the vertices that it pulls at once, and how
+    /// many more it gets for every 128 of them.
+    pub pull_rounds: u32,
+    pub more_pull_rounds: u32,
     /// If not zero there are no hubs, and each vertex is taken to have this many arcs.
     pub even_degree: u32,
     /// From this many arcs, a block's warps reserve the last slots of a step together.
     pub shared_slot_arcs: u32,
     /// Whether each warp of a push remembers what it has tried to claim.
     pub drops_repeats: bool,
-    /// Whether a level with hubs gives its other vertices to half of the warps, if they are few.
-    pub spares_warps: bool,
     /// Whether every arc has its reverse.
     pub is_symmetric: bool,
+    /// Whether a bitmap fits in a block's shared memory.
+    pub sweeps_in_shared: bool,
+    pub padding: u8,
+}
+
+/// What the parts of a level take, as multiples of the time to push along one arc on the card.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Costs {
+    pub pushed_arc: f32,
+    /// Finding a list.
+    pub pushed_vertex: f32,
+    /// Looking for a vertex's parent among its first in-neighbours.
+    pub pulled_vertex: f32,
+    /// Reading an in-arc beyond those.
+    pub pulled_arc: f32,
+    /// All the in-arcs of an average vertex.
+    pub pulled_list: f32,
+    /// What a pull with nothing to do takes more than a push.
+    pub idle_pull: f32,
+    /// A step of its own.
+    pub step: f32,
 }
 
 #[repr(C)]
@@ -92,6 +119,8 @@ pub struct Rules {
 pub struct BurstRules {
     /// Up to this many arcs, a level is narrow.
     pub narrow_arcs: u32,
+    /// A frontier with more than this many for each vertex is too rich for a burst, unless it is tiny.
+    pub degree: u32,
     /// The largest frontier that a burst can take in: at most one vertex a thread.
     pub vertices: u32,
     /// Narrow levels in a row before a burst is tried.
@@ -107,6 +136,6 @@ pub struct BurstRules {
     pub growth: u32,
     /// It ends the burst at this many times that size.
     pub overflow: u32,
-    /// At most 2^this lanes share one list.
-    pub lane_bits: u32,
+    /// That of all vertices.
+    pub highest_degree: u32,
 }

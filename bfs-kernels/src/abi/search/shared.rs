@@ -34,6 +34,11 @@ pub(crate) const fn large_scratch(warps: u32) -> Region<Quad> {
     small_scratch(warps).then(warps * (LARGE_SCRATCH_BYTES / 16))
 }
 
+/// The words of the largest bitmap that a block of `threads` can hold during a sweep.
+pub const fn shared_bitmap_words(threads: u32) -> u32 {
+    4 * large_scratch(threads / WARP_SIZE).len
+}
+
 /// The shared memory that a block of `threads` needs.
 pub const fn shared_bytes(threads: u32) -> u32 {
     large_scratch(threads / WARP_SIZE).end()

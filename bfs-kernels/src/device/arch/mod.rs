@@ -42,6 +42,8 @@ pub trait Atomic: Word {
     unsafe fn fetch_max(address: u64, value: Self) -> Self;
     /// Stores `new` if the word is `expected`.
     unsafe fn compare_exchange(address: u64, expected: Self, new: Self) -> Self;
+    /// Loads a word that other warps may be changing.
+    unsafe fn load_relaxed_shared(address: u32) -> Self;
     unsafe fn fetch_add_shared(address: u32, value: Self) -> Self;
     unsafe fn fetch_or_shared(address: u32, value: Self) -> Self;
     unsafe fn fetch_min_shared(address: u32, value: Self) -> Self;

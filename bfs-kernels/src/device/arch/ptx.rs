@@ -212,6 +212,18 @@ macro_rules! load_quad {
     }};
 }
 
+/// As [`Atomic::load_stale_if`] for each of four words, which are zero if not `wanted`.
+#[inline(always)]
+pub(crate) unsafe fn load_stale_quad_if(wanted: bool, address: u64) -> Quad {
+    load_quad!(
+        "ld.relaxed.cta.global",
+        wanted,
+        reg64,
+        address,
+        Quad([0; 4])
+    )
+}
+
 macro_rules! store_quad {
     ($instruction:literal, $class:ident, $address:expr, $quad:expr) => {{
         let Quad([a, b, c, d]) = $quad;
@@ -321,6 +333,13 @@ macro_rules! atomic_word {
                     out($class) before, in(reg64) address, in($class) expected, in($class) new,
                 );
                 before
+            }
+
+            #[inline(always)]
+            unsafe fn load_relaxed_shared(address: u32) -> Self {
+                let value;
+                asm!(concat!("ld.relaxed.cta.shared.u", $bits, " {}, [{}];"), out($class) value, in(reg32) address);
+                value
             }
 
             read_modify_write!(fetch_add, fetch_add_shared, concat!("add.u", $bits), $class);

@@ -1,83 +1,56 @@
-//! Starts bit-parallel searches, and ends each of their levels.
+//! Ends a bit-parallel level: counts what has arrived, and makes it the frontier.
 
-use super::rows::Searches;
-use crate::abi::batch::{Commit, Seed, CELL_BITS};
+use super::deal::{scattered, Deal};
+use super::rows::{add_work, Searches, WORK_PER_CELL};
+use crate::abi::batch::bit_parallel::sizes;
+use crate::abi::batch::{BitParallel, CELL_BITS};
 use crate::device::arch;
 use crate::device::primitives::memory::Shared;
 use crate::device::primitives::{grid, warp};
 use crate::Quad;
 
+/// Collective for the grid.
 #[inline(always)]
-pub(crate) unsafe fn seed(Seed { rows, sources }: &Seed) {
-    for search in grid::indexes(sources.len) {
-        let bit = ((sources.load(search) as u64) << rows.shift) * CELL_BITS as u64 + search;
-        // Searches with the same source share words.
-        rows.arriving
-            .cast::<u64>()
-            .fetch_or(bit / 64, 1 << (bit % 64));
-    }
-}
-
-#[inline(always)]
-pub(crate) unsafe fn commit(params: &Commit) {
+pub(super) unsafe fn commit(params: &BitParallel, depth: u32) {
     let rows = &params.rows;
-    let width = CELL_BITS << rows.shift;
-    let sizes = Shared::of(Commit::sizes_region(rows.shift));
-    for search in grid::block_indexes(width) {
-        sizes.store(search, 0);
+    let (changed, words) = (rows.changed_at(depth), rows.closed.len as u32);
+    for word in grid::indexes(words) {
+        rows.changed_at(depth + 1).store(word, 0);
     }
-    arch::sync_block();
-
-    let mut frontier_arcs = 0;
-    // Whole warps go round together, because of the ballot.
-    for cell in grid::indexes(rows.seen.len + warp::lane() as u64) {
-        let arrived = Searches::load_if(cell < rows.seen.len, rows.arriving, cell);
-        let frontier = arch::ballot(!arrived.is_empty());
-        if warp::lane() == 0 {
-            rows.frontier.store(cell / 32, frontier);
-        }
-        if !arrived.is_empty() {
-            let vertex = (cell >> rows.shift) as u32;
-            let seen = rows.seen_if(true, vertex);
-            frontier_arcs += params.offsets.span_if(true, vertex).len as u64;
-            rows.seen.store(cell, Quad((seen | arrived).0));
-            rows.arriving.store(cell, Quad([0; 4]));
-            unroll4!(word => {
-                let first_search = rows.column() * CELL_BITS + 32 * word as u32;
-                record(params, sizes, vertex, first_search, arrived.0[word]);
-            });
+    let mut push_work = 0;
+    for word in scattered(words) {
+        let mut deal = Deal::new(changed.load_if(word < words, word, 0));
+        while deal.any_left() {
+            let (has_cell, owner, place) = deal.next();
+            let cell = 32 * arch::shuffle(word, owner) + place;
+            if has_cell {
+                let reached = Searches::load_if(true, rows.reached, cell);
+                let arrived = reached & !Searches::load_if(true, rows.seen, cell);
+                let list = (params.forward.lists.offsets).span_if(true, cell >> rows.shift);
+                push_work += list.len as u64 + WORK_PER_CELL;
+                rows.seen.store(cell, Quad(reached.0));
+                unroll4!(i => record(params, depth, cell, 32 * i as u32, arrived.0[i]));
+            }
         }
     }
-
-    // These atomics add up the warps' and the blocks' counts.
-    let frontier_arcs = warp::sum_wide(frontier_arcs);
-    if warp::lane() == 0 && frontier_arcs != 0 {
-        params.frontier_arcs.fetch_add(0u32, frontier_arcs);
-    }
-    arch::sync_block();
-    for search in grid::block_indexes(width) {
-        let size = sizes.load(search);
-        if size != 0 {
-            params.level_sizes.fetch_add(search, size);
-        }
-    }
+    add_work(0, push_work);
 }
 
-/// Notes that the searches in one word of a cell have reached `vertex`.
+/// Notes that the searches in one word of a cell have arrived. `first_bit` is the word's place.
 #[inline(always)]
-unsafe fn record(params: &Commit, sizes: Shared<u32>, vertex: u32, first_search: u32, word: u32) {
-    let vertex_count = params.rows.seen.len >> params.rows.shift;
+unsafe fn record(params: &BitParallel, depth: u32, cell: u32, first_bit: u32, word: u32) {
+    let rows = &params.rows;
+    let first_search = rows.column(cell) * CELL_BITS + first_bit;
     // Each lane starts at its own bit, so that full words do not collide in shared memory.
     let mut bits = word.rotate_right(warp::lane());
     while bits != 0 {
         let bit = 31 - bits.leading_zeros();
         bits ^= 1 << bit;
         let search = first_search + (bit + warp::lane()) % 32;
-        sizes.fetch_add(search, 1);
+        Shared::of(sizes(rows.shift)).fetch_add(search, 1);
         if params.depths.is_present() {
-            params
-                .depths
-                .store(search as u64 * vertex_count + vertex as u64, params.depth);
+            let first = search as u64 * (rows.seen.len >> rows.shift);
+            (params.depths).store(first + (cell >> rows.shift) as u64, depth);
         }
     }
 }

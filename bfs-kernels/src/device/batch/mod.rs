@@ -1,6 +1,9 @@
 //! The kernels of batches, which [`crate::abi::batch`] describes.
 
-pub(crate) mod commit;
+mod commit;
+mod deal;
+pub(crate) mod levels;
 pub(crate) mod per_block;
+pub(crate) mod pieces;
 mod rows;
-pub(crate) mod spread;
+mod spread;

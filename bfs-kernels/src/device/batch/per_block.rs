@@ -1,6 +1,7 @@
 //! One search to a block, so that a level costs a block barrier instead of a grid barrier.
 
 use crate::abi::batch::per_block::{GridPerBlock, ListsPerBlock, PerBlock, COUNTERS};
+use crate::abi::batch::MET;
 use crate::device::arch;
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
 use crate::device::primitives::csr::Span;
@@ -25,7 +26,7 @@ unsafe fn search(params: &PerBlock, graph: &impl Topology) {
     let is_first_thread = arch::thread_index() == 0;
     let level_sizes = row(params.level_sizes, params.window);
     let mut size = level_sizes.load_if(params.depth > 0, params.window - 1, 1);
-    if size == 0 {
+    if PerBlock::is_last(size) {
         if is_first_thread {
             level_sizes.store(0u32, 0);
         }
@@ -34,17 +35,17 @@ unsafe fn search(params: &PerBlock, graph: &impl Topology) {
 
     let mut search = BlockSearch::enter(params);
     let mut level = 0;
-    while level < params.levels && size > 0 {
+    while level < params.levels && !PerBlock::is_last(size) {
         size = search.advance(graph, size);
         if is_first_thread {
             level_sizes.store(level, size);
         }
         level += 1;
     }
-    if size > 0 {
+    if !PerBlock::is_last(size) {
         search.visited.save();
     } else if is_first_thread {
-        level_sizes.store(params.window - 1, 0);
+        level_sizes.store(params.window - 1, size);
     }
 }
 
@@ -61,13 +62,17 @@ struct BlockSearch {
     counters: Shared<u32>,
     /// The depth of the frontier.
     depth: u32,
+    target: u32,
+    /// The places in the queue for the next level. A thread that finds it full keeps zero here.
+    room: u32,
 }
 
 impl BlockSearch {
     /// Starts this block's search, or takes it up again. The whole block calls this.
     #[inline(always)]
     unsafe fn enter(params: &PerBlock) -> Self {
-        let source = params.sources.load(arch::block_index());
+        let ends = params.ends.load(arch::block_index());
+        let (source, target) = (ends as u32, (ends >> 32) as u32);
         let (counters, visited) = PerBlock::regions(params.shared_words);
         let search = Self {
             visited: Visited {
@@ -75,13 +80,15 @@ impl BlockSearch {
                 shared: Shared::of(visited),
                 is_shared: params.shared_words > 0,
             },
-            queue: row(params.queues, params.vertex_count),
+            queue: row(params.queues, params.queue_len),
             depths: match params.depths.is_present() {
                 true => row(params.depths, params.vertex_count),
                 false => Array::ABSENT,
             },
             counters: Shared::of(counters),
             depth: params.depth,
+            target,
+            room: 0,
         };
         for counter in grid::block_indexes(COUNTERS) {
             search.counters.store(counter, 0);
@@ -106,14 +113,19 @@ impl BlockSearch {
             self.counters.store((self.depth + 1) % COUNTERS, 0);
         }
         let mut position = arch::thread_index();
-        while position - warp::lane() < size {
+        let room = self.queue.len as u32 - size;
+        self.room = room;
+        while position - warp::lane() < size && !warp::any(self.room != room) {
             let slot = self.slot(self.depth, position);
             self.expand(graph, self.queue.load_if(position < size, slot, NONE));
             position += arch::block_size();
         }
         arch::sync_block();
         self.depth += 1;
-        self.counters.load((self.depth - 1) % COUNTERS)
+        match self.counters.load((self.depth - 1) % COUNTERS) {
+            size if size > room && size < MET => PerBlock::OVERFLOWED,
+            size => size,
+        }
     }
 
     /// Each lane takes the first four arcs of its own vertex, which on a deep graph are nearly
@@ -160,8 +172,16 @@ impl Visitor for BlockSearch {
         if count > 0 {
             // Settles which places in the queue each thread gets.
             let mut position = self.counters.fetch_add(self.depth % COUNTERS, count);
+            if position + count > self.room {
+                self.room = 0;
+            }
             unroll4!(i => if to[i] != NONE {
-                self.enqueue(to[i], self.depth + 1, position);
+                if self.room != 0 {
+                    self.enqueue(to[i], self.depth + 1, position);
+                }
+                if to[i] == self.target {
+                    self.counters.fetch_add(self.depth % COUNTERS, MET);
+                }
                 position += 1;
             });
         }

@@ -1,9 +1,24 @@
 //! Reads and updates the cells of bit-parallel searches.
 
-use crate::abi::batch::Rows;
+use crate::abi::batch::bit_parallel::{RUNNING, SUMS};
+use crate::abi::batch::{Rows, CELL_BITS};
 use crate::device::arch;
-use crate::{Array, Quad};
+use crate::device::primitives::memory::Shared;
+use crate::device::primitives::warp;
+use crate::{Array, Quad, NONE};
 use core::ops::{BitAnd, BitOr, Not};
+
+/// *Work* is counted in the arcs that cells follow. Starting on a cell costs as much as this many.
+pub(super) const WORK_PER_CELL: u64 = 3;
+
+/// Adds to one of the block's two sums. Collective for the warp.
+#[inline(always)]
+pub(super) unsafe fn add_work(sum: u32, work: u64) {
+    let work = warp::sum_wide(work);
+    if warp::lane() == 0 && work != 0 {
+        Shared::of(SUMS).fetch_add(sum, work);
+    }
+}
 
 /// The contents of a cell: a set of searches.
 #[derive(Clone, Copy)]
@@ -11,7 +26,7 @@ pub(super) struct Searches(pub [u32; 4]);
 
 impl Searches {
     #[inline(always)]
-    pub unsafe fn load_if(wanted: bool, cells: Array<Quad>, cell: u64) -> Self {
+    pub unsafe fn load_if(wanted: bool, cells: Array<Quad>, cell: u32) -> Self {
         Self(cells.load_if(wanted, cell, Quad([0; 4])).0)
     }
 
@@ -52,47 +67,50 @@ impl Not for Searches {
 }
 
 impl Rows {
-    /// The cell of each row that this thread works on.
+    /// Which cell of its row this is.
     #[inline(always)]
-    pub(super) fn column(&self) -> u32 {
-        arch::thread_index() & ((1 << self.shift) - 1)
+    pub(super) fn column(&self, cell: u32) -> u32 {
+        cell & ((1 << self.shift) - 1)
     }
 
-    /// This thread's cell in the row of `vertex`.
+    /// The cells of four vertices in the same column as `cell`. `NONE` stays so.
     #[inline(always)]
-    pub(super) fn cell(&self, vertex: u32) -> u64 {
-        (vertex as u64) << self.shift | self.column() as u64
+    pub(super) fn beside(&self, cell: u32, mut vertices: [u32; 4]) -> [u32; 4] {
+        unroll4!(i => if vertices[i] != NONE {
+            vertices[i] = vertices[i] << self.shift | self.column(cell)
+        });
+        vertices
+    }
+
+    /// The 32-bit word of the rows that has a search's bit for `vertex`, and that bit.
+    #[inline(always)]
+    pub(super) fn place(&self, vertex: u32, search: u32) -> (u64, u32) {
+        let first = ((vertex as u64) << self.shift) * (CELL_BITS / 32) as u64;
+        (first + (search / 32) as u64, 1 << (search % 32))
     }
 
     #[inline(always)]
-    pub(super) unsafe fn seen_if(&self, wanted: bool, vertex: u32) -> Searches {
-        Searches::load_if(wanted, self.seen, self.cell(vertex))
+    pub(super) fn changed_at(&self, depth: u32) -> Array<u32> {
+        let words = self.closed.len;
+        self.changed.slice((depth % 2) as u64 * words, words)
     }
 
+    /// The searches of the cell's column that go on.
     #[inline(always)]
-    pub(super) unsafe fn is_in_frontier(&self, vertex: u32) -> bool {
-        let cell = self.cell(vertex);
-        self.frontier.load(cell / 32) >> (cell % 32) & 1 != 0
+    pub(super) unsafe fn running(&self, cell: u32) -> Searches {
+        Searches(Shared::of(RUNNING).load(self.column(cell)).0)
     }
 
-    /// Some of the searches arriving at `vertex`: other threads may be adding more.
+    /// Other threads may be adding to the cell, so this may lack some that arrive in this level.
     #[inline(always)]
-    pub(super) unsafe fn arriving_if(&self, wanted: bool, vertex: u32) -> Searches {
-        let (halves, first) = (self.arriving.cast::<u64>(), 2 * self.cell(vertex));
-        let low = halves.load_relaxed_if(wanted, first, 0);
-        let high = halves.load_relaxed_if(wanted, first + 1, 0);
-        Searches([
-            low as u32,
-            (low >> 32) as u32,
-            high as u32,
-            (high >> 32) as u32,
-        ])
+    pub(super) unsafe fn reached_if(&self, wanted: bool, cell: u32) -> Searches {
+        Searches(arch::load_stale_quad_if(wanted, self.reached.address_of(wanted, cell)).0)
     }
 
     /// Atomic, because searches arrive along many arcs at once.
     #[inline(always)]
-    pub(super) unsafe fn arrive(&self, vertex: u32, Searches(words): Searches) {
-        let (halves, first) = (self.arriving.cast::<u64>(), 2 * self.cell(vertex));
+    pub(super) unsafe fn arrive(&self, cell: u32, Searches(words): Searches) {
+        let (halves, first) = (self.reached.cast::<u64>(), 2 * cell);
         let low = (words[1] as u64) << 32 | words[0] as u64;
         let high = (words[3] as u64) << 32 | words[2] as u64;
         if low != 0 {

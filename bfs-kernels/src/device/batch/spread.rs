@@ -1,120 +1,163 @@
 //! Carries bit-parallel searches along the arcs, a piece of a list at a time.
 
-use super::rows::Searches;
-use crate::abi::batch::{ListPieces, Spread};
-use crate::device::primitives::csr::Span;
+use super::deal::{collect, scattered, Deal};
+use super::pieces::Piece;
+use super::rows::{add_work, Searches, WORK_PER_CELL};
+use crate::abi::batch::{BitParallel, Rows};
+use crate::device::arch;
+use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
 use crate::device::primitives::grid;
-use crate::{Array, NONE};
+use crate::{Array, Quad, NONE};
+
+/// Runs the level after the one at `depth`. Collective for the grid, as `wait_for_grid` is.
+#[inline(always)]
+pub(super) unsafe fn spread(
+    params: &BitParallel,
+    depth: u32,
+    pulls: bool,
+    wait_for_grid: impl FnOnce(),
+) {
+    if !pulls {
+        return push_all(params, depth);
+    }
+    // First pieces go first: they often bring a cell all that it lacks.
+    let (words, later) = (params.rows.closed.len, params.backward.later.len);
+    // No pull leaves a sum of zero.
+    let mut left = (grid::thread() == 0) as u64;
+    left += pull_some(params, depth, 0, words as u32);
+    if later != 0 {
+        wait_for_grid();
+        left += pull_some(params, depth, words as u32, later as u32);
+    }
+    add_work(1, left);
+}
+
+/// The cells of `bitmap` that an item stands for, as bits from a first cell on, and the number of
+/// their piece. The items are the bitmap's words, and then the `later` pieces.
+#[inline(always)]
+unsafe fn cells_of(
+    rows: &Rows,
+    later: Array<u64>,
+    item: u32,
+    exists: bool,
+    word_at: impl Fn(bool, u32) -> u32,
+) -> (u32, u32, u32) {
+    let words = rows.closed.len as u32;
+    let (first, number, count) = if item < words {
+        (32 * item, 0, (rows.seen.len as u32 - 32 * item).min(32))
+    } else {
+        let piece = later.load_if(exists, item - words, 0);
+        (
+            (piece as u32) << rows.shift,
+            (piece >> 32) as u32,
+            1 << rows.shift,
+        )
+    };
+    let bits = word_at(exists, word_of(first)) >> (first % 32) & u32::MAX >> (32 - count);
+    (bits, first, number)
+}
 
 #[inline(always)]
-pub(crate) unsafe fn list_pieces(params: &ListPieces) {
-    for vertex in grid::indexes(params.vertex_count) {
-        let degree = params.offsets.span_if(true, vertex as u32).len;
-        let mut number = (degree.saturating_sub(1) >> params.piece_shift) as u64;
-        if number > 0 {
-            // Settles which slots each vertex gets.
-            let first = params.piece_count.fetch_add(0u32, number);
-            while number > 0 {
-                params
-                    .pieces
-                    .store(first + number - 1, number << 32 | vertex);
-                number -= 1;
+unsafe fn push_all(params: &BitParallel, depth: u32) {
+    let (rows, pieces) = (&params.rows, &params.forward);
+    let len = (rows.closed.len + pieces.later.len) as u32;
+    for item in scattered(len) {
+        let changed = |exists, word| rows.changed_at(depth).load_if(exists, word, 0);
+        let (bits, first, number) = cells_of(rows, pieces.later, item, item < len, changed);
+        let mut deal = Deal::new(bits);
+        while deal.any_left() {
+            let (has_cell, owner, place) = deal.next();
+            let (cell, number) = (
+                arch::shuffle(first, owner) + place,
+                arch::shuffle(number, owner),
+            );
+            if has_cell {
+                push(params, depth, cell, number);
             }
         }
     }
 }
 
+/// Offers all that a cell has seen: its neighbours lack only the newest of it.
 #[inline(always)]
-pub(crate) unsafe fn spread(params: &Spread) {
-    let rows = &params.rows;
-    let pulling = params.running.is_present();
-    let running = Searches::load_if(pulling, params.running, rows.column() as u64);
-
-    let mut item = params.start + (grid::thread() >> rows.shift);
-    while item < params.end {
-        let piece = params
-            .pieces
-            .load_if(params.pieces.is_present(), item, item);
-        let (vertex, number) = (piece as u32, (piece >> 32) as u32);
-        if pulling {
-            pull(params, vertex, number, running);
-        } else if rows.is_in_frontier(vertex) {
-            push(params, vertex, number);
-        }
-        item += grid::thread_count() >> rows.shift;
+unsafe fn push(params: &BitParallel, depth: u32, cell: u32, number: u32) {
+    let (rows, lists) = (&params.rows, &params.forward.lists);
+    let list = lists.offsets.span_if(true, cell >> rows.shift);
+    let offered = Searches::load_if(true, rows.seen, cell) & rows.running(cell);
+    let mut piece = Piece::new(lists.targets, list, number, params.piece_shift);
+    while piece.any_left() && !offered.is_empty() {
+        let to = rows.beside(cell, piece.next_four());
+        let mut reached = [offered; 4];
+        unroll4!(arc => reached[arc] = rows.reached_if(to[arc] != NONE, to[arc]));
+        unroll4!(arc => {
+            let new = offered & !reached[arc];
+            if to[arc] != NONE && !new.is_empty() {
+                rows.arrive(to[arc], new);
+                Bitmap(rows.changed_at(depth + 1)).insert(to[arc]);
+            }
+        });
     }
 }
 
-/// Collects the searches that `vertex` lacks from its neighbours, until it lacks none.
+/// Pulls for `len` items from `start` on. Gives the work that this lane leaves to the next pull.
 #[inline(always)]
-unsafe fn pull(params: &Spread, vertex: u32, number: u32, running: Searches) {
-    let rows = &params.rows;
-    let mut piece = Piece::new(params, vertex, number);
-    let wanted = running & !rows.seen_if(true, vertex) & !rows.arriving_if(number > 0, vertex);
-    let mut missing = wanted;
+unsafe fn pull_some(params: &BitParallel, depth: u32, start: u32, len: u32) -> u64 {
+    let (rows, mut left) = (&params.rows, 0);
+    for index in scattered(len) {
+        let open = |exists, word| !rows.closed.load_stale_if(exists, word, u32::MAX);
+        let later = params.backward.later;
+        let (bits, first, number) = cells_of(rows, later, start + index, index < len, open);
+        let mut deal = Deal::new(bits);
+        while deal.any_left() {
+            let (has_cell, owner, place) = deal.next();
+            let (cell, number) = (
+                arch::shuffle(first, owner) + place,
+                arch::shuffle(number, owner),
+            );
+            let mut marks = 0;
+            if has_cell {
+                let (has_changed, work) = pull(params, cell, number);
+                left += work;
+                marks = (has_changed as u64 | ((work == 0) as u64) << 32) * bit_of(cell) as u64;
+            }
+            // Other pieces, and other cells of the word, are marked at the same time.
+            let marks = collect(owner, marks);
+            if marks as u32 != 0 {
+                (rows.changed_at(depth + 1)).fetch_or(word_of(cell), marks as u32);
+            }
+            if marks >> 32 != 0 {
+                rows.closed.fetch_or(word_of(cell), (marks >> 32) as u32);
+            }
+        }
+    }
+    left
+}
+
+/// Collects the searches that a cell lacks from its neighbours, until it lacks none. Gives whether it
+/// gained any, and the work of trying again, which is zero if there is no need.
+#[inline(always)]
+unsafe fn pull(params: &BitParallel, cell: u32, number: u32) -> (bool, u64) {
+    let (rows, lists) = (&params.rows, &params.backward.lists);
+    let list = lists.offsets.span_if(true, cell >> rows.shift);
+    let before = rows.reached_if(true, cell);
+    let mut piece = Piece::new(lists.targets, list, number, params.piece_shift);
+    let is_whole = piece.len == list.len;
+    let mut missing = rows.running(cell) & !before;
     while piece.any_left() && !missing.is_empty() {
-        let from = piece.next_four();
+        let from = rows.beside(cell, piece.next_four());
         let mut seen = [missing; 4];
-        unroll4!(arc => seen[arc] = rows.seen_if(from[arc] != NONE, from[arc]));
+        unroll4!(arc => seen[arc] = Searches::load_if(from[arc] != NONE, rows.seen, from[arc]));
         unroll4!(arc => missing = missing & !seen[arc]);
     }
-    rows.arrive(vertex, wanted & !missing);
-}
-
-/// Offers all that `vertex` has seen: its neighbours lack only the newest of it.
-#[inline(always)]
-unsafe fn push(params: &Spread, vertex: u32, number: u32) {
-    let rows = &params.rows;
-    let mut piece = Piece::new(params, vertex, number);
-    let offered = rows.seen_if(true, vertex);
-    while piece.any_left() {
-        let to = piece.next_four();
-        let mut seen = [offered; 4];
-        unroll4!(arc => seen[arc] = rows.seen_if(to[arc] != NONE, to[arc]));
-        unroll4!(arc => if to[arc] != NONE {
-            rows.arrive(to[arc], offered & !seen[arc]);
-        });
+    let new = rows.running(cell) & !before & !missing;
+    if !new.is_empty() && is_whole {
+        rows.reached.store(cell, Quad((before | new).0));
+    } else {
+        rows.arrive(cell, new);
     }
-}
-
-/// The arcs of a piece that have not been read yet.
-struct Piece {
-    targets: Array<u32>,
-    left: Span,
-}
-
-impl Piece {
-    #[inline(always)]
-    unsafe fn new(params: &Spread, vertex: u32, number: u32) -> Self {
-        let list = params.lists.offsets.span_if(true, vertex);
-        let skipped = number << params.piece_shift;
-        let left = Span {
-            start: list.start + skipped as u64,
-            len: (list.len - skipped).min(1 << params.piece_shift),
-        };
-        Self {
-            targets: params.lists.targets,
-            left,
-        }
-    }
-
-    #[inline(always)]
-    fn any_left(&self) -> bool {
-        self.left.len > 0
-    }
-
-    /// The next four neighbours, padded with `NONE`.
-    #[inline(always)]
-    unsafe fn next_four(&mut self) -> [u32; 4] {
-        let Span { start, len } = self.left;
-        let mut neighbors = [NONE; 4];
-        unroll4!(arc => {
-            neighbors[arc] = self.targets.load_if((arc as u32) < len, start + arc as u64, NONE)
-        });
-        self.left = Span {
-            start: start + 4,
-            len: len.saturating_sub(4),
-        };
-        neighbors
-    }
+    let is_open = piece.len != 0 && !missing.is_empty();
+    (
+        !new.is_empty(),
+        is_open as u64 * (piece.len as u64 + WORK_PER_CELL),
+    )
 }

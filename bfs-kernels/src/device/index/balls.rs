@@ -1,6 +1,6 @@
 //! Builds balls: a warp searches from one vertex, and each lane holds one member.
 
-use crate::abi::index::{BuildBalls, Member, BALL_SLOTS};
+use crate::abi::index::{BuildBalls, Member, BALL_SLOTS, NO_BALL};
 use crate::device::arch;
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::{grid, warp};
@@ -40,7 +40,9 @@ impl BuildBalls {
                 own_distance = radius;
             }
         }
-        if own_distance == 0 {
+        if radius == 0 {
+            NO_BALL
+        } else if own_distance == 0 {
             NONE
         } else {
             Member::new(ball.own, own_distance, own_distance == radius).0
@@ -61,6 +63,9 @@ impl Ball {
     #[inline(always)]
     unsafe fn add_neighbors(&mut self, lists: &Csr, vertex: u32) -> bool {
         let (span, mut index) = (lists.span_if(vertex != NONE, vertex), 0);
+        if warp::any(span.len > BALL_SLOTS) {
+            return false;
+        }
         while self.len <= BALL_SLOTS && warp::any(index < span.len) {
             let neighbor = lists.target_if(index < span.len, vertex, span.start + index as u64);
             let mut lanes = arch::ballot(neighbor != NONE && neighbor != self.centre);

@@ -43,7 +43,7 @@ impl PullBlock {
             if guesses {
                 guess_parents(self, self.visited, first_word, WARP_SIZE);
             }
-            sieve.run(&self.lists);
+            sieve.run(&self.lists, u32::MAX);
             if word < words {
                 self.found.store(word, sieve.candidates.load(warp::lane()));
             }

@@ -52,11 +52,10 @@ impl PushBlock {
         let work = Work {
             vertices: Array::new(frontier.vertices.address, frontier.counts.load(1u32)),
             hub_degree: frontier.hub_degree,
-            spares_warps: false,
             hubs: frontier.hubs,
             hub_count: HubCount(frontier.counts.load(0u32)),
         };
-        expand(&frontier.lists, work, &mut Claim(self));
+        expand(&frontier.lists, || work, &mut Claim(self));
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::bitmap::{bit_of, word_of};
 use super::divide::divide;
-use crate::abi::index::{Member, BALL_SLOTS};
+use crate::abi::index::{Member, BALL_SLOTS, NO_BALL};
 use crate::device::arch;
-use crate::{Array, Occupancy, NONE};
+use crate::{Array, Avoiding, Occupancy, NONE};
 
 /// One lane's member of a ball.
 #[derive(Clone, Copy)]
@@ -37,6 +37,18 @@ pub(crate) trait Balls {
     /// A lane's word of a ball.
     unsafe fn fetch(&self, centre: u32, lane: u32) -> u32;
 
+    /// Whether every vertex of up to this degree has one.
+    #[inline(always)]
+    fn cover(&self, _degree: u32) -> bool {
+        self.exist()
+    }
+
+    /// Whether that word says that the vertex has no ball.
+    #[inline(always)]
+    fn is_missing(&self, _word: u32) -> bool {
+        false
+    }
+
     /// What that word means. Collective for the warp.
     unsafe fn hop(&self, centre: u32, lane: u32, word: u32) -> Hop;
 }
@@ -59,10 +71,24 @@ impl Balls for Array<u32> {
     }
 
     #[inline(always)]
+    fn cover(&self, degree: u32) -> bool {
+        self.exist() && degree <= BALL_SLOTS
+    }
+
+    #[inline(always)]
+    fn is_missing(&self, word: u32) -> bool {
+        word == NO_BALL
+    }
+
+    #[inline(always)]
     unsafe fn hop(&self, _: u32, _: u32, word: u32) -> Hop {
         let member = Member(word);
         Hop {
-            to: if word == NONE { NONE } else { member.vertex() },
+            to: if word >= NO_BALL {
+                NONE
+            } else {
+                member.vertex()
+            },
             distance: member.distance(),
             is_on_rim: member.is_on_rim(),
         }
@@ -105,10 +131,10 @@ impl Occupancy {
     }
 }
 
-impl Balls for Occupancy {
+impl Balls for Avoiding<Occupancy> {
     #[inline(always)]
     fn exist(&self) -> bool {
-        self.moves == 4
+        self.graph.moves == 4 && !self.avoided.vertices.is_present()
     }
 
     #[inline(always)]
@@ -116,17 +142,18 @@ impl Balls for Occupancy {
 
     #[inline(always)]
     unsafe fn fetch(&self, centre: u32, lane: u32) -> u32 {
-        let ([width, height, _], (x, y)) = (self.size, diamond::offset(lane));
+        let ([width, height, _], (x, y)) = (self.graph.size, diamond::offset(lane));
         let row = divide(centre, width);
         let inside = (centre - row * width).wrapping_add(x as u32) < width
             && row.wrapping_add(y as u32) < height;
-        self.open
-            .load_if(inside, word_of(self.diamond_cell(centre, lane)), 0)
+        self.graph
+            .open
+            .load_if(inside, word_of(self.graph.diamond_cell(centre, lane)), 0)
     }
 
     #[inline(always)]
     unsafe fn hop(&self, centre: u32, lane: u32, word: u32) -> Hop {
-        let cell = self.diamond_cell(centre, lane);
+        let cell = self.graph.diamond_cell(centre, lane);
         let open = arch::ballot(word & bit_of(cell) != 0);
         let (odd, even) = (open & 0xffff, open >> 16);
         let first = diamond::around_even(even & diamond::CENTRE) & odd;

@@ -1,7 +1,7 @@
 //! Spreads a frontier's arcs over threads, so that each step only says what happens on an arc.
 //!
 //! A warp lays the lists of up to 32 vertices end to end and gives each lane four arcs at a time.
-//! Ordinary vertices are dealt out to warps whole. Hubs go through the virtual queue, of which
+//! Ordinary vertices are dealt out to warps, in parts if few and long. Hubs go through the virtual queue, of which
 //! every warp in the grid takes an equal range, so one hub may occupy a warp, a block or the card.
 
 use super::csr::Span;
@@ -10,6 +10,9 @@ use super::topology::Topology;
 use super::warp;
 use crate::device::arch;
 use crate::{Array, HubCount, HubQueue, NONE, WARP_SIZE};
+
+/// The arcs that a warp visits at once.
+const ROUND_ARCS: u32 = 4 * WARP_SIZE;
 
 pub(crate) trait Visitor {
     /// Called first, in a warp that has any arcs to visit.
@@ -33,22 +36,26 @@ pub(crate) trait Visitor {
 }
 
 /// The arcs to visit.
+#[derive(Clone, Copy)]
 pub(crate) struct Work {
     /// Of these, the ones with more than `hub_degree` arcs are passed over.
     pub vertices: Array<u32>,
     pub hub_degree: u32,
-    /// Whether to leave half of the warps free of them, so that those start on the hubs at once.
-    pub spares_warps: bool,
     pub hubs: HubQueue,
     pub hub_count: HubCount,
 }
 
-/// Visits every arc of `work`. Collective for the grid.
+/// Visits every arc of `work`, which is asked for anew each time, as it would take many registers to
+/// keep. Collective for the grid.
 #[inline(always)]
-pub(crate) unsafe fn expand(graph: &impl Topology, work: Work, visitor: &mut impl Visitor) {
-    let mut ordinary = OrdinaryShare::new(&work);
-    let mut hubs = HubShare::new(&work);
-    let len = work.vertices.len as u32;
+pub(crate) unsafe fn expand(
+    graph: &impl Topology,
+    work: impl Fn() -> Work,
+    visitor: &mut impl Visitor,
+) {
+    let all = work();
+    let (mut ordinary, mut hubs) = (OrdinaryShare::new(&all), HubShare::new(&all));
+    let len = (all.vertices.len as u32) << ordinary.part_bits;
     if ordinary.first >= len && hubs.remaining == 0 {
         return;
     }
@@ -56,10 +63,9 @@ pub(crate) unsafe fn expand(graph: &impl Topology, work: Work, visitor: &mut imp
     // One loop for both, so that the visitor's code is not repeated.
     loop {
         let (vertex, span) = if ordinary.first < len {
-            let (vertex, span) = ordinary.take(graph, &work);
-            (vertex, visitor.select(vertex, span))
+            ordinary.take(graph, &work(), visitor)
         } else if hubs.remaining != 0 {
-            hubs.take(&work)
+            hubs.take(&work())
         } else {
             return;
         };
@@ -71,36 +77,55 @@ pub(crate) unsafe fn expand(graph: &impl Topology, work: Work, visitor: &mut imp
 struct OrdinaryShare {
     first: u32,
     at_a_time: u32,
+    /// Each list is cut into 2^this parts, for as many warps. They then take one at a time.
+    part_bits: u32,
 }
 
 impl OrdinaryShare {
     #[inline(always)]
     unsafe fn new(work: &Work) -> Self {
         let len = work.vertices.len as u32;
-        let at_a_time = warp::fair_share(len.saturating_mul(1 + work.spares_warps as u32));
+        let at_a_time = warp::fair_share(len);
+        let mut part_bits = 0;
+        if work.hub_degree >= 2 * ROUND_ARCS {
+            let spare = len
+                .leading_zeros()
+                .saturating_sub(warp::count_in_grid().leading_zeros() + 1);
+            part_bits = spare.min(ROUND_ARCS.leading_zeros() - work.hub_degree.leading_zeros());
+        }
         Self {
             first: warp::index_in_grid() * at_a_time,
             at_a_time,
+            part_bits,
         }
     }
 
     #[inline(always)]
-    unsafe fn take(&mut self, graph: &impl Topology, work: &Work) -> (u32, Span) {
-        let count = self.at_a_time.min(work.vertices.len as u32 - self.first);
-        let (wanted, slot) = (warp::lane() < count, self.first.wrapping_add(warp::lane()));
+    unsafe fn take(
+        &mut self,
+        graph: &impl Topology,
+        work: &Work,
+        visitor: &impl Visitor,
+    ) -> (u32, Span) {
+        let first = self.first >> self.part_bits;
+        let count = self.at_a_time.min(work.vertices.len as u32 - first);
+        let (wanted, slot) = (warp::lane() < count, first.wrapping_add(warp::lane()));
         let vertex = work.vertices.load_if(wanted, slot, NONE);
-        let span = graph.span_if(wanted, vertex);
+        let mut span = graph.span_if(wanted, vertex);
+        if span.len > work.hub_degree {
+            span = Span::EMPTY;
+        }
+        span = visitor.select(vertex, span);
+        if self.part_bits != 0 {
+            let most = (span.len >> self.part_bits) + 1;
+            let before = (self.first - (first << self.part_bits)) * most;
+            span.start += before as u64;
+            span.len = span.len.saturating_sub(before).min(most);
+        }
         self.first = self
             .first
             .saturating_add(warp::count_in_grid() * self.at_a_time);
-        (
-            vertex,
-            if span.len > work.hub_degree {
-                Span::EMPTY
-            } else {
-                span
-            },
-        )
+        (vertex, span)
     }
 }
 
@@ -194,6 +219,6 @@ pub(crate) unsafe fn spans(
         unroll4!(i => to[i] = graph.target_if(position(i) < total, from[i], arcs[i]));
         graph.drop_avoided(from, &mut to);
         visitor.visit(from, to);
-        done += 4 * WARP_SIZE;
+        done += ROUND_ARCS;
     }
 }

@@ -200,6 +200,12 @@ impl<T: Word> Shared<T> {
 impl<T: Atomic> Shared<T> {
     #[inline(always)]
     #[track_caller]
+    pub(crate) unsafe fn load_relaxed(&self, index: u32) -> T {
+        T::load_relaxed_shared(self.address_of(index))
+    }
+
+    #[inline(always)]
+    #[track_caller]
     pub(crate) unsafe fn fetch_add(&self, index: u32, value: T) -> T {
         T::fetch_add_shared(self.address_of(index), value)
     }

@@ -15,11 +15,10 @@ impl ArcPass {
             let work = Work {
                 vertices: Array::ABSENT,
                 hub_degree: self.hub_degree as u32,
-                spares_warps: false,
                 hubs: self.hubs,
                 hub_count: HubCount(self.hub_count.load(0u32)),
             };
-            return expand(graph, work, visitor);
+            return expand(graph, || work, visitor);
         }
         for index in grid::indexes_in_whole_warps(self.vertex_count) {
             let vertex = self.first_vertex + index as u32;

@@ -5,9 +5,10 @@
 use crate::abi::search::shared::{self, LARGE_SCRATCH_BYTES, SMALL_SCRATCH_BYTES};
 use crate::abi::search::{Progress, SearchParams, Tally, LAYERS};
 use crate::device::arch::{self, Word};
+use crate::device::primitives::csr::Span;
 use crate::device::primitives::memory::Shared;
 use crate::device::primitives::{barrier, warp};
-use crate::{Array, Quad, WARP_SIZE};
+use crate::{Array, HubCount, Quad, WARP_SIZE};
 use core::mem::{size_of, transmute};
 
 /// Each part of `control` has a 128-byte line to itself: the barrier, four tallies, the depths of
@@ -98,8 +99,13 @@ pub(super) unsafe fn small_scratch<T: Word>() -> Shared<T> {
 #[inline(always)]
 pub(super) unsafe fn large_scratch<T: Word>() -> Shared<T> {
     let len = LARGE_SCRATCH_BYTES / size_of::<T>() as u32;
+    large_block_scratch().slice(warp::index_in_block() * len, len)
+}
+
+/// The large scratch areas of all warps together.
+#[inline(always)]
+pub(super) unsafe fn large_block_scratch<T: Word>() -> Shared<T> {
     Shared::of(shared::large_scratch(warp::count_in_block()).cast())
-        .slice(warp::index_in_block() * len, len)
 }
 
 /// The [`Tally`] of one phase, in device memory.
@@ -128,6 +134,11 @@ impl Totals {
     }
 
     #[inline(always)]
+    pub unsafe fn reserve_left(&self, count: u32) -> u32 {
+        field!(self.0, left).fetch_add(0u32, count)
+    }
+
+    #[inline(always)]
     pub unsafe fn note_goal(&self, vertex: u32) {
         field!(self.0, goal).fetch_max(0u32, !vertex);
     }
@@ -148,11 +159,6 @@ impl Totals {
     }
 
     #[inline(always)]
-    pub unsafe fn long_lists(&self) -> Array<u64> {
-        field!(self.0, long_lists).cast()
-    }
-
-    #[inline(always)]
     unsafe fn add_sums(&self) {
         let (found, arcs) = (Sum::Found.get(), Sum::Arcs.get());
         if found != 0 {
@@ -168,6 +174,29 @@ impl Totals {
         let quads = self.0.cast::<Quad>();
         transmute::<[Quad; 3], Tally>([quads.load(0u32), quads.load(1u32), quads.load(2u32)])
     }
+}
+
+/// Adds each vertex whose span is not empty to the idle side of the virtual queue, for the level's
+/// next step. Collective for the warp.
+#[inline(always)]
+pub(super) unsafe fn leave_hubs(search: &SearchParams, vertices: [u32; 4], spans: [Span; 4]) {
+    let progress = progress();
+    let queue = search.workspace.hub_queue(progress.storage.queue_side ^ 1);
+    queue.push(Totals::of(search, progress.phase).hubs(), vertices, spans);
+}
+
+/// The same for one thread and one vertex, which takes fewer registers.
+#[inline(always)]
+pub(super) unsafe fn leave_hub(search: &SearchParams, vertex: u32, span: Span) {
+    let progress = progress();
+    let counter = Totals::of(search, progress.phase).hubs();
+    let next = HubCount(counter.fetch_add(0u32, HubCount::one(span.len).0));
+    let queue = search.workspace.hub_queue(progress.storage.queue_side ^ 1);
+    queue.write(
+        next,
+        [vertex; 4],
+        [span, Span::EMPTY, Span::EMPTY, Span::EMPTY],
+    );
 }
 
 /// The depth of each layer's vertices.

@@ -17,6 +17,8 @@ use crate::{HubCount, NONE, WARP_SIZE};
 
 const BATCH_LEN: u32 = 4 * WARP_SIZE;
 const STAGE_LEN: u32 = 2 * BATCH_LEN;
+/// With longer lists the warps end a step at different times, and seldom meet at the counter.
+const SHORT_LIST: u64 = 8;
 const LAST_LANE: u32 = WARP_SIZE - 1;
 
 impl SearchParams {
@@ -26,10 +28,15 @@ impl SearchParams {
         Work {
             vertices: self.workspace.queue(side).slice(0, level.len as u64),
             hub_degree: self.rules.hub_degree,
-            spares_warps: self.rules.spares_warps && level.hubs.hubs() != 0,
             hubs: self.workspace.hub_queue(side),
             hub_count: level.hubs,
         }
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn frontier_work(&self) -> Work {
+        let progress = block::progress();
+        self.work(progress.storage.queue_side, progress.frontier)
     }
 }
 
@@ -237,8 +244,8 @@ unsafe fn note_goals(search: &SearchParams, vertices: [u32; 4]) {
 /// Adds the vertices that end a step to the next frontier. Collective for the block.
 #[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn enqueue(search: &SearchParams, graph: &impl Topology, rest: Unqueued) {
-    let frontier = block::progress().frontier;
-    let are_few = frontier.arcs.max(frontier.len as u64) < search.rules.shared_slot_arcs as u64;
+    let Level { len, arcs, .. } = block::progress().frontier;
+    let are_few = arcs < search.rules.shared_slot_arcs as u64 || arcs > SHORT_LIST * len as u64;
     if are_few && rest.len == 0 {
         return;
     }

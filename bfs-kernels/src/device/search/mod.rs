@@ -13,6 +13,7 @@ mod burst;
 mod frontier;
 mod nearest;
 pub(crate) mod pull;
+mod pull_rest;
 mod push;
 pub(crate) mod report;
 mod settle;
@@ -22,11 +23,11 @@ mod sweep;
 mod teams;
 mod wide;
 
-use crate::abi::search::{SearchAvoiding, SearchGrid, SearchLists, SearchParams, Step};
+use crate::abi::search::{SearchAvoiding, SearchLists, SearchParams, Step};
 use crate::device::arch;
 use crate::device::primitives::balls::Balls;
 use crate::device::primitives::topology::Topology;
-use crate::Array;
+use crate::{Array, Csr, Occupancy};
 use frontier::{Frontier, Unqueued};
 
 /// The graph, in each form that a step may want it.
@@ -52,25 +53,23 @@ pub(crate) unsafe fn run_lists(params: &SearchLists) {
 }
 
 #[inline(always)]
-pub(crate) unsafe fn run_grid(params: &SearchGrid) {
-    let views = Views {
-        forward: &params.grid,
-        backward: &params.grid,
-        queued: &params.grid,
-        is_packed: false,
-        balls: &params.grid,
-    };
-    run(&params.search, &views)
+pub(crate) unsafe fn run_avoiding_lists(params: &SearchAvoiding<Csr>) {
+    run_avoiding(params, &Array::<u32>::ABSENT)
 }
 
 #[inline(always)]
-pub(crate) unsafe fn run_avoiding(params: &SearchAvoiding<impl Topology>) {
+pub(crate) unsafe fn run_grid(params: &SearchAvoiding<Occupancy>) {
+    run_avoiding(params, &params.forward)
+}
+
+#[inline(always)]
+unsafe fn run_avoiding(params: &SearchAvoiding<impl Topology>, balls: &impl Balls) {
     let views = Views {
         forward: &params.forward,
         backward: &params.backward,
         queued: &params.forward,
         is_packed: false,
-        balls: &Array::<u32>::ABSENT,
+        balls,
     };
     run(&params.search, &views)
 }
@@ -89,7 +88,7 @@ unsafe fn run(search: &SearchParams, graph: &Views<impl Topology, impl Balls>) {
         if let Some(rest) = run_step(search, graph, step) {
             frontier::enqueue(search, graph.queued, rest);
         }
-        if step == Step::Pause || step == Step::Finish {
+        if matches!(block::progress().step, Step::Pause | Step::Finish) {
             return;
         }
         block::end_step(search);
@@ -111,13 +110,11 @@ unsafe fn run_step(
         Step::Inherit | Step::Adopt => nearest::pass_on_sources(search, graph.queued),
         Step::Burst => burst::burst(search, graph.forward, graph.balls),
         Step::Commit => return Some(burst::commit(search, graph.forward, next)),
-        Step::Pull => {
-            sweep::trim_hubs(search);
-            pull::pull(search, graph.backward);
-        }
-        Step::PullLong => wide::pull_long(search, graph.backward),
-        Step::Sweep => sweep::sweep(search, graph.queued, graph.is_packed),
-        Step::Merge => wide::merge(search),
+        Step::Pull => pull::pull(search, graph.backward),
+        Step::PullRest => pull_rest::pull_rest(search, graph.backward),
+        Step::Trim => sweep::trim_hubs(search),
+        Step::Sweep | Step::SweepRest => sweep::sweep(search, graph.queued, graph.is_packed),
+        Step::Merge => wide::merge(search, graph.backward),
         Step::Gather => return Some(wide::gather(search, next)),
         Step::Settle | Step::Pause | Step::Finish => {
             if step != Step::Settle {

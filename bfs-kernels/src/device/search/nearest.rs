@@ -66,5 +66,5 @@ pub(super) unsafe fn pass_on_sources(search: &SearchParams, graph: &impl Topolog
         far_depth: progress.depth - is_backward as u32,
         adopts: progress.step == Step::Adopt,
     };
-    expand(graph, search.work(side, near), &mut visitor);
+    expand(graph, || search.work(side, near), &mut visitor);
 }

@@ -2,14 +2,14 @@
 //!
 //! Each warp takes a chunk of the bitmap, lists its unvisited vertices, and hands the list to
 //! `sieve` whenever it is full. Where they are few, one list covers the whole chunk, and the
-//! warp waits for memory just once.
+//! warp waits for memory just once. What it cannot decide in a few rounds is left to `pull_rest`.
 
-use super::block::{self, Sum, Totals};
+use super::block::{self, Sum};
+use super::pull_rest::leave_over;
 use super::sieve::{Puller, Sieve};
 use super::wide;
 use crate::abi::search::{Progress, PullArrays, SearchParams, PULL_ALL};
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
-use crate::device::primitives::csr::Span;
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::warp;
 use crate::{Array, Quad, NONE, WARP_SIZE};
@@ -28,19 +28,6 @@ impl Puller for SearchParams {
     #[inline(always)]
     fn vertex_count(&self) -> u32 {
         self.rules.vertex_count
-    }
-
-    #[inline(always)]
-    fn long_list(&self) -> u32 {
-        self.rules.long_list
-    }
-
-    /// Leaves the lists to `PullLong`.
-    #[inline(always)]
-    unsafe fn defer(&self, vertex: u32, span: Span) {
-        let counter = Totals::of(self, block::progress().phase).long_lists();
-        let spans = [span, Span::EMPTY, Span::EMPTY, Span::EMPTY];
-        self.workspace.long_lists.push(counter, [vertex; 4], spans);
     }
 }
 
@@ -71,7 +58,7 @@ unsafe fn pull_chunk(search: &SearchParams, backward: &impl Topology, first_word
             & !backward.avoided_word(own(i) < words, first_word + own(i));
     });
     unroll4!(i => sieve.candidates.store(own(i), pulled[i] & !seen[i]));
-    let guesses = progress.wide.pulls == 0 && search.guesses_parents();
+    let guesses = !progress.storage.has_pulled && search.guesses_parents();
 
     let mut listed = 0;
     while listed < words {
@@ -88,7 +75,11 @@ unsafe fn pull_chunk(search: &SearchParams, backward: &impl Topology, first_word
                 listed.min(words) - start,
             );
         }
-        sieve.run(backward);
+        let more_rounds = sieve.len * search.rules.more_pull_rounds / (4 * WARP_SIZE);
+        sieve.run(backward, search.rules.pull_rounds + more_rounds);
+        if sieve.len != 0 {
+            leave_over(search, backward, &mut sieve);
+        }
     }
 
     let (progress, mut found_count) = (block::progress(), 0);

@@ -140,6 +140,6 @@ pub(super) unsafe fn push<'a, G: Topology>(
         looks_first: frontier.arcs >= search.rules.look_arcs,
         next,
     };
-    expand(graph, search.work(storage.queue_side, frontier), &mut claim);
+    expand(graph, || search.frontier_work(), &mut claim);
     claim.next.finish()
 }

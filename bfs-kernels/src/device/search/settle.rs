@@ -30,8 +30,8 @@ pub(super) unsafe fn settle(search: &SearchParams) {
         if !storage.is_filled && labels.nearest.is_present() {
             clear(labels.nearest, first_vertex, !visited);
         }
-        if progress.step == Step::Settle && layered != 0 {
-            workspace.layer(0).store(word, 0);
+        if progress.step == Step::Settle && !storage.is_logged {
+            workspace.layer(0).store(word, visited);
         }
         first_word += warp::count_in_grid() * WARP_SIZE;
     }
@@ -41,7 +41,7 @@ pub(super) unsafe fn settle(search: &SearchParams) {
 #[inline(always)]
 unsafe fn may_have_parents(search: &SearchParams, progress: &Progress, word: u32) -> u32 {
     let has_old = !progress.storage.is_filled && search.labels.parents.is_present();
-    let has_guessed = progress.wide.pulls != 0 && search.guesses_parents();
+    let has_guessed = progress.storage.has_pulled && search.guesses_parents();
     search.workspace.old_parents().load_if(has_old, word, 0)
         | search.index.with_in_arcs.load_if(has_guessed, word, 0)
 }

@@ -10,7 +10,6 @@ use crate::abi::index::group_slot;
 use crate::abi::search::{PullArrays, MAX_CHUNK_WORDS, TILE_VERTICES};
 use crate::device::arch;
 use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
-use crate::device::primitives::csr::Span;
 use crate::device::primitives::memory::Shared;
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::warp;
@@ -23,16 +22,6 @@ pub(crate) trait Puller {
     fn parents(&self) -> Array<u32>;
     /// Of those that have lists.
     fn vertex_count(&self) -> u32;
-
-    /// A list with more entries may be handed to `defer`.
-    #[inline(always)]
-    fn long_list(&self) -> u32 {
-        u32::MAX
-    }
-
-    /// Takes over each lane's list, unless it is empty. Collective for the warp.
-    #[inline(always)]
-    unsafe fn defer(&self, _vertex: u32, _span: Span) {}
 }
 
 /// All methods are collective for the warp.
@@ -44,7 +33,7 @@ pub(crate) struct Sieve<'a, P> {
     pub candidates: Shared<u32>,
     /// The vertices still to be decided, counted from `first_vertex`.
     pending: Shared<u16>,
-    len: u32,
+    pub len: u32,
 }
 
 impl<'a, P: Puller> Sieve<'a, P> {
@@ -82,9 +71,10 @@ impl<'a, P: Puller> Sieve<'a, P> {
         true
     }
 
-    /// Decides all that are listed.
+    /// Decides those that are listed, in at most so many `rounds` of reading their lists. Any that
+    /// are then left over stay listed.
     #[inline(always)]
-    pub unsafe fn run(&mut self, backward: &impl Topology) {
+    pub unsafe fn run(&mut self, backward: &impl Topology, mut rounds: u32) {
         arch::sync_warp();
         let mut tried = 0;
         if self.search.index().first.is_present() {
@@ -95,17 +85,23 @@ impl<'a, P: Puller> Sieve<'a, P> {
                 tried += 4;
             }
         }
-        let mut done = 0;
-        while done < self.len {
-            self.walk_lists(backward, self.vertex_at(done + warp::lane()), tried);
-            done += WARP_SIZE;
+        // From the end, so that those left over are the first.
+        while self.len != 0 && rounds != 0 {
+            let mut kept = self.len.saturating_sub(WARP_SIZE);
+            let vertex = self.vertex_at(kept + warp::lane());
+            let is_left = self.walk_lists(backward, vertex, tried, &mut rounds);
+            if rounds == 0 {
+                arch::sync_warp();
+                self.keep(&mut kept, is_left, vertex);
+            }
+            self.len = kept;
         }
         arch::sync_warp();
-        self.len = 0;
     }
 
+    /// The listed vertex of that number, or `NONE`.
     #[inline(always)]
-    unsafe fn vertex_at(&self, index: u32) -> u32 {
+    pub unsafe fn vertex_at(&self, index: u32) -> u32 {
         if index < self.len {
             self.first_vertex + self.pending.load(index) as u32
         } else {
@@ -135,7 +131,7 @@ impl<'a, P: Puller> Sieve<'a, P> {
     }
 
     #[inline(always)]
-    unsafe fn give_up(&self, vertex: u32) {
+    pub unsafe fn give_up(&self, vertex: u32) {
         // Each bit is cleared at most once, so subtracting it is enough.
         self.candidates.fetch_add(
             word_of(vertex - self.first_vertex),
@@ -213,18 +209,28 @@ impl<'a, P: Puller> Sieve<'a, P> {
         )
     }
 
-    /// Walks each lane's list from entry `tried` on. The lanes of vertices that are done join
-    /// those that are not.
+    /// Walks each lane's list from entry `tried` on, while `rounds` remain, and tells whether it is
+    /// still undecided. The lanes of vertices that are done join those that are not.
     #[inline(always)]
-    unsafe fn walk_lists(&self, backward: &impl Topology, vertex: u32, mut tried: u32) {
+    unsafe fn walk_lists(
+        &self,
+        backward: &impl Topology,
+        vertex: u32,
+        mut tried: u32,
+        rounds: &mut u32,
+    ) -> bool {
         let span = backward.span_if(vertex != NONE, vertex);
         let mut searching = vertex != NONE;
         loop {
-            searching = self.goes_on(searching, vertex, span, tried);
-            let searchers = arch::ballot(searching);
-            if searchers == 0 {
-                return;
+            if searching && tried >= span.len {
+                self.give_up(vertex);
+                searching = false;
             }
+            let searchers = arch::ballot(searching);
+            if searchers == 0 || *rounds == 0 {
+                return searching;
+            }
+            *rounds -= 1;
             let teams = Teams::new(searchers);
             let neighbors = teams.next_neighbors(backward, vertex, span, tried);
             let parent = teams.any_of_own(self.first_visited(neighbors));
@@ -234,25 +240,5 @@ impl<'a, P: Puller> Sieve<'a, P> {
             }
             tried += teams.entries_at_a_time();
         }
-    }
-
-    /// Whether a lane is still `searching` after `tried` entries. It gives up at the end of its
-    /// list, and leaves one that is too long for later.
-    #[inline(always)]
-    unsafe fn goes_on(&self, searching: bool, vertex: u32, span: Span, tried: u32) -> bool {
-        let long_list = self.search.long_list();
-        let (has_more, is_long) = (
-            tried < span.len,
-            span.len > long_list && tried >= long_list / 8,
-        );
-        if searching && (!has_more || is_long) {
-            self.give_up(vertex);
-        }
-        let defers = searching && has_more && is_long;
-        if warp::any(defers) {
-            self.search
-                .defer(vertex, if defers { span } else { Span::EMPTY });
-        }
-        searching && has_more && !is_long
     }
 }

@@ -8,8 +8,7 @@ use crate::device::primitives::{grid, warp};
 use crate::{Quad, NONE, WARP_SIZE};
 
 /// Empties the visited set and the first layer, and marks the targets. If the log lists all that
-/// the last search labelled, just those labels are cleared; otherwise all are, or they wait for
-/// `Settle`.
+/// the last search labelled, just those labels are cleared; otherwise all wait for `Settle`.
 #[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn reset(search: &SearchParams) {
     let SearchParams {
@@ -47,27 +46,8 @@ pub(super) unsafe fn reset(search: &SearchParams) {
             workspace.layer(0).cast().store(index, Quad([0; 4]));
         }
     }
-    if start.fills != 0 {
-        fill_labels(search);
-    }
     for index in grid::indexes(start.target_count) {
         Bitmap(workspace.goals()).insert(workspace.queue(1).load(index));
-    }
-}
-
-/// Labels every vertex as unreached, but for a source that another thread is labelling.
-#[inline(always)]
-unsafe fn fill_labels(SearchParams { start, labels, .. }: &SearchParams) {
-    for quad in grid::indexes((labels.depths.len + 3) / 4) {
-        let has_source = start.seeds_at_once() && quad == start.only_source as u64 / 4;
-        let (first, chosen) = (
-            4 * quad as u32,
-            !((has_source as u32) << (start.only_source % 4)),
-        );
-        labels.depths.store_some(first, chosen, [NONE; 4]);
-        if labels.parents.is_present() {
-            labels.parents.store_some(first, chosen, [NONE; 4]);
-        }
     }
 }
 

@@ -4,16 +4,16 @@
 //! vertices above it are pulled, and as lists are sorted by falling degree, the frontier then pushes
 //! only along their ends.
 
-use super::block::{self, Totals};
+use super::block;
 use crate::abi::index::{Pack, CUTS};
-use crate::abi::search::{SearchParams, LAYERS, PULL_ALL, PULL_NONE};
+use crate::abi::search::{Level, Progress, SearchParams, Step, PULL_NONE};
 use crate::device::arch;
 use crate::device::primitives::csr::Span;
 use crate::device::primitives::expand::{expand, spans, Visitor};
 use crate::device::primitives::targets::{Targets, Vertex};
 use crate::device::primitives::topology::Topology;
-use crate::device::primitives::warp;
-use crate::{Array, NONE, WARP_SIZE};
+use crate::device::primitives::{grid, warp};
+use crate::{Array, Quad, NONE, WARP_SIZE};
 
 /// The end of a vertex's list that holds all its arcs to below the cut.
 #[inline(always)]
@@ -34,12 +34,7 @@ unsafe fn below_cut(search: &SearchParams, cut: u32, vertex: u32, span: Span) ->
 #[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn trim_hubs(search: &SearchParams) {
     let (progress, workspace) = (block::progress(), &search.workspace);
-    if progress.wide.cut == PULL_ALL {
-        return;
-    }
-    let counter = Totals::of(search, progress.phase).hubs();
-    // From the last warp down, because those have the fewest tiles to pull.
-    let mut first = (warp::count_in_grid() - 1 - warp::index_in_grid()) * 4 * WARP_SIZE;
+    let mut first = warp::index_in_grid() * 4 * WARP_SIZE;
     while first < progress.frontier.hubs.hubs() {
         let (mut vertices, mut spans) = ([NONE; 4], [Span::EMPTY; 4]);
         unroll4!(i => {
@@ -48,10 +43,41 @@ pub(super) unsafe fn trim_hubs(search: &SearchParams) {
                 workspace.hub_queue(progress.storage.queue_side).get_if(slot < progress.frontier.hubs.hubs(), slot);
         });
         unroll4!(i => spans[i] = below_cut(search, progress.wide.cut, vertices[i], spans[i]));
-        workspace
-            .hub_queue(progress.storage.queue_side ^ 1)
-            .push(counter, vertices, spans);
+        block::leave_hubs(search, vertices, spans);
         first += warp::count_in_grid() * 4 * WARP_SIZE;
+    }
+}
+
+/// From this many arcs a vertex, many of a frontier's arcs lead to the same new vertices.
+const RICH_DEGREE: u64 = 64;
+/// An atomic that waits for its turn on one word takes as long as this many arcs that do not.
+const ARCS_PER_TURN: u64 = 100;
+/// A search is young while it has reached less than one vertex in this many.
+const YOUNG_SHARE: u32 = 64;
+
+/// What a sweep reads first, to spare the layer needless atomics. Each look costs more than half as
+/// much as marking, so it only pays where many arcs repeat.
+#[derive(Clone, Copy)]
+struct Looks {
+    at_visited: bool,
+    /// Through the L1 cache.
+    at_layer: bool,
+}
+
+impl Looks {
+    #[inline(always)]
+    fn of(search: &SearchParams, progress: &Progress) -> Self {
+        let (rules, Level { len, arcs, .. }) = (&search.rules, progress.frontier);
+        let is_young =
+            progress.reached < rules.with_in_arcs / YOUNG_SHARE && arcs < rules.vertex_count as u64;
+        let finds_mostly_new = is_young || progress.wide.cut != PULL_NONE;
+        let may_queue_up = len.min(rules.highest_in_degree) as u64 * ARCS_PER_TURN > arcs;
+        let is_rich = !finds_mostly_new && arcs >= len as u64 * RICH_DEGREE;
+        let at_layer = may_queue_up || is_rich;
+        Self {
+            at_visited: search.labels.parents.is_present() || !(at_layer || finds_mostly_new),
+            at_layer,
+        }
     }
 }
 
@@ -59,8 +85,9 @@ struct Sweep<'a> {
     search: &'a SearchParams,
     cut: u32,
     is_packed: bool,
-    /// Whether to pass over visited vertices, which `merge` would otherwise drop.
-    looks_first: bool,
+    looks: Looks,
+    /// Whether each block adds to its own copy of the visited set, and hands on the difference.
+    is_shared: bool,
     visited: Array<u32>,
     layer: Array<u32>,
 }
@@ -69,21 +96,60 @@ impl Sweep<'_> {
     /// Adds vertices to the layer. Only with parents is it worth waiting to hear who was first.
     #[inline(always)]
     unsafe fn mark<T: Targets>(&self, from: [u32; 4], entries: [u32; 4]) {
-        let (parents, mut bits) = (self.search.labels.parents, [0; 4]);
-        unroll4!(i => {
-            let looks = self.looks_first && entries[i] != NONE;
-            bits[i] = T::bits(entries[i]) & !self.visited.load_if(looks, T::word(entries[i]), 0);
-        });
+        let (parents, mut bits, mut seen) = (self.search.labels.parents, [0; 4], [0; 4]);
+        let word = |i: usize| T::word(entries[i]);
+        unroll4!(i => bits[i] = T::bits(entries[i]));
+        if self.is_shared {
+            let copy = block::large_block_scratch::<u32>();
+            unroll4!(i => bits[i] &= !copy.load_relaxed(if bits[i] != 0 { word(i) } else { 0 }));
+            unroll4!(i => if bits[i] != 0 { seen[i] = copy.fetch_or(word(i), bits[i]) });
+            // Other blocks may find the same vertex, and any of their parents will do.
+            unroll4!(i => while parents.is_present() && bits[i] & !seen[i] != 0 {
+                let bit = (bits[i] & !seen[i]).trailing_zeros();
+                parents.store_relaxed(word(i) * WARP_SIZE + bit, from[i]);
+                seen[i] |= 1 << bit;
+            });
+            return;
+        }
+        if self.looks.at_visited {
+            unroll4!(i => seen[i] = self.visited.load_if(bits[i] != 0, word(i), 0));
+            unroll4!(i => bits[i] &= !seen[i]);
+        }
+        if self.looks.at_layer {
+            unroll4!(i => seen[i] = self.layer.load_stale_if(bits[i] != 0, word(i), 0));
+            unroll4!(i => bits[i] &= !seen[i]);
+        }
         if parents.is_present() {
-            let mut before = [0; 4];
-            unroll4!(i => if bits[i] != 0 {
-                before[i] = self.layer.fetch_or(T::word(entries[i]), bits[i])
-            });
-            unroll4!(i => T::label(parents, entries[i], bits[i] & !before[i], from[i]));
+            unroll4!(i => if bits[i] != 0 { seen[i] = self.layer.fetch_or(word(i), bits[i]) });
+            unroll4!(i => T::label(parents, entries[i], bits[i] & !seen[i], from[i]));
         } else {
-            unroll4!(i => if bits[i] != 0 {
-                self.layer.fetch_or(T::word(entries[i]), bits[i]);
+            unroll4!(i => if bits[i] != 0 { self.layer.fetch_or(word(i), bits[i]); });
+        }
+    }
+
+    /// Collective for the block.
+    #[inline(always)]
+    unsafe fn copy_visited(&self) {
+        let visited = self.visited.cast::<Quad>();
+        for index in grid::block_indexes(visited.len as u32) {
+            block::large_block_scratch().store(index, visited.load(index));
+        }
+        arch::sync_block();
+    }
+
+    /// Adds to the layer what the block has added to its copy. Collective for the block.
+    #[inline(always)]
+    unsafe fn hand_on_copy(&self) {
+        arch::sync_block();
+        let (words, mut first) = (self.visited.len as u32, arch::thread_index());
+        while first < words {
+            let (word, mut new) = (|i: usize| first + i as u32 * arch::block_size(), [0; 4]);
+            unroll4!(i => {
+                new[i] = !self.visited.load_if(word(i) < words, word(i), !0)
+                    & block::large_block_scratch::<u32>().load(word(i).min(words - 1))
             });
+            unroll4!(i => if new[i] != 0 { self.layer.fetch_or(word(i), new[i]); });
+            first += 4 * arch::block_size();
         }
     }
 }
@@ -109,40 +175,48 @@ impl Visitor for Sweep<'_> {
     }
 }
 
-/// Packed lists have no cuts.
+/// Runs `Sweep` or `SweepRest`. Packed lists have no cuts.
 #[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn sweep(search: &SearchParams, forward: &impl Topology, is_packed: bool) {
     let (progress, workspace) = (block::progress(), &search.workspace);
-    let (frontier, storage) = (progress.frontier, progress.storage);
+    let storage = progress.storage;
     let is_split = progress.wide.cut != PULL_NONE;
     let mut sweep = Sweep {
         search,
         cut: progress.wide.cut,
         is_packed,
-        // Looking costs more than half as much as marking, so it only pays when most are visited.
-        looks_first: search.labels.parents.is_present()
-            || (!is_split && frontier.len >= search.rules.dense_frontier)
-            || progress.reached > search.rules.with_in_arcs / 2,
+        looks: Looks::of(search, &progress),
+        is_shared: false,
         visited: workspace.visited(storage.visited_side ^ is_split as u32),
         layer: workspace.layer(storage.layers),
     };
-    if !storage.is_queued {
-        // A `Settle` may have come between, which leaves the last layer as it is.
-        let last = (storage.layers + LAYERS - 1) % LAYERS;
-        return expand_layer(forward, workspace.layer(last), &mut sweep);
+    if !storage.is_queued && progress.step == Step::Sweep {
+        return expand_layer(forward, workspace.layer(storage.last_layer()), &mut sweep);
     }
-    let mut work = search.work(storage.queue_side, frontier);
-    if is_split {
-        work.hubs = workspace.hub_queue(storage.queue_side ^ 1);
-        work.hub_count = progress.wide.trimmed_hubs;
+    let work = || {
+        let (Progress { storage, wide, .. }, mut work) =
+            (block::progress(), search.frontier_work());
+        if wide.cut != PULL_NONE || !storage.is_queued {
+            (work.hubs, work.hub_count) = (workspace.hub_queue(storage.queue_side ^ 1), wide.hubs);
+            work.vertices.len *= storage.is_queued as u64;
+        }
+        work
+    };
+    sweep.is_shared = search.rules.sweeps_in_shared;
+    if sweep.is_shared {
+        sweep.copy_visited();
     }
     expand(forward, work, &mut sweep);
+    if sweep.is_shared {
+        sweep.hand_on_copy();
+    }
 }
 
-/// Visits the arcs of a layer's vertices, none of which may be a hub. Neighbouring words go to
+/// Visits the arcs of a layer's vertices, and leaves long lists over. Neighbouring words go to
 /// different warps, as dense ones come in runs.
 #[inline(always)]
-unsafe fn expand_layer(graph: &impl Topology, layer: Array<u32>, visitor: &mut impl Visitor) {
+unsafe fn expand_layer(graph: &impl Topology, layer: Array<u32>, sweep: &mut Sweep) {
+    let search = sweep.search;
     let (listed, warps) = (block::large_scratch::<u16>(), warp::count_in_grid());
     let mut first = warp::index_in_grid();
     while (first as u64) < layer.len {
@@ -164,7 +238,12 @@ unsafe fn expand_layer(graph: &impl Topology, layer: Array<u32>, visitor: &mut i
                 let place = listed.load(index) as u32;
                 vertex = (first + place / WARP_SIZE * warps) * WARP_SIZE + place % WARP_SIZE;
             }
-            spans(graph, vertex, graph.span_if(index < len, vertex), visitor);
+            let mut span = graph.span_if(index < len, vertex);
+            if span.len > search.rules.long_list_in_layer {
+                block::leave_hub(search, vertex, span);
+                span.len = 0;
+            }
+            spans(graph, vertex, span, sweep);
             done += WARP_SIZE;
         }
         first += WARP_SIZE * warps;

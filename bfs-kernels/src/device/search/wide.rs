@@ -1,14 +1,14 @@
 //! The rest of a wide level, whose vertices are collected in a bitmap (a layer) and not a queue:
-//! finishing long lists, counting the layer, and turning it into a queue.
+//! counting the layer, and turning it into a queue.
 
 use super::block::{self, Sum, Totals};
 use super::frontier::{Frontier, Unqueued};
-use crate::abi::search::{Level, Progress, SearchParams, LAYERS};
-use crate::device::primitives::bitmap::Bitmap;
-use crate::device::primitives::expand::{expand, Visitor, Work};
+use crate::abi::search::{Progress, SearchParams, LAYERS};
+use crate::device::arch;
+use crate::device::primitives::bitmap::{bit_of, word_of};
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::warp;
-use crate::{Array, NONE, WARP_SIZE};
+use crate::{NONE, WARP_SIZE};
 
 #[inline(always)]
 pub(super) unsafe fn note_layer_depth(search: &SearchParams) {
@@ -18,7 +18,8 @@ pub(super) unsafe fn note_layer_depth(search: &SearchParams) {
     }
 }
 
-/// Stores the vertices `found` in one word, beside those `seen` before, and counts them.
+/// Stores the vertices `found` in one word, beside those `seen` before, and counts them. The next
+/// layer starts as the visited set, so that one look at it tells a sweep what to pass over.
 #[inline(always)]
 pub(super) unsafe fn record_word(
     search: &SearchParams,
@@ -28,7 +29,11 @@ pub(super) unsafe fn record_word(
     found: u32,
 ) -> u32 {
     let workspace = &search.workspace;
-    workspace.layer(progress.storage.layers).store(word, found);
+    let layer = progress.storage.layers;
+    workspace.layer(layer).store_relaxed(word, found);
+    if layer + 1 < LAYERS {
+        workspace.layer(layer + 1).store(word, seen | found);
+    }
     workspace
         .visited(progress.storage.visited_side ^ 1)
         .store(word, seen | found);
@@ -42,49 +47,13 @@ pub(super) unsafe fn record_word(
     found.count_ones()
 }
 
-struct PullLong {
-    parents: Array<u32>,
-    visited: Bitmap,
-    layer: Bitmap,
-}
-
-impl Visitor for PullLong {
-    #[inline(always)]
-    unsafe fn visit(&mut self, mut vertices: [u32; 4], neighbors: [u32; 4]) {
-        let visited = self.visited.bits_of(neighbors);
-        unroll4!(i => if visited[i] == 0 {
-            vertices[i] = NONE
-        });
-        self.layer.drop_members(&mut vertices);
-        unroll4!(i => if vertices[i] != NONE {
-            self.layer.insert(vertices[i]);
-            if self.parents.is_present() {
-                self.parents.store_relaxed(vertices[i], neighbors[i]);
-            }
-        });
-    }
-}
-
 #[cfg_attr(target_os = "cuda", inline(always))]
-pub(super) unsafe fn pull_long(search: &SearchParams, backward: &impl Topology) {
+pub(super) unsafe fn merge(search: &SearchParams, backward: &impl Topology) {
     let (progress, workspace) = (block::progress(), &search.workspace);
-    let mut visitor = PullLong {
-        parents: search.labels.parents,
-        visited: Bitmap(workspace.visited(progress.storage.visited_side)),
-        layer: Bitmap(workspace.layer(progress.storage.layers)),
-    };
-    let work = Work {
-        hubs: workspace.long_lists,
-        hub_count: progress.wide.long_lists,
-        ..search.work(0, Level::EMPTY)
-    };
-    expand(backward, work, &mut visitor);
-}
-
-/// Also clears the next layer, in case that level is swept too.
-#[cfg_attr(target_os = "cuda", inline(always))]
-pub(super) unsafe fn merge(search: &SearchParams) {
-    let (progress, workspace) = (block::progress(), &search.workspace);
+    let row = warp::index_in_grid();
+    let samples = row < search.rules.sample_rows;
+    let entry = row as u64 * search.rules.sample_stride + warp::lane() as u64;
+    let tail = backward.target_if(samples, NONE, entry);
     let (words, stride) = (
         workspace.bitmap_words as u32,
         warp::count_in_grid() * WARP_SIZE,
@@ -102,20 +71,37 @@ pub(super) unsafe fn merge(search: &SearchParams) {
             let word = first + i as u32 * stride;
             if word < words {
                 found_count += record_word(search, &progress, word, seen[i], marked[i] & !seen[i]);
-                if progress.storage.layers + 1 < LAYERS {
-                    workspace.layer(progress.storage.layers + 1).store(word, 0);
-                }
             }
         });
         first += 4 * stride;
     }
     Sum::Found.add(warp::sum(found_count));
+    if samples {
+        count_sample(search, tail);
+    }
     note_layer_depth(search);
+}
+
+/// Estimates the new level's arcs from each lane's `tail` of some arc, if that is in the level.
+#[inline(always)]
+unsafe fn count_sample(search: &SearchParams, tail: u32) {
+    let (storage, workspace) = (block::progress().storage, &search.workspace);
+    let (wanted, word) = (tail != NONE, word_of(tail));
+    let found = workspace
+        .layer(storage.layers)
+        .load_relaxed_if(wanted, word, 0)
+        & !workspace
+            .visited(storage.visited_side)
+            .load_if(wanted, word, 0);
+    let hits = arch::ballot(found & bit_of(tail) != 0).count_ones();
+    Sum::Arcs.add(hits * search.rules.sample_weight);
 }
 
 #[cfg_attr(target_os = "cuda", inline(always))]
 pub(super) unsafe fn gather(search: &SearchParams, mut next: Frontier<impl Topology>) -> Unqueued {
-    let layer = search.workspace.layer(block::progress().storage.layers - 1);
+    let layer = search
+        .workspace
+        .layer(block::progress().storage.last_layer());
     let (words, lanes) = (layer.len as u32, warp::fair_share(layer.len as u32));
     let stride = warp::count_in_grid() * lanes;
     let mut first = warp::index_in_grid() * lanes;

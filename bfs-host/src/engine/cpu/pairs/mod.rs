@@ -37,6 +37,7 @@ impl Squad for CpuSquad<'_> {
             walk: 0,
             question: WORK_PER_PAIR,
             trials: TRIED_PAIRS.min(self.mission.questions),
+            listed_pair: u64::MAX,
         }
     }
 

@@ -1,269 +1,243 @@
-//! Up to 1,024 searches that cross each arc together, one level at a time.
+//! Up to 1,024 searches that cross each arc together.
 
-use super::{Job, Round, Sources};
+use super::Method;
+use super::job::{Ends, Job};
 use crate::Result;
 use crate::engine::gpu::runtime::device::Launch;
+use crate::engine::gpu::runtime::launch::{launch, read_one};
 use crate::engine::gpu::runtime::stream::Buffer;
 use crate::engine::gpu::upload::sides::Sides;
-use bfs_kernels::batch::{CELL_BITS, Commit, ListPieces, Rows, Seed, Spread};
-use bfs_kernels::{Array, Csr, Kernel, Quad};
+use crate::support::host_memory::{reserve, zeroed};
+use bfs_kernels::batch::{BitParallel as Params, CELL_BITS, ListPieces, Pieces, Rows};
+use bfs_kernels::{Array, Csr, Quad};
 
 /// Rows of 8 cells fill a cache line, so wider ones would save no memory requests.
 const MAX_SHIFT: u32 = 3;
-/// A level's tally is its frontier's arcs, in two words, and then its size in each search.
-const ARC_WORDS: usize = 2;
+/// The kernel numbers cells and pieces in 32 bits.
+const MAX_ITEMS: u64 = 1 << 30;
+/// So many levels take far longer than the launch that runs them.
+const MAX_WINDOW: u32 = 128;
+/// The status, in as many words as keep the tallies after it aligned.
+const STATUS_WORDS: u64 = 4;
 
-pub struct BitParallel<'a> {
-    job: &'a Job<'a>,
-    /// The most searches in one group.
-    group_size: usize,
-    shift: u32,
-    seen: Buffer<Quad>,
-    arriving: Buffer<Quad>,
-    frontier: Buffer<u32>,
-    sources: Buffer<u32>,
-    running: Buffer<Quad>,
-    tally: Buffer<u32>,
-    depths: Option<Buffer<u32>>,
-    forward: Pieces,
-    can_pull: bool,
-    /// Only on a directed graph that has its in-edges.
-    backward: Option<Pieces>,
-    results: Round,
+pub struct BitParallel {
+    /// Those of the launch in progress.
+    params: Params,
+    shape: Launch,
+    capacity: usize,
+    rows: Buffer<Quad>,
+    ends: Buffer<u64>,
+    counts: Buffer<u32>,
+    /// The host's copy of the tallies.
+    tallies: Vec<u32>,
+    _depths: Option<Buffer<u32>>,
+    _pieces: Vec<Buffer<u64>>,
 }
 
-impl<'a> BitParallel<'a> {
-    /// The widest rows that `sources` searches need and that fit, if any do.
-    pub fn new(job: &'a Job<'a>, sources: usize) -> Result<Option<Self>> {
-        let (graph, device) = (&job.graph, job.stream.device());
-        let Sides::Lists { forward, backward } = graph.arcs else {
-            return Ok(None);
-        };
-        let wanted = job.most_at_once(sources);
-        if wanted < job.tuning.batch_min_sources.max(1).into() || job.tuning.batch_levels == 0 {
-            return Ok(None);
+impl BitParallel {
+    /// How many of `searches` fit in a round. Bits cannot avoid anything.
+    pub fn at_once(job: &Job, searches: usize) -> u64 {
+        if job.searcher.avoided.is_set() || lists(job).is_empty() {
+            return 0;
         }
-        let transposed = backward.filter(|lists| lists.targets.address != forward.targets.address);
-        let piece_bytes = 8 * (1 + u64::from(transposed.is_some())) * Pieces::capacity(job);
-        let cells = |shift: u32| u64::from(graph.vertex_count) << shift;
-        let group_size = |shift: u32| wanted.min(u64::from(CELL_BITS << shift));
-        let bytes = |shift: u32| {
-            let per_search = 4 * job.depths_per_search() + 9;
-            let rows = 32 * cells(shift) + 4 * cells(shift).div_ceil(32);
-            rows + piece_bytes + per_search * u64::from(CELL_BITS << shift).min(wanted) + 1024
+        let wanted = job.most_at_once(searches);
+        let widths = (0..=MAX_SHIFT).map(|shift| wanted.min((CELL_BITS << shift).into()));
+        let fits = |&count: &u64| {
+            let items = (job.vertices << shift_for(count)).max(most_pieces(job));
+            // A launch cannot end within a level.
+            let is_brief = job.work() << shift_for(count) <= most_work(job);
+            is_brief && items < MAX_ITEMS && bytes(job, count, 1) <= job.room
         };
-        let enough = wanted.div_ceil(CELL_BITS.into()).next_power_of_two();
-        let mut shifts = 0..=enough.ilog2().min(MAX_SHIFT);
-        let Some(shift) = shifts.rfind(|&shift| bytes(shift) <= job.room) else {
-            return Ok(None);
-        };
-
-        let group_size = group_size(shift);
-        Ok(Some(Self {
-            job,
-            group_size: group_size as usize,
-            shift,
-            seen: Buffer::new(device, cells(shift))?,
-            arriving: Buffer::new(device, cells(shift))?,
-            frontier: Buffer::new(device, cells(shift).div_ceil(32))?,
-            sources: Buffer::new(device, group_size)?,
-            running: Buffer::new(device, 1 << shift)?,
-            tally: Buffer::new(device, ARC_WORDS as u64 + group_size)?,
-            depths: job.depth_buffer(group_size)?,
-            forward: Pieces::new(job, forward)?,
-            can_pull: backward.is_some(),
-            backward: transposed
-                .map(|lists| Pieces::new(job, lists))
-                .transpose()?,
-            results: Round::new(job, group_size)?,
-        }))
+        widths.rev().find(fits).unwrap_or(0)
     }
 
-    /// Reports groups of sources until one is too deep, or too few are left to be worth it.
-    pub fn run(&mut self, left: &mut Sources) -> Result<()> {
-        // SAFETY: `self` owns the buffer.
-        unsafe { self.job.stream.fill(self.arriving.array(), 0)? };
-        while left.waiting.len() >= self.job.tuning.batch_min_sources.max(1) as usize {
-            let group = &left.waiting[..self.group_size.min(left.waiting.len())];
-            if !self.search(group)? {
-                break;
+    /// [`Self::at_once`] must not be zero.
+    pub fn new(job: &Job, searches: usize) -> Result<Self> {
+        let (capacity, tuning) = (Self::at_once(job, searches), &job.tuning);
+        let shift = shift_for(capacity);
+        let tally_words = u64::from(Params::tally_words(shift));
+        let fitting = (job.room - bytes(job, capacity, 0)) / (4 * tally_words);
+        let window = fitting.min(tuning.batch_window.clamp(1, MAX_WINDOW).into());
+
+        let (mut buffers, mut pieces) = (Vec::new(), Vec::new());
+        for lists in lists(job) {
+            let buffer = job.buffer(most_pieces(job) + 1)?;
+            pieces.push(cut(job, lists, buffer.array())?);
+            buffers.push(buffer);
+        }
+        let rows = job.buffer(row_quads(job, shift))?;
+        let counts = job.buffer(STATUS_WORDS + window * tally_words)?;
+        let depths = job.depth_buffer(capacity)?;
+        let mut shape = job.stream().cooperative_grid::<Params>(
+            job.searcher.graph.shape.threads,
+            Params::shared_bytes(shift),
+        )?;
+        let useful = ((job.vertices + job.arcs) << shift) / u64::from(tuning.work_per_block.max(1));
+        shape.blocks = (useful + 1).min(shape.blocks.into()) as u32;
+        Ok(Self {
+            params: Params {
+                rows: carve(job, rows.array(), shift),
+                forward: pieces[0],
+                backward: pieces[pieces.len() - 1],
+                ends: Array::ABSENT,
+                status: counts.array().slice(0, STATUS_WORDS),
+                tallies: counts.array().slice(STATUS_WORDS, window * tally_words),
+                depths: depths.as_ref().map_or(Array::ABSENT, Buffer::array),
+                most_work: most_work(job).min(u64::from(tuning.batch_launch_arcs) << MAX_SHIFT),
+                depth: 0,
+                max_depth: job.scope.max_depth,
+                window: window as u32,
+                piece_shift: piece_shift(job),
+                push_tenths: tuning.batch_push_tenths * u32::from(job.scope.has_in_edges),
+                padding: 0,
+            },
+            shape,
+            capacity: capacity as usize,
+            rows,
+            ends: job.buffer(capacity)?,
+            counts,
+            tallies: zeroed((window * tally_words) as usize)?,
+            _depths: depths,
+            _pieces: buffers,
+        })
+    }
+
+    fn launch(&self, job: &Job) -> Result<()> {
+        // SAFETY: the job keeps the lists alive, and `self` owns the rest, sized as the kernel needs.
+        unsafe {
+            job.stream().fill(self.counts.array(), 0)?;
+            job.stream().launch(&self.params, self.shape)
+        }
+    }
+}
+
+impl Method for BitParallel {
+    fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    fn start(&mut self, job: &Job, ends: &[Ends]) -> Result<()> {
+        let (params, shift) = (&mut self.params, shift_for(ends.len() as u64));
+        let memory = self.rows.array().slice(0, row_quads(job, shift));
+        params.rows = carve(job, memory, shift);
+        params.ends = self.ends.array().slice(0, ends.len() as u64);
+        params.depth = 0;
+        // SAFETY: `self` owns the buffers.
+        unsafe {
+            job.stream().write(params.ends.cast(), ends)?;
+            job.stream().fill(memory, 0)?;
+            if params.depths.is_present() {
+                job.stream().fill(params.depths, 0xff)?;
             }
-            self.results.download_depths(self.job, self.depths())?;
-            self.results.report(self.job, left)?;
         }
-        Ok(())
+        self.launch(job)
     }
 
-    /// Returns false if it gave up, because some search was too deep.
-    fn search(&mut self, group: &[u32]) -> Result<bool> {
-        let job = self.job;
-        self.results.restart(group.len());
-        self.seed(group)?;
-        let mut tally = vec![0; ARC_WORDS + group.len()];
-        self.commit(0, &mut tally)?;
-
-        for depth in 1..=job.request.scope.max_depth {
+    fn finish(&mut self, job: &Job, level_sizes: &mut [Vec<u32>]) -> Result<bool> {
+        let words = Params::tally_words(self.params.rows.shift) as usize;
+        loop {
+            let mut status = [0; 3];
+            // SAFETY: `self` owns the buffer.
+            unsafe { job.stream().read(&mut status, self.params.status)? };
+            let [_, levels, has_ended] = status;
+            let tallies = &mut self.tallies[..levels as usize * words];
+            // SAFETY: as above.
+            unsafe { job.stream().read(tallies, self.params.tallies)? };
+            for (sizes, place) in level_sizes.iter_mut().zip(Params::SUM_WORDS as usize..) {
+                reserve(sizes, levels as usize)?;
+                let own = tallies[place..].iter().step_by(words);
+                sizes.extend(own.take_while(|&&size| size != 0));
+            }
+            if has_ended != 0 {
+                return Ok(true);
+            }
             job.check_cancelled()?;
-            let frontier_arcs = u64::from(tally[1]) << 32 | u64::from(tally[0]);
-            if frontier_arcs == 0 {
-                break;
-            }
-            if depth > job.tuning.batch_levels {
-                return Ok(false);
-            }
-            self.spread(frontier_arcs, &tally[ARC_WORDS..])?;
-            self.commit(depth, &mut tally)?;
-            let searches = self.results.level_sizes.iter_mut().zip(&tally[ARC_WORDS..]);
-            for (level_sizes, &size) in searches.filter(|(_, size)| **size > 0) {
-                level_sizes.push(size);
-            }
-        }
-        Ok(true)
-    }
-
-    fn seed(&self, group: &[u32]) -> Result<()> {
-        let stream = self.job.stream;
-        let seed = Seed {
-            rows: self.rows(),
-            sources: self.sources.array().slice(0, group.len() as u64),
-        };
-        let shape = grid_for::<Seed>(self.job, group.len() as u64, 0)?;
-        // SAFETY: `self` owns the buffers, and the sources are vertices of the graph.
-        unsafe {
-            stream.write(seed.sources, group)?;
-            stream.fill(self.seen.array(), 0)?;
-            if self.depths.is_some() {
-                stream.fill(self.depths(), 0xff)?;
-            }
-            stream.launch(&seed, shape)
-        }
-    }
-
-    /// Pushes from a small frontier, and pulls otherwise.
-    fn spread(&self, frontier_arcs: u64, last_sizes: &[u32]) -> Result<()> {
-        let Job {
-            stream,
-            graph,
-            tuning,
-            ..
-        } = self.job;
-        let pull_cost = graph.arc_count << self.shift;
-        let push_cost = frontier_arcs.saturating_mul(tuning.batch_push_cost.into());
-        let (pieces, running) = if self.can_pull && pull_cost < push_cost {
-            let mut running = vec![0u32; 4 << self.shift];
-            for (search, &size) in last_sizes.iter().enumerate() {
-                running[search / 32] |= u32::from(size > 0) << (search % 32);
-            }
-            // SAFETY: `self` owns the buffer, which holds one row.
-            unsafe { stream.write(self.running.array().cast(), &running)? };
-            let pieces = self.backward.as_ref().unwrap_or(&self.forward);
-            (pieces, self.running.array())
-        } else {
-            (&self.forward, Array::ABSENT)
-        };
-
-        // First pieces go first: they often bring a vertex all that it lacks.
-        let per_launch =
-            (u64::from(tuning.batch_launch_arcs) >> tuning.batch_piece_shift.min(31)).max(1);
-        for (listed, count) in [
-            (Array::ABSENT, graph.vertex_count.into()),
-            (pieces.later.array(), pieces.later_count),
-        ] {
-            for start in (0..count).step_by(per_launch as usize) {
-                let spread = Spread {
-                    rows: self.rows(),
-                    lists: pieces.lists,
-                    pieces: listed,
-                    running,
-                    start,
-                    end: count.min(start + per_launch),
-                    piece_shift: tuning.batch_piece_shift.min(31),
-                };
-                let shape = grid_for::<Spread>(self.job, (spread.end - start) << self.shift, 0)?;
-                // SAFETY: the job keeps the lists alive, and the pieces were made from them.
-                unsafe { stream.launch(&spread, shape)? };
-            }
-        }
-        Ok(())
-    }
-
-    fn commit(&self, depth: u32, tally: &mut [u32]) -> Result<()> {
-        let (stream, counters) = (self.job.stream, self.tally.array());
-        let commit = Commit {
-            rows: self.rows(),
-            offsets: self.forward.lists.offsets,
-            frontier_arcs: counters.slice(0, ARC_WORDS as u64).cast(),
-            level_sizes: counters.slice(ARC_WORDS as u64, self.group_size as u64),
-            depths: self.depths(),
-            depth,
-        };
-        let shared_bytes = 4 * (CELL_BITS << self.shift);
-        let shape = grid_for::<Commit>(self.job, self.seen.array().len, shared_bytes)?;
-        // SAFETY: `self` owns the buffers, which have room for every search that was seeded.
-        unsafe {
-            stream.fill(counters, 0)?;
-            stream.launch(&commit, shape)?;
-            stream.read(tally, counters)
-        }
-    }
-
-    fn rows(&self) -> Rows {
-        Rows {
-            seen: self.seen.array(),
-            arriving: self.arriving.array(),
-            frontier: self.frontier.array(),
-            shift: self.shift,
+            self.params.depth += levels;
+            self.launch(job)?;
         }
     }
 
     fn depths(&self) -> Array<u32> {
-        self.depths.as_ref().map_or(Array::ABSENT, Buffer::array)
+        self.params.depths
     }
 }
 
-/// The lists of one direction, with every piece but the first of each.
-struct Pieces {
-    lists: Csr,
-    later: Buffer<u64>,
-    later_count: u64,
+/// The lists to push along, and then any other ones to pull along. A grid has none.
+fn lists(job: &Job) -> Vec<Csr> {
+    let Sides::Lists { forward, backward } = job.sides else {
+        return Vec::new();
+    };
+    let transposed = backward.filter(|lists| lists.targets.address != forward.targets.address);
+    [forward].into_iter().chain(transposed).collect()
 }
 
-impl Pieces {
-    /// The most later pieces that there can be, and one element to count them in.
-    fn capacity(job: &Job) -> u64 {
-        (job.graph.arc_count >> job.tuning.batch_piece_shift.min(31)) + 1
-    }
+/// The arcs that one launch may follow, as for a single search.
+fn most_work(job: &Job) -> u64 {
+    job.multiprocessors() * u64::from(job.tuning.launch_megaarcs) * 1_000_000
+}
 
-    fn new(job: &Job, lists: Csr) -> Result<Self> {
-        let later = Buffer::new(job.stream.device(), Self::capacity(job))?;
-        let last = later.array().len - 1;
-        let list = ListPieces {
-            offsets: lists.offsets,
-            pieces: later.array().slice(0, last),
-            piece_count: later.array().slice(last, 1),
-            vertex_count: job.graph.vertex_count,
-            piece_shift: job.tuning.batch_piece_shift.min(31),
-        };
-        let shape = grid_for::<ListPieces>(job, list.vertex_count.into(), 0)?;
-        let mut count = [0];
-        // SAFETY: the job keeps the lists alive, and `later` has room for their pieces.
-        unsafe {
-            job.stream.fill(list.piece_count, 0)?;
-            job.stream.launch(&list, shape)?;
-            job.stream.read(&mut count, list.piece_count)?;
-        }
-        Ok(Self {
-            lists,
-            later,
-            later_count: count[0],
-        })
+fn shift_for(searches: u64) -> u32 {
+    let cells = searches.div_ceil(CELL_BITS.into());
+    cells.next_power_of_two().ilog2()
+}
+
+/// Where the lists are of about one length, and that is a few pieces, none is cut.
+fn piece_shift(job: &Job) -> u32 {
+    let (shift, longest) = (job.tuning.batch_piece_shift.min(26), job.highest_degree);
+    let usual = (job.arcs / job.vertices).clamp(1 << shift, 4 << shift);
+    match u64::from(longest) <= 2 * usual {
+        true => shift + 3,
+        false => shift + u32::from(usual > 1 << shift),
     }
 }
 
-/// A grid with a thread for each of `items`, unless fewer fill the card.
-fn grid_for<K: Kernel>(job: &Job, items: u64, shared_bytes: u32) -> Result<Launch> {
-    let mut shape = job.stream.full_grid::<K>(256, shared_bytes)?;
-    let needed = items.div_ceil(shape.threads.into());
-    shape.blocks = needed.min(shape.blocks.into()) as u32;
-    Ok(shape)
+fn most_pieces(job: &Job) -> u64 {
+    job.arcs >> piece_shift(job)
+}
+
+/// Two arrays of cells, and three bitmaps of them.
+fn row_quads(job: &Job, shift: u32) -> u64 {
+    let cells = job.vertices << shift;
+    2 * cells + (3 * cells.div_ceil(32)).div_ceil(4)
+}
+
+fn carve(job: &Job, memory: Array<Quad>, shift: u32) -> Rows {
+    let cells = job.vertices << shift;
+    let (words, bitmaps) = (cells.div_ceil(32), memory.cast::<u32>());
+    Rows {
+        seen: memory.slice(0, cells),
+        reached: memory.slice(cells, cells),
+        changed: bitmaps.slice(8 * cells, 2 * words),
+        closed: bitmaps.slice(8 * cells + 2 * words, words),
+        shift,
+    }
+}
+
+fn bytes(job: &Job, searches: u64, window: u64) -> u64 {
+    let shift = shift_for(searches);
+    let pieces = lists(job).len() as u64 * (most_pieces(job) + 1);
+    let counts = STATUS_WORDS + window * u64::from(Params::tally_words(shift));
+    16 * row_quads(job, shift)
+        + 8 * pieces
+        + 4 * counts
+        + searches * (8 + 4 * job.depths_per_search)
+}
+
+/// `room` is for the most pieces that there can be, after one element to count them in.
+fn cut(job: &Job, lists: Csr, room: Array<u64>) -> Result<Pieces> {
+    let list = ListPieces {
+        offsets: lists.offsets,
+        pieces: room.slice(1, room.len - 1),
+        piece_count: room.slice(0, 1),
+        vertex_count: job.vertices as u32,
+        piece_shift: piece_shift(job),
+    };
+    // SAFETY: the job keeps the lists alive, and the caller the room.
+    let count = unsafe {
+        job.stream().fill(list.piece_count, 0)?;
+        launch(job.stream(), job.vertices, list)?;
+        read_one(job.stream(), room, 0)?
+    };
+    let later = list.pieces.slice(0, count);
+    Ok(Pieces { lists, later })
 }

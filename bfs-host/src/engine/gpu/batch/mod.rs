@@ -1,91 +1,77 @@
-//! Runs the searches of a batch together.
+//! Runs many searches together.
 //!
-//! A batch starts bit-parallel. If a search turns out to be deep, the rest run one to a block.
-//! Whatever suits neither is left to the caller, who searches one source after another.
+//! A search is made singly as a *probe*. What it shows chooses the method for the next ones, which
+//! is kept for as long as it proves the quickest.
 
+mod agenda;
 mod bit_parallel;
+mod forecast;
+mod job;
 mod per_block;
 
-use super::plan::tuning::Tuning;
-use super::runtime::download::Downloader;
-use super::runtime::stream::{Buffer, Stream};
-use super::search::avoiding::AvoidMarks;
 use super::search::searcher::GpuSearcher;
 use super::upload::graph::GpuGraph;
-use super::upload::sides::Sides;
-use crate::engine::backend::{BatchRequest, BatchSink, Kept};
-use crate::support::host_memory::paged_in;
-use crate::{CancelToken, Error, Result};
-use bfs_kernels::Array;
+use crate::engine::backend::{BatchRequest, BatchSink, Kept, Scope};
+use crate::support::host_memory::with_capacity;
+use crate::{Error, Result, UNREACHED};
+use agenda::Agenda;
+use bfs_kernels::batch::MET;
 use bit_parallel::BitParallel;
+use forecast::{Choice, Forecast, Kind, Profile};
+use job::{Ends, Job, Round};
 use per_block::PerBlock;
 use std::ops::ControlFlow;
+use std::time::Instant;
 
-/// The graph as a batch's searches see it: turned round, if they run in reverse.
-#[derive(Clone, Copy, Debug)]
-struct BatchGraph {
-    vertex_count: u32,
-    arc_count: u64,
-    /// The most arcs that a search follows from one vertex.
-    max_degree: u32,
-    arcs: Sides,
-}
+/// While single searches stay the quickest, the choice is made again after at most this many.
+const MOST_PROBES: usize = 64;
 
-/// Reports the first sources to `each`, and returns those that are left for the caller. None are
-/// if `each` broke off.
+/// Reports the sources to `each`, unless they are left for the caller, and returns those that are.
 pub fn run<'a>(
     searcher: &mut GpuSearcher,
     request: &BatchRequest<'a>,
     each: BatchSink<'_>,
 ) -> Result<&'a [u32]> {
-    if !runs_together(searcher, request)? {
-        return Ok(request.sources);
+    let (mut sources, scope) = (request.sources, request.scope);
+    let few = searcher.graph.layout.tuning.batch_min_sources as usize;
+    if request.kept == Some(Kept::Levels) || sources.len() < few {
+        return Ok(sources);
     }
-    let (graph, reverse) = (&searcher.graph, request.scope.reverse);
-    let mut left = Sources {
-        waiting: request.sources,
-        each,
-    };
-    let job = Job {
-        stream: &searcher.stream,
-        downloader: &searcher.downloader,
-        avoided: &searcher.avoided,
-        graph: BatchGraph {
-            vertex_count: graph.layout.vertices as u32,
-            arc_count: graph.layout.arcs,
-            max_degree: graph.highest_degree(reverse),
-            arcs: graph.sides(reverse),
-        },
-        tuning: &graph.layout.tuning,
-        request,
-        room: room(graph, request.scope.memory_limit)?,
-    };
-    // A bit-parallel level cannot avoid anything.
-    if !job.avoided.is_set()
-        && let Some(mut searches) = if_it_fits(BitParallel::new(&job, left.waiting.len()))?
-    {
-        searches.run(&mut left)?;
+    let room = room(&searcher.graph, scope.memory_limit)?;
+    let mut runner = Runner::new(Job::new(searcher, scope, request.kept.is_some(), room));
+    while !sources.is_empty() {
+        let mut agenda = Agenda::of_sources(&mut runner.job, &mut sources, each)?;
+        if runner.work_through(&mut agenda)?.is_break() {
+            break;
+        }
+        // It may have been sized for the last few of those sources.
+        runner.kept = None;
     }
-    if let Some(mut searches) = if_it_fits(PerBlock::new(&job, left.waiting.len()))? {
-        searches.run(&mut left)?;
-    }
-    Ok(left.waiting)
+    Ok(&[])
 }
 
-/// Searches that avoid something only run one to a block, where each reads all its arcs. On a large
-/// and shallow graph, ordinary searches skip most of those.
-fn runs_together(searcher: &mut GpuSearcher, request: &BatchRequest<'_>) -> Result<bool> {
-    let (layout, searches) = (searcher.graph.layout, request.sources.len() as u64);
-    if request.kept == Some(Kept::Levels) || searches < layout.tuning.batch_min_sources.into() {
-        return Ok(false);
-    }
-    let at_once = searches.min(searcher.graph.device.limits().multiprocessors.into());
-    let is_small = layout.arcs <= at_once * u64::from(layout.tuning.batch_avoiding_arcs);
-    if !searcher.avoided.is_set() || is_small {
-        return Ok(true);
-    }
-    let first = request.scope.search_from(&request.sources[0]);
-    Ok(searcher.run(&first)?.level_sizes.len() > layout.tuning.batch_levels as usize)
+/// Gives `each` the depth of each pair in turn, or `UNREACHED`, and how many vertices it reached.
+/// No pair's ends are the same vertex.
+pub fn pairs(
+    searcher: &mut GpuSearcher,
+    scope: Scope<'_>,
+    room: u64,
+    pairs: impl ExactSizeIterator<Item = Ends>,
+    mut each: impl FnMut(u32, u32),
+) -> Result<()> {
+    let each = &mut |sizes: &[u32], _: Option<&[u32]>| {
+        let (last, earlier) = sizes.split_last().expect("a search reaches its source");
+        let depth = match last & MET {
+            0 => UNREACHED,
+            _ => earlier.len() as u32,
+        };
+        each(depth, earlier.iter().sum::<u32>() + (last & !MET));
+        ControlFlow::Continue(())
+    };
+    let mut runner = Runner::new(Job::new(searcher, scope, false, room));
+    runner
+        .work_through(&mut Agenda::new(pairs, each)?)
+        .map(drop)
 }
 
 /// The device memory that many searches may take together.
@@ -102,94 +88,107 @@ pub fn if_it_fits<T>(allocated: Result<Option<T>>) -> Result<Option<T>> {
     }
 }
 
-/// What both methods work from. The graph's arrays are live for as long as this is.
-struct Job<'a> {
-    stream: &'a Stream,
-    downloader: &'a Downloader,
-    avoided: &'a AvoidMarks,
-    graph: BatchGraph,
-    tuning: &'a Tuning,
-    request: &'a BatchRequest<'a>,
-    /// The device memory that may be used.
-    room: u64,
+/// A way to run a round of searches at once, with its device memory.
+trait Method {
+    /// The most searches in a round.
+    fn capacity(&self) -> usize;
+    /// Makes a round's first launch.
+    fn start(&mut self, job: &Job, ends: &[Ends]) -> Result<()>;
+    /// Runs it to its end, and adds to each search's level sizes. False if it had to give up.
+    fn finish(&mut self, job: &Job, level_sizes: &mut [Vec<u32>]) -> Result<bool>;
+    /// Each search's in turn, if they are kept.
+    fn depths(&self) -> bfs_kernels::Array<u32>;
 }
 
-impl Job<'_> {
-    fn check_cancelled(&self) -> Result<()> {
-        CancelToken::check(self.request.scope.cancel)
-    }
-
-    /// The number of depths to keep for each search.
-    fn depths_per_search(&self) -> u64 {
-        u64::from(self.request.kept.is_some()) * u64::from(self.graph.vertex_count)
-    }
-
-    fn depth_buffer(&self, searches: u64) -> Result<Option<Buffer<u32>>> {
-        let allocate = || Buffer::new(self.stream.device(), searches * self.depths_per_search());
-        self.request.kept.map(|_| allocate()).transpose()
-    }
-
-    /// How many of `sources` may be searched at once, given the room that their depths take.
-    fn most_at_once(&self, sources: usize) -> u64 {
-        let depths = (u64::from(self.tuning.batch_depth_megabytes) << 20) / 4;
-        let fitting = depths.checked_div(self.depths_per_search());
-        fitting.unwrap_or(u64::MAX).min(sources as u64)
-    }
+struct Runner<'a> {
+    job: Job<'a>,
+    forecast: Forecast,
+    /// The method that ran last.
+    kept: Option<(Kind, Box<dyn Method>)>,
+    round: Round,
 }
 
-/// The sources that have not been reported yet, and where their results go.
-struct Sources<'a, 'b> {
-    waiting: &'a [u32],
-    each: BatchSink<'b>,
-}
-
-/// The results of the searches that run at once.
-struct Round {
-    level_sizes: Vec<Vec<u32>>,
-    /// Each search's in turn, or none.
-    depths: Vec<u32>,
-}
-
-impl Round {
-    fn new(job: &Job, searches: u64) -> Result<Self> {
-        Ok(Self {
-            level_sizes: Vec::new(),
-            depths: paged_in((searches * job.depths_per_search()) as usize)?,
-        })
-    }
-
-    /// Starts again with `searches` searches that have reached only their sources.
-    fn restart(&mut self, searches: usize) {
-        self.level_sizes.resize(searches, Vec::new());
-        for level_sizes in &mut self.level_sizes {
-            level_sizes.clear();
-            level_sizes.push(1);
+impl<'a> Runner<'a> {
+    fn new(job: Job<'a>) -> Self {
+        Self {
+            job,
+            forecast: Forecast::default(),
+            kept: None,
+            round: Round::default(),
         }
     }
 
-    fn download_depths(&mut self, job: &Job, from: Array<u32>) -> Result<()> {
-        if job.request.kept.is_none() {
-            return Ok(());
-        }
-        let len = self.level_sizes.len() * job.graph.vertex_count as usize;
-        // SAFETY: the caller owns the buffer, which has room for every search.
-        unsafe {
-            job.downloader
-                .fetch(job.stream, &mut self.depths[..len], from)
-        }
-    }
-
-    /// Reports these results as those of the first sources that are waiting.
-    fn report(&self, job: &Job, left: &mut Sources) -> Result<()> {
-        let mut depths = self.depths.chunks(job.graph.vertex_count as usize);
-        for level_sizes in &self.level_sizes {
-            job.check_cancelled()?;
-            left.waiting = &left.waiting[1..];
-            if let ControlFlow::Break(()) = (left.each)(level_sizes, depths.next()) {
-                left.waiting = &[];
-                break;
+    fn work_through(&mut self, agenda: &mut Agenda) -> Result<ControlFlow<()>> {
+        let mut probes = 1;
+        while !agenda.waiting().is_empty() {
+            let (mut profile, mut seconds) = (Profile::default(), 0.0);
+            for _ in 0..probes.min(agenda.waiting().len()) {
+                let Some(&ends) = agenda.take(1).first() else {
+                    break;
+                };
+                seconds += self.round.search_singly(&mut self.job, ends)?;
+                profile.add(&self.round.level_sizes[0]);
+                self.round.report(&self.job, agenda)?;
+            }
+            probes = (2 * probes).min(MOST_PROBES);
+            let ready = self.kept.as_ref().map(|kept| kept.0);
+            let (job, waiting) = (&self.job, agenda.waiting());
+            if let Some(choice) = (self.forecast).choose(job, profile, seconds, waiting, ready)? {
+                probes = 1;
+                if !(self.equip(&choice, waiting.len())? && self.run_rounds(&choice, agenda)?) {
+                    self.forecast.rule_out(choice.kind);
+                }
             }
         }
-        Ok(())
+        Ok(agenda.flow())
+    }
+
+    /// False if there is no room.
+    fn equip(&mut self, choice: &Choice, searches: usize) -> Result<bool> {
+        if self.kept.as_ref().is_none_or(|kept| kept.0 != choice.kind) {
+            self.kept = None;
+            let job = &self.job;
+            let new = || {
+                let method: Box<dyn Method> = match choice.kind {
+                    Kind::BitParallel => Box::new(BitParallel::new(job, searches)?),
+                    Kind::PerBlock => Box::new(PerBlock::new(job, searches, &choice.profile)?),
+                };
+                self.round.make_room(job, method.capacity())?;
+                Ok(Some((choice.kind, method)))
+            };
+            self.kept = if_it_fits({ new }())?;
+        }
+        Ok(self.kept.is_some())
+    }
+
+    /// Goes on until a round is too slow or the next would not be full. Each starts before the last
+    /// is reported, to overlap the two. False if the method gave up.
+    fn run_rounds(&mut self, choice: &Choice, agenda: &mut Agenda) -> Result<bool> {
+        let (job, round) = (&self.job, &mut self.round);
+        let (_, method) = self.kept.as_mut().expect("the method has its memory");
+        let mut ends = with_capacity(method.capacity())?;
+        loop {
+            agenda.take(method.capacity()).clone_into(&mut ends);
+            let started = Instant::now();
+            method.start(job, &ends)?;
+            let mut time = started.elapsed();
+            round.report(job, agenda)?;
+            if agenda.flow().is_break() {
+                return Ok(true);
+            }
+
+            let resumed = Instant::now();
+            if !method.finish(job, round.restart(ends.len()))? {
+                round.restart(0);
+                agenda.put_back(ends.len());
+                return Ok(false);
+            }
+            time += resumed.elapsed();
+            round.download_depths(job, method.depths())?;
+            let is_quickest = self.forecast.learn(job, choice, round.searches(), time);
+            if !is_quickest || agenda.waiting().len() < method.capacity().div_ceil(2) {
+                return round.report(job, agenda).map(|()| true);
+            }
+        }
     }
 }

@@ -110,11 +110,11 @@ mod tests {
     }
 
     /// All threads of a block must wait at the same instruction, but the compiler may copy a barrier
-    /// into both arms of a branch. The search's source has this many calls of `sync_block`.
+    /// into both arms of a branch. The search has this many calls of `sync_block`, once inlined.
     #[test]
     fn no_barrier_of_the_search_is_copied() {
         for name in ["search_lists", "search_grid"] {
-            assert_eq!(module(TEXT, name).matches("bar.sync").count(), 9, "{name}");
+            assert_eq!(module(TEXT, name).matches("bar.sync").count(), 12, "{name}");
         }
     }
 

@@ -85,11 +85,9 @@ impl DeviceLayout {
         let degrees = (0..graph.vertex_count())
             .into_par_iter()
             .map(|vertex| csr.list(vertex).len() as u64);
-        let highest = degrees.clone().max().unwrap_or(0) as u32;
         let high_degree = self.high_degree();
         let high_arcs = degrees.filter(|&degree| degree > high_degree).sum();
-        let Ok(indexes) =
-            self.best_indexes::<Infallible>(highest, high_arcs, || Ok(count_packs(csr)));
+        let Ok(indexes) = self.best_indexes::<Infallible>(high_arcs, || Ok(count_packs(csr)));
         indexes
     }
 }

@@ -48,11 +48,10 @@ impl Indexes {
 }
 
 impl DeviceLayout {
-    /// The best indexes for out-lists of which the longest has `highest_degree` arcs, and those
-    /// above [`Self::high_degree`] have `high_arcs`. The packs are only counted if that matters.
+    /// The best indexes for out-lists of which those above [`Self::high_degree`] have `high_arcs`.
+    /// The packs are only counted if that matters.
     pub fn best_indexes<E>(
         &self,
-        highest_degree: u32,
         high_arcs: u64,
         count_packs: impl FnOnce() -> Result<u64, E>,
     ) -> Result<Indexes, E> {
@@ -60,7 +59,7 @@ impl DeviceLayout {
         if pull == PullKind::None {
             return Ok(Indexes::NONE);
         }
-        let push = if self.may_have_balls() && highest_degree <= BALL_SLOTS {
+        let push = if self.may_have_balls() && !self.is_skewed(high_arcs) {
             PushKind::Balls
         } else if let Some(most) = self.most_packs() {
             let packs = Some(count_packs()?).filter(|&packs| packs <= most);
@@ -74,11 +73,15 @@ impl DeviceLayout {
     pub fn best_pull(&self, high_arcs: u64) -> PullKind {
         if self.is_grid || self.tuning.index == 0 {
             PullKind::None
-        } else if high_arcs * 100 >= self.arcs * u64::from(self.tuning.skew_percent) {
+        } else if self.is_skewed(high_arcs) {
             PullKind::Sorted
         } else {
             PullKind::Beginnings
         }
+    }
+
+    pub fn is_skewed(&self, high_arcs: u64) -> bool {
+        high_arcs * 100 >= self.arcs * u64::from(self.tuning.skew_percent)
     }
 
     fn is_indexable(&self) -> bool {

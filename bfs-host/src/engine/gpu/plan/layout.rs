@@ -8,6 +8,9 @@ use bfs_kernels::{Array, HubCount, HubQueue, WARP_SIZE};
 /// The log holds at least this many vertices, so that the host can be sent that many at once.
 pub(crate) const MIN_LOG_LEN: u64 = 4096;
 
+/// The lists of a warp's 32 vertices that are not hubs must total less than 2^32.
+pub(crate) const MAX_ORDINARY_DEGREE: u32 = 1 << 26;
+
 /// A graph's size, and how it is to be searched.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DeviceLayout {
@@ -71,7 +74,9 @@ impl DeviceLayout {
 
     /// The most hubs that a level can have.
     pub fn hub_capacity(&self) -> u64 {
-        self.most_above(self.hub_degree())
+        let degree = u64::from(self.hub_degree());
+        let possible = !self.is_grid || degree < self.mean_degree();
+        self.vertices.min(self.arcs / (degree + 1)) * u64::from(possible)
     }
 
     /// There is room for all vertices above this degree to be hubs, whatever the graph.
@@ -82,18 +87,7 @@ impl DeviceLayout {
         let degree = (factor * self.mean_degree())
             .max(self.tuning.hub_degree.into())
             .max(countable);
-        // The lists of a warp's 32 ordinary vertices must total less than 2^32.
-        degree.min(1 << 26) as u32
-    }
-
-    pub fn long_list(&self) -> u32 {
-        self.tuning.long_list.max(self.hub_degree() * 16)
-    }
-
-    /// The most vertices that can have more than `degree` arcs.
-    fn most_above(&self, degree: u32) -> u64 {
-        let possible = !self.is_grid || u64::from(degree) < self.mean_degree();
-        self.vertices.min(self.arcs / (u64::from(degree) + 1)) * u64::from(possible)
+        degree.min(MAX_ORDINARY_DEGREE.into()) as u32
     }
 
     pub fn levels_per_launch(&self) -> u32 {
@@ -115,7 +109,6 @@ impl DeviceLayout {
             queues: arena.take(2 * self.vertices),
             hubs: arena.take_hubs(2 * hub_capacity),
             hub_capacity,
-            long_lists: arena.take_hubs(self.most_above(self.long_list())),
             log: arena.take(log_len),
             level_sizes: arena.take(self.levels_per_launch().into()),
         };

@@ -1,14 +1,14 @@
 //! Turns the tuning values, a graph's measurements and a query into the kernel's thresholds.
 
-use super::layout::DeviceLayout;
+use super::layout::{DeviceLayout, MAX_ORDINARY_DEGREE};
 use crate::engine::backend::Request;
 use crate::engine::gpu::runtime::device::Launch;
 use crate::{Direction, Strategy};
 use bfs_kernels::WARP_SIZE;
 use bfs_kernels::index::CUTS;
 use bfs_kernels::search::{
-    BurstRules, MAX_BURST_DEGREE, MAX_BURST_LEVELS, MAX_CHUNK_WORDS, NearestPasses, PullArrays,
-    Pulls, Rules,
+    BurstRules, Costs, MAX_BURST_DEGREE, MAX_BURST_LEVELS, MAX_CHUNK_WORDS, NearestPasses,
+    PullArrays, Pulls, Rules, shared_bitmap_words,
 };
 
 /// Bitmap words in a 32-byte sector, the unit in which memory is written.
@@ -22,8 +22,10 @@ pub struct Traits {
     pub is_packed: bool,
     pub hub_degree: u32,
     pub has_hubs: bool,
-    pub longest_list: u32,
+    /// Whether vertices of high degree have a good part of the arcs.
+    pub is_skewed: bool,
     pub highest_degree: u32,
+    pub highest_in_degree: u32,
     pub with_in_arcs: u32,
     pub pull: PullArrays,
     /// Whether top-down steps, and bottom-up steps, read some of their lists across the bus.
@@ -38,8 +40,9 @@ impl Traits {
             is_packed: false,
             hub_degree: layout.hub_degree(),
             has_hubs: layout.hub_capacity() != 0,
-            longest_list: layout.mean_degree() as u32,
+            is_skewed: false,
             highest_degree: layout.mean_degree() as u32,
+            highest_in_degree: layout.mean_degree() as u32,
             with_in_arcs: layout.vertices as u32,
             pull: PullArrays::NONE,
             pushes_far: false,
@@ -60,11 +63,10 @@ fn chunks_per_warp(layout: &DeviceLayout, shape: Launch) -> u64 {
 /// A length that gives all warps the same number of chunks of a bitmap, and as few as possible.
 fn chunk_words(layout: &DeviceLayout, shape: Launch) -> u32 {
     let words = words_per_warp(layout, shape).div_ceil(chunks_per_warp(layout, shape));
-    (if words > SECTOR_WORDS {
-        words.next_multiple_of(SECTOR_WORDS)
-    } else {
-        words
-    }) as u32
+    match words {
+        ..=SECTOR_WORDS => words as u32,
+        _ => words.next_multiple_of(SECTOR_WORDS) as u32,
+    }
 }
 
 pub fn rules(
@@ -84,48 +86,57 @@ pub fn rules(
         true => (tuning.parents_unsplit_percent, tuning.parents_split_percent),
         false => (tuning.unsplit_percent, tuning.split_percent),
     };
-    let is_skewed = traits.pull.above_cut.is_present();
-    let splits = is_skewed && mean_degree >= tuning.split_degree.into() && !traits.is_packed;
+    let is_sorted = traits.pull.above_cut.is_present();
+    let splits = is_sorted && mean_degree >= tuning.split_degree.into() && !traits.is_packed;
     // Across the bus, a pull only beats a push if it ends among the in-neighbours of the index.
-    let cheap_degree = match traits.pulls_far && !is_skewed {
-        true => mean_degree.min((1 + 4 * traits.pull.group_count).max(4)),
+    let cheap_degree = match traits.pulls_far && !is_sorted {
+        true => mean_degree.min((1 + 4 * traits.pull.group_count).max(8)),
         false => mean_degree,
     };
-    let list_cost = u64::from(if traits.pushes_far {
-        tuning.far_list_cost.max(1)
-    } else {
-        1
-    });
+    let list_cost = far_factor(traits.pushes_far, tuning.far_list_cost);
     let only_pulls_cross =
         traits.pulls_far && !traits.pushes_far && !traits.pull.first.is_present();
-    let pull_ratio = (cheap_degree / 2).max(1).min(tuning.pull_ratio.into()) as u32;
-    let growth_factor = match is_skewed {
-        true => (mean_degree / 4).max(1).min(tuning.growth_factor.into()) as u32,
-        false => 1,
-    };
-    let ending_arcs = 10 * layout.arcs / with_in_arcs / u64::from(tuning.ending_tenths.max(1));
+    let for_each_thread = |arcs: u32| threads * u64::from(arcs) / u64::from(list_cost);
+    let heavy_arcs = for_each_thread(tuning.heavy_arcs);
+    let unsplit_arcs = share_of_arcs(unsplit_percent);
+    let pull_arcs = (arcs * u64::from(tuning.pull_tenths) / (10 * cheap_degree))
+        .max(heavy_arcs)
+        .max(u64::from(splits) * unsplit_arcs.saturating_sub(for_each_thread(tuning.split_cost)));
+    let sweeps_in_shared = tuning.shared_sweeps != 0
+        && layout.bitmap_words() <= shared_bitmap_words(shape.threads).into();
+    let samples = traits.has_hubs && !layout.is_grid && !only_pulls_cross;
+    let sample_rows = u64::from(samples && request.strategy == Strategy::Auto)
+        * (threads / u64::from(tuning.threads_per_sample.max(WARP_SIZE))).min(layout.arcs / 32);
     Rules {
         wide_arcs: (vertices / u64::from(tuning.vertices_per_wide_arc.max(1)))
             .max(tuning.wide_arcs.into()),
-        sweep_arcs: if pull_ratio < tuning.pull_ratio / 2 {
-            tuning.sweep_arcs.into()
-        } else {
-            0
+        sweep_arcs: match mean_degree < tuning.sweep_degree.into() {
+            true => tuning.sweep_arcs.into(),
+            false => 0,
         },
-        least_split_arcs: tuning.least_split_arcs.into(),
-        flood_arcs: share_of_arcs(tuning.flood_percent),
-        pull_arcs: match splits {
-            true => share_of_arcs(unsplit_percent),
-            false => arcs * u64::from(tuning.pull_tenths) / (10 * cheap_degree),
+        heavy_arcs: match (request.nearest_sources, sweeps_in_shared) {
+            (true, _) => u64::MAX,
+            (false, true) => threads * u64::from(tuning.shared_sweep_tenths) / 10,
+            (false, false) => threads * u64::from(tuning.heavy_arcs),
         },
+        flood_arcs: share_of_arcs(tuning.flood_percent) as f32,
+        highest_in_degree: traits.highest_in_degree,
+        pull_arcs: match traits.pulls_far && !is_sorted {
+            true => pull_arcs,
+            false => pull_arcs.min(unsplit_arcs),
+        }
+        .max(for_each_thread(tuning.least_pull_arcs)),
         split_arcs: share_of_arcs(split_percent),
-        thin_frontier: (chunks_per_warp(layout, shape) - 1) * threads
-            / u64::from(tuning.threads_per_thin_vertex.max(1))
-            / list_cost,
-        wide_work: vertices + layout.arcs / 2,
-        work_per_launch: (u64::from(shape.blocks) * u64::from(tuning.launch_megaarcs) * 1_000_000
-            / list_cost)
-            .max(1),
+        least_split_arcs: heavy_arcs,
+        sample_stride: layout.arcs / sample_rows.max(1),
+        sample_rows: sample_rows as u32,
+        sample_weight: (arcs / (32 * sample_rows).max(1)).min(1 << 20) as u32,
+        costs: costs(layout, shape, traits),
+        mean_arcs: arcs as f32 / with_in_arcs as f32,
+        wide_work: (vertices + layout.arcs / 2) as f32,
+        work_per_launch: (shape.blocks as f32 * tuning.launch_megaarcs as f32 * 1e6
+            / list_cost as f32)
+            .max(1.0),
         look_arcs: tuning.look_arcs.into(),
         burst: burst_rules(layout, shape, traits, request),
         vertex_count: vertices as u32,
@@ -137,14 +148,12 @@ pub fn rules(
             Strategy::TopDown => Pulls::Never,
             Strategy::BottomUp => Pulls::Always,
         },
-        pull_ratio,
-        growth_ratio: pull_ratio.saturating_mul(growth_factor),
-        ending_arcs: ending_arcs.clamp(1, u32::MAX.into()) as u32,
         sweep_growth: tuning.sweep_growth,
-        dense_frontier: match traits.longest_list <= tuning.dense_degree && !request.nearest_sources
-        {
-            true => (vertices as u32 / tuning.vertices_per_dense.max(1)).max(tuning.dense_vertices),
-            false => u32::MAX,
+        dense_frontier: match request.nearest_sources {
+            true => u32::MAX,
+            false => {
+                (vertices as u32 / tuning.vertices_per_dense.max(1)).max(tuning.dense_vertices)
+            }
         },
         cut_count: if splits { CUTS } else { 0 },
         levels_per_launch: layout.levels_per_launch(),
@@ -155,7 +164,15 @@ pub fn rules(
         },
         chunk_words: chunk_words(layout, shape),
         hub_degree: traits.hub_degree,
-        long_list: layout.long_list(),
+        long_list: layout.hub_degree(),
+        long_list_in_layer: tuning
+            .dense_degree
+            .clamp(layout.hub_degree(), MAX_ORDINARY_DEGREE),
+        pull_rounds: tuning.pull_rounds.min(1 << 20),
+        more_pull_rounds: match traits.pulls_far || !traits.pull.first.is_present() {
+            true => tuning.far_pull_rounds.min(1 << 20),
+            false => tuning.more_pull_rounds.min(1 << 20),
+        },
         even_degree: match traits.has_hubs {
             true => 0,
             false => arcs
@@ -165,9 +182,34 @@ pub fn rules(
         },
         shared_slot_arcs: tuning.shared_slot_arcs,
         drops_repeats: traits.highest_degree <= tuning.repeat_degree,
-        // A warp queues what it finds by itself, so full packs must be spread over all of them.
-        spares_warps: layout.arcs < 2 * arcs,
         is_symmetric: layout.direction == Direction::Undirected,
+        sweeps_in_shared,
+        padding: 0,
+    }
+}
+
+fn far_factor(is_far: bool, factor: u32) -> u32 {
+    if is_far { factor.max(1) } else { 1 }
+}
+
+fn costs(layout: &DeviceLayout, shape: Launch, traits: &Traits) -> Costs {
+    let (tuning, threads) = (&layout.tuning, shape.blocks * shape.threads);
+    let vertex =
+        |is_far| tuning.vertex_cost as f32 * far_factor(is_far, tuning.far_list_cost) as f32;
+    let arc = |is_far| far_factor(is_far, tuning.far_arc_cost) as f32;
+    let pulled_vertex = vertex(traits.pulls_far && !traits.pull.first.is_present());
+    let in_degree = layout.arcs as f32 / traits.with_in_arcs.max(1) as f32;
+    Costs {
+        pushed_arc: arc(traits.pushes_far),
+        pushed_vertex: vertex(traits.pushes_far),
+        pulled_vertex,
+        pulled_arc: arc(traits.pulls_far),
+        pulled_list: vertex(traits.pulls_far) - pulled_vertex
+            + (in_degree - 1.0) * arc(traits.pulls_far),
+        // Each of a warp's chunks after the first waits for memory, and a word takes as long as an arc.
+        idle_pull: ((chunks_per_warp(layout, shape) - 1)
+            * u64::from(threads / WARP_SIZE * MAX_CHUNK_WORDS)) as f32,
+        step: threads as f32 * tuning.step_cost as f32,
     }
 }
 
@@ -182,28 +224,27 @@ fn burst_rules(
     let bursts = most_levels != 0 && !request.nearest_sources;
     let narrow_arcs = u64::from(threads) * u64::from(tuning.narrow_percent) / 100;
     let arcs_per_entry = layout.arcs.div_ceil(traits.queued_arcs.max(1)).max(1);
-    let patience = match traits.highest_degree > MAX_BURST_DEGREE {
+    let patience = match traits.is_skewed && traits.highest_degree > MAX_BURST_DEGREE {
         true => tuning.hub_patience,
         false => tuning.burst_patience,
     };
     BurstRules {
         narrow_arcs: (narrow_arcs / arcs_per_entry).min(u32::MAX.into()) as u32,
+        degree: (u64::from(tuning.rich_degree) / arcs_per_entry).max(1) as u32,
         vertices: if bursts { threads } else { 0 },
         patience: patience.min(MAX_BURST_LEVELS),
         tail_ratio: tuning.tail_ratio,
         tail_depth: tuning.tail_depth,
         first_levels: tuning.first_burst_levels.max(1).min(most_levels),
         most_levels,
-        growth: tuning.burst_growth.min(u16::MAX.into()),
-        overflow: if traits.has_hubs {
+        growth: (u64::from(tuning.burst_growth)
+            / layout.mean_degree().max(tuning.burst_degree.into()).max(1))
+        .min(u16::MAX.into()) as u32,
+        overflow: if traits.is_skewed {
             1
         } else {
             tuning.burst_overflow.clamp(1, 1 << 10)
         },
-        lane_bits: traits
-            .highest_degree
-            .min(WARP_SIZE)
-            .next_power_of_two()
-            .ilog2(),
+        highest_degree: traits.highest_degree,
     }
 }

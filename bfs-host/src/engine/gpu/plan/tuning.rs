@@ -53,20 +53,23 @@ tuning! {
     /// Where no degree is higher than this, as in a mesh, a warp's vertices have many neighbours in
     /// common, and it pays to remember them. In a web crawl it costs more than it saves.
     repeat_degree = 128,
-    /// A bottom-up step that has tried an eighth of this many in-arcs of a longer list leaves it
-    /// to the whole grid, at the price of two barriers.
-    long_list = 4096,
 
     /// A level is wide from one arc for this many vertices: then passes over bitmaps cost less
     /// than claiming and queueing.
     vertices_per_wide_arc = 192,
     /// It also needs this many arcs, to pay for two more barriers.
     wide_arcs = 65_536,
-    /// In a sparse graph the level after a wide top-down one is seldom pulled, and has to be gathered.
-    /// There, it needs this many.
+    /// Below this mean degree, the level after a wide top-down one is seldom pulled, and has to be
+    /// gathered. It then needs `sweep_arcs`.
+    sweep_degree = 8,
     sweep_arcs = 1_000_000,
-    /// A split level has yet more barriers, and needs this many.
-    least_split_arcs = 262_144,
+    /// From this many arcs for each thread, a level is worth two more steps. It is swept however it
+    /// has grown, and a pull is worth trying.
+    heavy_arcs = 24,
+    /// Whether a graph whose bitmap fits in shared memory is swept there, and from how many tenths
+    /// of an arc for each thread.
+    shared_sweeps = 1,
+    shared_sweep_tenths = 25,
     /// A top-down level is only wide if the frontier has grown this many times. Otherwise most arcs
     /// lead to visited vertices, and the next level will want a queue anyway.
     sweep_growth = 8,
@@ -74,16 +77,16 @@ tuning! {
     /// stays a bitmap, so lists are read and depths written in order.
     vertices_per_dense = 32,
     dense_vertices = 262_144,
-    /// A bitmap has no virtual queue, so that needs lists of at most this many entries.
+    /// A longer list is then left to a step of its own.
     dense_degree = 4096,
-    /// A queue is only pulled from if, at its rate of growth, the next level has this many
+    /// A pull that may fail is only tried if, at its rate of growth, the next level has this many
     /// hundredths of all arcs. Otherwise most vertices would read their whole lists for nothing.
     flood_percent = 50,
-    /// It is also, if the unvisited vertices have fewer than this many tenths of its arcs.
-    ending_tenths = 2,
     /// A vertex is pulled if at least this many tenths of an in-arc are expected to come from the
     /// frontier. Fewer, and it too often reads its whole list for nothing.
     pull_tenths = 20,
+    /// It also needs this many arcs for each thread, as fewer are pushed in one round.
+    least_pull_arcs = 3,
     /// A sorted graph's level is wholly bottom-up once its frontier has this many hundredths of
     /// all arcs.
     unsplit_percent = 28,
@@ -92,16 +95,21 @@ tuning! {
     /// The same two with parents, whose scattered stores make an arc pushed six times dearer.
     parents_unsplit_percent = 14,
     parents_split_percent = 7,
-    /// Levels stay bottom-up while fewer than this many vertices are unvisited for each in the
-    /// frontier, and fewer than half the mean degree.
-    pull_ratio = 16,
-    /// In a sorted graph a growing frontier is rich in hubs, so it goes bottom-up with this many
-    /// times as many unvisited, and is not gathered just to count its arcs. Sparse graphs get
-    /// less: at most a quarter of the mean degree.
-    growth_factor = 6,
-    /// On a large graph even an idle bottom-up step makes each warp wait for several chunks of
-    /// the bitmap. Each after the first costs as much as pushing from a vertex for this many threads.
-    threads_per_thin_vertex = 2,
+    /// A split's further steps cost as much as it saves on this many arcs for each thread.
+    split_cost = 128,
+    /// A layer's arcs are estimated from a row of 32 for this many threads, to within a few hundredths
+    /// of all arcs.
+    threads_per_sample = 128,
+    /// Finding a list, or sieving a vertex, takes as long as pushing along this many arcs.
+    vertex_cost = 6,
+    /// A step takes as long as this many for each thread.
+    step_cost = 4,
+    /// A warp may read lists for this many rounds in a pull, which last about as long as the two steps
+    /// that finish what it leaves over. It gets more for every 128 vertices that it starts with.
+    pull_rounds = 3,
+    more_pull_rounds = 1,
+    /// The same where lists have no index or are in host memory.
+    far_pull_rounds = 32,
 
     /// Whether to build indexes, where they fit.
     index = 1,
@@ -125,9 +133,11 @@ tuning! {
     /// Where lists are in host memory, the first in-neighbours get their room from this mean
     /// degree. Below it they are most of each list, and serve only bottom-up steps.
     far_index_degree = 8,
-    /// A short list is taken to cost this many times as much across the bus. Thinner frontiers are
-    /// then pulled, and launches touch fewer arcs.
+    /// A short list is taken to cost this many times as much across the bus. Launches then touch
+    /// fewer arcs.
     far_list_cost = 64,
+    /// The same for an arc of a long list.
+    far_arc_cost = 8,
     /// `unsplit_percent` and `split_percent` for such lists, with or without parents. A pull that
     /// fails on the first in-neighbours is dear, so the cuts are higher.
     far_unsplit_percent = 24,
@@ -137,13 +147,16 @@ tuning! {
 
     /// A level is narrow with up to this many arcs for every hundred threads.
     narrow_percent = 200,
+    /// Above this degree a block labels too many vertices twice, and a burst is slower than pushing.
+    rich_degree = 48,
     /// The most levels in a burst, or 0 for no bursts.
     burst_levels = 127,
     /// What the first aims at. Blocks run on in vain when another has had to stop.
     first_burst_levels = 16,
     /// Bursts get shorter when a block's share of the frontier has doubled and grown by this many
-    /// more vertices, as the other blocks then wait for it.
-    burst_growth = 96,
+    /// more arcs, as the other blocks then wait for it. A vertex counts as at least `burst_degree`.
+    burst_growth = 768,
+    burst_degree = 8,
     /// At this many times that size the block ends the burst, and the work of others is lost. Among
     /// hubs a frontier grows too fast to wait for that.
     burst_overflow = 3,
@@ -152,12 +165,9 @@ tuning! {
     burst_patience = 5,
     /// The same where some vertices have too many arcs for a burst, and so would soon end it.
     hub_patience = 24,
-    /// A sparse graph's search ends in a burst, which needs its labels cleared. Up to this many
-    /// vertices and below `split_degree`, doing so at the start saves a step.
-    fill_vertices = 1 << 21,
     /// From `tail_depth` on, a search that has reached this many vertices for each arc of its
     /// frontier is in its tail, and does not wait.
-    tail_ratio = 48,
+    tail_ratio = 16,
     tail_depth = 8,
 
     /// Levels in one launch, whose sizes the device has to hold.
@@ -178,24 +188,33 @@ tuning! {
     /// that start it, and the cores get the first one soon.
     stage_bytes = 2 << 20,
 
-    /// A batch with fewer sources runs them one after another: a bit-parallel level reads every
-    /// arc, most of which a single search skips, and a few blocks leave the card idle.
-    batch_min_sources = 32,
-    /// Bit-parallel searches are given up past this depth, because each level visits every vertex.
-    batch_levels = 64,
-    /// One block reads about this many arcs in the time of a whole search of a shallow graph.
-    batch_avoiding_arcs = 1 << 17,
-    /// Pushing along an arc costs this many times pulling along it: it takes atomics, and cannot
-    /// stop early.
-    batch_push_cost = 8,
+    /// A batch with fewer sources runs them one after another, as no other method could pay for
+    /// allocating its memory.
+    batch_min_sources = 6,
+    /// The forecasts of bit-parallel searches and of those in blocks count this many hundredths.
+    /// With 0 the method is used wherever it can be.
+    batch_bits_percent = 100,
+    batch_blocks_percent = 100,
+    /// From this many sources, they are sorted by their distances to a few landmarks. Each of those
+    /// costs a search.
+    batch_sort_from = 2048,
+    batch_landmarks = 4,
+    /// The most that are sorted together, and the most level sizes that wait to be reported.
+    batch_sorted_sources = 1 << 19,
+    batch_held_levels = 1 << 25,
+    /// Pushing along an arc costs this many tenths of pulling along it, and three times that while
+    /// the frontier multiplies.
+    batch_push_tenths = 12,
     /// One thread walks at most 2^this arcs of a list. Shorter pieces keep a warp's lanes in step,
     /// and each costs as much as three arcs to start.
-    batch_piece_shift = 6,
+    batch_piece_shift = 5,
     /// The smallest block that runs a search by itself: about one level of a road network.
     batch_block_threads = 128,
     /// Such searches keep their bitmaps in shared memory if a multiprocessor holds this many, or
     /// never if this is 0. Fewer blocks could not hide each other's waits.
     batch_shared_bitmaps = 4,
+    /// Their queues, which hold two levels. A block would take too long over larger ones.
+    batch_queue_vertices = 1 << 20,
     /// Their levels in one launch, all of which are downloaded whether they were used or not.
     batch_window = 2048,
     /// The arcs of a bit-parallel launch, or of one multiprocessor's searches in a launch. Either
@@ -210,11 +229,13 @@ tuning! {
     /// The steps that a scout may take while the rest of the card is idle. They last about as long
     /// as an ordinary search of a shallow graph.
     scout_steps = 48,
-    /// In a squad it may take this many for each scout there. If all are outgrown, they have then
-    /// wasted less than the ordinary searches of so deep a graph will take.
-    steps_per_scout = 192,
-    /// And at most this many, which keeps a launch within a display's watchdog.
+    /// Fewer questions than this go to a lone scout, which needs no memory of its own.
+    squad_questions = 32,
+    /// In a squad a scout may take `scout_steps` for each scout there, and at most this many, which
+    /// keeps a launch within a display's watchdog.
     squad_steps = 16_384,
+    /// The most for a pair that can be finished together with others, at less cost than a search.
+    listed_pair_steps = 1024,
     /// The block of a scout in a squad. Most of its steps have fewer arcs than four for each thread.
     scout_threads = 256,
     /// The most vertices that it may reach from one end, at 32 bytes each.

@@ -30,6 +30,7 @@ pub fn costs(searcher: &GpuSearcher, scouts: u32) -> Costs {
         walk: u64::from(scouts) * STEPS_PER_WALK,
         question: 0,
         trials: scouts as usize,
+        listed_pair: u64::MAX,
     }
 }
 
@@ -42,7 +43,14 @@ pub fn capacity(searcher: &GpuSearcher, most: u64) -> Option<u32> {
 }
 
 /// A launch with no question, memory or output yet.
-pub fn params(searcher: &GpuSearcher, mission: &Mission<'_>, capacity: u32, share: u64) -> Scouts {
+pub fn params(
+    searcher: &GpuSearcher,
+    mission: &Mission<'_>,
+    capacity: u32,
+    share: u32,
+    limit: u64,
+) -> Scouts {
+    let share = share.min(Scouts::MAX_SHARE);
     Scouts {
         ends: Array::ABSENT,
         answers: Array::ABSENT,
@@ -51,7 +59,8 @@ pub fn params(searcher: &GpuSearcher, mission: &Mission<'_>, capacity: u32, shar
         memory: Array::ABSENT,
         only_ends: [0; 2],
         capacity,
-        share: share.min(Scouts::MAX_SHARE.into()) as u32,
+        share,
+        limit: limit.min(share.into()) as u32,
         vertex_count: searcher.graph.layout.vertices as u32,
         max_depth: mission.scope.max_depth,
         wants_paths: (mission.errand == Errand::Path).into(),
@@ -104,7 +113,7 @@ impl<'a> LoneScout<'a> {
 
 impl Squad for LoneScout<'_> {
     fn costs(&self) -> Costs {
-        let few = self.searcher.graph.layout.tuning.batch_min_sources as usize;
+        let few = self.searcher.graph.layout.tuning.squad_questions as usize;
         Costs {
             question: STEPS_PER_LAUNCH,
             trials: (self.mission.questions >= few).into(),
@@ -115,13 +124,13 @@ impl Squad for LoneScout<'_> {
     fn ask(&mut self, _: usize, ends: Questions<'_>, limit: u64, into: &mut Wave) -> Result<()> {
         let (searcher, mission, ends) = (&mut *self.searcher, &self.mission, ends(0));
         let mailbox = searcher.mailbox.array().cast::<Quad>();
-        let share = limit.min(searcher.graph.layout.tuning.scout_steps.into());
+        let share = searcher.graph.layout.tuning.scout_steps;
         let scouts = Scouts {
             answers: mailbox.slice(0, 1),
             output: mailbox.slice(1, mailbox.len - 1).cast(),
             memory: searcher.workspace.queues,
             only_ends: ends,
-            ..params(searcher, mission, self.capacity, share)
+            ..params(searcher, mission, self.capacity, share, limit)
         };
         let threads = searcher.graph.shape.threads;
         let shape = Launch {

@@ -2,7 +2,7 @@
 
 use super::scouts::{self, BYTES_PER_VERTEX, LoneScout};
 use crate::engine::backend::Workspace;
-use crate::engine::gpu::batch::{if_it_fits, room};
+use crate::engine::gpu::batch::{self, if_it_fits, room};
 use crate::engine::gpu::runtime::device::Launch;
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::search::searcher::GpuSearcher;
@@ -18,6 +18,10 @@ use rayon::prelude::*;
 const BYTES_PER_QUESTION: u64 = 24;
 /// Keeps the output's cursor far below 2^32.
 const MAX_OUTPUT_WORDS: u64 = 1 << 28;
+/// No answer comes until the pairs that are finished together have ended. So they follow at most this
+/// many arcs, which take some seconds, unless they would be too few to fill a round.
+const MOST_FINISHED_ARCS: u64 = 1 << 37;
+const LEAST_FINISHED: u64 = 1024;
 
 /// A squad, or a lone scout if the questions are too few to be worth one, or the memory too little.
 pub fn form<'a>(
@@ -49,12 +53,14 @@ struct Equipment {
     answers: Buffer<Quad>,
     output: Buffer<u32>,
     host_ends: Vec<[u32; 2]>,
+    /// The device memory that is left for finishing pairs together.
+    spare_bytes: u64,
 }
 
 impl Equipment {
     fn new(searcher: &GpuSearcher, mission: &Mission<'_>) -> Result<Option<Self>> {
         let (stream, tuning) = (&searcher.stream, &searcher.graph.layout.tuning);
-        if mission.questions < tuning.batch_min_sources as usize {
+        if mission.questions < tuning.squad_questions as usize {
             return Ok(None);
         }
         let mut shape = full_shape(stream, searcher.graph.sides(false), tuning.scout_threads)?;
@@ -81,23 +87,29 @@ impl Equipment {
             return Ok(None);
         };
         shape.blocks = count as u32;
-        let device = stream.device();
+        let (device, scout_bytes) = (stream.device(), u64::from(capacity) * BYTES_PER_VERTEX);
+        let own_bytes =
+            count * (scout_bytes + 4 * output_each) + (at_once + 1) * BYTES_PER_QUESTION;
         Ok(Some(Self {
             shape,
             capacity,
-            memory: Buffer::new(device, count * u64::from(capacity) * BYTES_PER_VERTEX / 4)?,
+            memory: Buffer::new(device, count * scout_bytes / 4)?,
             cursors: Buffer::new(device, 1)?,
             ends: Buffer::new(device, at_once)?,
             answers: Buffer::new(device, at_once)?,
             output: Buffer::new(device, count * output_each)?,
             host_ends: host_memory::with_capacity(at_once as usize)?,
+            spare_bytes: room.saturating_sub(own_bytes),
         }))
     }
 }
 
 impl Squad for GpuSquad<'_> {
     fn costs(&self) -> Costs {
-        scouts::costs(self.searcher, self.equipment.shape.blocks)
+        Costs {
+            listed_pair: self.searcher.graph.layout.tuning.listed_pair_steps.into(),
+            ..scouts::costs(self.searcher, self.equipment.shape.blocks)
+        }
     }
 
     /// One launch.
@@ -117,14 +129,14 @@ impl Squad for GpuSquad<'_> {
         let len = own.ends.array().len.min(len.min(most) as u64);
         own.host_ends.clear();
         own.host_ends.extend((0..len as usize).map(ends));
-        let share = (tuning.steps_per_scout.saturating_mul(blocks)).min(tuning.squad_steps);
+        let share = (tuning.scout_steps.saturating_mul(blocks)).min(tuning.squad_steps);
         let params = Scouts {
             ends: own.ends.array(),
             answers: own.answers.array().slice(0, len),
             output: own.output.array(),
             cursors: own.cursors.array(),
             memory: own.memory.array(),
-            ..scouts::params(searcher, mission, own.capacity, limit.min(share.into()))
+            ..scouts::params(searcher, mission, own.capacity, share, limit)
         };
         let mut cursors = [0; 2];
         // SAFETY: the squad owns the buffers, whose sizes follow from its shape and capacity.
@@ -151,6 +163,36 @@ impl Squad for GpuSquad<'_> {
             Errand::Levels => sort_levels(into),
             _ => Ok(()),
         }
+    }
+
+    fn finish_together(&mut self, wave: &mut Wave) -> Result<()> {
+        let is_overgrown = |&at: &usize| Answer::from_words(wave.answers[at]).reached == 0;
+        let mut overgrown = host_memory::with_capacity(wave.answers.len())?;
+        overgrown.extend((0..wave.answers.len()).filter(is_overgrown));
+        let layout = &self.searcher.graph.layout;
+        let most = (MOST_FINISHED_ARCS / (layout.vertices + layout.arcs)).max(LEAST_FINISHED);
+        if let Some(&first_left) = overgrown.get(most as usize) {
+            overgrown.truncate(most as usize);
+            wave.answers.truncate(first_left);
+        }
+        let (own, mut places) = (&self.equipment, overgrown.iter());
+        let pairs = overgrown.iter().map(|&at| own.host_ends[at]);
+        batch::pairs(
+            self.searcher,
+            self.mission.scope,
+            own.spare_bytes,
+            pairs,
+            |depth, reached| {
+                let words = &mut wave.answers[*places.next().expect("an answer for each pair")];
+                *words = Answer {
+                    depth,
+                    reached,
+                    ..Answer::from_words(*words)
+                }
+                .words()
+                .0;
+            },
+        )
     }
 
     fn workspace(&mut self) -> &mut dyn Workspace {

@@ -10,16 +10,16 @@ use crate::engine::gpu::runtime::device::Handle;
 use crate::engine::gpu::runtime::download::Downloader;
 use crate::engine::gpu::runtime::launch::launch;
 use crate::engine::gpu::runtime::stream::{Buffer, Mapped, Stream};
-use crate::engine::gpu::upload::graph::{GpuGraph, View};
+use crate::engine::gpu::upload::graph::GpuGraph;
 use crate::engine::gpu::upload::sides::{Sides, with_sides};
 use crate::support::host_memory;
 use crate::{CancelToken, Result};
 use bfs_kernels::results::StraightenParents;
 use bfs_kernels::search::{
-    self, Labels, Progress, Report, SearchAvoiding, SearchGrid, SearchLists, SearchParams, Start,
+    self, Labels, ListViews, Progress, Report, SearchAvoiding, SearchLists, SearchParams, Start,
     Step,
 };
-use bfs_kernels::{Array, NONE};
+use bfs_kernels::{Array, AvoidBits, Avoiding, NONE};
 use std::sync::Arc;
 
 /// A search that ran to its end, and where it left its labels.
@@ -117,16 +117,11 @@ impl GpuSearcher {
                     && labels.nearest.is_present() == request.nearest_sources
             },
         );
-        let layout = &self.graph.layout;
-        let is_small = layout.vertices <= layout.tuning.fill_vertices.into()
-            && layout.mean_degree() <= layout.tuning.split_degree.into();
         Start {
             source_count: request.sources.len() as u32,
             only_source: request.sources[0],
             target_count: request.targets.len() as u32,
             logged: logged.map_or(0, |last| last.progress.reached),
-            fills: (logged.is_none() && is_small && !request.nearest_sources).into(),
-            padding: 0,
             parents_follow_visited: reusable
                 .is_some_and(|last| last.labels.parents.is_present())
                 .into(),
@@ -134,7 +129,11 @@ impl GpuSearcher {
         }
     }
 
-    fn describe(&self, request: &Request<'_>, last: Option<Finished>) -> (SearchParams, View) {
+    fn describe(
+        &self,
+        request: &Request<'_>,
+        last: Option<Finished>,
+    ) -> (SearchParams, Option<ListViews>) {
         let may_pack = !request.nearest_sources && !self.avoided.is_set();
         let (view, mut traits) = self.graph.view(request.reverse, may_pack);
         if self.avoided.avoiding(false).arcs.is_present() {
@@ -182,26 +181,43 @@ impl GpuSearcher {
     }
 
     /// Runs one launch to its end.
-    fn launch(&mut self, search: SearchParams, view: View, reverse: bool) -> Result<Progress> {
+    fn launch(
+        &mut self,
+        search: SearchParams,
+        view: Option<ListViews>,
+        reverse: bool,
+    ) -> Result<Progress> {
         let (stream, shape) = (&self.stream, self.graph.shape);
         // SAFETY: the graph is valid, `describe` took every array from it, from this searcher or
         // from the caller of `search_into`, and no slice of the mapped memory is held meanwhile.
         unsafe {
             match (view, self.avoided.grid) {
-                (_, Some(grid)) => stream.launch(&SearchGrid { search, grid }, shape)?,
-                _ if self.avoided.is_set() => {
-                    with_sides!(self.graph.sides(reverse), |ahead, behind| {
-                        let [forward, backward] = self.avoided.around(reverse, ahead, behind);
-                        let params = SearchAvoiding {
+                (_, Some(graph)) => {
+                    let avoided = AvoidBits::NOTHING;
+                    let [forward, backward] = [Avoiding { graph, avoided }; 2];
+                    stream.launch(
+                        &SearchAvoiding {
                             search,
                             forward,
                             backward,
-                        };
-                        stream.launch(&params, shape)?
-                    })
+                        },
+                        shape,
+                    )?
                 }
-                (View::Lists(lists), _) => stream.launch(&SearchLists { search, lists }, shape)?,
-                (View::Grid(grid), _) => stream.launch(&SearchGrid { search, grid }, shape)?,
+                (Some(lists), _) if !self.avoided.is_set() => {
+                    stream.launch(&SearchLists { search, lists }, shape)?
+                }
+                _ => with_sides!(self.graph.sides(reverse), |ahead, behind| {
+                    let [forward, backward] = self.avoided.around(reverse, ahead, behind);
+                    stream.launch(
+                        &SearchAvoiding {
+                            search,
+                            forward,
+                            backward,
+                        },
+                        shape,
+                    )?
+                }),
             }
         }
         self.stopwatch.wait(stream)?;

@@ -12,7 +12,7 @@ use crate::engine::gpu::runtime::device::{Device, Launch};
 use crate::engine::gpu::runtime::stream::{Buffer, Stream};
 use crate::engine::gpu::runtime::transfer::upload;
 use crate::{Direction, Error, Grid, MemoryPlan, Result};
-use bfs_kernels::search::{self, ListViews, PullArrays, SearchGrid, SearchLists};
+use bfs_kernels::search::{self, ListViews, PullArrays, SearchAvoiding, SearchLists};
 use bfs_kernels::{Array, Kernel, Occupancy, WARP_SIZE};
 use std::sync::Arc;
 
@@ -24,13 +24,6 @@ pub struct Index {
     kinds: Indexes,
     pull: Option<PullIndex>,
     push: PushIndex,
-}
-
-/// The graph as one search sees it.
-#[derive(Clone, Copy, Debug)]
-pub enum View {
-    Lists(ListViews),
-    Grid(Occupancy),
 }
 
 #[derive(Debug)]
@@ -72,7 +65,7 @@ impl GpuGraph {
             size: grid.size(),
             moves: grid.moves_per_cell(),
         };
-        let shape = search_shape::<SearchGrid>(stream, &layout)?;
+        let shape = search_shape::<SearchAvoiding<Occupancy>>(stream, &layout)?;
         check_room_for_searcher(stream, &layout)?;
         Ok(Self {
             device: Arc::clone(stream.device()),
@@ -176,13 +169,11 @@ impl GpuGraph {
         }
     }
 
-    /// What a search in one direction reads, and what its thresholds depend on.
-    pub fn view(&self, reverse: bool, may_pack: bool) -> (View, Traits) {
+    /// The lists that a search in one direction reads, if it has any, and what its thresholds depend on.
+    pub fn view(&self, reverse: bool, may_pack: bool) -> (Option<ListViews>, Traits) {
         let (sides, index) = match &self.arcs {
             DeviceForm::Lists { sides, index } => (sides, index.as_ref()),
-            &DeviceForm::Grid { grid, .. } => {
-                return (View::Grid(grid), Traits::of_grid(&self.layout));
-            }
+            DeviceForm::Grid { .. } => return (None, Traits::of_grid(&self.layout)),
         };
         let (ahead, behind) = self.sides_of(reverse);
         let (forward, backward) = (&sides[ahead], &sides[behind.unwrap_or(ahead)]);
@@ -202,8 +193,9 @@ impl GpuGraph {
             is_packed: views.is_packed(),
             hub_degree: queued.hub_degree,
             has_hubs: queued.degrees.highest > queued.hub_degree,
-            longest_list: queued.degrees.highest,
+            is_skewed: self.layout.is_skewed(forward.degrees.high_arcs),
             highest_degree: forward.degrees.highest,
+            highest_in_degree: behind.map_or(u32::MAX, |_| backward.degrees.highest),
             with_in_arcs: match behind {
                 Some(_) => backward.degrees.nonempty,
                 None => self.layout.vertices as u32,
@@ -214,7 +206,7 @@ impl GpuGraph {
             pushes_far: queued.lists.is_far(),
             pulls_far: backward.lists.is_far(),
         };
-        (View::Lists(views), traits)
+        (Some(views), traits)
     }
 }
 
@@ -228,7 +220,7 @@ impl Index {
     ) -> Result<Option<Box<Self>>> {
         let MeasuredLists { lists, degrees, .. } = &sides[0];
         let packs = || count_packs(stream, layout, lists);
-        let best = layout.best_indexes(degrees.highest, degrees.high_arcs, packs)?;
+        let best = layout.best_indexes(degrees.high_arcs, packs)?;
         let fitting = best.or_smaller().into_iter().find(|&kinds| fits(kinds));
         Self::build(stream, layout, sides, fitting.unwrap_or(Indexes::NONE))
     }

@@ -92,7 +92,7 @@ fn build_balls(stream: &Stream, layout: &DeviceLayout, lists: &Lists) -> Result<
             first_vertex: first as u32,
             radius: layout.tuning.ball_radius.clamp(1, MAX_RADIUS),
         };
-        // SAFETY: the lists are valid, none is longer than a ball, and dropping a buffer waits.
+        // SAFETY: the lists are valid, and dropping a buffer waits.
         unsafe { launch(stream, len, params)? };
     }
     stream.synchronize()?;

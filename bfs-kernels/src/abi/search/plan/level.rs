@@ -1,8 +1,11 @@
 //! Chooses how the next level is run: wide, from queue to queue, or in a burst.
 
 use crate::abi::search::params::{LAYERS, MAX_BURST_DEGREE};
-use crate::abi::search::progress::{Level, Progress, Step};
+use crate::abi::search::progress::{Level, Progress, Step, Tally};
 use crate::abi::search::rules::{BurstRules, Pulls, Rules, PULL_ALL, PULL_NONE};
+
+/// So few vertices may be on a thin tail, whatever the graph's degree.
+const TINY_FRONTIER: u32 = 128;
 
 impl Progress {
     #[inline(always)]
@@ -31,37 +34,69 @@ impl Progress {
 
     /// The cut of the next level, if it is to be wide.
     ///
-    /// Pulling only pays if most of those who look find a parent soon. The frontier's size does not
-    /// tell that: in a mesh or a web crawl it can be large, and most other vertices far from it.
+    /// A level is pulled if that is cheaper even with the failures that the last pull met. A frontier
+    /// that floods the graph is pulled in the hope that most vertices find a parent at once. If that
+    /// is wrong, `review_pull` soon sees it.
     #[inline(always)]
     fn wide_cut(&self, rules: &Rules) -> Option<u32> {
+        let (Level { len, arcs, .. }, is_queued) = (self.frontier, self.storage.is_queued);
         if rules.pulls == Pulls::Always {
             return Some(PULL_ALL);
-        }
-        let may_pull = rules.pulls == Pulls::WhereCheaper;
-        let is_dense = self.storage.has_clear_layer && self.frontier.len >= rules.dense_frontier;
-        if !self.storage.is_queued {
-            let pulls = may_pull && self.layer_suits_pull(rules);
-            return (pulls || is_dense).then_some(if pulls { PULL_ALL } else { PULL_NONE });
-        }
-        if self.frontier.arcs < rules.wide_arcs {
+        } else if is_queued && arcs < rules.wide_arcs {
             return None;
         }
-        let floods = may_pull && self.grew_by(rules.flood_arcs as f32, self.frontier.arcs as f32);
-        let (len, arcs, unvisited) = (self.frontier.len, self.frontier.arcs, self.unvisited(rules));
-        let is_ending = may_pull && unvisited * (rules.ending_arcs as u64) < arcs;
-        let is_rich = arcs >= rules.pull_arcs || unvisited < len as u64 * rules.pull_ratio as u64;
-        if is_ending || (floods && is_rich) {
-            return Some(PULL_ALL);
-        } else if floods && arcs >= rules.least_split_arcs && self.cut_for_arcs(rules) != PULL_NONE
-        {
-            return Some(self.cut_for_arcs(rules));
+        if rules.pulls == Pulls::WhereCheaper && !self.must_push {
+            let floods = self.grew_by(rules.flood_arcs, arcs as f32);
+            if self.pull_cost(rules) < self.push_cost(rules) || (floods && arcs >= rules.pull_arcs)
+            {
+                return Some(PULL_ALL);
+            } else if floods && arcs >= rules.least_split_arcs {
+                let cut = self.cut_for_arcs(rules);
+                if cut != PULL_NONE {
+                    return is_queued.then_some(cut);
+                }
+            }
         }
-        // A sweep does not look at its layer, so it is slow if many arcs lead to each vertex.
-        let sweeps = self.storage.has_clear_layer
-            && (rules.sweep_arcs..rules.vertex_count as u64).contains(&arcs)
-            && self.grew_by(rules.sweep_growth as f32, 1.0);
-        (sweeps || is_dense).then_some(PULL_NONE)
+        let multiplies = arcs >= rules.sweep_arcs && self.grew_by(rules.sweep_growth as f32, 1.0);
+        let suits_sweep = is_queued && (multiplies || arcs >= rules.heavy_arcs);
+        (suits_sweep || len >= rules.dense_frontier).then_some(PULL_NONE)
+    }
+
+    /// Learns from what a pull left over, and gives the level's next step. There is none if the
+    /// level is complete, or if pushing it is cheaper than the rest.
+    #[inline(always)]
+    pub(super) fn review_pull(&mut self, rules: &Rules, tally: &Tally) -> Option<Step> {
+        (self.storage.has_pulled, self.storage.is_logged) = (true, false);
+        self.wide.left = tally.left;
+        let rest = (tally.arcs + tally.hubs.arcs()) as f32 * rules.costs.pulled_arc
+            + tally.left as f32 * rules.costs.pulled_vertex;
+        if self.wide.cut == PULL_ALL {
+            self.list_cost = rest / (self.unvisited(rules) - tally.found as f32).max(1.0);
+        }
+        if tally.left == 0 {
+            return (self.wide.cut != PULL_ALL).then_some(Step::Trim);
+        }
+        self.must_push = rules.pulls != Pulls::Always && rest > self.push_cost(rules);
+        (!self.must_push).then_some(Step::PullRest)
+    }
+
+    #[inline(always)]
+    fn pull_cost(&self, rules: &Rules) -> f32 {
+        let costs = &rules.costs;
+        // Leaving the queue means gathering later, and the first pull leaves the most over.
+        let turning = self.storage.is_queued as u32 as f32 * 2.0 * costs.step;
+        costs.idle_pull + turning + self.unvisited(rules) * (costs.pulled_vertex + self.list_cost)
+    }
+
+    #[inline(always)]
+    fn push_cost(&self, rules: &Rules) -> f32 {
+        let (Level { len, arcs, .. }, costs) = (self.frontier, &rules.costs);
+        // Gathering serves all the levels to come, of which a deeper search is likely to have more.
+        let gathering = match self.storage.is_queued {
+            true => 0.0,
+            false => costs.step / self.depth as f32,
+        };
+        arcs as f32 * costs.pushed_arc + len as f32 * costs.pushed_vertex + gathering
     }
 
     /// Whether the frontier is at least `times / over` the one before, in vertices or in arcs.
@@ -69,29 +104,12 @@ impl Progress {
     fn grew_by(&self, times: f32, over: f32) -> bool {
         let (now, before) = (&self.frontier, &self.previous);
         now.len as f32 * over >= before.len as f32 * times
-            || (before.arcs != 0 && now.arcs as f32 * over >= before.arcs as f32 * times)
+            || now.arcs as f32 * over >= before.arcs as f32 * times
     }
 
     #[inline(always)]
-    fn unvisited(&self, rules: &Rules) -> u64 {
-        rules.with_in_arcs.saturating_sub(self.reached) as u64
-    }
-
-    #[inline(always)]
-    fn layer_suits_pull(&self, rules: &Rules) -> bool {
-        let (len, previous_len) = (self.frontier.len, self.previous.len);
-        let ratio = if len > previous_len {
-            rules.growth_ratio
-        } else {
-            rules.pull_ratio
-        };
-        if self.wide.cut == PULL_NONE && len / 2 < previous_len {
-            // A front that was pushed and hardly grew is far from most vertices.
-            return false;
-        }
-        // A frontier that has just collapsed is probably the last, and not worth gathering.
-        let weight = len.max(previous_len / 4) as u64;
-        len as u64 >= rules.thin_frontier && self.unvisited(rules) < weight * ratio as u64
+    fn unvisited(&self, rules: &Rules) -> f32 {
+        rules.with_in_arcs.saturating_sub(self.reached) as f32
     }
 
     /// A vertex is worth pulling when it is likely to have an in-neighbour in the frontier: the
@@ -116,6 +134,7 @@ impl Progress {
         self.burst.wait == 0
             && arcs <= rules.narrow_arcs as u64
             && len <= rules.vertices
+            && arcs <= len.max(TINY_FRONTIER) as u64 * rules.degree as u64
             && hubs.arcs() <= hubs.hubs() as u64 * MAX_BURST_DEGREE as u64
     }
 }

@@ -1,16 +1,30 @@
 use super::*;
-use crate::abi::search::{Pulls, LAYERS};
+use crate::abi::search::{Costs, Pulls, LAYERS};
 
 const RULES: Rules = Rules {
     wide_arcs: 10_000,
     sweep_arcs: 0,
+    heavy_arcs: u64::MAX,
     least_split_arcs: 0,
-    flood_arcs: 1_000_000,
+    flood_arcs: 1e6,
     pull_arcs: 800_000,
     split_arcs: 400_000,
-    thin_frontier: 0,
-    wide_work: 1,
-    work_per_launch: u64::MAX,
+    sample_stride: 0,
+    sample_rows: 0,
+    sample_weight: 0,
+    costs: Costs {
+        pushed_arc: 1.0,
+        pushed_vertex: 3.0,
+        pulled_vertex: 3.0,
+        pulled_arc: 1.0,
+        pulled_list: 9.0,
+        idle_pull: 0.0,
+        step: 10_000.0,
+    },
+    mean_arcs: 10.0,
+    highest_in_degree: 0,
+    wide_work: 1.0,
+    work_per_launch: f32::MAX,
     look_arcs: 0,
     burst: BurstRules {
         narrow_arcs: 100,
@@ -22,15 +36,13 @@ const RULES: Rules = Rules {
         most_levels: 100,
         growth: 10,
         overflow: 2,
-        lane_bits: 0,
+        highest_degree: 0,
+        degree: 48,
     },
     vertex_count: 1_000_000,
     with_in_arcs: 900_000,
     max_depth: NONE,
     pulls: Pulls::WhereCheaper,
-    pull_ratio: 4,
-    growth_ratio: 50,
-    ending_arcs: 10,
     sweep_growth: 8,
     dense_frontier: NONE,
     cut_count: 2,
@@ -39,10 +51,14 @@ const RULES: Rules = Rules {
     chunk_words: 1,
     hub_degree: 100,
     long_list: 1000,
+    long_list_in_layer: 1000,
+    pull_rounds: 0,
+    more_pull_rounds: 0,
     even_degree: 0,
     shared_slot_arcs: 0,
     drops_repeats: false,
-    spares_warps: false,
+    sweeps_in_shared: false,
+    padding: 0,
     is_symmetric: true,
 };
 
@@ -53,8 +69,6 @@ fn seeded(rules: &Rules, arcs: u64) -> Progress {
         only_source: 0,
         target_count: 0,
         logged: 0,
-        fills: 0,
-        padding: 0,
         parents_follow_visited: 0,
         visited_side: 0,
     };
@@ -101,7 +115,7 @@ fn more_arcs_pull_more_of_a_level() {
 fn a_large_frontier_that_grows_slowly_is_pushed() {
     let rules = Rules {
         wide_arcs: 800_000,
-        flood_arcs: 5_000_000,
+        flood_arcs: 5e6,
         ..RULES
     };
     for (arcs, next) in [(900_000, Step::Push), (2_000_000, Step::Pull)] {
@@ -116,7 +130,7 @@ fn a_large_frontier_that_grows_slowly_is_pushed() {
 #[test]
 fn a_search_returns_to_top_down_when_its_frontier_shrinks() {
     let mut progress = seeded(&RULES, 800_000);
-    let levels = [found(500_000, 0), found(1_000, 0), found(1_000, 0)];
+    let levels = [found(500_000, 0), found(300_000, 0), found(1_000, 0)];
     assert_eq!(
         steps(&RULES, &mut progress, &levels),
         [Step::Pull, Step::Pull, Step::Gather]
@@ -125,30 +139,86 @@ fn a_search_returns_to_top_down_when_its_frontier_shrinks() {
         steps(&RULES, &mut progress, &[found(1_000, 3_000), found(0, 0)]),
         [Step::Push, Step::Finish]
     );
-    assert_eq!(progress.reached, 502_001);
+    assert_eq!(progress.reached, 801_001);
+}
+
+/// A pull that found so many vertices, and left over `left` with so many `arcs`.
+fn pulled(found: u32, left: u32, arcs: u64) -> Tally {
+    Tally {
+        found,
+        left,
+        arcs,
+        ..Tally::default()
+    }
 }
 
 #[test]
-fn a_thin_frontier_is_gathered_even_near_the_end() {
+fn what_a_pull_leaves_over_is_finished_unless_pushing_is_cheaper() {
+    for (arcs, next) in [(700_000, Step::PullRest), (900_000, Step::Sweep)] {
+        let mut progress = seeded(&RULES, 800_000);
+        let tallies = [pulled(5, 1000, arcs), Tally::default()];
+        assert_eq!(steps(&RULES, &mut progress, &tallies), [next, Step::Merge]);
+        assert_eq!((progress.depth, progress.reached), (0, 1));
+    }
+}
+
+#[test]
+fn a_pull_that_read_many_lists_in_vain_counts_against_the_next() {
     let rules = Rules {
-        thin_frontier: 100,
+        pull_arcs: u64::MAX,
+        cut_count: 0,
         ..RULES
     };
-    let levels = [found(899_000, 0), found(99, 0)];
+    for (arcs, next) in [(1000, Step::Pull), (9_000_000, Step::Gather)] {
+        let tallies = [pulled(0, 1, arcs), Tally::default(), found(300_000, 0)];
+        assert_eq!(
+            steps(&rules, &mut seeded(&rules, 20_000_000), &tallies),
+            [Step::PullRest, Step::Merge, next]
+        );
+    }
+}
+
+#[test]
+fn a_split_level_trims_its_hubs_after_the_pull() {
+    let nothing = Tally::default();
+    let tallies = [pulled(0, 1, 9), nothing, nothing, nothing];
     assert_eq!(
-        steps(&rules, &mut seeded(&rules, 800_000), &levels),
-        [Step::Pull, Step::Gather]
+        steps(&RULES, &mut seeded(&RULES, 400_000), &tallies),
+        [Step::PullRest, Step::Trim, Step::Sweep, Step::Merge]
     );
 }
 
 #[test]
-fn a_growing_layer_is_only_gathered_if_it_is_small() {
-    for (len, next) in [(17_000, Step::Gather), (18_000, Step::Pull)] {
-        let tallies = [Tally::default(), found(len, 0)];
+fn a_layer_is_judged_by_its_sampled_arcs() {
+    for (arcs, next) in [(100_000, Step::Gather), (5_000_000, Step::Pull)] {
+        let tallies = [Tally::default(), found(1000, arcs)];
         assert_eq!(
             steps(&RULES, &mut seeded(&RULES, 20_000), &tallies),
             [Step::Merge, next]
         );
+    }
+}
+
+#[test]
+fn only_a_few_vertices_of_high_degree_start_a_burst() {
+    let rules = Rules {
+        burst: BurstRules {
+            narrow_arcs: 100_000,
+            vertices: 1000,
+            patience: 0,
+            ..RULES.burst
+        },
+        wide_arcs: u64::MAX,
+        ..RULES
+    };
+    for (len, degree, next) in [
+        (500, 40, Step::Settle),
+        (500, 80, Step::Push),
+        (5, 80, Step::Settle),
+    ] {
+        let mut progress = seeded(&rules, 200_000);
+        let levels = [found(len, 200_000), found(len, u64::from(len * degree))];
+        assert_eq!(steps(&rules, &mut progress, &levels), [Step::Push, next]);
     }
 }
 
@@ -215,7 +285,7 @@ fn a_frontier_that_multiplies_starts_no_burst() {
 #[test]
 fn a_dense_frontier_stays_a_bitmap() {
     let rules = Rules {
-        flood_arcs: u64::MAX,
+        flood_arcs: f32::MAX,
         sweep_growth: NONE,
         dense_frontier: 100_000,
         ..RULES
@@ -264,7 +334,7 @@ fn a_target_or_the_depth_limit_ends_the_search() {
 #[test]
 fn a_paused_search_resumes_at_its_next_level() {
     let rules = Rules {
-        work_per_launch: 500,
+        work_per_launch: 500.0,
         ..RULES
     };
     let mut progress = seeded(&rules, 500);

@@ -80,7 +80,7 @@ impl Side {
             self.arcs += self.group(graph, self.counted).arcs;
             self.counted += arch::block_size();
             *steps += 1;
-            return if *steps < scouts.share {
+            return if *steps < scouts.limit {
                 End::Open
             } else {
                 End::Outgrown
@@ -124,7 +124,7 @@ impl Side {
             let (group, mut done) = (self.group(graph, first), 0);
             *steps += 1;
             while (done as u64) < group.arcs {
-                if *steps >= scouts.share || (!fits && other.len == 0) {
+                if *steps >= scouts.limit || (!fits && other.len == 0) {
                     return End::Outgrown;
                 }
                 *steps += 1;

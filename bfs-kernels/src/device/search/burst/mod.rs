@@ -31,11 +31,15 @@ use round::{Entry, Round};
 pub(super) unsafe fn burst(search: &SearchParams, graph: &impl Topology, balls: &impl Balls) {
     clear_level_sizes(search);
     let mut round = take_seeds(search);
-    while round.begin() {
-        if balls.exist() {
-            round.follow_balls(balls);
-        } else {
-            round.follow_lists(graph);
+    // A loop of its own is a twentieth faster.
+    if balls.cover(search.rules.burst.highest_degree) {
+        while round.begin() {
+            let first = round.first_row(round.len);
+            round.follow_balls(balls, first);
+        }
+    } else {
+        while round.begin() {
+            round.follow(graph, balls);
         }
     }
     round.ledger.close();

@@ -1,10 +1,12 @@
 //! One round of a burst: the block follows the balls or the lists of the vertices in its queue.
 
 use super::ledger::Ledger;
+use crate::abi::index::BALL_SLOTS;
 use crate::abi::search::{shared, SearchParams, MAX_BURST_DEGREE};
 use crate::device::arch;
 use crate::device::primitives::balls::{Balls, Hop};
 use crate::device::primitives::bitmap::{bit_of, word_of};
+use crate::device::primitives::csr::Span;
 use crate::device::primitives::memory::Shared;
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::{chains, grid, warp};
@@ -57,7 +59,7 @@ pub(super) struct Round<'a> {
     aim: u32,
     /// The queue has two halves, of which each round reads one and fills the other.
     reads_from: u32,
-    len: u32,
+    pub len: u32,
     /// The longest that it has been, should be, and may be.
     peak: u32,
     comfortable: u32,
@@ -160,7 +162,7 @@ impl<'a> Round<'a> {
 
     /// This warp's first of `rows` rows of work. A block is a power of two warps.
     #[inline(always)]
-    unsafe fn first_row(&mut self, rows: u32) -> u32 {
+    pub unsafe fn first_row(&mut self, rows: u32) -> u32 {
         let row = warp::index_in_block().wrapping_sub(self.first_warp);
         self.first_warp += rows;
         row & (warp::count_in_block() - 1)
@@ -231,11 +233,43 @@ impl<'a> Round<'a> {
         }
     }
 
-    /// A warp takes up to four balls at a time.
+    /// Follows the queued vertices' balls, and the lists of those that have none.
     #[inline(always)]
-    pub unsafe fn follow_balls(&mut self, balls: &impl Balls) {
+    pub unsafe fn follow(&mut self, graph: &impl Topology, balls: &impl Balls) {
+        let lane_bits = if balls.exist() || self.len <= FEW_CHAINS {
+            WARP_SIZE.trailing_zeros()
+        } else {
+            let longest = self.search.rules.burst.highest_degree.clamp(1, WARP_SIZE);
+            ((self.len - 1).leading_zeros() - 1)
+                .saturating_sub(arch::block_size().leading_zeros())
+                .min(u32::BITS - (longest - 1).leading_zeros())
+        };
+        let rows = ((self.len << lane_bits) + WARP_SIZE - 1) / WARP_SIZE;
+        let mut row = self.first_row(rows);
+        if balls.exist() && self.follow_balls(balls, row) {
+            return;
+        }
+        // Each list gets as many lanes as there are to spare.
+        while row < rows {
+            let place = row * WARP_SIZE + warp::lane();
+            let entry = if place >> lane_bits < self.len {
+                self.entry(place >> lane_bits)
+            } else {
+                Entry::new(NONE, 0)
+            };
+            let span = graph.span_if(entry.vertex != NONE, entry.vertex);
+            if !balls.exist() || span.len > BALL_SLOTS {
+                self.follow_list(graph, entry, span, lane_bits);
+            }
+            row += warp::count_in_block();
+        }
+    }
+
+    /// Takes up to four balls at a time, and tells whether all the warp's vertices had one.
+    #[inline(always)]
+    pub unsafe fn follow_balls(&mut self, balls: &impl Balls, mut first: u32) -> bool {
         let (warps, depths) = (warp::count_in_block(), self.search.labels.depths);
-        let mut first = self.first_row(self.len);
+        let mut missing = 0;
         let lane = warp::lane();
         while first < self.len {
             let rows = 1 + ((self.len - first - 1) >> warps.trailing_zeros());
@@ -246,6 +280,7 @@ impl<'a> Round<'a> {
                 words[i] = balls.fetch(entries[i].vertex, lane);
                 labels[i] = depths.load_relaxed_if(true, entries[i].vertex, 0);
             });
+            unroll4!(i => missing |= balls.is_missing(words[i]) as u32);
             if !self.ledger.has_room_for(4 * WARP_SIZE) {
                 unroll4!(i => if exists(i) { self.give_up(entries[i]) });
             } else {
@@ -260,42 +295,20 @@ impl<'a> Round<'a> {
             }
             first += 4 * warps;
         }
+        missing == 0
     }
 
-    /// Each list gets as many lanes as there are to spare, and each lane four arcs at a time.
-    #[inline(always)]
-    pub unsafe fn follow_lists(&mut self, graph: &impl Topology) {
-        let spare_bits =
-            ((self.len - 1).leading_zeros() - 1).saturating_sub(arch::block_size().leading_zeros());
-        let lane_bits = if self.len <= FEW_CHAINS {
-            WARP_SIZE.trailing_zeros()
-        } else {
-            spare_bits.min(self.search.rules.burst.lane_bits)
-        };
-        let rows = ((self.len << lane_bits) + WARP_SIZE - 1) / WARP_SIZE;
-        let mut row = self.first_row(rows);
-        while row < rows {
-            let place = row * WARP_SIZE + warp::lane();
-            let entry = if place >> lane_bits < self.len {
-                self.entry(place >> lane_bits)
-            } else {
-                Entry::new(NONE, 0)
-            };
-            self.follow_list(graph, entry, place & ((1 << lane_bits) - 1), 1 << lane_bits);
-            row += warp::count_in_block();
-        }
-    }
-
-    /// Follows every `stride`th arc from number `index` on. Collective for the warp.
+    /// Each of the list's 2^`lane_bits` lanes follows four arcs at a time. Collective for the warp.
     #[inline(always)]
     unsafe fn follow_list(
         &mut self,
         graph: &impl Topology,
         from: Entry,
-        mut index: u32,
-        stride: u32,
+        mut span: Span,
+        lane_bits: u32,
     ) {
-        let mut span = graph.span_if(from.vertex != NONE, from.vertex);
+        let stride = 1 << lane_bits;
+        let mut index = warp::lane() & (stride - 1);
         if stride == WARP_SIZE && span.len <= 2 && self.ledger.has_room_for(WARP_SIZE) {
             let mut offers = [Offer::NONE; 4];
             offers[0] = self.offer(from.level, chains::hop(graph, from.vertex, span));
