@@ -607,6 +607,33 @@ fn ids_that_recur_may_hold_another_separator() {
 }
 
 #[test]
+fn rows_that_two_separators_split_equally_well_are_refused() {
+    for (text, expected) in [
+        ("x;1,y;2\nx;3,y;4\n", "x;1>y;2 x;3>y;4"),
+        ("x;1,a\nx;2,b\n", "x;1>a x;2>b"),
+        ("u,/a;id=1\nv,/b;id=2\n", "u>/a;id=1 v>/b;id=2"),
+        ("p|1,q|2\np|3,q|4\n", "p|1>q|2 p|3>q|4"),
+    ] {
+        assert_refused(&Reader::new(), text, &["line 1", "`sep=,`"]);
+        let reader = Reader::new().header(false);
+        assert_surely(&reader, format!("sep=,\n{text}"), expected);
+    }
+}
+
+#[test]
+fn a_second_mark_in_each_row_is_no_doubt_where_the_rows_settle_it() {
+    let reader = Reader::new().header(false).columns("1", "2");
+    for text in [
+        "a;b;0,5\nc;d;1,5\n",
+        "a,b,\"x;y\"\nc,d,\"x;z\"\n",
+        "a;b;x, y\nc;d;x, z\n",
+    ] {
+        assert_surely(&reader, text, "a>b c>d");
+    }
+    assert_surely(&reader, "a,b,x|y\nb,c,x|z\n", "a>b b>c");
+}
+
+#[test]
 fn a_header_above_weights_may_have_names_that_are_ids() {
     let words = "from,to,weight\nfrom,afar,2\nto,from,7\n";
     assert_surely(&Reader::new(), words, "from>afar to>from");

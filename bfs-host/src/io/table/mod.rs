@@ -42,6 +42,9 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let Preamble { header, last_line } = preamble;
     let data = sample.plain_below(last_line);
     let mut layout = Layout::infer(&sample, header, &data, load)?;
+    if !is_list {
+        sample.refuse_rival(text, load.suggested)?;
+    }
     load.refuse_warnings()?;
     let is_gap = matches!(load.format, Format::El | Format::Wel);
     load.format = match layout.separator {

@@ -5,7 +5,7 @@ use super::fields::{Separator, Splitter};
 use crate::Ids;
 use crate::io::columns::{self, SAMPLE_ROWS, Values};
 use crate::io::text::{Lines, is_number, line_length, unsigned};
-use crate::io::{Format, is_result_header};
+use crate::io::{Fault, Format, Parsed, Quoted, is_result_header};
 
 /// How many of the rows may be titles, counts and headers.
 pub(super) const MAX_PREAMBLE_ROWS: usize = 20;
@@ -91,6 +91,13 @@ impl Row<'_> {
             .others(rows)
             .flat_map(|other| self.fields.iter().zip(&other.fields));
         pairs.any(|(own, other)| !own.is_empty() && own == other)
+    }
+
+    /// Whether each field that has a comma is a number, as `0,5` is.
+    fn has_only_decimal_commas(&self) -> bool {
+        (self.filled().filter(|field| field.contains(&b','))).all(|field| {
+            (field.iter()).all(|byte| byte.is_ascii_digit() || b",.+-eE".contains(byte))
+        })
     }
 
     /// NetworkX writes a dictionary of attributes after an edge.
@@ -248,12 +255,40 @@ impl<'a> Sample<'a> {
         self.most(|other| other.width == row.width)
     }
 
-    /// Whether a field that holds another separator is both a source and a target, as a DOI may be.
-    fn has_marks_within_ids(&self) -> bool {
+    /// Whether an id that `counts` is both a source and a target.
+    fn links_through(&self, counts: impl Fn(&[u8]) -> bool) -> bool {
         let rows = self.plain();
         let targets = values(&rows, 1);
-        let has_mark = |id: &&[u8]| id.iter().any(|byte| b",;| ".contains(byte));
-        (values(&rows, 0).iter().filter(has_mark)).any(|id| targets.iter().any(|other| other == id))
+        (values(&rows, 0).iter()).any(|id| counts(id) && targets.iter().any(|other| other == id))
+    }
+
+    /// Refuses `text` if another mark splits each row too, and no sign tells which is the separator.
+    pub fn refuse_rival(&self, text: &[u8], suggested: Option<Format>) -> Parsed<()> {
+        const MARKS: &[u8] = b";,|";
+        let (Separator::Byte(own), Some(first)) = (self.separator, self.plain().first().copied())
+        else {
+            return Ok(());
+        };
+        if self.directive_lines > 0 || !MARKS.contains(&own) {
+            return Ok(());
+        }
+        for &mark in (MARKS.iter()).filter(|&mark| *mark != own && first.text.contains(mark)) {
+            let other = Sample::split(Lines::new(text), Separator::Byte(mark));
+            let is_whole = |row: &&Row| row.width > 1 && !row.filled().any(|f| f.contains(&b'"'));
+            if other.plain().iter().all(is_whole)
+                && other.merit(suggested, None).0 == self.merit(suggested, None).0
+                && !(mark == b',' && self.most(|row| row.has_only_decimal_commas()))
+                && !self.links_through(|_| true)
+            {
+                let (row, own, mark) = (Quoted(first.text), own as char, mark as char);
+                let doubt = format!(
+                    "{row} and the rows below it split at `{own}` as well as at `{mark}`; \
+                     add `sep={own}` or `sep={mark}` as the file's first line"
+                );
+                return Err(Fault::at(first.line, doubt));
+            }
+        }
+        Ok(())
     }
 
     /// How well the separator fits; the earlier a sign, the more it weighs.
@@ -282,7 +317,8 @@ impl<'a> Sample<'a> {
             header.is_some(),
             // NetworkX writes a dictionary, with its commas, after each edge.
             spaces && self.most(|row| row.field(2).starts_with(b"{")),
-            self.has_marks_within_ids(),
+            // An id may hold another separator, as a DOI does.
+            self.links_through(|id| id.iter().any(|byte| b",;| ".contains(byte))),
             !spaces,
             self.separator == Separator::TAB,
             body.iter().all(|row| row.width == last_width),
