@@ -1,12 +1,15 @@
-//! Page-locked buffers that are kept for the next copy, as locking one takes longer than filling it.
+//! Page-locked buffers that are kept for the next copy or searcher, as locking even the smallest can
+//! take a millisecond.
 
 use crate::engine::gpu::runtime::device::Mapping;
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The stages of large copies have these sizes, and are powers of two.
-const STAGE_BYTES: std::ops::RangeInclusive<u64> = 1 << 20..=8 << 20;
-/// Enough for the stages of one build and of one searcher.
+/// No stage of a copy is larger.
+const LARGEST_BYTES: u64 = 8 << 20;
+/// A smaller buffer counts as this much, as the driver locks memory in large blocks.
+const SMALLEST_BYTES: u64 = 2 << 20;
+/// Enough for the buffers of one build and of one searcher.
 const MOST_BYTES: u64 = 48 << 20;
 
 /// The oldest first.
@@ -22,12 +25,13 @@ impl SpareStages {
 
     /// Takes over a mapping that no work uses, and gives those that are to be freed.
     pub fn put(&self, mapping: Mapping) -> Vec<Mapping> {
-        if !(mapping.bytes.is_power_of_two() && STAGE_BYTES.contains(&mapping.bytes)) {
+        if mapping.bytes > LARGEST_BYTES {
             return vec![mapping];
         }
         let (mut spare, mut surplus) = (self.lock(), Vec::new());
         spare.push_back(mapping);
-        while spare.iter().map(|stage| stage.bytes).sum::<u64>() > MOST_BYTES {
+        let counted = |stage: &Mapping| stage.bytes.max(SMALLEST_BYTES);
+        while spare.iter().map(counted).sum::<u64>() > MOST_BYTES {
             surplus.extend(spare.pop_front());
         }
         surplus
@@ -47,7 +51,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_stages_are_kept_and_the_oldest_go_first() {
+    fn large_buffers_are_not_kept_and_the_oldest_go_first() {
         let (spare, stage) = (SpareStages::default(), 8 << 20);
         let put = |device_address, bytes| {
             let host = std::ptr::NonNull::dangling();
@@ -58,12 +62,9 @@ mod tests {
             });
             Vec::from_iter(surplus.iter().map(|mapping| mapping.device_address))
         };
-        assert_eq!(
-            [put(1, 4096), put(2, 3 << 20), put(3, 2 * stage)],
-            [[1], [2], [3]]
-        );
+        assert_eq!(put(1, 2 * stage), [1]);
         assert!((10..16).all(|address| put(address, stage).is_empty()));
-        assert_eq!(put(16, 1 << 20), [10]);
+        assert_eq!(put(16, 128), [10]);
         assert!(spare.take(2 << 20).is_none());
         assert_eq!(spare.take(stage).unwrap().device_address, 15);
         assert_eq!(spare.take_all().len(), 5);
