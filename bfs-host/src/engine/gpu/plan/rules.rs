@@ -81,13 +81,13 @@ pub fn rules(
     // A pull is weighed against a push, which reads this many entries for each vertex.
     let mean_degree = (arcs / with_in_arcs).max(1);
     let share_of_arcs = |percent: u32| arcs * u64::from(percent) / 100;
-    let (unsplit_percent, split_percent) = match request.parents {
+    let is_sorted = traits.pull.above_cut.is_present();
+    let splits = is_sorted && mean_degree >= tuning.split_degree.into() && !traits.is_packed;
+    let (unsplit_percent, split_percent) = match request.parents && splits {
         _ if traits.pulls_far => (tuning.far_unsplit_percent, tuning.far_split_percent),
         true => (tuning.parents_unsplit_percent, tuning.parents_split_percent),
         false => (tuning.unsplit_percent, tuning.split_percent),
     };
-    let is_sorted = traits.pull.above_cut.is_present();
-    let splits = is_sorted && mean_degree >= tuning.split_degree.into() && !traits.is_packed;
     // Across the bus, a pull only beats a push if it ends among the in-neighbours of the index.
     let cheap_degree = match traits.pulls_far && !is_sorted {
         true => mean_degree.min((1 + 4 * traits.pull.group_count).max(8)),
@@ -102,6 +102,8 @@ pub fn rules(
     let pull_arcs = (arcs * u64::from(tuning.pull_tenths) / (10 * cheap_degree))
         .max(heavy_arcs)
         .max(u64::from(splits) * unsplit_arcs.saturating_sub(for_each_thread(tuning.split_cost)));
+    let least_pull_arcs = for_each_thread(tuning.least_pull_arcs)
+        .min(vertices / 2 * u64::from(tuning.least_pull_arcs));
     let sweeps_in_shared = tuning.shared_sweeps != 0
         && layout.bitmap_words() <= shared_bitmap_words(shape.threads).into();
     let samples = traits.has_hubs && !layout.is_grid && !only_pulls_cross;
@@ -125,7 +127,7 @@ pub fn rules(
             true => pull_arcs,
             false => pull_arcs.min(unsplit_arcs),
         }
-        .max(for_each_thread(tuning.least_pull_arcs)),
+        .max(least_pull_arcs),
         split_arcs: share_of_arcs(split_percent),
         least_split_arcs: heavy_arcs,
         sample_stride: layout.arcs / sample_rows.max(1),

@@ -85,7 +85,8 @@ tuning! {
     /// A vertex is pulled if at least this many tenths of an in-arc are expected to come from the
     /// frontier. Fewer, and it too often reads its whole list for nothing.
     pull_tenths = 20,
-    /// It also needs this many arcs for each thread, as fewer are pushed in one round.
+    /// It also needs this many arcs for each thread, as fewer are pushed in one round. A small
+    /// graph is pulled in one round too, so there it needs them for every second vertex.
     least_pull_arcs = 3,
     /// A sorted graph's level is wholly bottom-up once its frontier has this many hundredths of
     /// all arcs.
