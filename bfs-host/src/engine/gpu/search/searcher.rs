@@ -194,29 +194,14 @@ impl GpuSearcher {
             match (view, self.avoided.grid) {
                 (_, Some(graph)) => {
                     let avoided = AvoidBits::NOTHING;
-                    let [forward, backward] = [Avoiding { graph, avoided }; 2];
-                    stream.launch(
-                        &SearchAvoiding {
-                            search,
-                            forward,
-                            backward,
-                        },
-                        shape,
-                    )?
+                    stream.launch(&avoiding(search, [Avoiding { graph, avoided }; 2]), shape)?
                 }
                 (Some(lists), _) if !self.avoided.is_set() => {
                     stream.launch(&SearchLists { search, lists }, shape)?
                 }
                 _ => with_sides!(self.graph.sides(reverse), |ahead, behind| {
-                    let [forward, backward] = self.avoided.around(reverse, ahead, behind);
-                    stream.launch(
-                        &SearchAvoiding {
-                            search,
-                            forward,
-                            backward,
-                        },
-                        shape,
-                    )?
+                    let sides = self.avoided.around(reverse, ahead, behind);
+                    stream.launch(&avoiding(search, sides), shape)?
                 }),
             }
         }
@@ -318,5 +303,13 @@ impl GpuSearcher {
             target: Some(progress.frontier.goal).filter(|&goal| goal != NONE),
             elapsed: self.stopwatch.elapsed()?,
         })
+    }
+}
+
+fn avoiding<G>(search: SearchParams, [forward, backward]: [Avoiding<G>; 2]) -> SearchAvoiding<G> {
+    SearchAvoiding {
+        search,
+        forward,
+        backward,
     }
 }
