@@ -28,6 +28,8 @@ const BATCH_TUNINGS: &[&str] = &[
     // One to a block, with each kind of bitmap and many launches.
     "batch_min_sources=1,batch_blocks_percent=0,batch_window=3,batch_sort_from=2",
     "batch_min_sources=1,batch_blocks_percent=0,batch_window=1,batch_shared_bitmaps=0,wide_offsets=1",
+    // The same along packs, with each search pausing at its own depth.
+    "batch_min_sources=1,batch_blocks_percent=0,batch_launch_arcs=60,pack_percent=100,skew_percent=101,ball_degree=0",
     // From one method to the other, when a queue is full.
     "batch_min_sources=1,batch_blocks_percent=0,batch_queue_vertices=24,batch_block_threads=32",
     "batch_megabytes=0",

@@ -2,20 +2,20 @@
 
 use super::MET;
 use crate::abi::region::Region;
-use crate::{Array, Avoiding, Csr, Occupancy};
+use crate::{Array, Avoiding, Csr, Occupancy, Quad};
 
-/// Block `b` goes on with the search of `ends[b]` for `levels` levels, using row `b` of each array.
+/// Block `b` goes on with search `b`, using row `b` of each array.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct PerBlock {
-    pub ends: Array<u64>,
+    /// Each one's source and target, and the depth and size of its frontier, which start as 0 and 1.
+    pub searches: Array<Quad>,
     /// Rows of `queue_len`. Even levels are queued from the front and odd ones from the back,
     /// which keeps a narrow search in a few cache lines.
     pub queues: Array<u32>,
     /// Rows with a bit for each vertex.
     pub visited: Array<u32>,
-    /// Rows of `window`: the size of each level below `depth`. A search that has ended repeats its
-    /// [last entry](Self::is_last) at the end of its row, where the next launch looks.
+    /// Rows of `window`: the size of each level that this launch finds.
     pub level_sizes: Array<u32>,
     /// Optional rows of `vertex_count`, all `NONE` at first.
     pub depths: Array<u32>,
@@ -23,12 +23,14 @@ pub struct PerBlock {
     /// At most 2^24.
     pub queue_len: u32,
     pub window: u32,
-    /// The depth of the frontier: 0 to start the searches, and a multiple of `window` to go on.
-    pub depth: u32,
-    /// At most `window`.
-    pub levels: u32,
+    pub max_depth: u32,
+    /// A search pauses at the end of the level in which it has expanded this many. At least 1.
+    pub most_vertices: u32,
     /// The length of a row of `visited`, to keep it in shared memory during the launch; or 0.
     pub shared_words: u32,
+    /// Whether the lists hold packs.
+    pub is_packed: u32,
+    pub padding: u32,
 }
 
 /// A level's size is counted, read and cleared in three consecutive levels, so that one barrier a

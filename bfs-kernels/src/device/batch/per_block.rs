@@ -2,14 +2,16 @@
 
 use crate::abi::batch::per_block::{GridPerBlock, ListsPerBlock, PerBlock, COUNTERS};
 use crate::abi::batch::MET;
+use crate::abi::index::Pack;
 use crate::device::arch;
-use crate::device::primitives::bitmap::{bit_of, word_of, Bitmap};
+use crate::device::primitives::bitmap::{bit_of, word_of};
 use crate::device::primitives::csr::Span;
 use crate::device::primitives::expand::{self, Visitor};
 use crate::device::primitives::memory::Shared;
+use crate::device::primitives::targets::{Targets, Vertex};
 use crate::device::primitives::topology::Topology;
 use crate::device::primitives::{grid, warp};
-use crate::{Array, NONE};
+use crate::{Array, Quad, NONE, WARP_SIZE};
 
 #[inline(always)]
 pub(crate) unsafe fn search_lists(ListsPerBlock(params, lists): &ListsPerBlock) {
@@ -23,29 +25,26 @@ pub(crate) unsafe fn search_grid(GridPerBlock(params, grid): &GridPerBlock) {
 
 #[inline(always)]
 unsafe fn search(params: &PerBlock, graph: &impl Topology) {
-    let is_first_thread = arch::thread_index() == 0;
-    let level_sizes = row(params.level_sizes, params.window);
-    let mut size = level_sizes.load_if(params.depth > 0, params.window - 1, 1);
+    let Quad([source, target, depth, mut size]) = params.searches.load(arch::block_index());
     if PerBlock::is_last(size) {
-        if is_first_thread {
-            level_sizes.store(0u32, 0);
-        }
         return;
     }
-
-    let mut search = BlockSearch::enter(params);
-    let mut level = 0;
-    while level < params.levels && !PerBlock::is_last(size) {
+    let (is_first_thread, mut expanded) = (arch::thread_index() == 0, 0);
+    let mut search = BlockSearch::enter(params, source, target, depth);
+    let end = depth + params.window.min(params.max_depth - depth);
+    while search.depth < end && expanded < params.most_vertices && !PerBlock::is_last(size) {
+        expanded += size;
         size = search.advance(graph, size);
         if is_first_thread {
-            level_sizes.store(level, size);
+            row(params.level_sizes, params.window).store(search.depth - depth - 1, size);
         }
-        level += 1;
     }
     if !PerBlock::is_last(size) {
         search.visited.save();
-    } else if is_first_thread {
-        level_sizes.store(params.window - 1, size);
+    }
+    if is_first_thread {
+        let state = Quad([source, target, search.depth, size]);
+        params.searches.store(arch::block_index(), state);
     }
 }
 
@@ -65,14 +64,13 @@ struct BlockSearch {
     target: u32,
     /// The places in the queue for the next level. A thread that finds it full keeps zero here.
     room: u32,
+    is_packed: bool,
 }
 
 impl BlockSearch {
     /// Starts this block's search, or takes it up again. The whole block calls this.
     #[inline(always)]
-    unsafe fn enter(params: &PerBlock) -> Self {
-        let ends = params.ends.load(arch::block_index());
-        let (source, target) = (ends as u32, (ends >> 32) as u32);
+    unsafe fn enter(params: &PerBlock, source: u32, target: u32, depth: u32) -> Self {
         let (counters, visited) = PerBlock::regions(params.shared_words);
         let search = Self {
             visited: Visited {
@@ -86,14 +84,15 @@ impl BlockSearch {
                 false => Array::ABSENT,
             },
             counters: Shared::of(counters),
-            depth: params.depth,
+            depth,
             target,
             room: 0,
+            is_packed: params.is_packed != 0,
         };
         for counter in grid::block_indexes(COUNTERS) {
             search.counters.store(counter, 0);
         }
-        if params.depth > 0 {
+        if depth > 0 {
             search.visited.restore();
         } else {
             search.visited.reset_to(source);
@@ -146,6 +145,31 @@ impl BlockSearch {
         }
     }
 
+    /// Queues the vertices that the entries stand for, if this thread is the first to reach them.
+    #[inline(always)]
+    unsafe fn reach<T: Targets>(&mut self, entries: [u32; 4]) {
+        let (mut new, mut count) = (self.visited.claim::<T>(entries), 0);
+        unroll4!(i => count += new[i].count_ones());
+        if count == 0 {
+            return;
+        }
+        // Settles which places in the queue each thread gets.
+        let mut position = self.counters.fetch_add(self.depth % COUNTERS, count);
+        if position + count > self.room {
+            self.room = 0;
+        }
+        unroll4!(i => while new[i] != 0 {
+            let vertex = T::word(entries[i]) * WARP_SIZE + new[i].trailing_zeros();
+            if self.room != 0 {
+                self.enqueue(vertex, self.depth + 1, position);
+            }
+            if vertex == self.target {
+                self.counters.fetch_add(self.depth % COUNTERS, MET);
+            }
+            (new[i], position) = (new[i] & (new[i] - 1), position + 1);
+        });
+    }
+
     #[inline(always)]
     unsafe fn enqueue(&self, vertex: u32, depth: u32, position: u32) {
         self.queue.store(self.slot(depth, position), vertex);
@@ -165,25 +189,11 @@ impl BlockSearch {
 
 impl Visitor for BlockSearch {
     #[inline(always)]
-    unsafe fn visit(&mut self, _from: [u32; 4], mut to: [u32; 4]) {
-        self.visited.claim(&mut to);
-        let mut count = 0;
-        unroll4!(i => count += (to[i] != NONE) as u32);
-        if count > 0 {
-            // Settles which places in the queue each thread gets.
-            let mut position = self.counters.fetch_add(self.depth % COUNTERS, count);
-            if position + count > self.room {
-                self.room = 0;
-            }
-            unroll4!(i => if to[i] != NONE {
-                if self.room != 0 {
-                    self.enqueue(to[i], self.depth + 1, position);
-                }
-                if to[i] == self.target {
-                    self.counters.fetch_add(self.depth % COUNTERS, MET);
-                }
-                position += 1;
-            });
+    unsafe fn visit(&mut self, _from: [u32; 4], to: [u32; 4]) {
+        if self.is_packed {
+            self.reach::<Pack>(to)
+        } else {
+            self.reach::<Vertex>(to)
         }
     }
 }
@@ -229,19 +239,19 @@ impl Visited {
         }
     }
 
-    /// Marks `vertices`, and keeps only those that this thread was the first to mark.
+    /// Marks the entries' vertices. Gives the bits of those that this thread was the first to mark.
     #[inline(always)]
-    unsafe fn claim(&self, vertices: &mut [u32; 4]) {
-        if !self.is_shared {
-            Bitmap(self.global).drop_members(vertices);
-            return Bitmap(self.global).claim(vertices);
+    unsafe fn claim<T: Targets>(&self, entries: [u32; 4]) -> [u32; 4] {
+        let (word, mut bits, mut seen) = (|i: usize| T::word(entries[i]), [0; 4], [0; 4]);
+        unroll4!(i => bits[i] = T::bits(entries[i]));
+        if self.is_shared {
+            unroll4!(i => if bits[i] != 0 { seen[i] = self.shared.fetch_or(word(i), bits[i]) });
+        } else {
+            unroll4!(i => seen[i] = self.global.load_relaxed_if(bits[i] != 0, word(i), 0));
+            unroll4!(i => bits[i] &= !seen[i]);
+            unroll4!(i => if bits[i] != 0 { seen[i] = self.global.fetch_or(word(i), bits[i]) });
         }
-        let mut before = [0; 4];
-        unroll4!(i => if vertices[i] != NONE {
-            before[i] = self.shared.fetch_or(word_of(vertices[i]), bit_of(vertices[i]));
-        });
-        unroll4!(i => if before[i] & bit_of(vertices[i]) != 0 {
-            vertices[i] = NONE;
-        });
+        unroll4!(i => bits[i] &= !seen[i]);
+        bits
     }
 }

@@ -32,50 +32,47 @@ pub(super) unsafe fn spread(
     add_work(1, left);
 }
 
-/// The cells of `bitmap` that an item stands for, as bits from a first cell on, and the number of
-/// their piece. The items are the bitmap's words, and then the `later` pieces.
+/// Deals out the cells of a bitmap, for `len` items from `start` on. The items are the bitmap's words,
+/// and then the `later` pieces. Each lane visits a cell, or `NONE`, with the number of its piece and
+/// the lane that read its item.
 #[inline(always)]
-unsafe fn cells_of(
+unsafe fn for_each_cell(
     rows: &Rows,
     later: Array<u64>,
-    item: u32,
-    exists: bool,
+    (start, len): (u32, u32),
     word_at: impl Fn(bool, u32) -> u32,
-) -> (u32, u32, u32) {
-    let words = rows.closed.len as u32;
-    let (first, number, count) = if item < words {
-        (32 * item, 0, (rows.seen.len as u32 - 32 * item).min(32))
-    } else {
-        let piece = later.load_if(exists, item - words, 0);
-        (
-            (piece as u32) << rows.shift,
-            (piece >> 32) as u32,
-            1 << rows.shift,
-        )
-    };
-    let bits = word_at(exists, word_of(first)) >> (first % 32) & u32::MAX >> (32 - count);
-    (bits, first, number)
+    mut visit: impl FnMut(u32, u32, u32),
+) {
+    for index in scattered(len) {
+        let (item, words) = (start + index, rows.closed.len as u32);
+        let (first, number, count) = if item < words {
+            (32 * item, 0, (rows.seen.len as u32 - 32 * item).min(32))
+        } else {
+            let piece = later.load_if(index < len, item - words, 0);
+            let first = (piece as u32) << rows.shift;
+            (first, (piece >> 32) as u32, 1 << rows.shift)
+        };
+        let bits = word_at(index < len, word_of(first)) >> (first % 32);
+        let mut deal = Deal::new(bits & u32::MAX >> (32 - count));
+        while deal.any_left() {
+            let (has_cell, owner, place) = deal.next();
+            let cell = arch::shuffle(first, owner) + place;
+            let number = arch::shuffle(number, owner);
+            visit(if has_cell { cell } else { NONE }, number, owner);
+        }
+    }
 }
 
 #[inline(always)]
 unsafe fn push_all(params: &BitParallel, depth: u32) {
-    let (rows, pieces) = (&params.rows, &params.forward);
-    let len = (rows.closed.len + pieces.later.len) as u32;
-    for item in scattered(len) {
-        let changed = |exists, word| rows.changed_at(depth).load_if(exists, word, 0);
-        let (bits, first, number) = cells_of(rows, pieces.later, item, item < len, changed);
-        let mut deal = Deal::new(bits);
-        while deal.any_left() {
-            let (has_cell, owner, place) = deal.next();
-            let (cell, number) = (
-                arch::shuffle(first, owner) + place,
-                arch::shuffle(number, owner),
-            );
-            if has_cell {
-                push(params, depth, cell, number);
-            }
+    let (rows, later) = (&params.rows, params.forward.later);
+    let items = (0, (rows.closed.len + later.len) as u32);
+    let changed = |exists, word| rows.changed_at(depth).load_if(exists, word, 0);
+    for_each_cell(rows, later, items, changed, |cell, number, _| {
+        if cell != NONE {
+            push(params, depth, cell, number);
         }
-    }
+    });
 }
 
 /// Offers all that a cell has seen: its neighbours lack only the newest of it.
@@ -102,34 +99,24 @@ unsafe fn push(params: &BitParallel, depth: u32, cell: u32, number: u32) {
 /// Pulls for `len` items from `start` on. Gives the work that this lane leaves to the next pull.
 #[inline(always)]
 unsafe fn pull_some(params: &BitParallel, depth: u32, start: u32, len: u32) -> u64 {
-    let (rows, mut left) = (&params.rows, 0);
-    for index in scattered(len) {
-        let open = |exists, word| !rows.closed.load_stale_if(exists, word, u32::MAX);
-        let later = params.backward.later;
-        let (bits, first, number) = cells_of(rows, later, start + index, index < len, open);
-        let mut deal = Deal::new(bits);
-        while deal.any_left() {
-            let (has_cell, owner, place) = deal.next();
-            let (cell, number) = (
-                arch::shuffle(first, owner) + place,
-                arch::shuffle(number, owner),
-            );
-            let mut marks = 0;
-            if has_cell {
-                let (has_changed, work) = pull(params, cell, number);
-                left += work;
-                marks = (has_changed as u64 | ((work == 0) as u64) << 32) * bit_of(cell) as u64;
-            }
-            // Other pieces, and other cells of the word, are marked at the same time.
-            let marks = collect(owner, marks);
-            if marks as u32 != 0 {
-                (rows.changed_at(depth + 1)).fetch_or(word_of(cell), marks as u32);
-            }
-            if marks >> 32 != 0 {
-                rows.closed.fetch_or(word_of(cell), (marks >> 32) as u32);
-            }
+    let (rows, later, mut left) = (&params.rows, params.backward.later, 0);
+    let open = |exists, word| !rows.closed.load_stale_if(exists, word, u32::MAX);
+    for_each_cell(rows, later, (start, len), open, |cell, number, owner| {
+        let mut marks = 0;
+        if cell != NONE {
+            let (has_changed, work) = pull(params, cell, number);
+            left += work;
+            marks = (has_changed as u64 | ((work == 0) as u64) << 32) * bit_of(cell) as u64;
         }
-    }
+        // Other pieces, and other cells of the word, are marked at the same time.
+        let marks = collect(owner, marks);
+        if marks as u32 != 0 {
+            (rows.changed_at(depth + 1)).fetch_or(word_of(cell), marks as u32);
+        }
+        if marks >> 32 != 0 {
+            rows.closed.fetch_or(word_of(cell), (marks >> 32) as u32);
+        }
+    });
     left
 }
 

@@ -98,8 +98,14 @@ pub(super) unsafe fn small_scratch<T: Word>() -> Shared<T> {
 /// This warp's large scratch area.
 #[inline(always)]
 pub(super) unsafe fn large_scratch<T: Word>() -> Shared<T> {
+    large_scratch_of(warp::index_in_block())
+}
+
+/// That of any warp in the block.
+#[inline(always)]
+pub(super) unsafe fn large_scratch_of<T: Word>(warp: u32) -> Shared<T> {
     let len = LARGE_SCRATCH_BYTES / size_of::<T>() as u32;
-    large_block_scratch().slice(warp::index_in_block() * len, len)
+    large_block_scratch().slice(warp * len, len)
 }
 
 /// The large scratch areas of all warps together.

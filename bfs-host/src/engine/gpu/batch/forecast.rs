@@ -62,13 +62,15 @@ impl Profile {
 
     fn bit_parallel(&self, job: &Job, searches: u64) -> f64 {
         let (vertices, reached) = (job.vertices as f64, self.reached / self.searches);
-        let (degree, units) = (job.arcs as f64 / vertices, job.multiprocessors() as f64);
+        // Vertices that share a pack also have their cells in the same lines of the caches.
+        let degree = (job.arcs as f64 * job.entries() as f64).sqrt() / vertices;
+        let units = job.multiprocessors() as f64;
         let (count, columns) = (searches as f64, searches.div_ceil(CELL_BITS.into()) as f64);
         let (cells, sharing) = (vertices * columns, self.sharing.min(count / columns));
         // A cell changes at most once in each level.
         let changes = (count * reached / sharing).min(cells * self.levels);
         // Where few change together, each of a large graph's is read from memory by itself.
-        let misses = 1.0 + f64::from(cells > 8e6) * 1.5 / sharing.sqrt();
+        let misses = 1.0 + f64::from(cells > 8e6 && job.packs.is_none()) * 1.5 / sharing.sqrt();
         let passes = cells * (0.015 + 0.0003 * self.levels);
         let work = passes + changes * (0.03 + 0.01 * degree) * misses + 0.0015 * count * reached;
         // With few changes a level, the warps wait for memory in each turn that finds any.
@@ -79,7 +81,7 @@ impl Profile {
 
     fn per_block(&self, job: &Job, searches: u64) -> f64 {
         let (vertices, reached) = (job.vertices as f64, self.reached / self.searches);
-        let degree = job.arcs as f64 / vertices;
+        let degree = job.entries() as f64 / vertices;
         // A search that ended soon says little of how far the others get.
         let reached = reached + (vertices - reached) / self.levels.powi(2);
         // The bitmaps of a large graph outgrow the caches.

@@ -9,7 +9,7 @@ use crate::engine::gpu::upload::sides::Sides;
 use crate::support::host_memory::paged_in;
 use crate::{CancelToken, Result};
 use bfs_kernels::batch::MET;
-use bfs_kernels::{Array, NONE};
+use bfs_kernels::{Array, Csr, NONE};
 use std::time::Instant;
 
 /// A source, and a target or `NONE`.
@@ -22,6 +22,8 @@ pub struct Job<'a> {
     pub tuning: Tuning,
     /// Turned round, if the searches run in reverse.
     pub sides: Sides,
+    /// The same arcs in packs, if there are any and nothing is avoided.
+    pub packs: Option<Csr>,
     pub vertices: u64,
     pub arcs: u64,
     /// The most arcs that a search follows from one vertex.
@@ -35,10 +37,12 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn new(searcher: &'a mut GpuSearcher, scope: Scope<'a>, depths: bool, room: u64) -> Self {
         let (graph, layout) = (&searcher.graph, &searcher.graph.layout);
+        let (views, traits) = graph.view(scope.reverse, !searcher.avoided.is_set());
         Self {
             scope,
             tuning: layout.tuning,
             sides: graph.sides(scope.reverse),
+            packs: views.filter(|_| traits.is_packed).map(|views| views.queued),
             vertices: layout.vertices,
             arcs: layout.arcs,
             highest_degree: graph.highest_degree(scope.reverse),
@@ -55,6 +59,11 @@ impl<'a> Job<'a> {
 
     pub fn multiprocessors(&self) -> u64 {
         self.stream().device().limits().multiprocessors.into()
+    }
+
+    /// The packs, or else the arcs.
+    pub fn entries(&self) -> u64 {
+        self.packs.map_or(self.arcs, |packs| packs.targets.len)
     }
 
     /// The most arcs that one search follows, with those in host memory weighted by their cost.

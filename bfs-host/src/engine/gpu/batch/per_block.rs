@@ -9,7 +9,7 @@ use crate::engine::gpu::runtime::stream::Buffer;
 use crate::engine::gpu::upload::sides::Sides;
 use crate::support::host_memory::{reserve, zeroed};
 use bfs_kernels::batch::{GridPerBlock, ListsPerBlock, PerBlock as Params};
-use bfs_kernels::{Array, WARP_SIZE};
+use bfs_kernels::{Array, Quad, WARP_SIZE};
 
 /// One warp walks a whole list, which must not outlast a display's watchdog.
 const MAX_DEGREE: u32 = 1 << 20;
@@ -17,11 +17,11 @@ const MAX_DEGREE: u32 = 1 << 20;
 const QUEUE_MARGIN: u64 = 4;
 
 pub struct PerBlock {
-    /// Those of the launch in progress.
+    /// Those of the round in progress.
     params: Params,
     /// Its number of blocks is the most searches in one round.
     shape: Launch,
-    ends: Buffer<u64>,
+    searches: Buffer<Quad>,
     /// The host's copy of the level sizes.
     windows: Vec<u32>,
     _memory: Buffer<u32>,
@@ -41,8 +41,8 @@ impl PerBlock {
     }
 
     pub fn search_bytes(job: &Job) -> u64 {
-        let rows = queue_len(job) + job.vertices.div_ceil(32) + u64::from(longest_window(job));
-        8 + 4 * (rows + job.depths_per_search)
+        let rows = queue_len(job) + job.vertices.div_ceil(32) + window(job);
+        16 + 4 * (rows + job.depths_per_search)
     }
 
     /// [`Self::at_once`] must not be zero.
@@ -50,9 +50,12 @@ impl PerBlock {
         let words = job.vertices.div_ceil(32);
         let (shape, shared_words) = shape_for(job, Self::at_once(job, searches, probes), words)?;
         let blocks = u64::from(shape.blocks);
-        let window = window(job, blocks.div_ceil(job.multiprocessors()));
+        let neighbors = blocks.div_ceil(job.multiprocessors());
+        let arcs = u64::from(job.tuning.batch_launch_arcs) / neighbors;
+        let most_vertices = arcs / job.work().div_ceil(job.vertices).max(1);
 
-        let lens = [queue_len(job), words, window, job.depths_per_search].map(|len| blocks * len);
+        let row_lens = [queue_len(job), words, window(job), job.depths_per_search];
+        let lens = row_lens.map(|len| blocks * len);
         let (memory, mut end) = (job.buffer(lens.iter().sum())?, 0);
         let [queues, visited, level_sizes, depths] = lens.map(|len| {
             end += len;
@@ -60,7 +63,7 @@ impl PerBlock {
         });
         Ok(Self {
             params: Params {
-                ends: Array::ABSENT,
+                searches: Array::ABSENT,
                 queues,
                 visited,
                 level_sizes,
@@ -71,23 +74,23 @@ impl PerBlock {
                 },
                 vertex_count: job.vertices as u32,
                 queue_len: queue_len(job) as u32,
-                window: window as u32,
-                depth: 0,
-                levels: 0,
+                window: window(job) as u32,
+                max_depth: job.scope.max_depth,
+                most_vertices: most_vertices.max(1) as u32,
                 shared_words,
+                is_packed: job.packs.is_some().into(),
+                padding: 0,
             },
             shape,
-            ends: job.buffer(blocks)?,
+            searches: job.buffer(blocks)?,
             windows: zeroed(level_sizes.len as usize)?,
             _memory: memory,
         })
     }
 
-    fn launch(&mut self, job: &Job, depth: u32) -> Result<()> {
-        let params = &mut self.params;
-        (params.depth, params.levels) = (depth, params.window.min(job.scope.max_depth - depth));
+    fn launch(&self, job: &Job) -> Result<()> {
         let shape = Launch {
-            blocks: params.ends.len as u32,
+            blocks: self.params.searches.len as u32,
             ..self.shape
         };
         let (stream, avoided, reverse) = (job.stream(), &job.searcher.avoided, job.scope.reverse);
@@ -95,12 +98,12 @@ impl PerBlock {
         unsafe {
             match job.sides {
                 Sides::Lists { forward, .. } => {
-                    let [lists, _] = avoided.around(reverse, forward, None);
-                    stream.launch(&ListsPerBlock(*params, lists), shape)
+                    let [lists, _] = avoided.around(reverse, job.packs.unwrap_or(forward), None);
+                    stream.launch(&ListsPerBlock(self.params, lists), shape)
                 }
                 Sides::Grid(grid) => {
                     let [grid, _] = avoided.around(reverse, grid, None);
-                    stream.launch(&GridPerBlock(*params, grid), shape)
+                    stream.launch(&GridPerBlock(self.params, grid), shape)
                 }
             }
         }
@@ -113,49 +116,45 @@ impl Method for PerBlock {
     }
 
     fn start(&mut self, job: &Job, ends: &[Ends]) -> Result<()> {
-        self.params.ends = self.ends.array().slice(0, ends.len() as u64);
+        let starts = Vec::from_iter(ends.iter().map(|&[source, target]| [source, target, 0, 1]));
+        self.params.searches = self.searches.array().slice(0, ends.len() as u64);
         // SAFETY: `self` owns the buffers.
         unsafe {
-            job.stream().write(self.params.ends.cast(), ends)?;
+            job.stream().write(self.params.searches.cast(), &starts)?;
             if self.params.depths.is_present() {
                 job.stream().fill(self.params.depths, 0xff)?;
             }
         }
-        self.launch(job, 0)
+        self.launch(job)
     }
 
     /// Collects the levels of each launch, and launches again while any search has more.
     fn finish(&mut self, job: &Job, level_sizes: &mut [Vec<u32>]) -> Result<bool> {
         level_sizes.iter_mut().for_each(|sizes| sizes.push(1));
+        let (mut searches, window) = (vec![[0u32; 4]; level_sizes.len()], window(job) as usize);
         loop {
-            let Params {
-                window,
-                depth,
-                levels,
-                ..
-            } = self.params;
-            let windows = &mut self.windows[..level_sizes.len() * window as usize];
-            // SAFETY: `self` owns the buffer.
-            unsafe { job.stream().read(windows, self.params.level_sizes)? };
-            let mut unfinished = false;
-            for (sizes, row) in level_sizes.iter_mut().zip(windows.chunks(window as usize)) {
-                let row = &row[..levels as usize];
-                let len = match row.iter().position(|&size| Params::is_last(size)) {
-                    Some(last) if row[last] == Params::OVERFLOWED => return Ok(false),
-                    Some(last) => last + usize::from(row[last] != 0),
-                    None => {
-                        unfinished = true;
-                        row.len()
-                    }
-                };
-                reserve(sizes, len)?;
-                sizes.extend_from_slice(&row[..len]);
+            let windows = &mut self.windows[..level_sizes.len() * window];
+            // SAFETY: `self` owns the buffers.
+            unsafe {
+                (job.stream()).read(&mut searches, self.params.searches.cast())?;
+                job.stream().read(windows, self.params.level_sizes)?;
             }
-            if !unfinished || depth + levels == job.scope.max_depth {
+            let mut unfinished = false;
+            let rows = windows.chunks(window).zip(&searches);
+            for (sizes, (row, &[_, _, depth, size])) in level_sizes.iter_mut().zip(rows) {
+                if size == Params::OVERFLOWED {
+                    return Ok(false);
+                }
+                let new_levels = depth as usize + usize::from(size != 0) - sizes.len();
+                reserve(sizes, new_levels)?;
+                sizes.extend_from_slice(&row[..new_levels]);
+                unfinished |= !Params::is_last(size) && depth < job.scope.max_depth;
+            }
+            if !unfinished {
                 return Ok(true);
             }
             job.check_cancelled()?;
-            self.launch(job, depth + levels)?;
+            self.launch(job)?;
         }
     }
 
@@ -168,19 +167,10 @@ fn queue_len(job: &Job) -> u64 {
     (job.vertices).min(job.tuning.batch_queue_vertices.clamp(1, 1 << 24).into())
 }
 
-fn longest_window(job: &Job) -> u32 {
+/// The most levels in a launch.
+fn window(job: &Job) -> u64 {
     let levels = job.scope.max_depth.min(job.vertices as u32);
-    job.tuning.batch_window.min(levels).max(1)
-}
-
-/// The levels of a launch in which each multiprocessor runs so many `searches`, however wide they are.
-fn window(job: &Job, searches: u64) -> u64 {
-    let allowed = u64::from(job.tuning.batch_launch_arcs) / searches;
-    let level_work = queue_len(job) * job.work().div_ceil(job.vertices);
-    match job.work() <= allowed {
-        true => longest_window(job).into(),
-        false => (allowed / level_work).clamp(1, longest_window(job).into()),
-    }
+    job.tuning.batch_window.min(levels).max(1).into()
 }
 
 fn least_threads(job: &Job) -> u32 {

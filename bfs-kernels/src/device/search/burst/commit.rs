@@ -1,6 +1,6 @@
 //! Keeps the levels of a burst that every block completed, and takes back the rest.
 
-use super::ledger::Ledger;
+use super::ledger::{Ledger, CAPACITY};
 use super::round::Entry;
 use crate::abi::search::{shared, Labels, SearchParams};
 use crate::device::arch;
@@ -20,10 +20,11 @@ pub(in crate::device::search) unsafe fn commit<G: Topology>(
     mut next: Frontier<G>,
 ) -> Unqueued {
     let kept = keep_exact(search, &mut next);
-    if search.labels.parents.is_present() {
-        find_parents(search, graph, &kept);
-    }
+    kept.close();
     record(search, &kept);
+    if search.labels.parents.is_present() {
+        find_parents(search, graph);
+    }
     next.finish()
 }
 
@@ -32,7 +33,8 @@ pub(in crate::device::search) unsafe fn commit<G: Topology>(
 unsafe fn keep_exact(search: &SearchParams, next: &mut Frontier<impl Topology>) -> Ledger {
     let (progress, depths) = (block::progress(), search.labels.depths);
     let visited = Bitmap(search.workspace.visited(progress.storage.visited_side));
-    let (written, mut kept, mut first) = (Ledger::reopen(), Ledger::new(), 0);
+    let written = Ledger::reopen(warp::index_in_block());
+    let (mut kept, mut first) = (Ledger::new(), 0);
     let lower_lanes = warp::lower_lanes();
     while first < written.len {
         let (mut entries, mut labels) = ([Entry::new(NONE, 0); 4], [NONE; 4]);
@@ -88,15 +90,21 @@ impl Visitor for Adopt<'_> {
     }
 }
 
-/// A ball does not say which way it was crossed, so parents are found from the finished depths.
+/// A ball does not say which way it was crossed, so parents are found from the finished depths. One
+/// ledger may hold a whole clique, so each is shared among the block's warps, after a block barrier.
 #[inline(always)]
-unsafe fn find_parents(search: &SearchParams, graph: &impl Topology, kept: &Ledger) {
-    let (last_level, mut first) = (block::progress().burst.levels, 0);
-    while first < kept.len {
-        let Entry { vertex, level } = kept.get(first + warp::lane());
-        let span = graph.span_if(vertex != NONE && level < last_level, vertex);
-        expand::spans(graph, vertex, span, &mut Adopt(&search.labels));
-        first += WARP_SIZE;
+unsafe fn find_parents(search: &SearchParams, graph: &impl Topology) {
+    let (last_level, mut index) = (block::progress().burst.levels, warp::lane());
+    while index - warp::lane() < CAPACITY {
+        let owner = (warp::index_in_block() + index / WARP_SIZE) & (warp::count_in_block() - 1);
+        let Entry { vertex, level } = Ledger::reopen(owner).get(index);
+        let leads_on = vertex != NONE && level < last_level;
+        // Testing the ledger's length in place of this vote makes the search of a road a third slower.
+        if warp::any(leads_on) {
+            let span = graph.span_if(leads_on, vertex);
+            expand::spans(graph, vertex, span, &mut Adopt(&search.labels));
+        }
+        index += WARP_SIZE;
     }
 }
 

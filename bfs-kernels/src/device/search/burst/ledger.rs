@@ -9,7 +9,7 @@ use crate::device::search::block;
 use crate::NONE;
 
 /// An entry takes four bytes for its vertex and one for its level.
-const CAPACITY: u32 = LARGE_SCRATCH_BYTES / 5;
+pub(super) const CAPACITY: u32 = LARGE_SCRATCH_BYTES / 5;
 
 /// The first entries are the warp's seeds, at level 0. Methods are collective for the warp.
 pub(super) struct Ledger {
@@ -21,14 +21,19 @@ pub(super) struct Ledger {
 impl Ledger {
     #[inline(always)]
     pub unsafe fn new() -> Self {
+        Self::of(warp::index_in_block(), 0)
+    }
+
+    #[inline(always)]
+    unsafe fn of(owner: u32, len: u32) -> Self {
         Self {
-            vertices: block::large_scratch().slice(0, CAPACITY),
-            levels: block::large_scratch().slice(4 * CAPACITY, CAPACITY),
-            len: 0,
+            vertices: block::large_scratch_of(owner).slice(0, CAPACITY),
+            levels: block::large_scratch_of(owner).slice(4 * CAPACITY, CAPACITY),
+            len,
         }
     }
 
-    /// Leaves it for the next step.
+    /// Leaves it for any warp of the block, after a barrier.
     #[inline(always)]
     pub unsafe fn close(&self) {
         if warp::lane() == 0 {
@@ -37,11 +42,8 @@ impl Ledger {
     }
 
     #[inline(always)]
-    pub unsafe fn reopen() -> Self {
-        Self {
-            len: Shared::of(shared::LEDGER_LENS).load(warp::index_in_block()),
-            ..Self::new()
-        }
+    pub unsafe fn reopen(owner: u32) -> Self {
+        Self::of(owner, Shared::of(shared::LEDGER_LENS).load(owner))
     }
 
     #[inline(always)]
