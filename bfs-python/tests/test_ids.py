@@ -287,6 +287,12 @@ def test_a_number_of_vertices_is_a_range():
             gpubfs.from_edges([3], [1], vertices=count)
 
 
+@pytest.mark.parametrize(("stray", "count"), [(5, 5), (-1, 5), (2**70, 5), (0, 0)])
+def test_an_id_outside_a_number_of_vertices_is_refused(stray, count):
+    with pytest.raises(ValueError, match=rf"id {stray}, which is not in range\(vertices={count}\)"):
+        gpubfs.from_edges([stray], [1], vertices=count)
+
+
 def test_libraries_mix():
     graph = gpubfs.from_edges(pd.Index(["a", "b"]), pa.array(["b", "c"]), vertices={"z"})
     assert graph.ids.tolist() == ["a", "b", "c", "z"]

@@ -32,8 +32,9 @@ def from_edges(
         Integers of 32 or 64 bits may be on a GPU, as PyTorch's or CuPy's. The graph is then built
         on that GPU, and does not keep the columns.
     vertices : array of ids or int, optional
-        More vertices, which need have no edge. A number `n` means `range(n)`. In a data frame they
-        take the type of the edges' columns, if it can hold them and has no fixed categories.
+        More vertices, which need have no edge. In a data frame they take the type of the edges'
+        columns, if it can hold them and has no fixed categories. A number `n` says that the
+        vertices are `range(n)`, and any other id is a `ValueError`.
     undirected : bool
         Make every edge lead both ways.
     device : str
@@ -41,12 +42,21 @@ def from_edges(
         small graph goes there only once a question repays it, or asks for the device.
         "cpu", "gpu" and "gpu:1" and so on insist.
     """
-    placement = Placement.parse(device)
+    graph = _build(sources, targets, vertices, bool(undirected), Placement.parse(device))
+    if _is_count(vertices) and graph.vertex_count != vertices:
+        stray = graph.ids[0] if vertices == 0 or graph.ids[0] != 0 else graph.ids[-1]
+        raise ValueError(f"an edge has the id {stray}, which is not in range(vertices={vertices})")
+    return graph
+
+
+def _build(
+    sources: Any, targets: Any, vertices: Any, undirected: bool, placement: Placement
+) -> Graph:
     if placement.gpu_holding(sources=sources, targets=targets) is not None:
         lent_ends = lent(sources, "sources"), lent(targets, "targets")
         more = _more(vertices).typed_like(Column(np.zeros(1, lent_ends[0].dtype))).chunks()
         placed, native = _native.Graph.build_on_device(
-            lent_ends, more, bool(undirected), placement.automatic
+            lent_ends, more, undirected, placement.automatic
         )
         return assemble(placed, LibraryIds(placed.vertex_count, native))
     refuse_sets(sources=sources, targets=targets)
@@ -66,7 +76,7 @@ def from_edges(
         ids = ObjectIds(sorted(set(chain.from_iterable(each.values.tolist() for each in typed))))
         columns = {name: Column(ids.find(each.values, name)) for name, each in columns.items()}
     chunks = [column.chunks() for column in columns.values()]
-    placed, native = _native.Graph.build(chunks, bool(undirected), placement)
+    placed, native = _native.Graph.build(chunks, undirected, placement)
     # NumPy would make floats of uint64 beside a signed type.
     dtype = np.result_type(*(column.dtype for column in typed))
     ids = ids or LibraryIds(placed.vertex_count, native, None if dtype.kind == "f" else dtype)
@@ -74,8 +84,12 @@ def from_edges(
     return assemble(placed, ids)
 
 
+def _is_count(vertices: Any) -> bool:
+    return isinstance(vertices, int | np.integer) and not isinstance(vertices, bool)
+
+
 def _more(vertices: Any) -> Column:
-    if not isinstance(vertices, int | np.integer) or isinstance(vertices, bool):
+    if not _is_count(vertices):
         return read_column([] if vertices is None else vertices, "vertices")
     if not 0 <= vertices <= _native.MAX_VERTICES:
         raise ValueError(f"vertices must be from 0 to {_native.MAX_VERTICES}, not {vertices}")
