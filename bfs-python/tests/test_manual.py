@@ -25,6 +25,12 @@ def test_the_manuals_program_for_a_gpu(root, run_python):
     assert run_python(program + "print(graph.device)") == "gpu:0\n"
 
 
+@pytest.mark.parametrize("page", ["README.md", "bfs-python/README.md"])
+def test_the_readmes_programs(root, run_python, page):
+    (program,) = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.S)
+    assert run_python(program + "print(graph.vertex_count)").splitlines()[-1] == "3"
+
+
 def test_everything_public_is_documented(root):
     quoted = set(re.findall(r"`(?:graph\.)?(\w+)", (root / "docs/python.md").read_text()))
     assert {*gpubfs.__all__, *FUNCTIONS} - quoted == set()
