@@ -26,7 +26,7 @@ const BATCH_TUNINGS: &[&str] = &[
     "batch_min_sources=1,batch_bits_percent=0,batch_push_tenths=4000000000,batch_piece_shift=1,batch_launch_arcs=400,work_per_block=1",
     "batch_min_sources=1,batch_bits_percent=0,batch_sort_from=2,batch_sorted_sources=9",
     // One to a block, with each kind of bitmap and many launches.
-    "batch_min_sources=1,batch_blocks_percent=0,batch_window=3,batch_sort_from=2",
+    "batch_min_sources=1,batch_blocks_percent=0,batch_window=3",
     "batch_min_sources=1,batch_blocks_percent=0,batch_window=1,batch_shared_bitmaps=0,wide_offsets=1",
     // The same along packs, with each search pausing at its own depth.
     "batch_min_sources=1,batch_blocks_percent=0,batch_launch_arcs=60,pack_percent=100,skew_percent=101,ball_degree=0",

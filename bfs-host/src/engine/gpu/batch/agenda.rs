@@ -4,6 +4,7 @@
 //! Run side by side, they share that level's work.
 
 use super::bit_parallel::BitParallel;
+use super::forecast::Forecast;
 use super::job::{Ends, Job};
 use crate::engine::backend::{BatchSink, Results, Scope};
 use crate::support::host_memory::{filled, reserve, with_capacity, zeroed};
@@ -64,10 +65,10 @@ impl<'a> Agenda<'a> {
     /// Takes some of the first `sources`, and sorts them if they can share their work.
     pub fn of_sources(job: &mut Job, sources: &mut &[u32], each: BatchSink<'a>) -> Result<Self> {
         let most = (job.tuning.batch_sorted_sources as usize).clamp(1, sources.len());
-        let keys = sorted_keys(job, &sources[..most])?;
+        let sorted = sorted_keys(job, &sources[..most])?;
         let own;
-        (own, *sources) = sources.split_at(keys.as_ref().map_or(most, Vec::len));
-        let Some(keys) = keys else {
+        (own, *sources) = sources.split_at(sorted.as_ref().map_or(most, |(keys, _)| keys.len()));
+        let Some((keys, levels)) = sorted else {
             return Self::new(own.iter().map(|&source| [source, NONE]), each);
         };
         let mut agenda = Self::new(
@@ -78,6 +79,8 @@ impl<'a> Agenda<'a> {
         agenda.numbers.extend(keys.iter().map(|&key| key as u32));
         agenda.places = zeroed(own.len())?;
         agenda.most_held = job.tuning.batch_held_levels as usize;
+        // Growing this page by page can take a fifth as long as the searches.
+        agenda.held = with_capacity(agenda.most_held.min(2 * levels * own.len()))?;
         Ok(agenda)
     }
 
@@ -143,7 +146,8 @@ impl<'a> Agenda<'a> {
 
 /// The places of as many of the first `sources` as may have their results held, each below its key,
 /// in ascending order. A key interleaves the bits of the distances, so close keys mean close sources.
-fn sorted_keys(job: &mut Job, mut sources: &[u32]) -> Result<Option<Vec<u128>>> {
+/// With them, the most levels that a landmark had.
+fn sorted_keys(job: &mut Job, mut sources: &[u32]) -> Result<Option<(Vec<u128>, usize)>> {
     let (tuning, at_once) = (
         job.tuning,
         BitParallel::at_once(job, sources.len()) as usize,
@@ -159,17 +163,17 @@ fn sorted_keys(job: &mut Job, mut sources: &[u32]) -> Result<Option<Vec<u128>>> 
         reverse: can_turn && !job.scope.reverse,
         ..job.scope
     };
-    let (mut keys, mut depths) = (Vec::new(), Vec::new());
+    let (mut keys, mut depths, mut most_levels) = (Vec::new(), Vec::new(), 0);
     for landmark in 0..landmarks {
         let vertex = &sources[(2 * landmark + 1) * sources.len() / (2 * landmarks)];
-        let levels = job
-            .searcher
-            .run(&inward.search_from(vertex))?
-            .level_sizes
-            .len();
+        let level_sizes = job.searcher.run(&inward.search_from(vertex))?.level_sizes;
+        let levels = level_sizes.len();
+        most_levels = levels.max(most_levels);
         let soon_done = (MOST_SORTED_ARCS / (job.vertices + job.arcs)) as usize;
         let fitting = soon_done.min(tuning.batch_held_levels as usize / levels);
-        if fitting < sources.len().min(LEAST_ROUNDS * at_once) {
+        if fitting < sources.len().min(LEAST_ROUNDS * at_once)
+            || !Forecast::sharing_could_win(job, &level_sizes, sources.len())
+        {
             return Ok(None);
         }
         sources = &sources[..fitting.min(sources.len())];
@@ -192,5 +196,5 @@ fn sorted_keys(job: &mut Job, mut sources: &[u32]) -> Result<Option<Vec<u128>>> 
         }
     }
     keys.par_sort_unstable();
-    Ok(Some(keys))
+    Ok(Some((keys, most_levels)))
 }

@@ -36,7 +36,7 @@ pub struct Profile {
     /// By all of them.
     reached: f64,
     /// The most levels, and the largest.
-    levels: f64,
+    pub levels: f64,
     pub widest: u32,
     /// How many of a cell's searches arrive at a vertex together.
     sharing: f64,
@@ -136,6 +136,16 @@ impl Forecast {
             profile,
             otherwise: singly.min(other),
         }))
+    }
+
+    /// Whether so many `searches` like one with these levels would be slower in blocks than
+    /// bit-parallel, if they shared all their work.
+    pub fn sharing_could_win(job: &Job, level_sizes: &[u32], searches: usize) -> bool {
+        let mut profile = Profile::default();
+        profile.add(level_sizes);
+        profile.sharing = CELL_BITS.into();
+        let time = |kind| Self::default().each(job, kind, &profile, searches, None);
+        time(Kind::BitParallel) <= time(Kind::PerBlock)
     }
 
     /// The time for each of so many `searches`, which is infinite if the method cannot run them.

@@ -15,6 +15,8 @@ use bfs_kernels::{Array, Quad, WARP_SIZE};
 const MAX_DEGREE: u32 = 1 << 20;
 /// A queue should hold the probe's largest level this many times, as other searches' may be larger.
 const QUEUE_MARGIN: u64 = 4;
+/// A launch has room for twice the probes' levels, or for this many in case those ended early.
+const LEAST_WINDOW: u64 = 256;
 
 pub struct PerBlock {
     /// Those of the round in progress.
@@ -41,7 +43,7 @@ impl PerBlock {
     }
 
     pub fn search_bytes(job: &Job) -> u64 {
-        let rows = queue_len(job) + job.vertices.div_ceil(32) + window(job);
+        let rows = queue_len(job) + job.vertices.div_ceil(32) + longest_window(job);
         16 + 4 * (rows + job.depths_per_search)
     }
 
@@ -54,7 +56,8 @@ impl PerBlock {
         let arcs = u64::from(job.tuning.batch_launch_arcs) / neighbors;
         let most_vertices = arcs / job.work().div_ceil(job.vertices).max(1);
 
-        let row_lens = [queue_len(job), words, window(job), job.depths_per_search];
+        let window = longest_window(job).min(LEAST_WINDOW.max(2 * probes.levels as u64));
+        let row_lens = [queue_len(job), words, window, job.depths_per_search];
         let lens = row_lens.map(|len| blocks * len);
         let (memory, mut end) = (job.buffer(lens.iter().sum())?, 0);
         let [queues, visited, level_sizes, depths] = lens.map(|len| {
@@ -74,7 +77,7 @@ impl PerBlock {
                 },
                 vertex_count: job.vertices as u32,
                 queue_len: queue_len(job) as u32,
-                window: window(job) as u32,
+                window: window as u32,
                 max_depth: job.scope.max_depth,
                 most_vertices: most_vertices.max(1) as u32,
                 shared_words,
@@ -131,7 +134,8 @@ impl Method for PerBlock {
     /// Collects the levels of each launch, and launches again while any search has more.
     fn finish(&mut self, job: &Job, level_sizes: &mut [Vec<u32>]) -> Result<bool> {
         level_sizes.iter_mut().for_each(|sizes| sizes.push(1));
-        let (mut searches, window) = (vec![[0u32; 4]; level_sizes.len()], window(job) as usize);
+        let mut searches = vec![[0u32; 4]; level_sizes.len()];
+        let window = self.params.window as usize;
         loop {
             let windows = &mut self.windows[..level_sizes.len() * window];
             // SAFETY: `self` owns the buffers.
@@ -168,7 +172,7 @@ fn queue_len(job: &Job) -> u64 {
 }
 
 /// The most levels in a launch.
-fn window(job: &Job) -> u64 {
+fn longest_window(job: &Job) -> u64 {
     let levels = job.scope.max_depth.min(job.vertices as u32);
     job.tuning.batch_window.min(levels).max(1).into()
 }
