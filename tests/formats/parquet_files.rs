@@ -47,10 +47,10 @@ fn columns<T: DataType>(
     let mut group = writer.next_row_group().unwrap();
     for values in columns {
         let mut column = group.next_column().unwrap().unwrap();
-        let levels = vec![1; values.len()];
+        let (levels, repeats) = (vec![1; values.len()], vec![0; values.len()]);
         column
             .typed::<T>()
-            .write_batch(values, Some(&levels), None)
+            .write_batch(values, Some(&levels), Some(&repeats))
             .unwrap();
         column.close().unwrap();
     }
@@ -338,6 +338,16 @@ fn a_list_of_lengths_cannot_outnumber_its_page() {
         .unwrap();
     file[at + 3..at + 8].copy_from_slice(&[0xff, 0xff, 0xff, 0xff, 0x7f]);
     assert_refused(&Reader::new(), file, &["damaged", "more values"]);
+}
+
+#[test]
+fn a_column_of_lists_is_neither_an_end_nor_a_direction() {
+    for name in ["directors", "type", "road_type"] {
+        let fields = format!("optional int64 src; optional int64 dst; repeated int64 {name};");
+        let file = columns::<Int64Type>(&fields, WriterProperties::builder(), &[&[1], &[2], &[7]]);
+        assert_surely(&Reader::new(), &file, "1>2");
+        assert_refused(&Reader::new().columns("src", name), file, &[name, "lists"]);
+    }
 }
 
 #[test]

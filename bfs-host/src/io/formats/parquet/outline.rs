@@ -46,7 +46,11 @@ pub(super) fn columns(table: &Table, partition: Option<&str>, load: &mut Load) -
             Values::new(values.iter().map(Vec::as_slice))
         },
     };
-    outline.columns(load)
+    let mut columns = outline.columns(load)?;
+    // A list says nothing about the direction of its row, whatever it is called.
+    let schema = table.metadata.file_metadata().schema_descr();
+    (columns.direction).take_if(|direction| schema.column(direction.column).max_rep_level() > 0);
+    Ok(columns)
 }
 
 /// The columns that hold the levels of a data frame's index.
