@@ -12,6 +12,7 @@ pub fn reader(options: &Bound<'_, PyDict>) -> crate::error::Result<Reader> {
         reader = match name.extract::<String>()?.as_str() {
             "format" => reader.format(text()?.parse()?),
             "encoding" => reader.encoding(text()?.parse()?),
+            "separator" => reader.separator(text()?.parse()?),
             "grey" => reader.grey(text()?.parse()?),
             "member" => reader.member(text()?),
             "columns" => {
@@ -42,7 +43,7 @@ pub fn keyword(remedy: Remedy) -> String {
         Remedy::Format(Some(format)) => &format!(r#""{format}""#),
         Remedy::Columns(Some([from, to])) => &format!(r#"("{from}", "{to}")"#),
         Remedy::Columns(None) => "(..., ...)",
-        Remedy::Format(None) | Remedy::Member | Remedy::Encoding => "...",
+        Remedy::Format(None) | Remedy::Separator | Remedy::Member | Remedy::Encoding => "...",
         Remedy::Header(false) | Remedy::Comments(false) => "False",
         Remedy::Grey(Grey::Open) => r#""open""#,
         Remedy::Grey(Grey::Blocked) => r#""blocked""#,

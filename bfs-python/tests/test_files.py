@@ -92,6 +92,11 @@ def test_the_options_that_settle_a_doubt(read):
     text = "# An undirected graph\n1 2\n"
     assert [read(text, "a.txt", directed=each).directed for each in (False, True)] == [False, True]
     assert read("source,target\n7.0,7\n7,NA\n", exact_ids=True).ids.tolist() == ["7", "7.0", "NA"]
+    with pytest.raises(ValueError, match=r"line 1.*; separator=\.\.\. "):
+        read("u;a p\nu;a q\n", "a.txt")
+    assert read("u;a p\nu;a q\n", "a.txt", separator="space").ids.tolist() == ["p", "q", "u;a"]
+    with pytest.raises(ValueError, match="not a separator"):
+        read(text, separator="comma")
     with pytest.raises(ValueError, match="directed and undirected contradict"):
         read(text, directed=True, undirected=True)
 

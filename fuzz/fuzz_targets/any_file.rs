@@ -28,6 +28,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         14 => reader.encoding("shift_jis".parse().unwrap()),
         15 => return gpubfs_fuzz::check_list::<1>(&reader, content),
         16 => return gpubfs_fuzz::check_list::<2>(&reader, content),
+        17 => reader.separator("space".parse().unwrap()),
+        18 => reader.separator("-".parse().unwrap()),
         _ => reader,
     };
     gpubfs_fuzz::check(reader.read(content));

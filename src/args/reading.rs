@@ -2,7 +2,7 @@
 
 use super::DEFAULT_SEED;
 use bfs_host::Connectivity;
-use bfs_host::io::{Encoding, Format, Grey, Reader, Remedy};
+use bfs_host::io::{Encoding, Format, Grey, Reader, Remedy, Separator};
 use clap::Args;
 
 #[derive(Clone, Debug, Args)]
@@ -23,6 +23,9 @@ pub struct ReadArgs {
     /// The encoding of the files that list ids, if it is not the graph's
     #[arg(long, value_name = "NAME")]
     pub list_encoding: Option<Encoding>,
+    /// What separates the fields: one character, tab or space
+    #[arg(long, value_name = "CHAR")]
+    pub separator: Option<Separator>,
     /// The two columns that hold an edge's ends: names, or numbers from 1
     #[arg(long, value_name = "A,B", value_parser = two_columns)]
     pub columns: Option<(String, String)>,
@@ -78,6 +81,7 @@ impl ReadArgs {
     pub fn file_flag(&self) -> Option<String> {
         let given = [
             (self.format.is_some(), Remedy::Format(None)),
+            (self.separator.is_some(), Remedy::Separator),
             (self.columns.is_some(), Remedy::Columns(None)),
             (self.header || self.no_header, Remedy::Header(self.header)),
             (self.comments, Remedy::Comments(true)),
@@ -127,6 +131,7 @@ impl ReadArgs {
             reader = reader.columns(from, to);
         }
         reader = self.format.into_iter().fold(reader, Reader::format);
+        reader = self.separator.into_iter().fold(reader, Reader::separator);
         reader = self.grey.into_iter().fold(reader, Reader::grey);
         self.member.iter().fold(reader, Reader::member)
     }
@@ -157,6 +162,7 @@ pub fn list_remedy(remedy: Remedy) -> String {
     match remedy {
         Remedy::Encoding => "--list-encoding",
         Remedy::Format(_) => "saving it as CSV",
+        Remedy::Separator => "a first line such as sep=;",
         Remedy::Columns(_) => "a header that names source and target",
         Remedy::Header(true) | Remedy::Comments(true) => "deleting the line",
         Remedy::Header(false) => "a header above it",

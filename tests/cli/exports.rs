@@ -123,6 +123,25 @@ fn convert_defuses_its_mapping_unless_asked_not_to() {
 }
 
 #[test]
+fn a_separator_is_named_by_its_flag() {
+    let shell = Shell::new();
+    shell.write("g.txt", "u;a p\nu;a q\n");
+    shell.run("info g.txt").fails(1, "--separator");
+    for (separator, source) in [("space", "u;a"), (";", "u")] {
+        let report = shell.json(&format!(
+            "run g.txt --separator {separator} --source {source}"
+        ));
+        assert_eq!(report["reached"], 3);
+    }
+    shell
+        .run("info g.txt --separator comma")
+        .fails(2, "tab, space");
+    shell
+        .run("info chain:3 --separator tab")
+        .fails(2, "generator");
+}
+
+#[test]
 fn a_member_is_chosen_by_its_flag() {
     let finished = Shell::new().run_with("run --member net_coord.mtx", &[export("net.tar.gz")]);
     finished.fails(1, "net.tar.gz:net/net_coord.mtx, line 1");

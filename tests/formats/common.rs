@@ -36,6 +36,32 @@ pub fn assert_surely(reader: &Reader, content: impl AsRef<[u8]>, expected: &str)
     assert_eq!(outline(&read(&reader.clone().strict(), content)), expected);
 }
 
+const FILE_NAMES: [&str; 4] = ["-", "g.txt", "g.CSV", "g.tsv.gz"];
+
+/// Asserts the arcs of each text, under any name and however it is saved.
+#[track_caller]
+pub fn assert_all_read_as(expected: &str, texts: &[&str]) {
+    let mut wrong = Vec::new();
+    for text in texts {
+        let mut forms = FILE_NAMES
+            .iter()
+            .flat_map(|name| saved_forms(text).into_iter().map(move |form| (name, form)));
+        wrong.extend(forms.find_map(|(name, form)| {
+            let found = named(name)
+                .read(&form[..])
+                .map(|dataset| outline(&dataset))
+                .map_err(|error| error.to_string());
+            (found.as_deref() != Ok(expected))
+                .then(|| format!("{name} {:?}: {found:?}", String::from_utf8_lossy(&form)))
+        }));
+    }
+    assert!(
+        wrong.is_empty(),
+        "expected {expected}:\n{}",
+        wrong.join("\n")
+    );
+}
+
 /// Asserts an error that has each of `parts`, and that the remedy which it names first gives `expected`.
 #[track_caller]
 pub fn assert_settled(content: impl AsRef<[u8]>, parts: &[&str], expected: &str) {

@@ -4,69 +4,6 @@ use bfs_host::io::{Format, Reader, WarningKind};
 
 use crate::common::*;
 
-const FILE_NAMES: [&str; 4] = ["-", "g.txt", "g.CSV", "g.tsv.gz"];
-
-/// Asserts the arcs of each text, under any name and however it is saved.
-#[track_caller]
-fn assert_all_read_as(expected: &str, texts: &[&str]) {
-    let mut wrong = Vec::new();
-    for text in texts {
-        let mut forms = FILE_NAMES
-            .iter()
-            .flat_map(|name| saved_forms(text).into_iter().map(move |form| (name, form)));
-        wrong.extend(forms.find_map(|(name, form)| {
-            let found = named(name)
-                .read(&form[..])
-                .map(|dataset| outline(&dataset))
-                .map_err(|error| error.to_string());
-            (found.as_deref() != Ok(expected))
-                .then(|| format!("{name} {:?}: {found:?}", String::from_utf8_lossy(&form)))
-        }));
-    }
-    assert!(
-        wrong.is_empty(),
-        "expected {expected}:\n{}",
-        wrong.join("\n")
-    );
-}
-
-#[test]
-fn separators_padding_and_extra_columns_change_nothing() {
-    assert_all_read_as(
-        "1>2 2>3 3>40",
-        &[
-            "1 2\n2 3\n3 40\n",
-            "1\t2\n2\t3\n3\t40\n",
-            "1,2\n2,3\n3,40\n",
-            "1;2\n2;3\n3;40\n",
-            "1|2\n2|3\n3|40\n",
-            "  1   2\n  2   3\n  3  40\n",
-            "1\t2\n2 3\n3\t40\n",
-            "1\t\t2\n2\t3\n3\t40\n",
-            "\t1\t2\n\t2\t3\n\t3\t40\n",
-            "1 , 2\n2 ,3\n\u{a0}3, 40\u{a0}\n",
-            "1,2,\n2,3,\n3,40,\n,,\n,,\n",
-            "1,2\n2,3,\n3,40\n",
-            "1 2 # first\n2 3\n3 40\n",
-            "1\u{200b},2.0\n2e0,\u{2060}3\n3,4E1\n",
-            ",1,2\n,2,3\n,3,40\n",
-            "1,,2\n2,,3\n3,,40\n",
-            "1,2\n\n,\n2,3\n   \n3,40\n",
-            "\"1\",\"2\"\n\"2\", \"3\"\n \"3\" ,\" 40 \"\n",
-            "\"1\" \"2\"\n\"2\" \"3\"\n3 \"40\"\n",
-            "1;2;0,5\n2;3;1,5\n3;40;2,5\n",
-            "1 2 0,5\n2 3 1,5\n3 40 2,5\n",
-            "1,2,a;b\n2,3,c;d\n3,40,e;f\n",
-            "1,2,\"two\nlines\"\n2,3,\"a \"\"b\"\"\"\n3,40,\n",
-            "1\t2\t5\" disc\n2\t3\t\"open\n3\t40\t\"A\" road\n",
-            "1 2 {'w': 1, 'x': 2}\n2 3 {'w': 1, 'x': 2}\n3 40 {}\n",
-            "1,2 # first\n2,3\n3,40\n",
-            "1 -> 2\n2 -> 3\n3 -> 40\n",
-            "1 2\n1 2\n2 2\n2 3\n3 40\n",
-        ],
-    );
-}
-
 #[test]
 fn headers_titles_counts_and_comments_are_not_edges() {
     assert_all_read_as(
@@ -302,11 +239,6 @@ fn a_doubt_is_refused_with_its_line_and_a_flag_that_settles_it() {
             ["line 1", "adjacency matrix"],
             "0>1 1>0",
         ),
-        (
-            "9\t82 1\n82 1\t82\n",
-            ["line 1", "--format tsv"],
-            "9>82 1 82 1>82",
-        ),
         ("# Nodes: 3 Edges: 2\n1 2\n", ["line 1", "2 edges"], "1>2"),
         (
             "# Nodes: 3\n# Edges: 2\n1 2\n",
@@ -449,21 +381,6 @@ fn a_cell_that_holds_several_ids_is_refused() {
 }
 
 #[test]
-fn rows_that_no_flag_can_split_are_refused_without_one() {
-    for (text, hint) in [
-        ("a->b\nb->c\n", "spaces around"),
-        ("from to\n1--2\n2--3\n", "spaces around"),
-        ("a b;\nb c;\n", "nothing after"),
-        ("a -> b;\nb -> c;\n", "nothing after"),
-    ] {
-        let error = Reader::new().read(text.as_bytes()).unwrap_err();
-        assert_mentions(&error.to_string(), &["line", hint]);
-        assert_eq!(error.advice(), []);
-    }
-    assert_settled("a->b 5\nb->c 5\n", &["line 1", "arrow"], "a->b>5 b->c>5");
-}
-
-#[test]
 fn a_last_row_whose_word_is_a_vertex_is_no_total() {
     let reader = Reader::new();
     assert_surely(
@@ -581,56 +498,6 @@ fn progress_counts_the_bytes_of_the_file() {
         .unwrap();
     let size = bytes.len() as u64;
     assert_eq!(reports.iter().last(), Some((size, Some(size))));
-}
-
-#[test]
-fn numbers_with_spaces_between_tabs_follow_the_header_or_the_format() {
-    let rows = "9\t82 1\n82 1\t82\n";
-    let as_tsv = outline(&read(&Reader::new().format(Format::Tsv), rows));
-    assert_eq!(as_tsv, "9>82 1 82 1>82");
-    assert_all_read_as(&as_tsv, &[&format!("source\ttarget\n{rows}")]);
-    assert_surely(
-        &Reader::new().format(Format::Snap).ragged(),
-        rows,
-        "9>82 82>1",
-    );
-}
-
-#[test]
-fn ids_that_recur_may_hold_another_separator() {
-    for id in ["10.1002/x;2-", "sp|P0|X"] {
-        for separator in [",", " "] {
-            let text = format!("{id}1{separator}{id}2\n{id}2{separator}{id}3\n");
-            assert_all_read_as(&format!("{id}1>{id}2 {id}2>{id}3"), &[&text]);
-        }
-    }
-}
-
-#[test]
-fn rows_that_two_separators_split_equally_well_are_refused() {
-    for (text, expected) in [
-        ("x;1,y;2\nx;3,y;4\n", "x;1>y;2 x;3>y;4"),
-        ("x;1,a\nx;2,b\n", "x;1>a x;2>b"),
-        ("u,/a;id=1\nv,/b;id=2\n", "u>/a;id=1 v>/b;id=2"),
-        ("p|1,q|2\np|3,q|4\n", "p|1>q|2 p|3>q|4"),
-    ] {
-        assert_refused(&Reader::new(), text, &["line 1", "`sep=,`"]);
-        let reader = Reader::new().header(false);
-        assert_surely(&reader, format!("sep=,\n{text}"), expected);
-    }
-}
-
-#[test]
-fn a_second_mark_in_each_row_is_no_doubt_where_the_rows_settle_it() {
-    let reader = Reader::new().header(false).columns("1", "2");
-    for text in [
-        "a;b;0,5\nc;d;1,5\n",
-        "a,b,\"x;y\"\nc,d,\"x;z\"\n",
-        "a;b;x, y\nc;d;x, z\n",
-    ] {
-        assert_surely(&reader, text, "a>b c>d");
-    }
-    assert_surely(&reader, "a,b,x|y\nb,c,x|z\n", "a>b b>c");
 }
 
 #[test]

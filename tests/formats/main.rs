@@ -18,4 +18,5 @@ mod pairs;
 mod parquet_files;
 mod properties;
 mod real_graphs;
+mod separators;
 mod unsupported;

@@ -126,6 +126,7 @@ fn by_text(text: &[u8], is_whole: bool, load: &mut Load) -> Parsed<Format> {
     let (suggested, options) = (load.suggested, load.options);
     // These options only make sense for an edge list, so they outweigh all but a signature.
     let is_table = options.columns.is_some()
+        || options.separator.is_some()
         || options.header.is_some()
         || options.comments.is_some()
         || load.is_list();

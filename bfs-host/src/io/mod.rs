@@ -52,6 +52,7 @@ pub use options::{Encoding, Grey};
 pub use reader::Reader;
 pub use remedy::{Advice, Remedy};
 pub use rows::{AbsentId, VertexList};
+pub use table::Separator;
 pub use warning::{Warning, WarningKind};
 pub use write::{Writer, Written, write};
 

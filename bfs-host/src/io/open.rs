@@ -77,17 +77,32 @@ fn refuse_member(options: &Options) -> Parsed<()> {
     }
 }
 
+/// Sets `load.format`. A folder, which has no `source`, is Parquet.
+fn choose_format<'a>(source: Option<Source<'a>>, load: &mut Load) -> Parsed<Option<Source<'a>>> {
+    load.format = Format::Parquet;
+    source
+        .map(|source| detect::choose(source, load))
+        .transpose()
+}
+
 pub(super) fn graph(source: Option<Source>, mut load: Load) -> Parsed<Dataset> {
-    let Some(source) = source else {
-        return finish(parquet(None, &mut load)?.into_graph(&mut load)?, load);
+    let source = choose_format(source, &mut load)?;
+    let (options, format) = (load.options, load.format);
+    let has_fields = matches!(format, Format::Adjlist | Format::Sif)
+        || format.has_columns() && !format.is_binary();
+    let (remedy, effect) = if options.columns.is_some() && !format.has_columns() {
+        (Remedy::Columns(None), "applies to edge lists")
+    } else if options.separator.is_some() && !has_fields {
+        (Remedy::Separator, "applies to edge lists in text")
+    } else {
+        let dataset = match source {
+            Some(source) => parse(source, &mut load)?,
+            None => parquet(None, &mut load)?.into_graph(&mut load)?,
+        };
+        return finish(dataset, load);
     };
-    let source = detect::choose(source, &mut load)?;
-    if load.options.columns.is_some() && !load.format.has_columns() {
-        return Err(Fault::new(format!("the file is read as {}", load.format))
-            .advise(Remedy::Columns(None), "applies to edge lists")
-            .advise(Remedy::Format(None), "overrides the format"));
-    }
-    finish(parse(source, &mut load)?, load)
+    let fault = Fault::new(format!("the file is read as {format}")).advise(remedy, effect);
+    Err(fault.advise(Remedy::Format(None), "overrides the format"))
 }
 
 pub(super) fn list<const N: usize>(
@@ -102,8 +117,7 @@ pub(super) fn list<const N: usize>(
         suggested: load.suggested.filter(|format| format.has_columns()),
         ..load
     };
-    let source = source.map(|source| detect::choose(source, &mut load));
-    let rows = match source.transpose()? {
+    let rows = match choose_format(source, &mut load)? {
         Some(_) if !load.format.has_columns() => {
             return Err(Fault::new(format!(
                 "expected a table of ids, found the format {}",
@@ -118,7 +132,6 @@ pub(super) fn list<const N: usize>(
 
 #[cfg(feature = "parquet")]
 fn parquet(source: Option<Source>, load: &mut Load) -> Parsed<IdRows> {
-    load.format = Format::Parquet;
     match source {
         Some(source) => formats::parquet::read(source, load),
         None => formats::parquet::read_folder(load.name, load),

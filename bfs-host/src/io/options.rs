@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::columns::Choice;
 use super::source::watched;
-use super::{Dataset, Format, Parsed, Source};
+use super::{Dataset, Format, Parsed, Separator, Source};
 use crate::support::host_memory;
 use crate::{Connectivity, Direction, Engine, Error, Graph, Grid};
 
@@ -67,6 +67,7 @@ type OfferEngine = Arc<dyn Fn(u64) -> Option<Engine> + Send + Sync>;
 #[derive(Clone, Default)]
 pub(super) struct Options {
     pub format: Option<Format>,
+    pub separator: Option<Separator>,
     pub columns: Option<Choice>,
     pub header: Option<bool>,
     pub comments: Option<bool>,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::columns::Choice;
-use super::{Dataset, Encoding, Format, Grey, Load, Options, Source, VertexList, open};
+use super::{Dataset, Encoding, Format, Grey, Load, Options, Separator, Source, VertexList, open};
 use crate::{Connectivity, Direction, Engine, Generator, Graph, IdType, Ids, Result};
 
 /// Reads graph files. By default it works out the format and the layout from the content.
@@ -37,6 +37,12 @@ impl Reader {
     /// Reads this format, whatever the file's name and content suggest.
     pub fn format(mut self, format: Format) -> Self {
         self.options.format = Some(format);
+        self
+    }
+
+    /// What separates the fields of an edge list or of adjacency lists.
+    pub fn separator(mut self, separator: Separator) -> Self {
+        self.options.separator = Some(separator);
         self
     }
 

@@ -21,6 +21,8 @@ use crate::Error;
 pub enum Remedy {
     /// Naming the format: this one, or whichever is right.
     Format(Option<Format>),
+    /// Naming the separator of fields.
+    Separator,
     /// Choosing the columns: these, counted from 1, or whichever are right.
     Columns(Option<[u32; 2]>),
     /// Saying whether the first row is a header.
@@ -58,6 +60,7 @@ impl Remedy {
     pub fn name(self) -> &'static str {
         match self {
             Self::Format(_) => "format",
+            Self::Separator => "separator",
             Self::Columns(_) => "columns",
             Self::Header(_) => "header",
             Self::Comments(_) => "comments",
@@ -84,7 +87,8 @@ impl fmt::Display for Remedy {
             Self::Columns(Some([from, to])) => format!("{from}, {to}"),
             Self::Header(present) | Self::Comments(present) => present.to_string(),
             Self::Grey(grey) => format!("Grey::{grey:?}"),
-            Self::Format(None) | Self::Columns(None) | Self::Member | Self::Encoding => "..".into(),
+            Self::Format(None) | Self::Columns(None) => "..".into(),
+            Self::Separator | Self::Member | Self::Encoding => "..".into(),
             _ => String::new(),
         };
         write!(f, "Reader::{}({arguments})", self.name())

@@ -25,6 +25,7 @@ def read(
     *,
     format: str | None = None,
     encoding: str | None = None,
+    separator: str | None = None,
     columns: tuple[str, str] | None = None,
     header: bool | None = None,
     comments: bool | None = None,
@@ -54,6 +55,8 @@ def read(
         Such as "csv", "parquet", "mtx" or "graphml".
     encoding : str, optional
         That of text with no byte-order mark, such as "windows-1251". By default it is UTF-8.
+    separator : str, optional
+        What separates the fields: one character, "tab" or "space".
     columns : two strings, optional
         The columns of the endpoints: names, or positions from 1 such as `("2", "3")`.
     header : bool, optional

@@ -113,13 +113,19 @@ impl Values {
             && !others.iter().any(|other| self.are_labels_beside(other))
     }
 
+    pub fn shared<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a [u8]> {
+        self.distinct
+            .intersection(&other.distinct)
+            .map(Vec::as_slice)
+    }
+
     pub fn overlap(&self, other: &Self) -> bool {
-        !self.distinct.is_disjoint(&other.distinct)
+        self.shared(other).next().is_some()
     }
 
     /// Whether both name the same things. A few small integers are in any two columns by chance.
     pub fn overlap_clearly(&self, other: &Self) -> bool {
-        let shared = self.distinct.intersection(&other.distinct).count();
+        let shared = self.shared(other).count();
         let most = self.distinct.len().max(other.distinct.len());
         shared > 0 && self.kind() == Some(Kind::Text) || shared > 1 && 4 * shared >= most
     }
@@ -143,7 +149,7 @@ impl Values {
 
     /// The share of their values that both have.
     pub fn likeness(&self, other: &Self) -> f64 {
-        let shared = self.distinct.intersection(&other.distinct).count();
+        let shared = self.shared(other).count();
         shared as f64 / self.distinct.union(&other.distinct).count().max(1) as f64
     }
 

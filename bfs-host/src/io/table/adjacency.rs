@@ -1,10 +1,10 @@
 //! Rows that give a vertex and all its neighbours: adjacency lists, and Cytoscape's SIF.
 
 use super::comments::{Declarations, begins_like_comment};
-use super::fields::{Separator, Splitter};
+use super::fields::Splitter;
 use super::preamble::header_in_doubt;
-use super::sample::{self, Row, Sample};
-use super::shapes;
+use super::sample::{self, Row};
+use super::{Separator, shapes, splitting};
 use crate::io::ids::{Gatherer, Id, Numbering, PendingEdges};
 use crate::io::rows::{Claims, IdRows, IdRule, Tally};
 use crate::io::text::{Blocks, Lines, trim, unsigned};
@@ -14,7 +14,7 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     let options = load.options;
     let mut blocks = Blocks::new(source);
     let text = blocks.look_ahead(sample::is_enough)?;
-    let sample = Sample::take(text, None, None, None);
+    let sample = splitting::sample(text, load)?;
     let rows = sample.plain();
     shapes::refuse_split_ids(&rows)?;
     shapes::refuse_multiline_lists(&rows)?;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::fields::Separator;
+use super::Separator;
 use crate::io::text::{Lines, is_missing_word, is_number, is_space, trim};
 use crate::io::{Fault, Parsed, Quoted, Remedy};
 
@@ -32,7 +32,7 @@ impl Mark {
         if empty_first_field || !begins_like_comment(line) {
             return Self::None;
         }
-        let separates = |byte: u8| separator == Separator::Byte(byte);
+        let separates = |byte: u8| separator != Separator::SPACES && byte == separator.0;
         match (line.iter()).find(|&&byte| !byte.is_ascii_punctuation() || separates(byte)) {
             Some(&byte) if !is_space(byte) || separates(byte) => Self::Joined,
             _ => Self::Spaced,
@@ -62,7 +62,7 @@ impl CommentRule {
             (_, Some([first, _])) if is_missing_word(first) => Ok(false),
             (Self::BeginIds, _) if !is_spaced => Ok(false),
             (_, None) | (Self::AmongKnownIds, _) => Ok(true),
-            _ if is_spaced && (at == Separator::Spaces || at.is_prose(line)) => Ok(true),
+            _ if is_spaced && (at == Separator::SPACES || at.is_prose(line)) => Ok(true),
             _ if is_spaced && at == Separator::LINE => Ok(true),
             // `#src dst` and `#nodes 2` are remarks, but `#1 2` may be a row.
             (Self::AmongNumbers, Some([first, last]))

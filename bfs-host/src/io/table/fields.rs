@@ -5,15 +5,9 @@
 
 use csv_core::{ReadFieldResult, Terminator};
 
+use super::Separator;
 use crate::io::Fault;
 use crate::io::text::{Lines, is_number, is_space, last_line_end, line_length, trim, words};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Separator {
-    /// Any run of spaces and tabs.
-    Spaces,
-    Byte(u8),
-}
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum BadQuote {
@@ -35,57 +29,12 @@ impl From<BadQuote> for Fault {
 }
 
 impl Separator {
-    pub const TAB: Self = Self::Byte(b'\t');
-    pub const COMMA: Self = Self::Byte(b',');
-    pub const SEMICOLON: Self = Self::Byte(b';');
-    pub const BAR: Self = Self::Byte(b'|');
-    /// None: each line is one field.
-    pub const LINE: Self = Self::Byte(b'\n');
-
-    #[inline(always)]
-    pub fn matches(self, byte: u8) -> bool {
-        match self {
-            Self::Spaces => is_space(byte),
-            Self::Byte(separator) => byte == separator,
-        }
-    }
-
-    pub fn name(self) -> String {
-        match self {
-            Self::Spaces => "spaces".into(),
-            Self::TAB => "a tab".into(),
-            Self::LINE => "lines".into(),
-            Self::Byte(byte) => format!("{:?}", char::from(byte)),
-        }
-    }
-
-    /// Whether a space follows it in `line`, as in `Doe, Jane`.
-    pub fn is_prose(self, line: &[u8]) -> bool {
-        (line.windows(2)).any(|pair| self == Self::Byte(pair[0]) && pair[1] == b' ')
-    }
-
-    /// How many fields begin after a separator in `text`, which has no quotes.
-    #[inline(always)]
-    pub fn fields_after(self, text: &[u8]) -> usize {
-        match self {
-            Self::Spaces => (text.iter().zip(text.iter().skip(1)))
-                .filter(|(a, b)| (**a <= b' ') & (**b > b' '))
-                .count(),
-            Self::Byte(separator) => text.iter().filter(|&&byte| byte == separator).count(),
-        }
-    }
-
-    /// A field of a `line` that has no quotes; empty if there is no such column.
-    pub fn unquoted_field(self, line: &[u8], column: usize) -> &[u8] {
-        let field = match self {
-            Self::Spaces => words(line).nth(column),
-            Self::Byte(separator) => line.split(|&byte| byte == separator).nth(column),
-        };
-        field.unwrap_or_default()
-    }
-
     /// Where the last whole record of `text` ends, given that more text follows.
-    pub fn last_record_end(self, text: &[u8], is_comment: impl Fn(&[u8]) -> bool) -> Option<usize> {
+    pub(super) fn last_record_end(
+        self,
+        text: &[u8],
+        is_comment: impl Fn(&[u8]) -> bool,
+    ) -> Option<usize> {
         let text = &text[..last_line_end(text)?];
         if self.leaves_no_quote_open(text) {
             return Some(text.len());
@@ -112,15 +61,8 @@ impl Separator {
     }
 
     fn skip_padding(self, text: &[u8]) -> &[u8] {
-        let padding = |&&byte: &&u8| is_space(byte) && self != Self::Byte(byte);
+        let padding = |&&byte: &&u8| is_space(byte) && (self == Self::SPACES || byte != self.0);
         &text[text.iter().take_while(padding).count()..]
-    }
-
-    fn delimiter(self) -> u8 {
-        match self {
-            Self::Spaces => b' ',
-            Self::Byte(byte) => byte,
-        }
     }
 
     /// Whether `text` surely ends outside quotes, as its last quote can open no field.
@@ -131,7 +73,7 @@ impl Separator {
         };
         let is_padding = |byte: &&u8| is_space(**byte) && !self.matches(**byte);
         let mut before = text[..last].iter().rev().skip_while(is_padding);
-        self == Self::Spaces || before.next().is_some_and(can_only_close)
+        self == Self::SPACES || before.next().is_some_and(can_only_close)
     }
 }
 
@@ -158,8 +100,8 @@ impl Splitter {
         let mut parser = csv_core::ReaderBuilder::new();
         match separator {
             // Such a record is one line, so the terminator is free to be a second delimiter.
-            Separator::Spaces => parser.delimiter(b' ').terminator(Terminator::Any(b'\t')),
-            Separator::Byte(byte) => parser.delimiter(byte),
+            Separator::SPACES => parser.delimiter(b' ').terminator(Terminator::Any(b'\t')),
+            Separator(byte) => parser.delimiter(byte),
         };
         Self {
             separator,
@@ -178,7 +120,7 @@ impl Splitter {
     /// unless its partner may be in text that `more_follows`.
     fn split_part(&mut self, mut text: &[u8], more_follows: bool) -> Result<usize, BadQuote> {
         let separator = self.separator;
-        if separator == Separator::Spaces {
+        if separator == Separator::SPACES {
             text = &text[..line_length(text)];
             if memchr::memchr(b'"', text).is_none() {
                 self.split_at_spaces(text);
@@ -189,7 +131,7 @@ impl Splitter {
         let mut rest = text;
         loop {
             let bare = separator.skip_padding(rest);
-            if bare.starts_with(b"\"") || separator == Separator::Spaces {
+            if bare.starts_with(b"\"") || separator == Separator::SPACES {
                 rest = bare;
             }
             let length = match rest.starts_with(b"\"").then(|| self.push_quoted(rest)) {
@@ -197,7 +139,7 @@ impl Splitter {
                 Some(Err(_))
                     if matches!(
                         separator,
-                        Separator::TAB | Separator::Spaces | Separator::LINE
+                        Separator::TAB | Separator::SPACES | Separator::LINE
                     ) =>
                 {
                     self.push_plain(rest)
@@ -208,7 +150,7 @@ impl Splitter {
             rest = separator.skip_padding(&rest[length..]);
             match rest {
                 [] | [b'\n' | b'\r', ..] => return Ok(text.len() - rest.len()),
-                _ if separator == Separator::Spaces => {}
+                _ if separator == Separator::SPACES => {}
                 [_separator, next @ ..] => rest = next,
             }
         }
@@ -228,7 +170,7 @@ impl Splitter {
         let (mut taken, mut given) = (0, 0);
         let length = loop {
             // A separator after the text shows whether the quotes were closed.
-            let delimiter = [self.separator.delimiter()];
+            let delimiter = [self.separator.0];
             let input = text.get(taken..).filter(|rest| !rest.is_empty());
             let (result, read, written) =
                 (self.parser).read_field(input.unwrap_or(&delimiter), &mut self.unquoted[given..]);
@@ -259,12 +201,12 @@ impl Splitter {
     pub fn width(&self) -> usize {
         let count = self.record.len();
         let ends_in_brace = count > 3 && self.field(count - 1).ends_with(b"}");
-        if count < 3 || !ends_in_brace && self.separator != Separator::Spaces {
+        if count < 3 || !ends_in_brace && self.separator != Separator::SPACES {
             return count;
         }
         let end = |column: usize| match self.field(column) {
             [b'{', ..] if ends_in_brace => Some(column + 1),
-            [b'#', ..] | b"%" | b"//" if self.separator == Separator::Spaces => Some(column),
+            [b'#', ..] | b"%" | b"//" if self.separator == Separator::SPACES => Some(column),
             _ => None,
         };
         (2..count).find_map(end).unwrap_or(count)

@@ -1,6 +1,6 @@
 //! A first row that may be no edge, but names or counts. Only the whole file can tell.
 
-use super::fields::Separator;
+use super::Separator;
 use super::layout::Layout;
 use super::preamble::header_in_doubt;
 use super::sample::Row;
@@ -53,7 +53,7 @@ impl FirstRow {
             return Err(layout.or_lists(fault.advise(Remedy::Header(true), "skips this one")));
         }
         // pandas calls unnamed columns 0 and 1.
-        let is_numbered = layout.separator != Separator::Spaces && row.numbers_its_columns();
+        let is_numbered = layout.separator != Separator::SPACES && row.numbers_its_columns();
         let are_words = !own_ids.iter().any(|id| is_number(id));
         Ok(Some(Self {
             line: row.line,

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::comments::{CommentRule, Mark, begins_like_comment};
-use super::fields::{Separator, without_remark};
+use super::fields::without_remark;
 use super::preamble::is_one_name_short;
 use super::sample::{Row, Sample, values};
-use super::shapes;
+use super::{Separator, shapes};
 use crate::io::columns::{Columns, Kind, Outline, arrow};
 use crate::io::rows::IdRule;
 use crate::io::text::{is_missing, is_number};

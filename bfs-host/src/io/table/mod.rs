@@ -11,28 +11,30 @@ mod layout;
 mod preamble;
 mod rows;
 mod sample;
+mod separator;
 mod shapes;
+mod splitting;
 
 use super::ids::{Id, Numbering, PendingEdges};
 use super::rows::{Claims, IdRows};
 use super::text::Blocks;
 use super::{Format, Load, Parsed, Source};
 use comments::{Declarations, Mark};
-use fields::Separator;
 use first_row::FirstRow;
 use layout::Layout;
 use preamble::Preamble;
 use sample::Sample;
+pub use separator::Separator;
 
 pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let (options, is_list) = (load.options, load.is_list());
     let mut blocks = Blocks::new(source);
     let text = blocks.look_ahead(sample::is_enough)?;
-    let mut sample = Sample::take(text, options.format, load.suggested, load.known);
+    let mut sample = splitting::sample(text, load)?;
     let preamble = match load.known.filter(|_| load.is_single) {
         Some(known) => {
             if !preamble::has_columns(&sample, known, options.header) {
-                sample = sample.in_lines(text);
+                sample = Sample::new(text, Separator::LINE);
             }
             Preamble::of_list(&sample, known, options.header)
         }
@@ -42,16 +44,13 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let Preamble { header, last_line } = preamble;
     let data = sample.plain_below(last_line);
     let mut layout = Layout::infer(&sample, header, &data, load)?;
-    if !is_list {
-        sample.refuse_rival(text, load.suggested)?;
-    }
     load.refuse_warnings()?;
     let is_gap = matches!(load.format, Format::El | Format::Wel);
     load.format = match layout.separator {
-        Separator::TAB | Separator::Spaces if is_gap => load.format,
+        Separator::TAB | Separator::SPACES if is_gap => load.format,
         Separator::TAB if load.suggested != Some(Format::Snap) => Format::Tsv,
-        Separator::TAB | Separator::Spaces => Format::Snap,
-        Separator::Byte(_) => Format::Csv,
+        Separator::TAB | Separator::SPACES => Format::Snap,
+        _ => Format::Csv,
     };
 
     let top = (header.filter(|row| row.mark == Mark::None)).or(data.first().copied());
@@ -103,12 +102,10 @@ pub(super) fn read_plain(
     numbering: &Numbering,
     only_integers: bool,
 ) -> Parsed<PendingEdges> {
-    let sample = Sample::take(blocks.look_ahead(sample::is_enough)?, None, None, None);
+    let text = blocks.look_ahead(sample::is_enough)?;
     // An id between spaces may hold any other separator.
-    let separator = match sample.separator {
-        Separator::TAB => Separator::Spaces,
-        other if sample.most(|row| row.starts_with_numbers()) => other,
-        _ => Separator::Spaces,
-    };
+    let separator = (Separator::MARKS.into_iter())
+        .find(|&mark| Sample::new(text, mark).most(|row| row.starts_with_numbers()))
+        .unwrap_or(Separator::SPACES);
     Ok(rows::read(blocks, &Layout::plain(separator, only_integers), numbering)?.0)
 }

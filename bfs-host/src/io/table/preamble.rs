@@ -1,7 +1,7 @@
 //! Finds where a table's data begins, below its titles and its header.
 
+use super::Separator;
 use super::comments::Mark;
-use super::fields::Separator;
 use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample, values};
 use crate::io::columns::{self, Kind, MANY_ROWS};
 use crate::io::rows::is_labelled_count;
@@ -30,7 +30,7 @@ impl<'s> Preamble<'s> {
         let first = plain.get(titles).copied();
         let below = plain.get(titles + 1..).unwrap_or_default();
         let commented = sample.commented_header.as_ref().filter(|row| {
-            let is_table = sample.separator != Separator::Spaces && is_above_numbers(row, &plain);
+            let is_table = sample.separator != Separator::SPACES && is_above_numbers(row, &plain);
             sample.fits_width(row) && (is_table || has_sure_names(row, &plain))
         });
         let signs = [has_sure_names, is_above_numbers, is_above_row_names];
@@ -112,7 +112,7 @@ fn is_word(name: &[u8]) -> bool {
 
 /// Whether a list of single ids has a header of several names. If not, each line is one id.
 pub(super) fn has_columns(sample: &Sample, known: &Ids, stated: Option<bool>) -> bool {
-    let is_table = |row| sample.separator != Separator::Spaces || sample.fits_width(row);
+    let is_table = |row| sample.separator != Separator::SPACES || sample.fits_width(row);
     let are_cells = known.id_type() == IdType::Cell && sample.most(|row| known.has(row.text));
     let header = Preamble::of_list(sample, known, stated).header;
     !are_cells && header.is_some_and(|row| row.width > 1 && is_table(row))
@@ -143,13 +143,13 @@ fn is_title(sample: &Sample, row: &Row, below: &[&Row], stated: Option<bool>) ->
     } else if is_above_numbers {
         // Words above numbers are the header if they have their shape and nothing comes between.
         let may_be_names = stated.is_some()
-            || sample.separator != Separator::Spaces
+            || sample.separator != Separator::SPACES
             || is_above_row_names(row, below);
         let is_header = sample.fits_width(row) || may_be_names && below[0].starts_with_numbers();
         is_labelled_count(pair) || !is_header && !row.recurs(below)
     } else {
         // Words above names: only more of them than any row has, and no id or weight among them.
-        sample.separator == Separator::Spaces
+        sample.separator == Separator::SPACES
             && below.len() > 1
             && sample.body().iter().all(|other| other.width < row.width)
             && !row.filled().any(is_id)

@@ -1,7 +1,8 @@
 //! Reads the rows of a table, block by block.
 
+use super::Separator;
 use super::comments::{CommentRule, Mark};
-use super::fields::{Separator, Splitter, without_remark};
+use super::fields::{Splitter, without_remark};
 use super::layout::{ANY_WIDTH, Layout};
 use crate::io::columns::Leads;
 use crate::io::ids::{BlockEdges, Id, Numbering, PendingEdges};
@@ -96,8 +97,8 @@ impl Rows<'_> {
         let (is_simple, direction) = (layout.columns.ends == [0, 1], layout.columns.direction);
         let may_be_plain = layout.widths.contains(&2) && direction.is_none();
         let gaps = match separator {
-            Separator::Spaces => *b" \t",
-            Separator::Byte(byte) => [byte; 2],
+            Separator::SPACES => *b" \t",
+            Separator(byte) => [byte; 2],
         };
         while let rest @ [_, ..] = lines.rest() {
             let number = lines.number() + 1;

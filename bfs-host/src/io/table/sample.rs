@@ -1,11 +1,12 @@
-//! The first rows of a table, and the separator that makes most sense of them.
+//! The first rows of a table, split at one separator.
 
+use super::Separator;
 use super::comments::{Mark, begins_like_comment};
-use super::fields::{Separator, Splitter};
+use super::fields::Splitter;
 use crate::Ids;
 use crate::io::columns::{self, SAMPLE_ROWS, Values};
+use crate::io::is_result_header;
 use crate::io::text::{Lines, is_number, line_length, unsigned};
-use crate::io::{Fault, Format, Parsed, Quoted, is_result_header};
 
 /// How many of the rows may be titles, counts and headers.
 pub(super) const MAX_PREAMBLE_ROWS: usize = 20;
@@ -93,13 +94,6 @@ impl Row<'_> {
         pairs.any(|(own, other)| !own.is_empty() && own == other)
     }
 
-    /// Whether each field that has a comma is a number, as `0,5` is.
-    fn has_only_decimal_commas(&self) -> bool {
-        (self.filled().filter(|field| field.contains(&b','))).all(|field| {
-            (field.iter()).all(|byte| byte.is_ascii_digit() || b",.+-eE".contains(byte))
-        })
-    }
-
     /// NetworkX writes a dictionary of attributes after an edge.
     pub fn has_dictionary(&self) -> bool {
         (self.fields.iter().skip(1)).any(|field| matches!(field[..], [b'{', b'}' | b'\'', ..]))
@@ -127,57 +121,16 @@ pub(super) fn is_enough(text: &[u8]) -> bool {
         lines.pass_blanks();
         lines.next()
     });
-    let mut rows = filled.filter(|line| Mark::of(line, Separator::Spaces) != Mark::Spaced);
+    let mut rows = filled.filter(|line| Mark::of(line, Separator::SPACES) != Mark::Spaced);
     rows.nth(SAMPLE_ROWS).is_some()
 }
 
 impl<'a> Sample<'a> {
-    /// Tries each separator that `stated` allows. `suggested` comes from the file's name, and
-    /// `known` are the ids that the rows should have.
-    pub fn take(
-        text: &'a [u8],
-        stated: Option<Format>,
-        suggested: Option<Format>,
-        known: Option<&Ids>,
-    ) -> Self {
-        use Separator as S;
+    pub fn new(text: &'a [u8], separator: Separator) -> Self {
         let mut lines = Lines::new(text);
-        // Excel's way to state the separator.
-        if let Some(&[b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', byte]) = lines.next()
-            && (byte == b'\t' || byte.is_ascii_punctuation() && byte != b'"')
-        {
-            return Self::split(lines, S::Byte(byte));
-        }
-        let tiers: &[&[Separator]] = match stated {
-            None => &[&[S::TAB, S::SEMICOLON, S::COMMA, S::BAR, S::Spaces]],
-            Some(Format::Csv) => &[&[S::SEMICOLON, S::COMMA, S::BAR], &[S::TAB, S::Spaces]],
-            Some(Format::Tsv) => &[&[S::TAB], &[S::Spaces]],
-            Some(_) => &[],
-        };
-        let split = |separator| Self::split(Lines::new(text), separator);
-        let splits = |sample: &Self| {
-            let is_split = |row: &Row| row.mark == Mark::None && row.width > 1;
-            sample.rows.iter().any(is_split) || sample.most(|row| row.width > 1)
-        };
-        let best = tiers.iter().find_map(|tier| {
-            // Of equals, `max_by_key` keeps the last.
-            (tier.iter().rev().map(|&separator| split(separator)))
-                .filter(splits)
-                .max_by_key(|sample| sample.merit(suggested, known))
-        });
-        best.unwrap_or_else(|| split(S::Spaces))
-    }
-
-    /// The same `text`, with each line as one field.
-    pub fn in_lines(&self, text: &'a [u8]) -> Self {
-        let mut lines = Lines::new(text);
-        if self.directive_lines > 0 {
+        if Separator::stated_by(&text[..line_length(text)]).is_some() {
             lines.next();
         }
-        Self::split(lines, Separator::LINE)
-    }
-
-    fn split(mut lines: Lines<'a>, separator: Separator) -> Self {
         let (mut splitter, directive_lines) = (Splitter::new(separator), lines.number());
         let (mut rows, mut commented_header, mut is_above_data) = (Vec::new(), None, true);
         while !lines.rest().is_empty() && rows.len() < SAMPLE_ROWS {
@@ -253,77 +206,5 @@ impl<'a> Sample<'a> {
 
     pub fn fits_width(&self, row: &Row) -> bool {
         self.most(|other| other.width == row.width)
-    }
-
-    /// Whether an id that `counts` is both a source and a target.
-    fn links_through(&self, counts: impl Fn(&[u8]) -> bool) -> bool {
-        let rows = self.plain();
-        let targets = values(&rows, 1);
-        (values(&rows, 0).iter()).any(|id| counts(id) && targets.iter().any(|other| other == id))
-    }
-
-    /// Refuses `text` if another mark splits each row too, and no sign tells which is the separator.
-    pub fn refuse_rival(&self, text: &[u8], suggested: Option<Format>) -> Parsed<()> {
-        const MARKS: &[u8] = b";,|";
-        let (Separator::Byte(own), Some(first)) = (self.separator, self.plain().first().copied())
-        else {
-            return Ok(());
-        };
-        if self.directive_lines > 0 || !MARKS.contains(&own) {
-            return Ok(());
-        }
-        for &mark in (MARKS.iter()).filter(|&mark| *mark != own && first.text.contains(mark)) {
-            let other = Sample::split(Lines::new(text), Separator::Byte(mark));
-            let is_whole = |row: &&Row| row.width > 1 && !row.filled().any(|f| f.contains(&b'"'));
-            if other.plain().iter().all(is_whole)
-                && other.merit(suggested, None).0 == self.merit(suggested, None).0
-                && !(mark == b',' && self.most(|row| row.has_only_decimal_commas()))
-                && !self.links_through(|_| true)
-            {
-                let (row, own, mark) = (Quoted(first.text), own as char, mark as char);
-                let doubt = format!(
-                    "{row} and the rows below it split at `{own}` as well as at `{mark}`; \
-                     add `sep={own}` or `sep={mark}` as the file's first line"
-                );
-                return Err(Fault::at(first.line, doubt));
-            }
-        }
-        Ok(())
-    }
-
-    /// How well the separator fits; the earlier a sign, the more it weighs.
-    fn merit(&self, suggested: Option<Format>, known: Option<&Ids>) -> ([bool; 11], usize) {
-        let spaces = self.separator == Separator::Spaces;
-        let body = self.body();
-        let last_width = body.last().map_or(0, |row| row.width);
-        let as_named = match suggested {
-            Some(Format::Csv) => !spaces,
-            Some(Format::Tsv) => self.separator == Separator::TAB,
-            _ => false,
-        };
-        let splits = self.most(|row| row.width > 1) || as_named && last_width > 1;
-        let mut first_rows = self.rows.iter().take(MAX_PREAMBLE_ROWS);
-        let header = first_rows.find(|row| row.has_usual_names() || row.is_our_header());
-        let fits_header = header.is_some_and(|header| {
-            let mut below = self.plain_below(header.line).into_iter();
-            below.all(|row| row.width == header.width)
-        });
-        let is_integer = |field: &[u8]| field.iter().all(|&b| b.is_ascii_digit() || b == b'-');
-        let signs = [
-            self.most(|row| row.is_pair_of(known)),
-            splits,
-            fits_header,
-            self.most(|row| row.pair().is_some() && row.leading().all(is_integer)),
-            header.is_some(),
-            // NetworkX writes a dictionary, with its commas, after each edge.
-            spaces && self.most(|row| row.field(2).starts_with(b"{")),
-            // An id may hold another separator, as a DOI does.
-            self.links_through(|id| id.iter().any(|byte| b",;| ".contains(byte))),
-            !spaces,
-            self.separator == Separator::TAB,
-            body.iter().all(|row| row.width == last_width),
-            !self.most(|row| self.separator.is_prose(row.text)),
-        ];
-        (signs, last_width)
     }
 }

@@ -1,6 +1,5 @@
 //! Refuses rows that look like something other than an edge list.
 
-use super::fields::Separator;
 use super::sample::{Row, Sample, values};
 use crate::io::rows::IdRule;
 use crate::io::text::{is_number, unsigned};
@@ -27,11 +26,13 @@ pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Optio
     if !options.skip_incomplete && all(&|row| row.width > 0 && row.pair().is_none()) {
         let (line, name) = (Quoted(top.text), sample.separator.name());
         let cause = format!("expected an id in column 2 of {line}, split at {name}");
-        return Err(Fault::at(top.line, cause).hint(match top.text {
-            [b'"', .., b'"'] => "each row is in quotes as a whole, as when a spreadsheet has it in one cell; split it into columns",
-            _ if has_arrow(top) => "put spaces around each arrow, and nothing after the second id",
-            _ => "put a space, a tab, a comma, a semicolon or a bar between two ids, and nothing after them",
-        }));
+        let fault = Fault::at(top.line, cause);
+        return Err(match top.text {
+            [b'"', .., b'"'] => fault.hint("each row is in quotes as a whole, as when a spreadsheet has it in one cell; split it into columns"),
+            _ if has_arrow(top) => fault.hint("put spaces around each arrow, and nothing after the second id"),
+            _ if top.width > 1 => fault.hint("put the separator between two ids, and nothing after them"),
+            _ => fault.advise(Remedy::Separator, "names another separator"),
+        });
     } else if all(&has_arrow) {
         let cause = "the first id of each row holds an arrow; put spaces around it";
         return Err(Fault::at(top.line, cause).advise(FIRST_TWO, "keeps it in the id"));
@@ -44,8 +45,6 @@ pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Optio
                 .advise(lists, "reads a vertex and its neighbours")
                 .advise(FIRST_TWO, "keeps the colon in the id"),
         );
-    } else if options.format.is_none() && sample.separator == Separator::Spaces {
-        refuse_spaced_ids_between_tabs(data)?;
     }
     let form = if is_labelled_matrix(first, &plain[1..], sample.is_full()) || is_bare_matrix(data) {
         "an adjacency matrix, which is not supported; write its entries as rows of source and \
@@ -130,22 +129,6 @@ fn is_transposed(rows: &[&Row]) -> bool {
             && row.filled().skip(1).all(is_number)
     };
     matches!(rows.len(), 2 | 3) && rows.iter().all(fits)
-}
-
-/// Rows that were split at spaces, although each has as many tabs and an id may hold a space.
-fn refuse_spaced_ids_between_tabs(rows: &[&Row]) -> Parsed<()> {
-    let tabs = |row: &Row| Separator::TAB.fields_after(row.text.trim_ascii());
-    let is_spaced = |field: &[u8]| field.trim_ascii().contains(&b' ');
-    let has_spaced_id = |row: &&&Row| row.text.split(|&b| b == b'\t').take(2).any(is_spaced);
-    match rows.iter().find(has_spaced_id) {
-        Some(row) if tabs(row) > 0 && rows.iter().all(|other| tabs(other) == tabs(row)) => {
-            let cause = "the row has both tabs and spaces, and an id may hold a space";
-            Err(Fault::at(row.line, cause)
-                .advise(Remedy::Format(Some(Format::Tsv)), "splits it at tabs")
-                .or_edge_list("at both"))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// A spreadsheet keeps 15 digits of a number, and shows zeros for the rest.
