@@ -13,6 +13,7 @@ mod graph_formats;
 mod graphml;
 mod grids;
 mod lists;
+mod misfits;
 mod npz;
 mod pairs;
 mod parquet_files;

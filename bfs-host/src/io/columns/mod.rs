@@ -21,7 +21,7 @@ use crate::Ids;
 /// How many rows decide the columns.
 pub(super) const SAMPLE_ROWS: usize = 200;
 /// Columns past this are found only by their usual names.
-const MAX_COMPARED_COLUMNS: usize = 64;
+pub(super) const MAX_COMPARED_COLUMNS: usize = 64;
 
 /// What the sources are and what the targets are, where they are different things.
 pub(super) type Kinds = [String; 2];

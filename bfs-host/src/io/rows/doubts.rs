@@ -16,6 +16,8 @@ use crate::io::{Fault, Options, Parsed, Quoted, Remedy};
 const FOOTER_LINES: u64 = 8;
 /// How many rows are compared with all the others.
 const MAX_SUSPECTS: usize = 64;
+/// So few ids have any spelling by chance.
+const FEW_IDS: u32 = 5;
 /// One name in so many may be made of other names by chance.
 const RARE: usize = 20;
 
@@ -132,16 +134,21 @@ impl IdRows {
             return Ok(());
         };
         let is_name = |&vertex: &u32| is_column_name(ids.text_of(vertex));
-        let names: Vec<_> = texts.clone().into_par_iter().filter(is_name).collect();
+        let mut names: Vec<_> = texts.clone().into_par_iter().filter(is_name).collect();
+        names.extend(self.oddly_spelt().filter(|_| ids.len() > FEW_IDS));
+        names.sort_unstable();
         let are_names = |row: [u32; 2]| row.iter().all(|end| names.binary_search(end).is_ok());
-        // Below a table that has a header, any words will do if a gap sets them apart.
-        let has_sections = self.claims.header_line.is_some() && gaps.len() <= MAX_GAPS;
+        // Any words will do if they are set apart.
         let opens_section = |line| {
-            has_sections && line < last && gaps.contains(&line) && !gaps.contains(&(line + 2))
+            let is_apart = gaps.len() <= MAX_GAPS && gaps.contains(&line);
+            is_apart && line < last && !gaps.contains(&(line + 2))
         };
         let is_last_number = |line, to: &[u8]| {
             let names = || ids.texts().filter(|id| !is_number(id)).count();
-            line == last && is_number(to) && ids.len() > 5 && names() + 1 == ids.len() as usize
+            line == last
+                && is_number(to)
+                && ids.len() > FEW_IDS
+                && names() + 1 == ids.len() as usize
         };
         let mut seen = HashSet::new();
         let suspects = self.text_rows().filter(|&(line, row)| {
@@ -158,18 +165,39 @@ impl IdRows {
                 && !pair.into_iter().any(is_number)
                 && (opens_section(line) || are_names(row))
                 && !pair.into_iter().all(is_akin);
-            let what = match is_labelled_count(pair) || is_last_number(line, pair[1]) {
-                true => "a count or a total, and not an edge; delete the row",
-                false if is_header => "the header of another table; give each table a file",
+            // A total may equal an id.
+            let (what, among) = match is_labelled_count(pair) || is_last_number(line, pair[1]) {
+                true => (
+                    "a count or a total, and not an edge; delete the row",
+                    texts.start,
+                ),
+                false if is_header => ("the header of another table; give each table a file", 0),
                 false => continue,
             };
             let words = Vec::from_iter(row.into_iter().filter(|end| texts.contains(end)));
-            if !self.recurs(&words, texts.clone()) {
+            if !self.recurs(&words, among..texts.end) {
                 let [from, to] = pair.map(Quoted);
                 return Err(Fault::at(line, format!("{from} and {to} look like {what}")));
             }
         }
         Ok(())
+    }
+
+    /// The text ids that differ from all others, or from all but one, in whether they have digits,
+    /// small letters, capitals and other signs.
+    fn oddly_spelt(&self) -> impl Iterator<Item = u32> {
+        let class = |byte: &u8| match byte {
+            b'0'..=b'9' => 1,
+            b'a'..=b'z' => 2,
+            b'A'..=b'Z' => 4,
+            _ => 8 * usize::from(byte.is_ascii()),
+        };
+        let mut alike: [Vec<u32>; 16] = Default::default();
+        for (vertex, id) in self.ids.text_vertices().zip(self.ids.texts()) {
+            let alike = &mut alike[id.iter().fold(0, |classes, byte| classes | class(byte))];
+            alike.extend((alike.len() <= 2).then_some(vertex));
+        }
+        alike.into_iter().filter(|alike| alike.len() <= 2).flatten()
     }
 
     /// A few words among numbers are placeholders, totals or the like.

@@ -18,7 +18,8 @@ pub(in crate::io) struct Tally {
     pub repeated_headers: Sightings,
     /// The line of each arc that has a text id, or of each row that lists a single id, in runs.
     pub(super) lines: Vec<Range<u64>>,
-    /// The first of the lines that follow empty ones or comments.
+    /// The first of the lines that are set apart: by empty ones or comments above them, or by a word
+    /// in a column of numbers.
     pub(super) gaps: Vec<u64>,
 }
 
@@ -43,7 +44,7 @@ impl Tally {
         }
     }
 
-    /// Notes that the `skipped` lines hold no row.
+    /// Notes that the line below the `skipped` ones is set apart.
     pub fn add_gap(&mut self, skipped: Range<u64>) {
         self.gaps.pop_if(|last| *last == skipped.start);
         if self.gaps.len() <= MAX_GAPS {

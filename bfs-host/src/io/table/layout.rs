@@ -8,9 +8,9 @@ use super::fields::without_remark;
 use super::preamble::is_one_name_short;
 use super::sample::{Row, Sample, values};
 use super::{Separator, shapes};
-use crate::io::columns::{Columns, Kind, Outline, arrow};
+use crate::io::columns::{Columns, Kind, MAX_COMPARED_COLUMNS, Outline, arrow};
 use crate::io::rows::IdRule;
-use crate::io::text::{is_missing, is_number};
+use crate::io::text::{is_missing, is_number, is_value};
 use crate::io::{Fault, Format, Load, Parsed, Quoted, Remedy};
 
 pub(super) const ANY_WIDTH: RangeInclusive<usize> = 1..=usize::MAX;
@@ -24,6 +24,8 @@ pub(super) struct Layout<'a> {
     pub ids: IdRule<'a>,
     /// The names of the ends, if there is a header.
     pub header: Option<[Vec<u8>; 2]>,
+    /// A column of numbers beside the ends, in which a word may be a heading.
+    pub weights: Option<usize>,
     /// Whether some of the first rows are between two numbers.
     pub has_numbers: bool,
     /// Whether the header is one that gpubfs writes.
@@ -40,6 +42,7 @@ impl<'a> Layout<'a> {
             comments: CommentRule::Stated(true),
             ids: IdRule::as_spelt(only_integers),
             header: None,
+            weights: None,
             has_numbers: true,
             is_ours: false,
         }
@@ -105,6 +108,8 @@ impl<'a> Layout<'a> {
             comments,
             ids: IdRule::new(load, are_numbers),
             header: header.map(|_| header_ends),
+            weights: (0..width.min(MAX_COMPARED_COLUMNS))
+                .find(|&at| !ends.contains(&at) && sample.most(|row| is_value(row.field(at)))),
             has_numbers,
             is_ours,
         })

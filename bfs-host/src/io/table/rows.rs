@@ -8,7 +8,8 @@ use crate::io::columns::Leads;
 use crate::io::ids::{BlockEdges, Id, Numbering, PendingEdges};
 use crate::io::rows::Tally;
 use crate::io::text::{
-    Blocks, Lines, is_number, leading_digits, line_length, take_plain_rows, trim, words,
+    Blocks, Lines, is_missing, is_number, is_value, leading_digits, line_length, take_plain_rows,
+    trim, words,
 };
 use crate::io::{Fault, Parsed, Quoted, Remedy};
 
@@ -129,7 +130,10 @@ impl Rows<'_> {
     fn read_any(&mut self, lines: &mut Lines) -> Parsed<()> {
         let (layout, number) = (self.layout, lines.number() + 1);
         let Some(line) = self.split(lines)? else {
-            self.tally.add_gap(number..lines.number() + 1);
+            // With no header, empty rows may as well set the parts of one graph apart.
+            if layout.header.is_some() {
+                self.tally.add_gap(number..lines.number() + 1);
+            }
             return Ok(());
         };
         let (row, rule, columns) = (&self.splitter, &layout.ids, layout.columns.ends);
@@ -170,6 +174,10 @@ impl Rows<'_> {
         if layout.header.as_ref().is_some_and(repeats) && !rule.knows(ends[0]) {
             self.tally.repeated_headers.record(number, line);
             return Ok(());
+        }
+        let is_word = |field| !is_value(field) && !is_missing(field);
+        if layout.weights.is_some_and(|at| is_word(row.field(at))) {
+            self.tally.add_gap(number..number);
         }
         let mut ids = [rule.id(ends[0])?, rule.id(ends[1])?];
         let mut is_placed = columns[0] == columns[1];
