@@ -103,6 +103,7 @@ fn what_speaks_against_the_first_two_columns_is_refused() {
         ("buyer,seller,from_city,to_city", "F,T,7,8"),
         ("buyer,seller,name1,name2", "F,T,vF,vT"),
         ("region,shop,buyer,seller", "7,8,F,T"),
+        ("", "5N0,7N0,road,vF,vT"),
     ] {
         for text in tables(header, row) {
             let parts = ["column 1", "column 2", "--columns"];

@@ -32,18 +32,12 @@ fn find(column: &str, names: &[Vec<u8>], width: usize) -> Result<usize, String> 
     let is_exact = names.iter().any(|name| name == wanted);
     let is_wanted =
         |&at: &usize| names[at] == wanted || !is_exact && folded(&names[at]) == folded(wanted);
-    let (wanted, all) = (Quoted(wanted), || listed(names.iter().map(Vec::as_slice)));
-    Err(
-        match Vec::from_iter((0..names.len()).filter(is_wanted))[..] {
-            [index] => return Ok(index),
-            [] if names.is_empty() => {
-                format!("the column {wanted} is chosen, but there is no header")
-            }
-            [] => format!(
-                "the column {wanted} is chosen, but the columns are {}",
-                all()
-            ),
-            _ => format!("several columns are named {wanted}"),
-        },
-    )
+    let (wanted, all) = (Quoted(wanted), listed(names.iter().map(Vec::as_slice)));
+    let but = match Vec::from_iter((0..names.len()).filter(is_wanted))[..] {
+        [index] => return Ok(index),
+        [] if names.is_empty() => "there is no header".into(),
+        [] => format!("the columns are {all}"),
+        _ => "several have that name".into(),
+    };
+    Err(format!("the column {wanted} is chosen, but {but}"))
 }

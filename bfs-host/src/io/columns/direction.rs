@@ -16,9 +16,7 @@ pub(in crate::io) enum Leads {
 enum Code {
     /// Words about something else, until a row says `Directed` or `Undirected`.
     Types,
-    /// `Directed` and `Undirected`, as in Gephi's `Type`, or arrows.
-    Kinds,
-    /// Those, and `both`.
+    /// Those two as in Gephi's `Type`, other words such as `both`, or arrows.
     Ways,
     /// True where a row leads one way, as in `directed` or OpenStreetMap's `oneway`.
     IsOneWay,
@@ -59,29 +57,19 @@ impl DirectionColumn {
     ) -> Option<Self> {
         let name = folded(name);
         let is_kind = |value: &[u8]| is_one_of(value, &["directed", "undirected"]);
-        let all =
-            |holds: &dyn Fn(&[u8]) -> bool| values.kind().is_some() && values.iter().all(holds);
+        let is_type = (["type", "kind", "direction", "directed"].iter()).any(|w| name.ends_with(w));
+        let is_mutual = |value| name.ends_with("type") && is_one_of(value, &["mutual"]);
+        // In a later column, `--` is as often a placeholder.
+        let is_way =
+            |value| is_kind(value) || is_mutual(value) || column == 1 && arrow(value).is_some();
         let code = match name.strip_prefix("is").unwrap_or(&name) {
-            _ if values.iter().any(is_kind) && name.contains("direct") => Code::Ways,
             "directed" | "oneway" | "unidirectional" => Code::IsOneWay,
             "undirected" | "bidirectional" | "bidirected" | "twoway" | "bothways" => Code::IsTwoWay,
             "direction" | "edgedirection" | "directionality" | "dir" => Code::Ways,
-            "type" | "edgetype"
-                if values.iter().any(is_kind) || all(&|value| is_one_of(value, &["mutual"])) =>
-            {
-                Code::Kinds
-            }
-            // In a later column, `--` is as often a placeholder.
-            _ if all(&|value| is_kind(value) || column == 1 && arrow(value).is_some()) => {
-                Code::Kinds
-            }
-            _ if is_overridden || values.kind().is_some_and(|kind| kind != Kind::Text) => {
-                return None;
-            }
-            "kind" => Code::Types,
-            _ if (["type", "direction", "directed"].iter()).any(|word| name.ends_with(word)) => {
-                Code::Types
-            }
+            _ if values.kind().is_some_and(|kind| kind != Kind::Text) => return None,
+            _ if values.kind().is_some() && values.iter().all(is_way) => Code::Ways,
+            _ if (is_type || name.contains("direct")) && values.iter().any(is_kind) => Code::Ways,
+            _ if is_type && !is_overridden => Code::Types,
             _ => return None,
         };
         Some(Self {
@@ -102,40 +90,31 @@ impl DirectionColumn {
         let is = |words: &[&str]| is_one_of(value, words);
         let is_true = || is(&["1", "true", "t", "yes", "y", "1.0"]);
         let is_false = || is(&["0", "false", "f", "no", "n", "0.0"]);
-        let unsaid = if self.is_undirected {
-            BothWays
-        } else {
-            Forward
-        };
         let leads = match self.code {
-            Types | Kinds | Ways if is(&["directed", "forward", "one-way", "oneway"]) => Forward,
-            Types if is(&["undirected"]) => BothWays,
-            Types => unsaid,
-            Kinds | Ways if is(&["undirected", "mutual", "bidirectional"]) => BothWays,
-            Ways if is(&["both", "two-way", "twoway", "two_way"]) => BothWays,
+            _ if is(&["directed", "forward", "one-way", "oneway"]) => Some(Forward),
+            _ if is(&["undirected"]) => Some(BothWays),
+            Ways if is(&["mutual", "bidirectional", "both"]) => Some(BothWays),
+            Ways if is(&["two-way", "twoway", "two_way"]) => Some(BothWays),
             // These may turn the row, or only describe it.
-            Ways if is(&["backward", "backwards", "reverse"]) => return self.unclear(value),
-            Kinds | Ways => arrow(value).unwrap_or(unsaid),
-            IsOneWay if value == b"-1" => Backward,
-            IsOneWay if is_true() => Forward,
-            IsOneWay if is_false() => BothWays,
-            IsTwoWay if is_true() => BothWays,
-            IsTwoWay if is_false() => Forward,
-            _ => return self.unclear(value),
+            Ways if is(&["backward", "backwards", "reverse"]) => None,
+            Ways if arrow(value).is_some() => arrow(value),
+            Types | Ways if self.is_undirected => Some(BothWays),
+            Types | Ways => Some(Forward),
+            IsOneWay if value == b"-1" => Some(Backward),
+            _ if !is_true() && !is_false() => None,
+            _ if is_true() == (self.code == IsOneWay) => Some(Forward),
+            _ => Some(BothWays),
         };
-        Ok(match leads {
-            BothWays if self.is_overridden => Forward,
-            _ => leads,
-        })
+        match leads {
+            None | Some(BothWays) if self.is_overridden => Ok(Forward),
+            _ => leads.ok_or_else(|| self.unclear(value)),
+        }
     }
 
-    fn unclear(self, value: &[u8]) -> Parsed<Leads> {
-        if self.is_overridden {
-            return Ok(Leads::Forward);
-        }
+    fn unclear(self, value: &[u8]) -> Fault {
         let (column, value) = (self.column + 1, Quoted(value));
         let cause =
             format!("column {column} gives each edge's direction, but {value} leaves it open");
-        Err(Fault::new(cause).advise_direction())
+        Fault::new(cause).advise_direction()
     }
 }

@@ -2,51 +2,38 @@
 
 use super::MAX_COMPARED_COLUMNS;
 
-/// Words that say which end is which, wherever their columns stand.
-const SOURCE_WORDS: [&str; 6] = ["source", "src", "from", "origin", "start", "subject"];
-const TARGET_WORDS: [&str; 10] = [
-    "target",
-    "destination",
-    "dest",
-    "dst",
-    "tgt",
-    "trg",
-    "to",
-    "end",
-    "sink",
-    "object",
-];
+/// Words that say which end is which, wherever their columns stand. The first are the surest.
+const SOURCE_WORDS: &str = "source src from origin start subject";
+const TARGET_WORDS: &str = "target destination dest dst tgt trg to end sink object";
 /// What such a word may be joined to, as in `FromNodeId` or `Person1Id`.
 const NOUNS: [&str; 13] = [
     "index", "idx", "id", "node", "vertex", "name", "label", "user", "person", "protein", "gene",
     "column", "col",
 ];
 /// Other usual names of a source and a target.
-const DIRECTED_PAIRS: [[&str; 2]; 10] = [
-    ["u", "v"],
-    ["i", "j"],
-    ["row", "col"],
-    ["row", "column"],
-    ["sender", "receiver"],
-    ["sender", "recipient"],
-    ["follower", "followee"],
-    ["follower", "followed"],
-    ["caller", "callee"],
-    ["citing", "cited"],
-];
+const DIRECTED_PAIRS: &str = "u/v i/j row/col row/column sender/receiver sender/recipient \
+    follower/followee follower/followed caller/callee citing/cited";
 /// Usual names of the two ends that leave the direction to the order of the columns.
-const PLAIN_PAIRS: [[&str; 2]; 2] = [["head", "tail"], ["parent", "child"]];
+const PLAIN_PAIRS: &str = "head/tail parent/child";
 /// Marks that number a noun, as in `node1` and `node2`.
-const NUMBERED_PAIRS: [[&str; 2]; 2] = [["1", "2"], ["a", "b"]];
+const NUMBERED_PAIRS: &str = "1/2 a/b";
+const WEIGHT_WORDS: &str = "weight weights w cost length distance dist duration time";
 /// Words for what an edge has, rather than for what it joins.
 const ATTRIBUTE_WORDS: &str = "amount at cost count date datetime day distance duration hash \
     interaction kind lat latitude length lng lon longitude month predicate rel relation \
     relationship score time timestamp ts type value weight x y year";
-
 /// Things that are not one another, whatever part they play in an edge.
 const KINDS: &str = "actor album artist author book business city comment company country course \
     customer film forum item movie order organisation organization paper person place post product \
     song student tag tagclass topic track university user";
+
+fn has(list: &str, word: &str) -> bool {
+    list.contains(word) && list.split([' ', '/']).any(|own| own == word)
+}
+
+fn pairs(list: &str) -> impl Iterator<Item = (&str, &str)> {
+    list.split(' ').filter_map(|pair| pair.split_once('/'))
+}
 
 /// A name in lower case, without spaces and punctuation.
 pub(super) fn folded(name: &[u8]) -> String {
@@ -89,6 +76,15 @@ fn neo4j_end(name: &[u8]) -> Option<(&'static str, &[u8])> {
     }
 }
 
+/// The column that is called `word`, or else the first that is called so with a noun.
+fn position(folded_names: &[String], word: &str) -> Option<usize> {
+    // Alone, these are as often times, or name any two columns.
+    let needs_noun = has("start end", word) || has(NUMBERED_PAIRS, word);
+    let has_noun = |name: &String| name != word && bare(name) == word;
+    let exact = folded_names.iter().position(|name| name == word);
+    (exact.filter(|_| !needs_noun)).or_else(|| folded_names.iter().position(has_noun))
+}
+
 /// The columns whose names mean "source" and "target".
 pub(in crate::io) fn by_role(names: &[Vec<u8>]) -> Option<[usize; 2]> {
     let role = |name: &Vec<u8>| Some(neo4j_end(name)?.0);
@@ -97,19 +93,10 @@ pub(in crate::io) fn by_role(names: &[Vec<u8>]) -> Option<[usize; 2]> {
         return Some([source, target]);
     }
     let names: Vec<_> = names.iter().map(|name| folded(name)).collect();
-    // `start` and `end` alone are as often times.
-    let plays = |name: &str, word: &str| bare(name) == word && name != "start" && name != "end";
-    let find = |words: &[&str]| {
-        words.iter().find_map(|word| {
-            let exact = names
-                .iter()
-                .position(|name| name == word && plays(name, word));
-            exact.or_else(|| names.iter().position(|name| plays(name, word)))
-        })
-    };
-    let ends = [find(&SOURCE_WORDS)?, find(&TARGET_WORDS)?];
+    let find = |words: &str| words.split(' ').find_map(|word| position(&names, word));
+    let ends = [find(SOURCE_WORDS)?, find(TARGET_WORDS)?];
     // Beside `from` and `to`, a `source` with no target of its own says where the data came from.
-    match (find(&["from"]), find(&["to"])) {
+    match (find("from"), find("to")) {
         (Some(from), Some(to)) if from == ends[0] || to == ends[1] => Some([from, to]),
         _ => Some(ends),
     }
@@ -118,39 +105,30 @@ pub(in crate::io) fn by_role(names: &[Vec<u8>]) -> Option<[usize; 2]> {
 /// The columns that have a usual pair of names, such as `u` and `v`, or `node1` and `node2`.
 pub(in crate::io) fn usual_pair(names: &[impl AsRef<[u8]>]) -> Option<[usize; 2]> {
     let names: Vec<_> = names.iter().map(|name| folded(name.as_ref())).collect();
-    let stems: Vec<_> = names
-        .iter()
-        .map(|name| (name.as_str(), bare(name)))
-        .collect();
-    let named = |word| (stems.iter()).position(|&(name, bare)| name == word || bare == word);
-    let numbered = |mark| (stems.iter()).position(|&(name, bare)| name != mark && bare == mark);
-    let both = |[from, to]: [_; 2]| Some([named(from)?, named(to)?]);
+    let both = |(from, to)| Some([position(&names, from)?, position(&names, to)?]);
     let in_order = |[a, b]: [usize; 2]| [a.min(b), a.max(b)];
-    let numbered_pair = |[from, to]: [_; 2]| Some([numbered(from)?, numbered(to)?]);
-    let times = both(["start", "end"]).filter(|_| names.len() == 2);
-    (DIRECTED_PAIRS.into_iter().find_map(both))
-        .or_else(|| PLAIN_PAIRS.into_iter().find_map(both).map(in_order))
-        .or_else(|| NUMBERED_PAIRS.into_iter().find_map(numbered_pair))
-        .or(times)
+    (pairs(DIRECTED_PAIRS).find_map(both))
+        .or_else(|| pairs(PLAIN_PAIRS).find_map(both).map(in_order))
+        .or_else(|| pairs(NUMBERED_PAIRS).find_map(both))
+        .or((names == ["start", "end"]).then_some([0, 1]))
+        .or((names == ["end", "start"]).then_some([1, 0]))
 }
 
 /// The first two columns whose names differ only as a pair's do, as `from_account` and `to_account`.
 pub(super) fn akin_pair(names: &[Vec<u8>]) -> Option<[usize; 2]> {
     let names = names.iter().take(MAX_COMPARED_COLUMNS);
     let names: Vec<_> = names.map(|name| words(name)).collect();
-    let is_pair = |pair @ [from, to]: [&str; 2]| {
-        SOURCE_WORDS.contains(&from) && TARGET_WORDS.contains(&to)
-            || DIRECTED_PAIRS.contains(&pair)
-            || NUMBERED_PAIRS.contains(&pair)
+    let is_pair = |from: &str, to: &str| {
+        has(SOURCE_WORDS, from) && has(TARGET_WORDS, to)
+            || (pairs(DIRECTED_PAIRS).chain(pairs(NUMBERED_PAIRS))).any(|own| own == (from, to))
     };
     let are_akin = |&[from, to]: &[usize; 2]| {
         let (from, to) = (&names[from], &names[to]);
-        let mut unequal = from.iter().zip(to).filter(|(a, b)| a != b);
+        let unequal = Vec::from_iter(from.iter().zip(to).filter(|(a, b)| a != b));
         from.len() == to.len()
             && from.len() > 1
-            && unequal.next().is_some_and(|(a, b)| is_pair([a, b]))
-            && unequal.next().is_none()
-            && !from.iter().any(|word| is_attribute_word(word))
+            && matches!(unequal[..], [(a, b)] if is_pair(a, b))
+            && !from.iter().any(|word| has(ATTRIBUTE_WORDS, word))
     };
     (0..names.len())
         .flat_map(|later| (0..later).flat_map(move |first| [[first, later], [later, first]]))
@@ -171,32 +149,23 @@ pub(super) fn are_in_series(names: &[Vec<u8>], pair: [usize; 2]) -> bool {
 }
 
 pub(super) fn has_source_word(name: &[u8]) -> bool {
-    (words(name).iter()).any(|word| SOURCE_WORDS.contains(&word.as_str()))
+    words(name).iter().any(|word| has(SOURCE_WORDS, word))
 }
 
 fn is_role(word: &str) -> bool {
-    let pairs = [DIRECTED_PAIRS.as_flattened(), PLAIN_PAIRS.as_flattened()];
-    [&SOURCE_WORDS[..], &TARGET_WORDS, pairs[0], pairs[1]]
-        .iter()
-        .any(|words| words.contains(&word))
+    ([SOURCE_WORDS, TARGET_WORDS, DIRECTED_PAIRS, PLAIN_PAIRS].iter()).any(|list| has(list, word))
 }
 
 /// Whether this is a usual name for a column of edges or of vertices.
 pub(in crate::io) fn is_column_name(name: &[u8]) -> bool {
+    // Every id of a graph is asked, and most are settled here.
     if name.len() > 24 || name.iter().filter(|byte| byte.is_ascii_digit()).count() > 1 {
         return false;
     }
-    let [whole, first] = [
-        name,
-        name.split(|&byte| byte == b'_').next().unwrap_or(name),
-    ]
-    .map(folded);
-    let word = bare(&whole);
-    !whole.is_empty()
-        && (matches!(word, "" | "1" | "2" | "a" | "b")
-            || is_role(word)
-            || is_role(&first)
-            || is_attribute_word(word))
+    let whole = folded(name);
+    let (word, first) = (bare(&whole), name.split(|&byte| byte == b'_').next());
+    let is_listed = is_role(word) || has(NUMBERED_PAIRS, word) || has(ATTRIBUTE_WORDS, word);
+    is_listed || word.is_empty() && !whole.is_empty() || first.is_some_and(|w| is_role(&folded(w)))
 }
 
 /// Whether a name is one of a series of `ids`, as `node1` is beside `node3`, and `u` beside `w`.
@@ -209,27 +178,21 @@ pub(in crate::io) fn has_kin<'a>(name: &[u8], mut ids: impl Iterator<Item = &'a 
     ids.any(|id| id.strip_prefix(stem).is_some_and(is_mark))
 }
 
-fn is_attribute_word(word: &str) -> bool {
-    ATTRIBUTE_WORDS.split(' ').any(|known| known == word)
-}
-
 /// Whether a column of this name holds something about an edge, such as its weight or its time.
 pub(super) fn is_attribute(name: &[u8]) -> bool {
     // Alone, `x` and `y` are as often the ends.
-    (words(name).last()).is_some_and(|word| word.len() > 1 && is_attribute_word(word))
+    (words(name).last()).is_some_and(|word| word.len() > 1 && has(ATTRIBUTE_WORDS, word))
 }
 
 /// Whether a column of this name may hold row numbers.
 pub(in crate::io) fn may_number_rows(name: &[u8]) -> bool {
     let name = folded(name);
-    matches!(&*name, "id" | "idx" | "index" | "key" | "no" | "nr")
-        || matches!(bare(&name), "edge" | "link" | "row")
+    has("id idx index key no nr", &name) || has("edge link row", bare(&name))
 }
 
 /// Whether a column of this name holds a weight.
 pub(super) fn is_weight(name: &[u8]) -> bool {
-    const WEIGHTS: &str = "weight weights w cost length distance dist duration time";
-    (words(name).iter()).any(|word| WEIGHTS.split(' ').any(|known| known == word))
+    words(name).iter().any(|word| has(WEIGHT_WORDS, word))
 }
 
 /// Whether this is a usual name for a list of vertices, as `id`, `node_id` and `sources` are.
@@ -240,10 +203,7 @@ pub(in crate::io) fn names_vertices(name: &[u8]) -> bool {
         "vertices" => "",
         word => word.strip_suffix('s').unwrap_or(word),
     };
-    matches!(
-        bare(word),
-        "" | "seed" | "root" | "avoid" | "source" | "src" | "target" | "dst"
-    )
+    bare(word).is_empty() || has("seed root avoid source src target dst", bare(word))
 }
 
 /// The kinds of the two ends, if their names say that they differ: Neo4j's `:START_ID(Person)`,
@@ -263,7 +223,7 @@ pub(super) fn kinds(names: [&[u8]; 2]) -> Option<[String; 2]> {
             && kind.starts_with(char::is_uppercase)
             && kind.len() > 1
             && !is_role(&word);
-        (is_type || KINDS.split(' ').any(|known| known == word)).then(|| kind.to_owned())
+        (is_type || has(KINDS, &word)).then(|| kind.to_owned())
     };
     let kinds = [kind(names[0])?, kind(names[1])?];
     (!kinds[0].eq_ignore_ascii_case(&kinds[1])).then_some(kinds)

@@ -29,15 +29,6 @@ impl Kind {
             _ => Self::Text,
         }
     }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Integers => "integers",
-            Self::Fractions => "fractions",
-            Self::Times => "times",
-            Self::Text => "text",
-        }
-    }
 }
 
 /// The first values of one column, less the missing ones.
@@ -78,28 +69,30 @@ impl Values {
             })
     }
 
+    pub fn are_numbers(&self) -> bool {
+        matches!(self.kind(), Some(Kind::Integers | Kind::Fractions))
+    }
+
     pub fn are_distinct(&self) -> bool {
         self.distinct.len() == self.count
     }
 
-    /// Whether they ascend, if they are integers.
-    pub fn is_sorted(&self) -> bool {
-        self.integers.is_sorted()
-    }
-
-    /// Whether many integers only ever grow, as the keys of a table with deleted rows do.
-    pub fn are_keys(&self) -> bool {
-        self.integers.len() >= MANY_ROWS
-            && self.kind() == Some(Kind::Integers)
-            && self.integers.is_sorted_by(|a, b| a < b)
-    }
-
     /// Whether each is one more than the last.
     pub fn count_rows(&self) -> bool {
-        self.integers.len() >= MIN_ROWS
-            && self
-                .integers
-                .is_sorted_by(|a, b| b.checked_sub(*a) == Some(1))
+        let follows = |a: &u64, b: &u64| b.checked_sub(*a) == Some(1);
+        self.integers.len() >= MIN_ROWS && self.integers.is_sorted_by(follows)
+    }
+
+    /// Whether these may only number the edges between the next two columns.
+    pub fn number_rows_of(&self, second: &Self, third: &Self) -> bool {
+        let (own, rival) = (self.likeness(second), second.likeness(third));
+        // The sources of a path count its rows too, and so may those of a tree with a few weights.
+        let is_path = second.are_distinct() && own >= self.likeness(third).max(0.5);
+        let are_weights = third.are_labels_beside(second) || !third.are_many();
+        let are_sources = is_path && !third.count_rows() || are_weights && own > rival;
+        // The keys of a table with deleted rows only ever grow.
+        let are_keys = self.integers.len() >= MANY_ROWS && self.integers.is_sorted_by(|a, b| a < b);
+        !are_sources && (self.count_rows() || are_keys && own <= rival && !are_weights)
     }
 
     /// Whether these are a few words, each used often, where `other` has many.
@@ -107,16 +100,14 @@ impl Values {
         self.count >= MIN_ROWS && 2 * self.distinct.len() <= other.distinct.len()
     }
 
-    pub fn may_be_ids_beside(&self, others: [&Self; 2]) -> bool {
-        self.distinct.len() >= MIN_ROWS
-            && matches!(self.kind(), Some(Kind::Integers | Kind::Text))
-            && !others.iter().any(|other| self.are_labels_beside(other))
+    /// Whether both may hold the ids of one graph.
+    pub fn may_pair_with(&self, other: &Self) -> bool {
+        let may_be_ids = self.kind().is_some_and(|kind| kind != Kind::Fractions);
+        self.overlap(other) || may_be_ids && self.kind() == other.kind()
     }
 
     pub fn shared<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a [u8]> {
-        self.distinct
-            .intersection(&other.distinct)
-            .map(Vec::as_slice)
+        self.iter().filter(|value| other.distinct.contains(*value))
     }
 
     pub fn overlap(&self, other: &Self) -> bool {
@@ -130,27 +121,18 @@ impl Values {
         shared > 0 && self.kind() == Some(Kind::Text) || shared > 1 && 4 * shared >= most
     }
 
-    /// Whether these integers are far smaller or larger than those of two columns that are alike.
-    pub fn is_out_of_scale_with(&self, pair: [&Self; 2]) -> bool {
-        // The first values of a sorted column say nothing of its range.
-        let bits = |column: &Self| {
-            column
-                .integers
-                .iter()
-                .max()
-                .filter(|_| !column.is_sorted())?
-                .checked_ilog2()
-        };
-        let [Some(own), Some(a), Some(b)] = [self, pair[0], pair[1]].map(bits) else {
-            return false;
-        };
-        a.abs_diff(b) <= 1 && own.abs_diff(a) >= 4
-    }
-
     /// The share of their values that both have.
-    pub fn likeness(&self, other: &Self) -> f64 {
+    fn likeness(&self, other: &Self) -> f64 {
         let shared = self.shared(other).count();
         shared as f64 / self.distinct.union(&other.distinct).count().max(1) as f64
+    }
+
+    /// How many bits the largest integer has. The first of a sorted column say nothing of that.
+    fn scale(&self) -> Option<u32> {
+        let largest = self.integers.iter().max()?;
+        largest
+            .checked_ilog2()
+            .filter(|_| !self.integers.is_sorted())
     }
 
     /// Whether there is more than one, and none is a dictionary.
@@ -161,4 +143,16 @@ impl Values {
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
         self.distinct.iter().map(Vec::as_slice)
     }
+}
+
+/// Whether two columns are clearly more like the ends of edges than the `leading` two are.
+pub(super) fn pair_better([a, b]: [&Values; 2], leading @ [first, second]: [&Values; 2]) -> bool {
+    let bits_apart = |a: &Values, b: &Values| Some(a.scale()?.abs_diff(b.scale()?));
+    let is_in_scale = bits_apart(first, second) >= Some(4) && matches!(bits_apart(a, b), Some(..2));
+    // A year or a size may equal a few ids by chance, and two columns of labels one another.
+    let is_chance = !first.integers.is_sorted() && 8.0 * first.likeness(second) < a.likeness(b);
+    let are_labels = leading.iter().all(|end| end.are_labels_beside(a));
+    let share_more = a.overlap_clearly(b) && (!first.overlap(second) || is_chance || are_labels);
+    let are_ids = |c: &Values| c.are_many() && !leading.iter().all(|end| c.are_labels_beside(end));
+    (are_ids(a) || are_ids(b)) && (is_in_scale || share_more)
 }
