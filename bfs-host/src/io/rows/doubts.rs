@@ -29,26 +29,21 @@ impl IdRows {
         may_be_numbers: bool,
         options: &Options,
     ) -> Parsed<()> {
-        let doubts = || {
-            self.refuse_look_alikes(may_be_numbers, words)?;
-            if words > 0 {
-                self.refuse_several_in_one(b";|\n")?;
-                self.refuse_several_in_one(b", ")?;
-                self.refuse_headers_and_totals()?;
-                self.refuse_strays(words, options)?;
-            }
-            Parsed::Ok(())
-        };
-        doubts().map_err(|fault| fault.advise(Remedy::ExactIds, "takes every id as it is written"))
+        self.refuse_look_alikes(may_be_numbers, words)?;
+        if words == 0 {
+            return Ok(());
+        }
+        self.refuse_several_in_one(b";|\n")?;
+        self.refuse_several_in_one(b", ")?;
+        self.refuse_headers_and_totals()?;
+        self.refuse_strays(words, options)
     }
 
     /// The rows that have a text id, with their lines, if the table has lines.
     fn text_rows(&self) -> impl Iterator<Item = (u64, [u32; 2])> {
-        let (texts, rows) = (
-            self.ids.text_vertices(),
-            self.rows.iter().flatten().copied(),
-        );
-        let rows = rows.filter(move |&[from, to]| from.max(to) >= texts.start);
+        let first_text = self.ids.text_vertices().start;
+        let rows = self.rows.iter().flatten().copied();
+        let rows = rows.filter(move |&[from, to]| from.max(to) >= first_text);
         self.tally.lines.iter().cloned().flatten().zip(rows)
     }
 
@@ -81,10 +76,8 @@ impl IdRows {
             let Some(twin) = ungrouped(id) else { continue };
             if self.ids.find(Id::spelt(twin.as_bytes())).is_some() {
                 let twin = Quoted(twin.as_bytes());
-                return Err(self.doubt(
-                    vertex,
-                    &format!("and {twin} may be one vertex or two; spell them alike"),
-                ));
+                let cause = format!("and {twin} may be one vertex or two; spell them alike");
+                return Err(self.doubt(vertex, &cause));
             } else if let Some(whole) = Id::whole_number(id).filter(|_| may_be_thousands) {
                 let fault = self.doubt(vertex, &format!("may be {whole} or {twin}"));
                 return Err(fault.advise(Remedy::NumericIds, "takes the point for a decimal one"));
@@ -130,32 +123,26 @@ impl IdRows {
     /// The header of a second table, or a total at the end: a row whose words meet no other name.
     fn refuse_headers_and_totals(&self) -> Parsed<()> {
         let (ids, texts, gaps) = (&self.ids, self.ids.text_vertices(), &self.tally.gaps);
-        let Some(last) = self.tally.lines.last().map(|run| run.end - 1) else {
-            return Ok(());
-        };
+        let last = self.tally.lines.last().map_or(0, |run| run.end - 1);
         let is_name = |&vertex: &u32| is_column_name(ids.text_of(vertex));
         let mut names: Vec<_> = texts.clone().into_par_iter().filter(is_name).collect();
         names.extend(self.oddly_spelt().filter(|_| ids.len() > FEW_IDS));
         names.sort_unstable();
-        let are_names = |row: [u32; 2]| row.iter().all(|end| names.binary_search(end).is_ok());
-        // Any words will do if they are set apart.
-        let opens_section = |line| {
+        let is_name = |end| names.binary_search(&end).is_ok();
+        // Any words will do if they are set apart. A loop is how a file lists a lone vertex.
+        let may_be_header = |line, [from, to]: [u32; 2]| {
             let is_apart = gaps.len() <= MAX_GAPS && gaps.contains(&line);
             is_apart && line < last && !gaps.contains(&(line + 2))
+                || from != to && is_name(from) && is_name(to)
         };
-        let is_last_number = |line, to: &[u8]| {
-            let names = || ids.texts().filter(|id| !is_number(id)).count();
-            line == last
-                && is_number(to)
-                && ids.len() > FEW_IDS
-                && names() + 1 == ids.len() as usize
+        let is_only_number = |id: &[u8]| {
+            let words = || ids.texts().filter(|id| !is_number(id)).count();
+            is_number(id) && ids.len() > FEW_IDS && words() + 1 == ids.len() as usize
         };
         let mut seen = HashSet::new();
         let suspects = self.text_rows().filter(|&(line, row)| {
             line + FOOTER_LINES > last
-                || (are_names(row) || opens_section(line))
-                    && seen.len() < MAX_SUSPECTS
-                    && seen.insert(row)
+                || may_be_header(line, row) && seen.len() < MAX_SUSPECTS && seen.insert(row)
         });
         for (line, row) in suspects {
             let spelt = row.map(|end| ids.name(end).to_string());
@@ -163,14 +150,12 @@ impl IdRows {
             let is_akin = |name| has_kin(name, ids.texts().filter(|id| !pair.contains(id)));
             let is_header = line > self.claims.first_line
                 && !pair.into_iter().any(is_number)
-                && (opens_section(line) || are_names(row))
+                && may_be_header(line, row)
                 && !pair.into_iter().all(is_akin);
+            let is_total = is_labelled_count(pair) || line == last && is_only_number(pair[1]);
             // A total may equal an id.
-            let (what, among) = match is_labelled_count(pair) || is_last_number(line, pair[1]) {
-                true => (
-                    "a count or a total, and not an edge; delete the row",
-                    texts.start,
-                ),
+            let (what, among) = match is_total {
+                true => ("a total, and not an edge; delete the row", texts.start),
                 false if is_header => ("the header of another table; give each table a file", 0),
                 false => continue,
             };
@@ -202,22 +187,18 @@ impl IdRows {
 
     /// A few words among numbers are placeholders, totals or the like.
     fn refuse_strays(&self, words: u32, options: &Options) -> Parsed<()> {
-        let are_few = (self.ids.len() - words) / if words <= 3 { 4 } else { 1000 } >= words;
+        let numbers_per_word = if words <= 3 { 4 } else { 1000 };
+        let are_few =
+            self.claims.has_numbers && (self.ids.len() - words) / numbers_per_word >= words;
         // The caller may have said that `#4` is an id.
         let is_stray = |&vertex: &u32| match self.ids.text_of(vertex) {
             [b'#' | b'%' | b'/', ..] if options.comments == Some(false) => false,
             id => !is_whole(id),
         };
-        let rows = self
-            .text_rows()
-            .take_while(|_| are_few && self.claims.has_numbers);
-        match rows.flat_map(|(_, row)| row).find(is_stray) {
-            Some(word) => Err(self.doubt(
-                word,
-                "does not fit the others, which are whole numbers; mend or delete the row",
-            )),
-            None => Ok(()),
-        }
+        let rows = self.text_rows().take_while(|_| are_few);
+        let stray = rows.flat_map(|(_, row)| row).find(is_stray);
+        let cause = "does not fit the others, which are whole numbers; mend or delete the row";
+        stray.map_or(Ok(()), |word| Err(self.doubt(word, cause)))
     }
 }
 

@@ -11,15 +11,16 @@ impl IdRows {
     pub fn into_graph(mut self, load: &mut Load) -> Parsed<Dataset> {
         let (options, mut id_type) = (load.options, self.claims.id_type);
         if self.arcs == 0 {
-            return Err(Fault::new(
-                "the file holds no edges: expected rows of two ids",
-            ));
+            let cause = "the file holds no edges: expected rows of two ids";
+            return Err(Fault::new(cause));
         }
         load.warnings.count_skipped_rows(self.tally.incomplete);
         let words = self.ids.texts().filter(|text| !is_whole(text)).count() as u32;
         let may_be_numbers = id_type != Some(IdType::Text);
         if !options.exact_ids {
-            self.refuse_doubts(words, may_be_numbers, options)?;
+            (self.refuse_doubts(words, may_be_numbers, options)).map_err(|fault| {
+                fault.advise(Remedy::ExactIds, "takes every id as it is written")
+            })?;
         }
         self.unify(may_be_numbers && words == 0, options.exact_ids)?;
         match self.claims.kinds.take() {

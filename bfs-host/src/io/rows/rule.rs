@@ -52,20 +52,15 @@ impl<'a> IdRule<'a> {
     /// Fails unless a row whose end is the missing `field` is to be skipped. `place` says where that
     /// stands.
     pub fn allow_missing(&self, field: &[u8], place: impl Fn() -> String) -> Parsed<()> {
-        let fault = || {
-            Fault::new(match field {
-                [] => format!("expected an id{}, found nothing", place()),
-                _ => format!(
-                    "expected an id{}, found the missing value {}",
-                    place(),
-                    Quoted(field)
-                ),
-            })
+        let found = match field {
+            _ if self.skips == Some(true) => return Ok(()),
+            [] => "nothing".into(),
+            _ => format!("the missing value {}", Quoted(field)),
         };
+        let fault = Fault::new(format!("expected an id{}, found {found}", place()));
         let fault = match self.skips {
-            Some(true) => return Ok(()),
-            Some(false) => fault().advise(Remedy::SkipIncomplete, "passes over such rows"),
-            None => fault().hint("the file may be truncated"),
+            Some(_) => fault.advise(Remedy::SkipIncomplete, "passes over such rows"),
+            None => fault.hint("the file may be truncated"),
         };
         Err(match field.is_empty() || self.numeric {
             true => fault,
@@ -96,6 +91,8 @@ impl<'a> IdRule<'a> {
         .advise(Remedy::ExactIds, "takes them as they are")
     }
 
+    /// R's `1e+05` is exact. A spreadsheet's `1.23E+17`, `%g`'s `1.23457e+06` and a float past 2^53
+    /// are not.
     #[inline]
     fn is_rounded(&self, field: &[u8]) -> bool {
         matches!(field, [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..])
@@ -103,8 +100,6 @@ impl<'a> IdRule<'a> {
             && str::from_utf8(field).is_ok_and(|text| self.lacks_digits(text))
     }
 
-    /// R's `1e+05` is exact. A spreadsheet's `1.23E+17`, `%g`'s `1.23457e+06` and a float past 2^53
-    /// are not.
     fn lacks_digits(&self, text: &str) -> bool {
         let Ok(value) = text.replacen(',', ".", 1).parse().map(f64::abs) else {
             return false;

@@ -21,16 +21,14 @@ impl IdRows {
         let is_defused = self.claims.is_defused;
         let respelt = |text: &[u8]| {
             let spelt = str::from_utf8(text).ok()?;
-            let id = if is_defused {
-                restore_formula(spelt)
-            } else {
-                spelt
+            let id = match is_defused {
+                true => restore_formula(spelt),
+                false => spelt,
             };
             // `007` and `+49` are spelt with care.
-            let is_float = !matches!(
-                text,
-                [b'+', ..] | [b'0', b'0'..=b'9', ..] | [b'-', b'0', b'0'..=b'9', ..]
-            ) && (id.contains(['.', 'e', 'E']) || has_integers && id.contains(','));
+            let unsigned = text.strip_prefix(b"-").unwrap_or(text);
+            let is_float = !matches!(unsigned, [b'+', ..] | [b'0', b'0'..=b'9', ..])
+                && (id.contains(['.', 'e', 'E']) || has_integers && id.contains(','));
             let id: Cow<str> = match are_numbers && is_float {
                 _ if exact => id.into(),
                 true => Id::whole_number(text)?.to_string().into(),

@@ -16,8 +16,7 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     let text = blocks.look_ahead(sample::is_enough)?;
     let sample = splitting::sample(text, load)?;
     let rows = sample.plain();
-    shapes::refuse_split_ids(&rows)?;
-    shapes::refuse_multiline_lists(&rows)?;
+    shapes::refuse_networkx_forms(&rows)?;
     if let Some(row) = rows.iter().find(|row| row.has_dictionary()) {
         let fault = Fault::expected("a vertex and its neighbours", Some(row.text));
         return Err((fault.on_line(row.line)).or_edge_list("reads it as an edge list"));

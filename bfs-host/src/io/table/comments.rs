@@ -62,8 +62,8 @@ impl CommentRule {
             (_, Some([first, _])) if is_missing_word(first) => Ok(false),
             (Self::BeginIds, _) if !is_spaced => Ok(false),
             (_, None) | (Self::AmongKnownIds, _) => Ok(true),
-            _ if is_spaced && (at == Separator::SPACES || at.is_prose(line)) => Ok(true),
-            _ if is_spaced && at == Separator::LINE => Ok(true),
+            _ if is_spaced && (at.matches(b' ') || at == Separator::LINE) => Ok(true),
+            _ if is_spaced && at.is_prose(line) => Ok(true),
             // `#src dst` and `#nodes 2` are remarks, but `#1 2` may be a row.
             (Self::AmongNumbers, Some([first, last]))
                 if is_spaced || !is_number(last) || at.matches(b' ') && !is_number(&first[1..]) =>
@@ -73,10 +73,8 @@ impl CommentRule {
             _ => {
                 let line = Quoted(line);
                 let cause = format!("{line} begins like a comment, but has the shape of a row");
-                Err(
-                    (Fault::new(cause).advise(Remedy::Comments(true), "skips such lines"))
-                        .advise(Remedy::Comments(false), "reads them as rows"),
-                )
+                let fault = Fault::new(cause).advise(Remedy::Comments(true), "skips such lines");
+                Err(fault.advise(Remedy::Comments(false), "reads them as rows"))
             }
         }
     }
@@ -125,9 +123,8 @@ impl Declarations {
         let lines = (1..first_row).zip(Lines::new(text)).take(SEARCHED);
         for (number, line) in lines {
             let line = String::from_utf8_lossy(&line[..line.len().min(SEARCHED)]).to_lowercase();
-            let line = SYNONYMS
-                .iter()
-                .fold(line, |line, word| line.replace(word, "undirected"));
+            let respell = |line: String, word| line.replace(word, "undirected");
+            let line = SYNONYMS.into_iter().fold(line, respell);
             // A spreadsheet adds empty cells to a comment.
             let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
             let line = line.trim_end_matches([' ', '\t', ',', ';', '"']);

@@ -136,14 +136,7 @@ impl Splitter {
             }
             let length = match rest.starts_with(b"\"").then(|| self.push_quoted(rest)) {
                 Some(Err(BadQuote::Unclosed)) if more_follows => return Err(BadQuote::Unclosed),
-                Some(Err(_))
-                    if matches!(
-                        separator,
-                        Separator::TAB | Separator::SPACES | Separator::LINE
-                    ) =>
-                {
-                    self.push_plain(rest)
-                }
+                Some(Err(_)) if separator.0.is_ascii_whitespace() => self.push_plain(rest),
                 Some(quoted) => quoted?,
                 None => self.push_plain(rest),
             };

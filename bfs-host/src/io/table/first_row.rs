@@ -5,7 +5,7 @@ use super::layout::Layout;
 use super::preamble::header_in_doubt;
 use super::sample::Row;
 use crate::io::ids::Id;
-use crate::io::rows::IdRows;
+use crate::io::rows::{IdRows, is_labelled_count};
 use crate::io::text::{is_number, unsigned};
 use crate::io::warning::Warnings;
 use crate::io::{Parsed, Quoted, Remedy, WarningKind};
@@ -54,7 +54,8 @@ impl FirstRow {
         }
         // pandas calls unnamed columns 0 and 1.
         let is_numbered = layout.separator != Separator::SPACES && row.numbers_its_columns();
-        let are_words = !own_ids.iter().any(|id| is_number(id));
+        let are_words =
+            !own_ids.iter().any(|id| is_number(id)) || row.pair().is_some_and(is_labelled_count);
         Ok(Some(Self {
             line: row.line,
             text: row.text.to_vec(),
@@ -107,11 +108,8 @@ impl FirstRow {
 
     /// Whether another edge has one of its ends.
     fn recurs(&self, table: &IdRows) -> bool {
-        let own = Vec::from_iter(
-            self.own_ids
-                .iter()
-                .filter_map(|id| table.ids.find(Id::spelt(id))),
-        );
+        let vertex = |id: &Vec<u8>| table.ids.find(Id::spelt(id));
+        let own = Vec::from_iter(self.own_ids.iter().filter_map(vertex));
         own.is_empty() || table.recurs(&own, 0..table.ids.len())
     }
 }

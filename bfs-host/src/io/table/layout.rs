@@ -9,7 +9,7 @@ use super::preamble::is_one_name_short;
 use super::sample::{Row, Sample, values};
 use super::{Separator, shapes};
 use crate::io::columns::{Columns, Kind, MAX_COMPARED_COLUMNS, Outline, arrow};
-use crate::io::rows::IdRule;
+use crate::io::rows::{Claims, IdRule};
 use crate::io::text::{is_missing, is_number, is_value};
 use crate::io::{Fault, Format, Load, Parsed, Quoted, Remedy};
 
@@ -26,10 +26,7 @@ pub(super) struct Layout<'a> {
     pub header: Option<[Vec<u8>; 2]>,
     /// A column of numbers beside the ends, in which a word may be a heading.
     pub weights: Option<usize>,
-    /// Whether some of the first rows are between two numbers.
-    pub has_numbers: bool,
-    /// Whether the header is one that gpubfs writes.
-    pub is_ours: bool,
+    pub claims: Claims,
 }
 
 impl<'a> Layout<'a> {
@@ -43,16 +40,16 @@ impl<'a> Layout<'a> {
             ids: IdRule::as_spelt(only_integers),
             header: None,
             weights: None,
-            has_numbers: true,
-            is_ours: false,
+            claims: Claims::default(),
         }
     }
 
-    /// `data` are the sample's plain rows below the preamble.
+    /// `data` are the sample's plain rows below the preamble, which may say that it `is_undirected`.
     pub fn infer(
         sample: &Sample,
         header: Option<&Row>,
         data: &[&Row],
+        is_undirected: bool,
         load: &mut Load<'a>,
     ) -> Parsed<Self> {
         let (separator, options) = (sample.separator, load.options);
@@ -63,10 +60,11 @@ impl<'a> Layout<'a> {
         if options.columns.is_none() && !load.is_single {
             shapes::refuse_other_forms(sample, data, options)?;
         }
-        let first_line = header.or(data.first().copied()).map(|row| row.line);
-        let columns = match separator {
+        let [header_line, first_line] = [header, data.first().copied()].map(|row| Some(row?.line));
+        let mut columns = match separator {
             Separator::LINE => Columns::only([0, 0]),
-            _ => choose_columns(&names, data, load).map_err(|fault| fault.near(first_line))?,
+            _ => choose_columns(&names, data, load)
+                .map_err(|fault| fault.near(header_line.or(first_line)))?,
         };
         let ends = columns.ends;
         if !options.exact_ids && !load.is_list() {
@@ -101,7 +99,19 @@ impl<'a> Layout<'a> {
             _ if sample.rows.iter().any(has_marked_end) => CommentRule::BeginIds,
             _ => CommentRule::AmongNames,
         };
+        if let Some(direction) = &mut columns.direction {
+            direction.is_undirected = is_undirected;
+        }
         Ok(Self {
+            claims: Claims {
+                is_undirected: is_undirected && columns.direction.is_none(),
+                kinds: columns.kinds.take(),
+                header_line,
+                first_line: first_line.unwrap_or(0),
+                id_type: None,
+                is_defused: is_ours,
+                has_numbers,
+            },
             separator,
             columns,
             widths: if options.ragged { ANY_WIDTH } else { widths },
@@ -110,8 +120,6 @@ impl<'a> Layout<'a> {
             header: header.map(|_| header_ends),
             weights: (0..width.min(MAX_COMPARED_COLUMNS))
                 .find(|&at| !ends.contains(&at) && sample.most(|row| is_value(row.field(at)))),
-            has_numbers,
-            is_ours,
         })
     }
 

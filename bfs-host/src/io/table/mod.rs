@@ -16,7 +16,7 @@ mod shapes;
 mod splitting;
 
 use super::ids::{Id, Numbering, PendingEdges};
-use super::rows::{Claims, IdRows};
+use super::rows::IdRows;
 use super::text::Blocks;
 use super::{Format, Load, Parsed, Source};
 use comments::{Declarations, Mark};
@@ -43,7 +43,9 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     preamble.warn_of_titles(&sample, &mut load.warnings);
     let Preamble { header, last_line } = preamble;
     let data = sample.plain_below(last_line);
-    let mut layout = Layout::infer(&sample, header, &data, load)?;
+    let top = (header.filter(|row| row.mark == Mark::None)).or(data.first().copied());
+    let declared = Declarations::above(text, top.map_or(u64::MAX, |row| row.line));
+    let layout = Layout::infer(&sample, header, &data, declared.is_undirected, load)?;
     load.refuse_warnings()?;
     let is_gap = matches!(load.format, Format::El | Format::Wel);
     load.format = match layout.separator {
@@ -53,20 +55,6 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
         _ => Format::Csv,
     };
 
-    let top = (header.filter(|row| row.mark == Mark::None)).or(data.first().copied());
-    let declared = Declarations::above(text, top.map_or(u64::MAX, |row| row.line));
-    if let Some(direction) = &mut layout.columns.direction {
-        direction.is_undirected = declared.is_undirected;
-    }
-    let claims = Claims {
-        is_undirected: declared.is_undirected && layout.columns.direction.is_none(),
-        kinds: layout.columns.kinds.clone(),
-        header_line: header.map(|row| row.line),
-        first_line: data.first().map_or(0, |row| row.line),
-        id_type: None,
-        is_defused: layout.is_ours,
-        has_numbers: layout.has_numbers,
-    };
     let is_settled = options.header.is_some() || header.is_some_and(|row| row.mark != Mark::Spaced);
     let first_row = match is_settled || is_list {
         true => None,
@@ -78,7 +66,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
 
     let numbering = Numbering::of_table(load);
     let (edges, tally) = rows::read(blocks, &layout, &numbering)?;
-    let mut table = IdRows::new(numbering, edges, tally, claims)?;
+    let mut table = IdRows::new(numbering, edges, tally, layout.claims)?;
     let repeats = &table.tally.repeated_headers;
     let is_id = |name: &Vec<u8>| table.ids.find(Id::Text(name)).is_some();
     let are_ids = options.header.is_none() && layout.header.iter().flatten().all(is_id);

@@ -27,17 +27,19 @@ impl<'s> Preamble<'s> {
         let titles = (0..last_pair.unwrap_or(0).min(MAX_PREAMBLE_ROWS))
             .take_while(|&index| is_title(sample, plain[index], &plain[index + 1..], stated))
             .count();
-        let first = plain.get(titles).copied();
-        let below = plain.get(titles + 1..).unwrap_or_default();
-        let commented = sample.commented_header.as_ref().filter(|row| {
-            let is_table = sample.separator != Separator::SPACES && is_above_numbers(row, &plain);
-            sample.fits_width(row) && (is_table || has_sure_names(row, &plain))
+        let (first, rows) = (plain.get(titles).copied(), &plain[titles..]);
+        let below = rows.get(1..).unwrap_or_default();
+        let is_above_first = |row: &&Row| first.is_some_and(|first| row.line < first.line);
+        let remark = sample.remarks.iter().rfind(is_above_first);
+        let commented = remark.filter(|row| {
+            let is_table = sample.separator != Separator::SPACES && is_above_numbers(row, rows);
+            sample.fits_width(row) && (is_table || has_sure_names(row, rows))
         });
         let signs = [has_sure_names, is_above_numbers, is_above_row_names];
         let by_name = (options.columns.as_ref()).filter(|choice| choice.needs_header());
         let header = match (stated, by_name) {
             (Some(false), _) => None,
-            (_, Some(choice)) => (sample.commented_header.iter())
+            (_, Some(choice)) => (remark.into_iter())
                 .chain(sample.rows.iter().take(MAX_PREAMBLE_ROWS))
                 .filter(|row| choice.resolve(&row.fields, row.width).is_ok())
                 .min_by_key(|row| row.mark != Mark::None)
@@ -129,14 +131,10 @@ fn is_title(sample: &Sample, row: &Row, below: &[&Row], stated: Option<bool>) ->
     let is_id = |field: &[u8]| below.iter().any(|row| row.leading().any(|id| id == field));
     let is_above_numbers = sample.most(|other| other.starts_with_numbers());
     let Some(pair) = row.pair() else {
-        // `7,` is an edge that lacks an end, unless it counts the rows or a header follows it.
-        let rows = below.len() as u64;
-        return row.width > 0
-            && match unsigned(row.field(0)) {
-                _ if below[0].has_usual_names() => true,
-                Some(count) => row.width == 1 || count == rows || count > rows && sample.is_full(),
-                None => !row.filled().any(|field| is_id(field) || is_number(field)),
-            };
+        // `7,` is an edge that lacks an end, unless a header follows it.
+        let is_count = row.width == 1 && unsigned(row.field(0)).is_some();
+        let may_be_end = row.filled().any(|field| is_id(field) || is_number(field));
+        return row.width > 0 && (is_count || !may_be_end || below[0].has_usual_names());
     };
     if stated == Some(false) || row.starts_with_numbers() || row.has_usual_names() {
         false
@@ -175,8 +173,8 @@ pub(super) fn is_one_name_short(header: &Row, data: &[&Row]) -> bool {
         return false;
     }
     let past_names = (1..=header.width).rfind(|&at| !header.field(at - 1).is_empty());
-    let past_names = past_names.unwrap_or(0);
-    let [first, second, third, last] = [0, 1, 2, past_names].map(|column| values(data, column));
+    let [first, second, third, last] =
+        [0, 1, 2, past_names.unwrap_or(0)].map(|column| values(data, column));
     let fits_shifted = second.kind() == third.kind() || first.kind() != second.kind();
     let fits_as_it_is = first.overlap(&second) && !second.overlap(&third);
     // Names that all hold the separator make one more column too.
@@ -198,7 +196,7 @@ fn has_quoted_row_names(header: &Row, data: &[&Row]) -> bool {
 /// The header of pandas or R, which leaves the column of row names unnamed, or out.
 fn is_above_row_names(row: &Row, below: &[&Row]) -> bool {
     let is_indexed = !below.is_empty() && below.iter().all(|other| !other.field(0).is_empty());
-    let are_names = !row.filled().any(is_number) && !row.repeats_in_a_column(below);
+    let are_names = !row.filled().any(is_number);
     let is_unnamed = row.width > 2 && row.field(0).is_empty();
     let is_left_out = is_one_name_short(row, below)
         && (has_quoted_row_names(row, below) || values(below, 0).count_rows());
@@ -230,7 +228,6 @@ fn has_sure_names(row: &Row, below: &[&Row]) -> bool {
     row.has_usual_names()
         && !(row.usual_pair()).is_some_and(|[name, _]| columns::has_kin(name, ids()))
         && !row.recurs(below)
-        && !row.repeats_in_a_column(below)
 }
 
 /// Whether `row` starts with words, and has a word above a column of numbers or dates.
@@ -241,12 +238,10 @@ fn is_above_numbers(row: &Row, below: &[&Row]) -> bool {
 }
 
 fn heads_numbers(row: &Row, below: &[&Row]) -> bool {
-    let is_numeric = |value: &&[u8]| Kind::of(value) != Kind::Text;
+    let is_word = |field: &[u8]| !is_missing(field) && Kind::of(field) == Kind::Text;
     row.fields.iter().enumerate().any(|(column, name)| {
         let values = below.iter().map(|other| other.field(column));
         let values = values.filter(|value| !is_missing(value) && value != name);
-        !is_missing(name)
-            && !is_numeric(&&name[..])
-            && values.clone().filter(is_numeric).count() * 4 > values.count() * 3
+        is_word(name) && values.clone().filter(|value| is_word(value)).count() * 4 < values.count()
     })
 }

@@ -148,7 +148,7 @@ impl Rows<'_> {
         }
         // R quotes the NA that is a name, and gpubfs any such name.
         let is_name = |id: &[u8]| {
-            (id == b"NA" && !rule.among_numbers || layout.is_ours && !id.is_empty())
+            (id == b"NA" && !rule.among_numbers || layout.claims.is_defused && !id.is_empty())
                 && row.quotes_each(line, id)
         };
         if let Some(side) = (0..2).find(|&at| rule.is_missing(ends[at]) && !is_name(ends[at])) {

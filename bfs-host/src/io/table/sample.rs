@@ -79,19 +79,14 @@ impl Row<'_> {
             .filter(|other| other.fields != self.fields)
     }
 
-    /// Whether one of the first two fields is an id in other `rows`.
+    /// Whether one of the first two fields is an id in other `rows`, or a word is in its column again.
     pub fn recurs(&self, rows: &[&Row]) -> bool {
-        let mut ids = self.others(rows).flat_map(Row::leading);
-        self.pair()
-            .is_some_and(|pair| ids.any(|id| pair.contains(&id)))
-    }
-
-    /// Whether a field stands again in the same column of other `rows`.
-    pub fn repeats_in_a_column(&self, rows: &[&Row]) -> bool {
-        let mut pairs = self
-            .others(rows)
-            .flat_map(|other| self.fields.iter().zip(&other.fields));
-        pairs.any(|(own, other)| !own.is_empty() && own == other)
+        let is_word = |field: &[u8]| !field.is_empty() && !is_number(field);
+        let is_word_twice = |(own, other): (&Vec<u8>, &Vec<u8>)| own == other && is_word(own);
+        self.others(rows).any(|other| {
+            (other.leading()).any(|id| self.leading().any(|own| own == id))
+                || self.fields.iter().zip(&other.fields).any(is_word_twice)
+        })
     }
 
     /// NetworkX writes a dictionary of attributes after an edge.
@@ -108,8 +103,9 @@ pub(super) struct Sample<'a> {
     pub separator: Separator,
     /// The rows that are neither empty nor marked as `# text` is.
     pub rows: Vec<Row<'a>>,
-    /// The last marked line above the first unmarked row, less its mark: it may name the columns.
-    pub commented_header: Option<Row<'a>>,
+    /// The last marked line above each of the first unmarked rows, less its mark: it may name the
+    /// columns.
+    pub remarks: Vec<Row<'a>>,
     /// 1 if the first line states the separator, else 0.
     pub directive_lines: u64,
 }
@@ -132,7 +128,7 @@ impl<'a> Sample<'a> {
             lines.next();
         }
         let (mut splitter, directive_lines) = (Splitter::new(separator), lines.number());
-        let (mut rows, mut commented_header, mut is_above_data) = (Vec::new(), None, true);
+        let (mut rows, mut remarks, mut remark) = (Vec::new(), Vec::new(), None);
         while !lines.rest().is_empty() && rows.len() < SAMPLE_ROWS {
             if lines.pass_blanks() {
                 continue;
@@ -156,19 +152,19 @@ impl<'a> Sample<'a> {
             };
             let is_empty = length.is_some() && splitter.fields().all(<[u8]>::is_empty);
             if mark != Mark::Spaced && !is_empty {
-                is_above_data &= mark != Mark::None;
+                remarks.extend(remark.take_if(|_| mark == Mark::None));
                 rows.push(row(&splitter, length.map_or(0, |_| splitter.width())));
             }
             let bare = &text[text.iter().take_while(|byte| b"#%/".contains(byte)).count()..];
             let may_name = mark != Mark::None && bare.iter().any(u8::is_ascii_alphabetic);
-            if is_above_data && may_name && splitter.split(bare).is_ok() {
-                commented_header = Some(row(&splitter, splitter.width()));
+            if may_name && remarks.len() < MAX_PREAMBLE_ROWS && splitter.split(bare).is_ok() {
+                remark = Some(row(&splitter, splitter.width()));
             }
         }
         Self {
             separator,
             rows,
-            commented_header: commented_header.filter(|_| !is_above_data),
+            remarks,
             directive_lines,
         }
     }

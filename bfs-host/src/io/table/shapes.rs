@@ -11,17 +11,14 @@ const MIN_ROWS: usize = 3;
 
 /// Refuses tables that are a graph in another form. `data` are the rows below the preamble.
 pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Options) -> Parsed<()> {
-    refuse_multiline_lists(data)?;
-    refuse_split_ids(data)?;
+    refuse_networkx_forms(data)?;
     let plain = sample.plain();
     let (Some(first), Some(top)) = (plain.first(), data.first()) else {
         return Ok(());
     };
     let all = |holds: &dyn Fn(&Row) -> bool| data.iter().all(|row| holds(row));
     let has_arrow = |row: &Row| {
-        row.field(0)
-            .windows(3)
-            .any(|at| matches!(at, [_, b'-', b'>' | b'-'] | [_, b'<', b'-']))
+        (row.field(0).windows(2).skip(1)).any(|pair| matches!(pair, b"->" | b"--" | b"<-"))
     };
     if !options.skip_incomplete && all(&|row| row.width > 0 && row.pair().is_none()) {
         let (line, name) = (Quoted(top.text), sample.separator.name());
@@ -40,11 +37,9 @@ pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Optio
     let has_colon = |row: &Row| row.field(0).ends_with(b":") && !row.field(1).ends_with(b":");
     if options.format.is_none() && data.len() > 1 && all(&has_colon) {
         let lists = Remedy::Format(Some(Format::Adjlist));
-        return Err(
-            Fault::at(top.line, "a colon follows the first id of each row")
-                .advise(lists, "reads a vertex and its neighbours")
-                .advise(FIRST_TWO, "keeps the colon in the id"),
-        );
+        let fault = Fault::at(top.line, "a colon follows the first id of each row");
+        let fault = fault.advise(lists, "reads a vertex and its neighbours");
+        return Err(fault.advise(FIRST_TWO, "keeps the colon in the id"));
     }
     let form = if is_labelled_matrix(first, &plain[1..], sample.is_full()) || is_bare_matrix(data) {
         "an adjacency matrix, which is not supported; write its entries as rows of source and \
@@ -58,22 +53,15 @@ pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Optio
     Err(fault.advise(FIRST_TWO, "reads one edge from each row"))
 }
 
-/// NetworkX's form that gives a vertex and its degree, and then a line to each neighbour.
-pub(super) fn refuse_multiline_lists(rows: &[&Row]) -> Parsed<()> {
+/// Refuses lists with a line for each neighbour, and tuples that fall apart at the separator.
+pub(super) fn refuse_networkx_forms(rows: &[&Row]) -> Parsed<()> {
     let is_neighbour = |row: &Row| row.has_dictionary() && row.field(1).starts_with(b"{");
     let opens_list = |pair: &&[&Row]| unsigned(pair[0].field(1)).is_some() && is_neighbour(pair[1]);
-    match rows.windows(2).find(opens_list) {
-        Some(pair) => Err(Fault::at(
-            pair[0].line,
-            "the file looks like multi-line adjacency lists, which are not supported; write the \
-             graph with NetworkX's write_adjlist or write_edgelist",
-        )),
-        None => Ok(()),
+    if let Some(pair) = rows.windows(2).find(opens_list) {
+        let cause = "the file looks like multi-line adjacency lists, which are not supported";
+        let hint = "write the graph with NetworkX's write_adjlist or write_edgelist";
+        return Err(Fault::at(pair[0].line, cause).hint(hint));
     }
-}
-
-/// Tuples such as `(0, 1)`, which fall apart at the separator.
-pub(super) fn refuse_split_ids(rows: &[&Row]) -> Parsed<()> {
     let is_split = |row: &&&Row| {
         let opens = |[open, close]: [u8; 2]| {
             let is_open = |id: &[u8]| id[0] == open && !id.contains(&close);
@@ -134,16 +122,11 @@ fn is_transposed(rows: &[&Row]) -> bool {
 /// A spreadsheet keeps 15 digits of a number, and shows zeros for the rest.
 pub(super) fn refuse_zeroed_digits(rows: &[&Row], ends: [usize; 2]) -> Parsed<()> {
     const KEPT: usize = 15;
-    let ids = rows
-        .iter()
-        .flat_map(|row| ends.map(|end| (row.line, row.field(end))));
-    let long = ids.filter(|(_, id)| id.len() > KEPT + 1 && id.iter().all(u8::is_ascii_digit));
-    let are_zeroed = long
-        .clone()
-        .all(|(_, id)| id[KEPT..].iter().all(|&digit| digit == b'0'));
-    let mut full = long.filter(|(_, id)| id[KEPT - 1] != b'0');
+    let ids = (rows.iter()).flat_map(|row| ends.map(|end| (row.line, row.field(end))));
+    let mut long = ids.filter(|(_, id)| id.len() > KEPT + 1 && id.iter().all(u8::is_ascii_digit));
+    let mut full = long.clone().filter(|(_, id)| id[KEPT - 1] != b'0');
     match full.next() {
-        Some((line, id)) if are_zeroed && full.any(|other| other.1 != id) => {
+        Some((line, id)) if long.all(|(_, id)| is_zero(&id[KEPT..])) && full.any(|o| o.1 != id) => {
             Err(IdRule::rounded(id).on_line(line))
         }
         _ => Ok(()),

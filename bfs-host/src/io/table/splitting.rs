@@ -41,13 +41,11 @@ pub(super) fn sample<'a>(text: &'a [u8], load: &Load) -> Parsed<Sample<'a>> {
     let Some(rival) = samples.first() else {
         return Ok(best);
     };
-    let (row, own, rival) = (Quoted(top.text), best.separator, rival.separator);
-    let (own, rival) = (own.name(), rival.name());
+    let [own, rival] = [&best, rival].map(|sample| sample.separator.name());
+    let row = Quoted(top.text);
     let doubt = format!("{row} and the rows below it split at {own} as well as at {rival}");
-    let doubt = Fault::at(top.line, doubt).advise(
-        Remedy::Separator,
-        "names the right one: a character, tab or space",
-    );
+    let effect = "names the right one: a character, tab or space";
+    let doubt = Fault::at(top.line, doubt).advise(Remedy::Separator, effect);
     samples.push(best);
     samples.retain(|sample| sample.links_through(|_| true));
     samples.pop().filter(|_| samples.is_empty()).ok_or(doubt)
@@ -112,11 +110,8 @@ impl Sample<'_> {
 
     /// Whether the rows from line `top` on may be split in this way as well as in the `best`.
     fn rivals(&self, best: &Sample, top: u64, load: &Load) -> bool {
-        let (rows, own, other) = (
-            self.plain_below(top - 1),
-            self.merit(load),
-            best.merit(load),
-        );
+        let rows = self.plain_below(top - 1);
+        let (own, other) = (self.merit(load), best.merit(load));
         let is_table = (rows.first()).is_some_and(|row| are_as_wide(&rows, row.width.max(2)));
         let is_lists = load.format == Format::Adjlist;
         let is_whole = |row: &&Row| {
