@@ -96,8 +96,8 @@ impl Sample<'_> {
                 header.is_some(),
                 // NetworkX writes a dictionary, with its commas, after each edge.
                 spaces && self.most(|row| row.field(2).starts_with(b"{")),
-                // An id may hold another separator, as a DOI does.
-                self.links_through(|id| id.iter().any(|byte| b",;| ".contains(byte))),
+                // An id may hold another separator, as a DOI does, but does not end in one.
+                self.links_through(|id| id.iter().rev().skip(1).any(|byte| b",;| ".contains(byte))),
             ],
             is_rare_in_ids: [!spaces, separator == Separator::TAB],
             is_tidy: [
