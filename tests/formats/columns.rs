@@ -67,6 +67,11 @@ fn row_names_are_passed_over() {
         "\"x\" \"y\"\n\"1\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n",
         "a>b b>c",
     );
+    assert_refused(
+        &reader,
+        "from to\n1 1 7\n2 1 8\n3 1 9\n",
+        &["--columns 2,3"],
+    );
     assert_surely(&reader, ";x;y\n0;a;b\n1;b;c\n", "a>b b>c");
     assert_surely(&reader, "Unnamed: 0,x,y\n0,5,6\n1,6,7\n", "5>6 6>7");
     let [text, ..] = tables("x,y,z", "N,T,7,F");
@@ -78,11 +83,20 @@ fn a_header_may_leave_out_a_weight() {
     for (text, expected) in [
         ("from to\n1 2 5\n1 3 5\n", "1>2 1>3"),
         ("from to\n1 2 0.5\n2 3 0.7\n", "1>2 2>3"),
-        ("from to\n1 2 50\n2 3 70\n", "1>2 2>3"),
         ("from to\n1 2 {}\n3 4 {}\n", "1>2 3>4"),
         ("from,to\n1,2,\n3,4,\n", "1>2 3>4"),
     ] {
         assert_surely(&Reader::new(), text, expected);
+    }
+}
+
+#[test]
+fn a_path_with_unnamed_weights_is_not_taken_for_row_names() {
+    for (top, count) in [("Road network", 4), ("from to", 2), ("Von Nach", 300)] {
+        let rows = (1..=count).map(|at| format!("{at} {} {}\n", at + 1, 5 + at % 3));
+        let path = Vec::from_iter((1..=count).map(|at| format!("{at}>{}", at + 1)));
+        let text = format!("{top}\n{}", String::from_iter(rows));
+        assert_settled(text, &["line 1", "--columns 2,3"], &path.join(" "));
     }
 }
 

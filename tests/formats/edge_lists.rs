@@ -64,6 +64,8 @@ fn text_ids_are_read_below_any_preamble() {
             "From,To\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
             "node1\tnode2\nAnn\tBo\nBo\tCy\nCy\tZoë\n",
             "#source,target\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
+            "from, to, km\nAnn, Bo, 1\nBo, Cy, 2\nCy, Zoë, 3\n",
+            "Ann; Bo; 0.5\nBo; Cy; 0.5\nCy; Zoë; 0.5\n",
             "who,whom,times\nAnn,Bo,1\nBo,Cy,2\nCy,Zoë,3\n",
             "Friends at work\nAnn Bo\nBo Cy\nCy Zoë\n",
             "Friends at work\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
@@ -219,6 +221,11 @@ fn a_doubt_is_refused_with_its_line_and_a_flag_that_settles_it() {
             "source>a",
         ),
         ("0,1\nAnn,Bo\n", ["line 1", "--header"], "Ann>Bo"),
+        (
+            "a,b,km\na,c,1\nc,b,2\n",
+            ["line 1", "word above"],
+            "a>c c>b",
+        ),
         ("Edges,2\na,b\nb,c\n", ["line 1", "--header"], "a>b b>c"),
         ("0;1\n5;6\n6;7\n", ["line 1", "--header"], "5>6 6>7"),
         (

@@ -91,6 +91,7 @@ fn a_second_table_is_refused_at_its_header() {
         ("a,b\n\nb,c\nd,e\n", "a>b b>c d>e"),
         ("a,b\n\n# apart\nm,n\nd,e\n", "a>b d>e m>n"),
         ("A,B\nC,D\nD,E\nid,id\n", "A>B C>D D>E"),
+        ("a,b\nb,c\nc,d\nd,e\nX 1,Y 2\n", "X 1>Y 2 a>b b>c c>d d>e"),
         ("u_1,v_1\nu_2,v_2\n", "u_1>v_1 u_2>v_2"),
         ("gene3,user3\ngene1,user1\n", "gene1>user1 gene3>user3"),
     ] {

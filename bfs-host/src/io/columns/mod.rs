@@ -13,7 +13,7 @@ pub(super) use direction::{DirectionColumn, Leads, arrow};
 #[cfg(feature = "parquet")]
 pub(super) use names::may_number_rows;
 pub(super) use names::{by_role, has_kin, is_column_name, names_vertices, usual_pair};
-pub(super) use values::{Kind, MANY_ROWS, Values};
+pub(super) use values::{Kind, Values};
 
 use super::{Fault, Format, Load, Parsed, Quoted, Remedy, WarningKind, listed};
 use crate::Ids;

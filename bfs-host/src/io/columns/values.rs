@@ -8,7 +8,7 @@ use crate::io::text::{is_missing, is_number, unsigned};
 /// Fewer rows than this have any pattern by chance.
 const MIN_ROWS: usize = 3;
 /// In fewer rows, the sources may all differ by chance.
-pub(in crate::io) const MANY_ROWS: usize = 20;
+const MANY_ROWS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::io) enum Kind {
@@ -93,6 +93,13 @@ impl Values {
         // The keys of a table with deleted rows only ever grow.
         let are_keys = self.integers.len() >= MANY_ROWS && self.integers.is_sorted_by(|a, b| a < b);
         !are_sources && (self.count_rows() || are_keys && own <= rival && !are_weights)
+    }
+
+    /// Whether these may be the sources of a path or a tree, before its targets and its weights.
+    pub fn may_be_sources_of(&self, second: &Self, third: &Self) -> bool {
+        let own = self.likeness(second);
+        let are_telling = own >= 0.5 || self.count < MANY_ROWS || third.are_labels_beside(second);
+        are_telling && own > 3.0 * second.likeness(third)
     }
 
     /// Whether these are a few words, each used often, where `other` has many.

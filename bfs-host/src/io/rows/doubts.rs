@@ -126,7 +126,18 @@ impl IdRows {
         let last = self.tally.lines.last().map_or(0, |run| run.end - 1);
         let is_name = |&vertex: &u32| is_column_name(ids.text_of(vertex));
         let mut names: Vec<_> = texts.clone().into_par_iter().filter(is_name).collect();
-        names.extend(self.oddly_spelt().filter(|_| ids.len() > FEW_IDS));
+        // A table follows its header, so the words of the last row may be spelt in any way.
+        let ends = self
+            .rows
+            .iter()
+            .flatten()
+            .next_back()
+            .filter(|_| texts.start == 0);
+        let is_last = |vertex: &u32| ends.is_some_and(|ends| ends.contains(vertex));
+        names.extend(
+            self.oddly_spelt()
+                .filter(|odd| ids.len() > FEW_IDS && !is_last(odd)),
+        );
         names.sort_unstable();
         let is_name = |end| names.binary_search(&end).is_ok();
         // Any words will do if they are set apart. A loop is how a file lists a lone vertex.

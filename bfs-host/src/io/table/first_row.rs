@@ -6,7 +6,7 @@ use super::preamble::header_in_doubt;
 use super::sample::Row;
 use crate::io::ids::Id;
 use crate::io::rows::{IdRows, is_labelled_count};
-use crate::io::text::{is_number, unsigned};
+use crate::io::text::{is_number, is_word, unsigned};
 use crate::io::warning::Warnings;
 use crate::io::{Parsed, Quoted, Remedy, WarningKind};
 
@@ -51,6 +51,11 @@ impl FirstRow {
         if !stands_out && filled > width {
             let fault = layout.misfit(row.text, row.width).on_line(row.line);
             return Err(layout.or_lists(fault.advise(Remedy::Header(true), "skips this one")));
+        }
+        let heads_weights = layout.weights.is_some_and(|at| is_word(row.field(at)));
+        if may_name && heads_weights && ends.iter().all(|&end| is_word(row.field(end))) {
+            let doubt = "may be an edge, or a header with a word above numbers";
+            return Err(header_in_doubt(row.line, row.text, doubt));
         }
         // pandas calls unnamed columns 0 and 1.
         let is_numbered = layout.separator != Separator::SPACES && row.numbers_its_columns();

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::comments::{CommentRule, Mark, begins_like_comment};
 use super::fields::without_remark;
-use super::preamble::is_one_name_short;
+use super::preamble::{is_one_name_short, refuse_either_shift};
 use super::sample::{Row, Sample, values};
 use super::{Separator, shapes};
 use crate::io::columns::{Columns, Kind, MAX_COMPARED_COLUMNS, Outline, arrow};
@@ -54,7 +54,10 @@ impl<'a> Layout<'a> {
     ) -> Parsed<Self> {
         let (separator, options) = (sample.separator, load.options);
         let mut names = header.map_or(Vec::new(), |row| row.fields.clone());
-        if header.is_some_and(|header| is_one_name_short(header, data)) {
+        if let Some(header) = header.filter(|header| is_one_name_short(header, data)) {
+            if options.columns.is_none() && !load.is_list() {
+                refuse_either_shift(header, data)?;
+            }
             names.insert(0, Vec::new());
         }
         if options.columns.is_none() && !load.is_single {

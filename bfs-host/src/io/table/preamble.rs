@@ -3,7 +3,7 @@
 use super::Separator;
 use super::comments::Mark;
 use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample, values};
-use crate::io::columns::{self, Kind, MANY_ROWS};
+use crate::io::columns::{self, Kind};
 use crate::io::rows::is_labelled_count;
 use crate::io::text::{is_missing, is_number, unsigned};
 use crate::io::warning::{Sightings, Warnings};
@@ -176,13 +176,23 @@ pub(super) fn is_one_name_short(header: &Row, data: &[&Row]) -> bool {
     let [first, second, third, last] =
         [0, 1, 2, past_names.unwrap_or(0)].map(|column| values(data, column));
     let fits_shifted = second.kind() == third.kind() || first.kind() != second.kind();
-    let fits_as_it_is = first.overlap(&second) && !second.overlap(&third);
     // Names that all hold the separator make one more column too.
     let may_be_split = [first.kind(), second.kind()] == [Some(Kind::Text); 2];
     first.are_distinct()
         && last.kind().is_some()
-        && (has_quoted_row_names(header, data)
-            || fits_shifted && !may_be_split && (data.len() >= MANY_ROWS || !fits_as_it_is))
+        && (has_quoted_row_names(header, data) || fits_shifted && !may_be_split)
+}
+
+/// Fails if a `header` that is one name short may leave out the weights as well as the first column.
+pub(super) fn refuse_either_shift(header: &Row, data: &[&Row]) -> Parsed<()> {
+    let [first, second, third] = [0, 1, 2].map(|column| values(data, column));
+    if has_quoted_row_names(header, data) || !first.may_be_sources_of(&second, &third) {
+        return Ok(());
+    }
+    let cause = "the header is one name short, and may leave out the first column or the last";
+    Err(Fault::at(header.line, cause)
+        .advise(Remedy::Columns(Some([1, 2])), "reads the first two")
+        .advise(Remedy::Columns(Some([2, 3])), "passes over row names"))
 }
 
 /// R quotes the names of its columns and rows, even those that are numbers.

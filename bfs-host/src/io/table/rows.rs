@@ -8,8 +8,7 @@ use crate::io::columns::Leads;
 use crate::io::ids::{BlockEdges, Id, Numbering, PendingEdges};
 use crate::io::rows::Tally;
 use crate::io::text::{
-    Blocks, Lines, is_missing, is_number, is_value, leading_digits, line_length, take_plain_rows,
-    trim, words,
+    Blocks, Lines, is_number, is_word, leading_digits, line_length, take_plain_rows, trim, words,
 };
 use crate::io::{Fault, Parsed, Quoted, Remedy};
 
@@ -175,7 +174,6 @@ impl Rows<'_> {
             self.tally.repeated_headers.record(number, line);
             return Ok(());
         }
-        let is_word = |field| !is_value(field) && !is_missing(field);
         if layout.weights.is_some_and(|at| is_word(row.field(at))) {
             self.tally.add_gap(number..number);
         }

@@ -115,3 +115,9 @@ pub(in crate::io) fn is_value(word: &[u8]) -> bool {
     word.iter().all(is_numeric) && word.iter().any(u8::is_ascii_digit)
         || str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())
 }
+
+/// Whether a field is neither a weight nor stands for none.
+#[inline]
+pub(in crate::io) fn is_word(field: &[u8]) -> bool {
+    !is_value(field) && !is_missing(field)
+}
