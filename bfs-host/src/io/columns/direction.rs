@@ -91,6 +91,10 @@ impl DirectionColumn {
         let is_true = || is(&["1", "true", "t", "yes", "y", "1.0"]);
         let is_false = || is(&["0", "false", "f", "no", "n", "0.0"]);
         let leads = match self.code {
+            IsOneWay if is_true() => Some(Forward),
+            IsOneWay if is_false() => Some(BothWays),
+            IsTwoWay if is_true() => Some(BothWays),
+            IsTwoWay if is_false() => Some(Forward),
             _ if is(&["directed", "forward", "one-way", "oneway"]) => Some(Forward),
             _ if is(&["undirected"]) => Some(BothWays),
             Ways if is(&["mutual", "bidirectional", "both"]) => Some(BothWays),
@@ -101,9 +105,7 @@ impl DirectionColumn {
             Types | Ways if self.is_undirected => Some(BothWays),
             Types | Ways => Some(Forward),
             IsOneWay if value == b"-1" => Some(Backward),
-            _ if !is_true() && !is_false() => None,
-            _ if is_true() == (self.code == IsOneWay) => Some(Forward),
-            _ => Some(BothWays),
+            _ => None,
         };
         match leads {
             None | Some(BothWays) if self.is_overridden => Ok(Forward),

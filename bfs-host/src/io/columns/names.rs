@@ -163,7 +163,10 @@ pub(in crate::io) fn is_column_name(name: &[u8]) -> bool {
         return false;
     }
     let whole = folded(name);
-    let (word, first) = (bare(&whole), name.split(|&byte| byte == b'_').next());
+    let (word, first) = (
+        bare(&whole),
+        memchr::memchr(b'_', name).map(|end| &name[..end]),
+    );
     let is_listed = is_role(word) || has(NUMBERED_PAIRS, word) || has(ATTRIBUTE_WORDS, word);
     is_listed || word.is_empty() && !whole.is_empty() || first.is_some_and(|w| is_role(&folded(w)))
 }
