@@ -116,6 +116,9 @@ fn what_speaks_against_the_first_two_columns_is_refused() {
         ("", "road,vF,vT"),
         ("buyer,seller,from_city,to_city", "F,T,7,8"),
         ("buyer,seller,name1,name2", "F,T,vF,vT"),
+        ("Jahr,start,end", "7,F,T"),
+        ("edge,x,y", "7,F,T"),
+        ("a,n,b", "F,7,T"),
         ("region,shop,buyer,seller", "7,8,F,T"),
         ("", "5N0,7N0,road,vF,vT"),
     ] {

@@ -140,7 +140,7 @@ impl Outline<'_> {
             .or_else(|| in_place(names::akin_pair(&leading_names)).filter(is_pair))
             .or_else(|| usual_pair(self.names).filter(|pair| is_pair(pair) && !may_describe(pair)))
             .or(akin.filter(follows_key));
-        let doubt = match (named, akin) {
+        let doubt = match (named, akin.or(names::pair_split_by(leading, self.names))) {
             (Some(ends), _) => return Ok(ends),
             (None, Some(pair)) => Some(format!(
                 "{} are named like a pair",

@@ -17,6 +17,8 @@ const DIRECTED_PAIRS: &str = "u/v i/j row/col row/column sender/receiver sender/
 const PLAIN_PAIRS: &str = "head/tail parent/child";
 /// Marks that number a noun, as in `node1` and `node2`.
 const NUMBERED_PAIRS: &str = "1/2 a/b";
+/// Names that belong together, whether they are the ends, a span or a position.
+const LOOSE_PAIRS: &str = "start/end a/b x/y";
 const WEIGHT_WORDS: &str = "weight weights w cost length distance dist duration time";
 /// Words for what an edge has, rather than for what it joins.
 const ATTRIBUTE_WORDS: &str = "amount at cost count date datetime day distance duration hash \
@@ -133,6 +135,13 @@ pub(super) fn akin_pair(names: &[Vec<u8>]) -> Option<[usize; 2]> {
     (0..names.len())
         .flat_map(|later| (0..later).flat_map(move |first| [[first, later], [later, first]]))
         .find(are_akin)
+}
+
+/// Columns whose names belong together, and of which only one is among the `ends`.
+pub(super) fn pair_split_by(ends: [usize; 2], names: &[Vec<u8>]) -> Option<[usize; 2]> {
+    let find = |word| names.iter().position(|name| folded(name) == word);
+    (pairs(LOOSE_PAIRS).filter_map(|(a, b)| Some([find(a)?, find(b)?])))
+        .find(|[a, b]| ends.contains(a) != ends.contains(b))
 }
 
 /// Whether two columns are only numbered along with a third, as `column1` and `column2` may be.
