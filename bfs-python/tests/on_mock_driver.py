@@ -11,6 +11,8 @@ import pytest
 from dlpack_stand_ins import AsOnGpu
 
 DRIVER = ctypes.CDLL("libcuda.so.1")
+#: An engine keeps 48 MiB of page-locked buffers for later searchers, each counted as 2 MiB or more.
+MOST_SPARE_BUFFERS = 24
 
 
 class RustStr(ctypes.Structure):
@@ -50,7 +52,9 @@ def in_context(function, argument, result=False):
 
 def books():
     gc.collect()
-    return {name: get(name) for name in ("live", "retained", "context", "free_bytes")}
+    assert get("locked") <= MOST_SPARE_BUFFERS
+    counts = {name: get(name) for name in ("retained", "context", "free_bytes")}
+    return counts | {"live": get("live") - get("locked")}
 
 
 @pytest.fixture(scope="module")

@@ -101,6 +101,9 @@ impl State {
     pub fn get(&self, name: &str) -> i64 {
         match name {
             "live" => (self.live.len() + self.mapped.len()) as i64,
+            "locked" => {
+                (self.live.values().filter(|live| live.0 == Kind::HostMemory)).count() as i64
+            }
             "context" => with_contexts(|stack| stack.last().map_or(0, |&top| top as i64)),
             _ => self.values[name],
         }
