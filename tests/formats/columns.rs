@@ -457,3 +457,17 @@ fn incomplete_rows_are_skipped_and_counted_when_asked() {
     // Among country codes it is Namibia.
     assert_surely(&skipping.exact_ids(), "from,to\nNA,ZA\nZA,\n", "NA>ZA");
 }
+
+#[test]
+fn two_kinds_need_no_id_in_their_names() {
+    let text = "user,item,rating\n1,1,5\n1,2,3\n";
+    assert_settled(text, &["user", "item"], "user:1>item:1 user:1>item:2");
+}
+
+#[test]
+fn an_incoming_row_may_lead_either_way() {
+    for [out, into] in [["outgoing", "incoming"], ["OUT", "IN"]] {
+        let text = format!("source,target,direction\na,b,{out}\na,c,{into}\n");
+        assert_settled(text, &["line 3", into], "a>b a>c");
+    }
+}

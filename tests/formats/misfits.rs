@@ -181,3 +181,36 @@ fn a_second_header_of_any_words_is_refused_if_it_is_unlike_the_rows() {
     let apart = "from,to,km\nAnn,Bo,1\nBo,Cy,2\nDi,Ed,NA\nFlo,Gus,inf\nCy,Ann,3\n";
     assert_surely(&Reader::new(), apart, "Ann>Bo Bo>Cy Cy>Ann Di>Ed Flo>Gus");
 }
+
+#[test]
+fn a_remark_or_a_list_is_not_taken_for_a_name() {
+    for separator in [",", "\t", ";"] {
+        let text = "source,target\nAda,Bo  # met at school\nBo,Cy\n".replace(',', separator);
+        assert_settled(
+            text,
+            &["line 2", "one vertex or two"],
+            "Ada>Bo  # met at school Bo>Cy",
+        );
+    }
+    assert_surely(&Reader::new(), "from,to\nBat,Bat #5\n", "Bat>Bat #5");
+    for cell in [r#""['b', 'c']""#, "['b']", r#""[""b""]""#] {
+        let text = format!("source,target\na,{cell}\nb,d\n");
+        assert_refused(&Reader::new(), text, &["line 2", "looks like several"]);
+    }
+}
+
+#[test]
+fn punctuation_in_adjacency_lists_is_not_taken_for_ids() {
+    for row in [
+        "a: b, c",
+        "a: b; c",
+        "a: [b, c]",
+        "a: [b]",
+        "a -> b c",
+        "a : b c",
+    ] {
+        let text = format!("{row}\n{}\n", row.replace('a', "d"));
+        assert_refused(&named("g.adjlist"), text, &["line 1", "--exact-ids"]);
+    }
+    assert_surely(&named("g.adjlist"), "a: b c\nb: c\n", "a>b a>c b>c");
+}

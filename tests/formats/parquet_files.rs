@@ -391,3 +391,20 @@ fn a_folder_is_one_table() {
     write("_delta_log/0.json", b"{}");
     assert_mentions(&open().unwrap_err().to_string(), &["Delta Lake"]);
 }
+
+#[test]
+fn an_index_that_pandas_did_not_store_may_be_an_end() {
+    let file = |name: &str| {
+        let index = format!(r#"{{"index_columns": [{{"kind": "range", "name": {name}}}]}}"#);
+        let metadata = Some(vec![KeyValue::new("pandas".into(), index)]);
+        let properties = WriterProperties::builder().set_key_value_metadata(metadata);
+        let fields = "optional int64 knows; optional int64 age;";
+        columns::<Int64Type>(fields, properties, &[&[2, 1], &[30, 40]])
+    };
+    assert_refused(
+        &Reader::new(),
+        file(r#""person""#),
+        &["person", "reset_index"],
+    );
+    assert_surely(&Reader::new(), file("null"), "1>40 2>30");
+}

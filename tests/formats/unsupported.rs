@@ -11,6 +11,7 @@ fn they_are_refused_by_their_extension() {
         ("G.HGR", "hMETIS"),
         ("g.gfa.gz", "GFA"),
         ("g_net.tntp", "TNTP"),
+        ("g.tgf", "TGF"),
     ] {
         assert_refused(&named(name).header(true), "2 3\n1 2\n2 3\n", &[format]);
         assert_surely(&named(name).format(Format::Snap), "1 2\n", "1>2");

@@ -27,11 +27,16 @@ const FROM_TNTP: &str = "save the columns init_node and term_node as CSV";
 
 /// Each table has a sign, what a file with that sign is, and what to do about it. These go by their
 /// extensions, as their lines can pass for the rows of another graph.
-const NAMED: [(&[&str], &str, &str); 4] = [
+const NAMED: [(&[&str], &str, &str); 5] = [
     (&["lgl"], "LGL", FROM_LGL),
     (&["hgr", "hmetis"], "hMETIS", FROM_HMETIS),
     (&["gfa", "gfa1", "gfa2", "rgfa"], "GFA", FROM_GFA),
     (&["tntp"], "TNTP", FROM_TNTP),
+    (
+        &["tgf"],
+        "TGF",
+        "keep only the edges, below the line with #",
+    ),
 ];
 
 /// By the bytes that they start with.

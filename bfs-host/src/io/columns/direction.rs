@@ -100,7 +100,8 @@ impl DirectionColumn {
             Ways if is(&["mutual", "bidirectional", "both"]) => Some(BothWays),
             Ways if is(&["two-way", "twoway", "two_way"]) => Some(BothWays),
             // These may turn the row, or only describe it.
-            Ways if is(&["backward", "backwards", "reverse"]) => None,
+            Ways if is(&["backward", "backwards", "reverse", "reversed"]) => None,
+            Ways if is(&["in", "inbound", "incoming"]) => None,
             Ways if arrow(value).is_some() => arrow(value),
             Types | Ways if self.is_undirected => Some(BothWays),
             Types | Ways => Some(Forward),

@@ -219,7 +219,7 @@ pub(in crate::io) fn names_vertices(name: &[u8]) -> bool {
 }
 
 /// The kinds of the two ends, if their names say that they differ: Neo4j's `:START_ID(Person)`,
-/// LDBC's `Person.id`, and `user_id` beside `item_id`.
+/// LDBC's `Person.id`, and `user` or `user_id` beside `item` or `item_id`.
 pub(super) fn kinds(names: [&[u8]; 2]) -> Option<[String; 2]> {
     let kind = |name: &[u8]| {
         if let Some((_, space)) = neo4j_end(name) {
@@ -228,7 +228,8 @@ pub(super) fn kinds(names: [&[u8]; 2]) -> Option<[String; 2]> {
         let name = str::from_utf8(name).ok()?;
         let stem = ["id", "Id", "ID"]
             .iter()
-            .find_map(|id| name.strip_suffix(id))?;
+            .find_map(|id| name.strip_suffix(id))
+            .unwrap_or(name);
         let kind = stem.trim_end_matches(|c: char| !c.is_alphabetic());
         let word = kind.to_lowercase();
         let is_type = stem.ends_with('.')

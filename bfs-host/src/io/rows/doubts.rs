@@ -54,7 +54,8 @@ impl IdRows {
         Fault::new(format!("the id {id} {cause}")).near(line.map(|(line, _)| line))
     }
 
-    /// `1,000` beside `1000`, `1.000` beside any integer, and a name with and without no-break spaces.
+    /// `1,000` beside `1000`, `1.000` beside any integer, and a name with and without no-break spaces or
+    /// a remark.
     fn refuse_look_alikes(&self, may_be_numbers: bool, words: u32) -> Parsed<()> {
         let ungrouped = |text: &[u8]| {
             let id = str::from_utf8(text).ok()?;
@@ -65,7 +66,8 @@ impl IdRows {
                 && groups().skip(1).all(|group| group.len() == 3);
             match is_grouped {
                 true => Some(groups().collect()),
-                false => id.contains('\u{a0}').then(|| id.replace('\u{a0}', " ")),
+                false if id.contains('\u{a0}') => Some(id.replace('\u{a0}', " ")),
+                false => Some(id.split_once(" # ")?.0.trim_end().to_owned()),
             }
         };
         // A single `0.000` or `7.0` shows that the point is a decimal one.
@@ -95,9 +97,12 @@ impl IdRows {
             let bare = part.trim_matches(['[', ']', '{', '}', '\'', '"', ' ']);
             self.ids.find(Id::spelt(bare.as_bytes())).is_some()
         };
-        // `None` if it has only one part.
+        // `None` if it has only one part, and is no list of strings.
         let holds_several = |vertex: u32| {
             let id = self.ids.text_of(vertex);
+            if let [b'[', b'\'' | b'"', .., b']'] = id {
+                return Some((vertex, true));
+            }
             let has_letters =
                 (id.iter()).any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
             let separates = |byte: &u8| marks.contains(byte) && !(*byte == b' ' && has_letters);

@@ -69,7 +69,7 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     IdRows::new(numbering, edges, tally, claims)
 }
 
-/// Lists such as `1<tab>2,3,4`, which have two separators.
+/// Lists such as `1<tab>2,3,4`, `a: b, c`, `a: [b]` and `a -> b c`, which have two separators.
 fn refuse_lists_within_fields(rows: &[&Row]) -> Parsed<()> {
     let is_list = |field: &[u8]| {
         let mut parts = field.split(|byte| b", \t".contains(byte));
@@ -77,9 +77,18 @@ fn refuse_lists_within_fields(rows: &[&Row]) -> Parsed<()> {
             && parts.clone().count() > 1
             && parts.all(|part| part.iter().all(u8::is_ascii_digit))
     };
-    let has_list = |row: &&&Row| !row.text.contains(&b'"') && row.filled().any(is_list);
+    let has_marks = |row: &Row| {
+        let (first, second) = (row.field(0), row.field(1));
+        columns::arrow(second).is_some()
+            || second == b":"
+            || first.ends_with(b":") && second.starts_with(b"[")
+            || first.windows(2).any(|pair| pair == b": ") && !second.is_empty()
+            || row.filled().any(|field| matches!(field, [.., b',' | b';']))
+    };
+    let has_list =
+        |row: &&&Row| !row.text.contains(&b'"') && (row.filled().any(is_list) || has_marks(row));
     rows.iter().find(has_list).map_or(Ok(()), |row| {
-        let cause = "an id looks like several; use one separator throughout";
+        let cause = "an id looks like several, or like punctuation; use one separator throughout";
         Err(Fault::at(row.line, cause).advise(Remedy::ExactIds, "takes it for one"))
     })
 }

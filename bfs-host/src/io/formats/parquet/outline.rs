@@ -15,11 +15,17 @@ pub(super) fn columns(table: &Table, partition: Option<&str>, load: &mut Load) -
             "expected at least two columns, found {found}"
         )));
     }
-    let index = pandas_index(table).unwrap_or_default();
+    let (index, range) = pandas_index(table).unwrap_or_default();
     let data: Vec<_> = (0..names.len()).filter(|at| !index.contains(at)).collect();
     let is_named = |at: &usize| !names[*at].starts_with(b"__index_level_");
     let named_index: Vec<_> = index.iter().copied().filter(is_named).collect();
     let mut set_apart = partition.map(|key| format!("the partition {}", Quoted(key.as_bytes())));
+    if let Some(name) = range.filter(|name| !may_number_rows(name.as_bytes())) {
+        let name = Quoted(name.as_bytes());
+        set_apart = Some(format!(
+            "the index {name}, which is only stored after reset_index(),"
+        ));
+    }
     // pandas shows its index first, but stores it last.
     let candidates = match (&named_index[..], data.len()) {
         _ if is_single => [named_index, data].concat(),
@@ -53,8 +59,9 @@ pub(super) fn columns(table: &Table, partition: Option<&str>, load: &mut Load) -
     Ok(columns)
 }
 
-/// The columns that hold the levels of a data frame's index.
-fn pandas_index(table: &Table) -> Option<Vec<usize>> {
+/// The columns that hold the levels of a data frame's index, and the name of an index of evenly spaced
+/// integers, for which pandas stores no column.
+fn pandas_index(table: &Table) -> Option<(Vec<usize>, Option<String>)> {
     let entries = table.metadata.file_metadata().key_value_metadata()?;
     let entry = entries.iter().find(|entry| entry.key == "pandas")?;
     let frame: serde_json::Value = serde_json::from_str(entry.value.as_ref()?).ok()?;
@@ -69,7 +76,8 @@ fn pandas_index(table: &Table) -> Option<Vec<usize>> {
         .filter_map(column)
         .collect();
     index.dedup();
-    Some(index)
+    let range = levels.iter().find_map(|level| level.get("name")?.as_str());
+    Some((index, range.map(str::to_owned)))
 }
 
 fn first_values(table: &Table, column: usize) -> Parsed<Vec<Vec<u8>>> {
