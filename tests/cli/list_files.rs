@@ -37,6 +37,20 @@ fn every_form_of_a_table_gives_the_same_sources() {
 }
 
 #[test]
+fn an_index_of_ids_is_not_passed_over_for_its_values() {
+    let shell = Shell::new();
+    for list in [
+        ",degree\n7,2\n0,3\n",
+        ",0\n7,2\n",
+        "\"\",\"x\"\n\"7\",2\n\"5\",3\n",
+    ] {
+        from(&shell, "chain:9", list).fails(1, "column with no name");
+    }
+    let filtered = from(&shell, "chain:9", ",node\n7,2\n0,3\n").json();
+    assert_eq!(filtered["sources"], json!(["2", "3"]));
+}
+
+#[test]
 fn the_rows_of_a_search_serve_as_any_list() {
     let shell = Shell::new();
     shell.write("g.csv", "from,to\nx,=a\n=a,'=b\n'=b,\"NA\"\n");

@@ -30,6 +30,7 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("_id,_end,_start", "N,T,F"),
         ("key,length,u,v", "0,2.5,F,T"),
         ("v,u", "T,F"),
+        ("X,ego,alter", "N0,F,T"),
         ("id,source,from,to", "N,web,F,T"),
         ("source,destination,from,to", "F,T,2001,2003"),
         ("receiver,sender,size", "T,F,7"),
@@ -116,6 +117,8 @@ fn what_speaks_against_the_first_two_columns_is_refused() {
         ("", "road,vF,vT"),
         ("buyer,seller,from_city,to_city", "F,T,7,8"),
         ("buyer,seller,name1,name2", "F,T,vF,vT"),
+        ("tie_id,left,right", "9N0N,F,T"),
+        ("", "N.,F,T"),
         ("Jahr,start,end", "7,F,T"),
         ("edge,x,y", "7,F,T"),
         ("a,n,b", "F,7,T"),
@@ -470,4 +473,44 @@ fn an_incoming_row_may_lead_either_way() {
         let text = format!("source,target,direction\na,b,{out}\na,c,{into}\n");
         assert_settled(text, &["line 3", into], "a>b a>c");
     }
+}
+
+#[test]
+fn a_clock_before_the_ends_is_no_end() {
+    let contacts = "140 57 32\n160 57 91\n500 57 59\n520 57 59\n560 59 91\n";
+    assert_refused(&Reader::new(), contacts, &["a time", "--columns"]);
+    let round_ids = "10 20 7\n20 30 3\n30 40 9\n40 10 7\n";
+    assert_surely(&Reader::new(), round_ids, "10>20 20>30 30>40 40>10");
+}
+
+#[test]
+fn names_of_ends_may_be_those_of_attributes() {
+    for text in [
+        "drug,target,source\naspirin,PTGS1,DrugBank\nibuprofen,PTGS2,ChEMBL\n",
+        "employee,manager,from,to\nAnn,Bo,2019-01-01,2020-06-30\n",
+        "employee,manager,from,to\nAnn,Bo,2019,2020\n",
+    ] {
+        assert_refused(&Reader::new(), text, &["the ends may be", "--columns"]);
+    }
+    assert_surely(&Reader::new(), "id,target,source\ne,b,a\n", "a>b");
+}
+
+#[test]
+fn the_header_of_a_reset_index_is_no_edge() {
+    let text = "index,0,1\n0,Ann,Bo\n1,Bo,Cy\n";
+    assert_refused(&Reader::new(), text, &["line 1", "--header"]);
+    assert_surely(
+        &Reader::new().header(true).columns(2, 3),
+        text,
+        "Ann>Bo Bo>Cy",
+    );
+}
+
+#[test]
+fn a_spreadsheets_errors_are_missing_in_any_language() {
+    for error in ["#N/D", "#Н/Д", "#WERT!", "#¡REF!", "#NOMBRE?", "#DIV/0!"] {
+        let text = format!("source;target\na;b\nb;{error}\n");
+        assert_settled(text, &["line 3", "missing"], "a>b");
+    }
+    assert_surely(&Reader::new(), "source;target\na;#Wow!\n", "a>#Wow!");
 }

@@ -193,7 +193,13 @@ fn a_remark_or_a_list_is_not_taken_for_a_name() {
         );
     }
     assert_surely(&Reader::new(), "from,to\nBat,Bat #5\n", "Bat>Bat #5");
-    for cell in [r#""['b', 'c']""#, "['b']", r#""[""b""]""#] {
+    for cell in [
+        r#""['b', 'c']""#,
+        "['b']",
+        "[7 8]",
+        r#""{7,8}""#,
+        r#""[""b""]""#,
+    ] {
         let text = format!("source,target\na,{cell}\nb,d\n");
         assert_refused(&Reader::new(), text, &["line 2", "looks like several"]);
     }

@@ -111,7 +111,16 @@ impl Outline<'_> {
                 fitting.retain(|&at| sign(at));
             }
         }
+        // Beside a count or a score, the ids are a data frame's index, which has no name.
+        let is_index_of_ids = |at| {
+            let index = (!self.candidates.contains(&at)).then(|| (self.values)(at));
+            index.is_some_and(|ids| !ids.are_positions() && ids.iter().any(|id| known.has(id)))
+        };
+        let has_index_of_ids = || (0..self.width.min(MAX_COMPARED_COLUMNS)).any(is_index_of_ids);
         match fitting[..] {
+            [column] if !names_vertices(self.name(column)) && has_index_of_ids() => Err(
+                Fault::new("the ids may be in the column with no name; name theirs `vertex`"),
+            ),
             [column] => Ok(column),
             _ => Err(Fault::new(format!(
                 "the ids may be in any of the columns {}; name theirs `vertex`",
@@ -141,7 +150,7 @@ impl Outline<'_> {
             .or_else(|| usual_pair(self.names).filter(|pair| is_pair(pair) && !may_describe(pair)))
             .or(akin.filter(follows_key));
         let doubt = match (named, akin.or(names::pair_split_by(leading, self.names))) {
-            (Some(ends), _) => return Ok(ends),
+            (Some(ends), _) => return self.unless_attributes(ends, leading),
             (None, Some(pair)) => Some(format!(
                 "{} are named like a pair",
                 self.describe(pair, "and")
@@ -156,6 +165,27 @@ impl Outline<'_> {
             self.describe(leading, "and")
         );
         Err(Fault::new(cause).advise(Remedy::Columns(None), "says which they are"))
+    }
+
+    /// `from` and `to` may be dates, and a `source` after a `target` may say where a row came from.
+    fn unless_attributes(&self, ends: [usize; 2], leading: [usize; 2]) -> Parsed<[usize; 2]> {
+        let first = self.name(leading[0]);
+        if ends.contains(&leading[0]) || names::may_number_rows(first) || names::is_attribute(first)
+        {
+            return Ok(ends);
+        }
+        let [sources, targets] = ends.map(self.values);
+        let are_dates = !ends.contains(&leading[1]) && sources.are_dates() && targets.are_dates();
+        let is_origin = ends[1] == leading[1]
+            && self.name(ends[0]).eq_ignore_ascii_case(b"source")
+            && sources.kind() == Some(Kind::Text)
+            && !sources.overlap(&targets);
+        if !(are_dates || is_origin) {
+            return Ok(ends);
+        }
+        let (named, leading) = (self.describe(ends, "and"), self.describe(leading, "and"));
+        let fault = Fault::new(format!("the ends may be {named}, or {leading}"));
+        Err(fault.advise(Remedy::Columns(None), "says which they are"))
     }
 
     /// What speaks against the first two of more columns being the ends.
@@ -173,7 +203,12 @@ impl Outline<'_> {
         let columns = Vec::from_iter(ends.into_iter().chain(later).take(MAX_RIVAL_COLUMNS));
         let values = Vec::from_iter(columns.iter().copied().map(self.values));
         let [first, second, third] = values.first_chunk()?;
-        let may_number = names::may_number_rows(self.name(ends[0])) && first.are_distinct();
+        let [name, next] = ends.map(|end| self.name(end));
+        let is_key = names::is_key_before(name, next) && !first.overlap_clearly(second);
+        let may_number = (names::may_number_rows(name) || is_key) && first.are_distinct();
+        if first.tick_beside(second) && second.kind() == third.kind() {
+            return Some("the first may be a time".into());
+        }
         if second.kind() == third.kind() && (may_number || first.number_rows_of(second, third)) {
             return Some("the first may only number the rows".into());
         }

@@ -12,7 +12,7 @@ const NOUNS: [&str; 13] = [
 ];
 /// Other usual names of a source and a target.
 const DIRECTED_PAIRS: &str = "u/v i/j row/col row/column sender/receiver sender/recipient \
-    follower/followee follower/followed caller/callee citing/cited";
+    follower/followee follower/followed caller/callee citing/cited ego/alter";
 /// Usual names of the two ends that leave the direction to the order of the columns.
 const PLAIN_PAIRS: &str = "head/tail parent/child";
 /// Marks that number a noun, as in `node1` and `node2`.
@@ -25,9 +25,11 @@ const ATTRIBUTE_WORDS: &str = "amount at cost count date datetime day distance d
     interaction kind lat latitude length lng lon longitude month predicate rel relation \
     relationship score time timestamp ts type value weight x y year";
 /// Things that are not one another, whatever part they play in an edge.
-const KINDS: &str = "actor album artist author book business city comment company country course \
-    customer film forum item movie order organisation organization paper person place post product \
-    song student tag tagclass topic track university user";
+const KINDS: &str = "actor album anime app article artist author book business category channel \
+    city club comment company country course customer event film forum game genre group hashtag \
+    item movie order organisation organization paper person place playlist post product project \
+    recipe repo restaurant shop skill song store student subreddit tag tagclass team topic track \
+    university user venue video";
 
 fn has(list: &str, word: &str) -> bool {
     list.contains(word) && list.split([' ', '/']).any(|own| own == word)
@@ -200,6 +202,12 @@ pub(super) fn is_attribute(name: &[u8]) -> bool {
 pub(in crate::io) fn may_number_rows(name: &[u8]) -> bool {
     let name = folded(name);
     has("id idx index key no nr", &name) || has("edge link row", bare(&name))
+}
+
+/// Whether the first name is a key's and the second is not, as with `tie_id` and `ego`.
+pub(super) fn is_key_before(first: &[u8], second: &[u8]) -> bool {
+    let [first, second] = [first, second].map(|name| words(name).pop().is_some_and(|w| w == "id"));
+    first && !second
 }
 
 /// Whether a column of this name holds a weight.

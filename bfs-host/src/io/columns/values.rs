@@ -42,7 +42,9 @@ pub(in crate::io) struct Values {
 impl Values {
     pub fn new<'a>(values: impl Iterator<Item = &'a [u8]>) -> Self {
         let present: Vec<_> = values.filter(|value| !is_missing(value)).collect();
-        let integers: Option<_> = present.iter().map(|value| unsigned(value)).collect();
+        let integers: Option<_> = (present.iter())
+            .map(|value| unsigned(value.strip_suffix(b".").unwrap_or(value)))
+            .collect();
         Self {
             distinct: present.iter().map(|value| value.to_vec()).collect(),
             count: present.len(),
@@ -81,6 +83,35 @@ impl Values {
     pub fn count_rows(&self) -> bool {
         let follows = |a: &u64, b: &u64| b.checked_sub(*a) == Some(1);
         self.integers.len() >= MIN_ROWS && self.integers.is_sorted_by(follows)
+    }
+
+    /// Whether these count up from 0 or 1, however few they are.
+    pub fn are_positions(&self) -> bool {
+        let first = self.integers.first().filter(|&&first| first < 2);
+        first.is_some_and(|&first| self.integers.iter().zip(first..).all(|(&a, b)| a == b))
+    }
+
+    /// Whether these rise by multiples of one step, as a clock's readings do, and `other` does not.
+    pub fn tick_beside(&self, other: &Self) -> bool {
+        let rises = || {
+            self.integers
+                .windows(2)
+                .map(|pair| pair[1].abs_diff(pair[0]))
+        };
+        let step = rises().filter(|&rise| rise != 0).min().unwrap_or(1);
+        let is_on_beat = |value: &u64| value % step == self.integers[0] % step;
+        step >= 5
+            && self.integers.is_sorted()
+            && self.distinct.len() > MIN_ROWS
+            && self.integers.iter().all(is_on_beat)
+            && !other.integers.iter().all(is_on_beat)
+    }
+
+    /// Whether these are all dates, or all years.
+    pub fn are_dates(&self) -> bool {
+        let is_year = |value| unsigned(value).is_some_and(|year| (1900..2100).contains(&year));
+        self.count > 0
+            && (self.iter()).all(|value| Kind::of(value) == Kind::Times || is_year(value))
     }
 
     /// Whether these may only number the edges between the next two columns.

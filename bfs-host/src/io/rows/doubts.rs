@@ -97,10 +97,10 @@ impl IdRows {
             let bare = part.trim_matches(['[', ']', '{', '}', '\'', '"', ' ']);
             self.ids.find(Id::spelt(bare.as_bytes())).is_some()
         };
-        // `None` if it has only one part, and is no list of strings.
+        // `None` if it has only one part, and is no list.
         let holds_several = |vertex: u32| {
             let id = self.ids.text_of(vertex);
-            if let [b'[', b'\'' | b'"', .., b']'] = id {
+            if is_list(id) {
                 return Some((vertex, true));
             }
             let has_letters =
@@ -216,6 +216,15 @@ impl IdRows {
         let cause = "does not fit the others, which are whole numbers; mend or delete the row";
         stray.map_or(Ok(()), |word| Err(self.doubt(word, cause)))
     }
+}
+
+/// `['a']`, `[2 3]` or `{2,3}`, as Python, NumPy and databases write an array.
+fn is_list(id: &[u8]) -> bool {
+    let ([b'[', items @ .., b']'] | [b'{', items @ .., b'}']) = id else {
+        return false;
+    };
+    let are_numbers = items.iter().all(|byte| b"0123456789, ".contains(byte));
+    matches!(items, [b'\'' | b'"', ..]) || are_numbers && unsigned(items).is_none()
 }
 
 /// `Edges: 4`, `(4 rows)`, `Total,4` and the like.

@@ -53,7 +53,10 @@ impl FirstRow {
             return Err(layout.or_lists(fault.advise(Remedy::Header(true), "skips this one")));
         }
         let heads_weights = layout.weights.is_some_and(|at| is_word(row.field(at)));
-        if may_name && heads_weights && ends.iter().all(|&end| is_word(row.field(end))) {
+        let heads_weights = heads_weights && ends.iter().all(|&end| is_word(row.field(end)));
+        // pandas writes this after `reset_index()`, if the other columns have no names.
+        let heads_index = row.filled().take(3).eq([&b"index"[..], b"0", b"1"]);
+        if may_name && (heads_weights || heads_index) {
             let doubt = "may be an edge, or a header with a word above numbers";
             return Err(header_in_doubt(row.line, row.text, doubt));
         }

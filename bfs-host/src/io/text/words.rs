@@ -90,13 +90,16 @@ pub(in crate::io) fn is_missing_word(field: &[u8]) -> bool {
     ) || matches!(
         field,
         b"NULL" | b"null" | b"(null)" | b"[NULL]" | b"<null>" | b"undefined"
-    ) || matches!(
-        field,
-        b"<nil>" | b"(blank)" | b"-nan" | b"#SPILL!" | b"#ERROR!"
-    ) || matches!(
-        field,
-        b"#N/A" | b"#NV" | b"#REF!" | b"#VALUE!" | b"#NAME?" | b"#NUM!" | b"#NULL!" | b"#DIV/0!"
-    )
+    ) || matches!(field, b"<nil>" | b"(blank)" | b"-nan" | b"#NV")
+        || field.strip_prefix(b"#").is_some_and(is_spreadsheet_error)
+}
+
+/// What follows the `#` of `#N/A`, `#REF!` or `#NAME?`, in any language.
+#[cold]
+fn is_spreadsheet_error(name: &[u8]) -> bool {
+    let name = Vec::from_iter(String::from_utf8_lossy(name).chars());
+    let is_capitals = !name.iter().any(|c| c.is_lowercase() || c.is_whitespace());
+    is_capitals && matches!(name[..], [_, '/', _] | [_, _, _, .., '!' | '?'])
 }
 
 /// Whether a field of a column of numbers stands for no value. Among names, `Nan` and `-` may be some.
