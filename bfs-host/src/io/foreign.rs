@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::format::has_extension;
-use super::text::{filled_lines, is_value, unsigned, words};
+use super::text::{filled_lines, is_value, is_year, words};
 use super::{Fault, Format, Parsed, Remedy};
 
 const UNPACK: &str = "unpack it first";
@@ -182,7 +182,6 @@ fn is_lgl(text: &[u8]) -> bool {
 
 /// A year, perhaps with a month and a day.
 fn is_date(word: &[u8]) -> bool {
-    let is_year = |year| unsigned(year).is_some_and(|year| (1900..2100).contains(&year));
     (word.split_at_checked(4)).is_some_and(|(year, rest)| {
         is_year(year) && matches!(rest, [] | [b'-' | b'.', _, _, ..] | [_, _, _, _])
     })

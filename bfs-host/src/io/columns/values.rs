@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::io::ids::Id;
-use crate::io::text::{is_missing, is_number, unsigned};
+use crate::io::text::{is_missing, is_number, is_year, unsigned};
 
 /// Fewer rows than this have any pattern by chance.
 const MIN_ROWS: usize = 3;
@@ -79,16 +79,18 @@ impl Values {
         self.distinct.len() == self.count
     }
 
-    /// Whether each is one more than the last.
+    fn are_consecutive(&self) -> bool {
+        (self.integers).is_sorted_by(|a, b| b.checked_sub(*a) == Some(1))
+    }
+
+    /// Whether each is one more than the last, in too many rows for chance.
     pub fn count_rows(&self) -> bool {
-        let follows = |a: &u64, b: &u64| b.checked_sub(*a) == Some(1);
-        self.integers.len() >= MIN_ROWS && self.integers.is_sorted_by(follows)
+        self.integers.len() >= MIN_ROWS && self.are_consecutive()
     }
 
     /// Whether these count up from 0 or 1, however few they are.
     pub fn are_positions(&self) -> bool {
-        let first = self.integers.first().filter(|&&first| first < 2);
-        first.is_some_and(|&first| self.integers.iter().zip(first..).all(|(&a, b)| a == b))
+        matches!(self.integers.first(), Some(0 | 1)) && self.are_consecutive()
     }
 
     /// Whether these rise by multiples of one step, as a clock's readings do, and `other` does not.
@@ -109,7 +111,6 @@ impl Values {
 
     /// Whether these are all dates, or all years.
     pub fn are_dates(&self) -> bool {
-        let is_year = |value| unsigned(value).is_some_and(|year| (1900..2100).contains(&year));
         self.count > 0
             && (self.iter()).all(|value| Kind::of(value) == Kind::Times || is_year(value))
     }

@@ -11,5 +11,5 @@ pub(super) use blocks::MAX_LINE_BYTES;
 pub(super) use digits::{leading_digits, take_plain_rows};
 pub(super) use words::{
     count, filled_lines, index, is_missing, is_missing_word, is_number, is_space, is_value,
-    is_word, trim, unsigned, value, words,
+    is_word, is_year, trim, unsigned, value, words,
 };

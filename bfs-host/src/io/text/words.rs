@@ -95,11 +95,14 @@ pub(in crate::io) fn is_missing_word(field: &[u8]) -> bool {
 }
 
 /// What follows the `#` of `#N/A`, `#REF!` or `#NAME?`, in any language.
-#[cold]
 fn is_spreadsheet_error(name: &[u8]) -> bool {
-    let name = Vec::from_iter(String::from_utf8_lossy(name).chars());
-    let is_capitals = !name.iter().any(|c| c.is_lowercase() || c.is_whitespace());
-    is_capitals && matches!(name[..], [_, '/', _] | [_, _, _, .., '!' | '?'])
+    let name = String::from_utf8_lossy(name);
+    let has_shape = match name.chars().count() {
+        ..3 => false,
+        3 => name.chars().nth(1) == Some('/'),
+        _ => name.ends_with(['!', '?']),
+    };
+    has_shape && !name.contains(|c: char| c.is_lowercase() || c.is_whitespace())
 }
 
 /// Whether a field of a column of numbers stands for no value. Among names, `Nan` and `-` may be some.
@@ -123,4 +126,9 @@ pub(in crate::io) fn is_value(word: &[u8]) -> bool {
 #[inline]
 pub(in crate::io) fn is_word(field: &[u8]) -> bool {
     !is_value(field) && !is_missing(field)
+}
+
+/// Whether a word can be a recent year.
+pub(in crate::io) fn is_year(word: &[u8]) -> bool {
+    unsigned(word).is_some_and(|year| (1900..2100).contains(&year))
 }
