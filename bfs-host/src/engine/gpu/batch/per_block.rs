@@ -141,7 +141,7 @@ impl Method for PerBlock {
             // SAFETY: `self` owns the buffers.
             unsafe {
                 (job.stream()).read(&mut searches, self.params.searches.cast())?;
-                job.stream().read(windows, self.params.level_sizes)?;
+                (job.searcher.downloader).fetch(job.stream(), windows, self.params.level_sizes)?;
             }
             let mut unfinished = false;
             let rows = windows.chunks(window).zip(&searches);
