@@ -36,6 +36,7 @@ pub fn assert_surely(reader: &Reader, content: impl AsRef<[u8]>, expected: &str)
     assert_eq!(outline(&read(&reader.clone().strict(), content)), expected);
 }
 
+pub const SEPARATORS: [&str; 5] = [",", ";", "\t", "|", " "];
 const FILE_NAMES: [&str; 4] = ["-", "g.txt", "g.CSV", "g.tsv.gz"];
 
 /// Asserts the arcs of each text, under any name and however it is saved.

@@ -23,7 +23,7 @@ fn headers_titles_counts_and_comments_are_not_edges() {
             "Roads of the north, 2024\n\n1 2\n2 3\n3 40\n",
             "Roads of the north\n1,2\n2,3\n3,40\n",
             "Road report,\n,\nsrc,dst\n1,2\n2,3\n3,40\n",
-            "Road report,,\nkm,m,cm\n1,2,0\n2,3,0\n3,40,0\n",
+            "Road report,,\nvon,nach,km\n1,2,0\n2,3,0\n3,40,0\n",
             "Exported,2024-05-06\nsrc,dst\n1,2\n2,3\n3,40\n",
             "3\n1 2\n2 3\n3 40\n",
             "3 edges\n1 2\n2 3\n3 40\n",

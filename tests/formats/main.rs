@@ -5,6 +5,7 @@ mod bad_files;
 mod columns;
 mod common;
 mod convert;
+mod declarations;
 mod edge_lists;
 mod expansion;
 mod foreign;

@@ -105,6 +105,7 @@ fn a_cell_that_holds_several_ids_is_refused() {
         "Bo;Zed",
         "Bo | Cy",
         "Bo, Cy",
+        "Bo Cy",
         "Bo\nCy",
         "['Bo', 'Cy']",
         "1,2",
@@ -178,6 +179,8 @@ fn a_second_header_of_any_words_is_refused_if_it_is_unlike_the_rows() {
         );
         assert_eq!(names(&read(&Reader::new().strict(), joined)).len(), 9);
     }
+    let numbers = "1,2\n2,3\nChef,Kraft\n1,3\n";
+    assert_refused(&Reader::new(), numbers, &["line 3", "another table"]);
     let apart = "from,to,km\nAnn,Bo,1\nBo,Cy,2\nDi,Ed,NA\nFlo,Gus,inf\nCy,Ann,3\n";
     assert_surely(&Reader::new(), apart, "Ann>Bo Bo>Cy Cy>Ann Di>Ed Flo>Gus");
 }

@@ -1,30 +1,31 @@
 //! Picks the columns that hold ids, by one rule for text and Parquet.
 //!
 //! The caller's choice comes first, then what the names say. Otherwise the ends are the first two
-//! columns, and the table is refused if anything speaks against that.
+//! columns, if no later one could take the place of either.
 
 mod choice;
 mod direction;
 mod names;
+mod rivals;
 mod values;
 
 pub(super) use choice::Choice;
 pub(super) use direction::{DirectionColumn, Leads, arrow};
-#[cfg(feature = "parquet")]
-pub(super) use names::may_number_rows;
-pub(super) use names::{by_role, has_kin, is_column_name, names_vertices, usual_pair};
+pub(super) use names::{
+    by_role, has_kin, is_column_name, may_number_rows, names_vertices, usual_pair,
+};
 pub(super) use values::{Kind, Values};
 
 use super::{Fault, Format, Load, Parsed, Quoted, Remedy, WarningKind, listed};
 use crate::Ids;
-use values::pair_better;
+use rivals::Leading;
 
 /// How many rows decide the columns.
 pub(super) const SAMPLE_ROWS: usize = 200;
 /// Columns past this are found only by their usual names.
 pub(super) const MAX_COMPARED_COLUMNS: usize = 64;
-/// How many columns are compared, pair by pair, with the first two.
-const MAX_RIVAL_COLUMNS: usize = 5;
+/// How many later columns are compared with the first two.
+const MAX_RIVAL_COLUMNS: usize = 4;
 
 /// What the sources are and what the targets are, where they are different things.
 pub(super) type Kinds = [String; 2];
@@ -149,7 +150,7 @@ impl Outline<'_> {
             .or_else(|| in_place(names::akin_pair(&leading_names)).filter(is_pair))
             .or_else(|| usual_pair(self.names).filter(|pair| is_pair(pair) && !may_describe(pair)))
             .or(akin.filter(follows_key));
-        let doubt = match (named, akin.or(names::pair_split_by(leading, self.names))) {
+        let doubt = match (named, akin) {
             (Some(ends), _) => return self.unless_attributes(ends, leading),
             (None, Some(pair)) => Some(format!(
                 "{} are named like a pair",
@@ -199,37 +200,33 @@ impl Outline<'_> {
             let name = Quoted(self.name(column));
             return Some(format!("{name} is more often something about an edge"));
         }
+        let [first, second] = ends.map(self.values);
         let later = later.iter().copied().filter(|at| !is_attribute(at));
-        let columns = Vec::from_iter(ends.into_iter().chain(later).take(MAX_RIVAL_COLUMNS));
-        let values = Vec::from_iter(columns.iter().copied().map(self.values));
-        let [first, second, third] = values.first_chunk()?;
-        let [name, next] = ends.map(|end| self.name(end));
-        let is_key = names::is_key_before(name, next) && !first.overlap_clearly(second);
-        let may_number = (names::may_number_rows(name) || is_key) && first.are_distinct();
-        if first.tick_beside(second) && second.kind() == third.kind() {
-            return Some("the first may be a time".into());
+        let mut later = Vec::from_iter(
+            (later.take(MAX_RIVAL_COLUMNS)).map(|column| (column, (self.values)(column))),
+        );
+        later.retain(|(_, values)| values.kind().is_some());
+        if !later.is_empty() && !first.may_pair_with(&second) {
+            return Some("they hold different things, or no ids".into());
         }
-        if second.kind() == third.kind() && (may_number || first.number_rows_of(second, third)) {
-            return Some("the first may only number the rows".into());
-        }
-        if !first.may_pair_with(second) {
-            let has_others = values[2..].iter().any(|other| other.kind().is_some());
-            return has_others.then(|| "they hold different things, or no ids".into());
-        }
-        // The second may be a relation, or with no header, a part of a name that a space has split.
-        let may_be_split = self.names.is_empty() && !third.are_labels_beside(second);
-        let is_between = [second.kind(), third.kind()] == [Some(Kind::Text); 2]
-            && !first.overlap(second)
-            && (second.are_labels_beside(third) || may_be_split && third.are_many());
-        let mut pairs = (2..values.len()).flat_map(|b| (0..b).map(move |a| [a, b]));
-        let rival = pairs.find(|pair| pair_better(pair.map(|at| &values[at]), [first, second]));
-        let rival = rival
-            .or(is_between.then_some([0, 2]))?
-            .map(|at| columns[at]);
-        Some(format!(
-            "{} look more like them",
-            self.describe(rival, "and")
-        ))
+        let is_key = may_number_rows(self.name(ends[0])) && first.are_distinct();
+        // `V1`, `V2` and `V3` only stand for names.
+        let has_header = self.names.len() > ends[1] && !names::are_in_series(self.names, ends);
+        let leading = Leading {
+            first,
+            second,
+            has_header,
+        };
+        let is_rival = |&at: &usize| {
+            let (values, others) = (&later[at].1, &later[at + 1..]);
+            is_key && leading.second.may_pair_with(values)
+                || leading.has_rival(values)
+                || others
+                    .iter()
+                    .any(|(_, other)| leading.has_rivals(values, other))
+        };
+        let rival = later[(0..later.len()).find(is_rival)?].0;
+        Some(format!("column {} may hold ids too", rival + 1))
     }
 
     fn name(&self, column: usize) -> &[u8] {

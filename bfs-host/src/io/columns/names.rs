@@ -3,8 +3,9 @@
 use super::MAX_COMPARED_COLUMNS;
 
 /// Words that say which end is which, wherever their columns stand. The first are the surest.
-const SOURCE_WORDS: &str = "source src from origin start subject";
-const TARGET_WORDS: &str = "target destination dest dst tgt trg to end sink object";
+const SOURCE_WORDS: &str = "source src from origin start subject quelle origen origem источник";
+const TARGET_WORDS: &str =
+    "target destination dest dst tgt trg to end sink object ziel destino cible цель";
 /// What such a word may be joined to, as in `FromNodeId` or `Person1Id`.
 const NOUNS: [&str; 13] = [
     "index", "idx", "id", "node", "vertex", "name", "label", "user", "person", "protein", "gene",
@@ -17,19 +18,18 @@ const DIRECTED_PAIRS: &str = "u/v i/j row/col row/column sender/receiver sender/
 const PLAIN_PAIRS: &str = "head/tail parent/child";
 /// Marks that number a noun, as in `node1` and `node2`.
 const NUMBERED_PAIRS: &str = "1/2 a/b";
-/// Names that belong together, whether they are the ends, a span or a position.
-const LOOSE_PAIRS: &str = "start/end a/b x/y";
 const WEIGHT_WORDS: &str = "weight weights w cost length distance dist duration time";
 /// Words for what an edge has, rather than for what it joins.
-const ATTRIBUTE_WORDS: &str = "amount at cost count date datetime day distance duration hash \
-    interaction kind lat latitude length lng lon longitude month predicate rel relation \
-    relationship score time timestamp ts type value weight x y year";
-/// Things that are not one another, whatever part they play in an edge.
+const ATTRIBUTE_WORDS: &str = "amount at capacity cost count date datetime day distance duration \
+    freq frequency hash interaction kind km lat latitude length lng lon longitude month predicate \
+    price qty quantity rating rel relation relationship score sign strength time timestamp ts type \
+    value weight x y year";
+/// Things that are not one another, whatever part they play in an edge. `u` and `i` are a user and an item.
 const KINDS: &str = "actor album anime app article artist author book business category channel \
     city club comment company country course customer event film forum game genre group hashtag \
     item movie order organisation organization paper person place playlist post product project \
     recipe repo restaurant shop skill song store student subreddit tag tagclass team topic track \
-    university user venue video";
+    university user venue video u i";
 
 fn has(list: &str, word: &str) -> bool {
     list.contains(word) && list.split([' ', '/']).any(|own| own == word)
@@ -139,13 +139,6 @@ pub(super) fn akin_pair(names: &[Vec<u8>]) -> Option<[usize; 2]> {
         .find(are_akin)
 }
 
-/// Columns whose names belong together, and of which only one is among the `ends`.
-pub(super) fn pair_split_by(ends: [usize; 2], names: &[Vec<u8>]) -> Option<[usize; 2]> {
-    let find = |word| names.iter().position(|name| folded(name) == word);
-    (pairs(LOOSE_PAIRS).filter_map(|(a, b)| Some([find(a)?, find(b)?])))
-        .find(|[a, b]| ends.contains(a) != ends.contains(b))
-}
-
 /// Whether two columns are only numbered along with a third, as `column1` and `column2` may be.
 pub(super) fn are_in_series(names: &[Vec<u8>], pair: [usize; 2]) -> bool {
     let stem = |name: &Vec<u8>| {
@@ -202,12 +195,6 @@ pub(super) fn is_attribute(name: &[u8]) -> bool {
 pub(in crate::io) fn may_number_rows(name: &[u8]) -> bool {
     let name = folded(name);
     has("id idx index key no nr", &name) || has("edge link row", bare(&name))
-}
-
-/// Whether the first name is a key's and the second is not, as with `tie_id` and `ego`.
-pub(super) fn is_key_before(first: &[u8], second: &[u8]) -> bool {
-    let [first, second] = [first, second].map(|name| words(name).pop().is_some_and(|w| w == "id"));
-    first && !second
 }
 
 /// Whether a column of this name holds a weight.

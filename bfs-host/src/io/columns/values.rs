@@ -8,7 +8,7 @@ use crate::io::text::{is_missing, is_number, is_year, unsigned};
 /// Fewer rows than this have any pattern by chance.
 const MIN_ROWS: usize = 3;
 /// In fewer rows, the sources may all differ by chance.
-const MANY_ROWS: usize = 20;
+pub(super) const MANY_ROWS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::io) enum Kind {
@@ -33,10 +33,10 @@ impl Kind {
 
 /// The first values of one column, less the missing ones.
 pub(in crate::io) struct Values {
-    distinct: HashSet<Vec<u8>>,
-    count: usize,
+    pub(super) distinct: HashSet<Vec<u8>>,
+    pub(super) count: usize,
     /// All of them in order if they are integers from 0 up, and else none.
-    integers: Vec<u64>,
+    pub(super) integers: Vec<u64>,
 }
 
 impl Values {
@@ -93,38 +93,10 @@ impl Values {
         matches!(self.integers.first(), Some(0 | 1)) && self.are_consecutive()
     }
 
-    /// Whether these rise by multiples of one step, as a clock's readings do, and `other` does not.
-    pub fn tick_beside(&self, other: &Self) -> bool {
-        let rises = || {
-            self.integers
-                .windows(2)
-                .map(|pair| pair[1].abs_diff(pair[0]))
-        };
-        let step = rises().filter(|&rise| rise != 0).min().unwrap_or(1);
-        let is_on_beat = |value: &u64| value % step == self.integers[0] % step;
-        step >= 5
-            && self.integers.is_sorted()
-            && self.distinct.len() > MIN_ROWS
-            && self.integers.iter().all(is_on_beat)
-            && !other.integers.iter().all(is_on_beat)
-    }
-
     /// Whether these are all dates, or all years.
     pub fn are_dates(&self) -> bool {
         self.count > 0
             && (self.iter()).all(|value| Kind::of(value) == Kind::Times || is_year(value))
-    }
-
-    /// Whether these may only number the edges between the next two columns.
-    pub fn number_rows_of(&self, second: &Self, third: &Self) -> bool {
-        let (own, rival) = (self.likeness(second), second.likeness(third));
-        // The sources of a path count its rows too, and so may those of a tree with a few weights.
-        let is_path = second.are_distinct() && own >= self.likeness(third).max(0.5);
-        let are_weights = third.are_labels_beside(second) || !third.are_many();
-        let are_sources = is_path && !third.count_rows() || are_weights && own > rival;
-        // The keys of a table with deleted rows only ever grow.
-        let are_keys = self.integers.len() >= MANY_ROWS && self.integers.is_sorted_by(|a, b| a < b);
-        !are_sources && (self.count_rows() || are_keys && own <= rival && !are_weights)
     }
 
     /// Whether these may be the sources of a path or a tree, before its targets and its weights.
@@ -141,7 +113,7 @@ impl Values {
 
     /// Whether both may hold the ids of one graph.
     pub fn may_pair_with(&self, other: &Self) -> bool {
-        let may_be_ids = self.kind().is_some_and(|kind| kind != Kind::Fractions);
+        let may_be_ids = matches!(self.kind(), Some(Kind::Integers | Kind::Text));
         self.overlap(other) || may_be_ids && self.kind() == other.kind()
     }
 
@@ -161,17 +133,9 @@ impl Values {
     }
 
     /// The share of their values that both have.
-    fn likeness(&self, other: &Self) -> f64 {
+    pub fn likeness(&self, other: &Self) -> f64 {
         let shared = self.shared(other).count();
         shared as f64 / self.distinct.union(&other.distinct).count().max(1) as f64
-    }
-
-    /// How many bits the largest integer has. The first of a sorted column say nothing of that.
-    fn scale(&self) -> Option<u32> {
-        let largest = self.integers.iter().max()?;
-        largest
-            .checked_ilog2()
-            .filter(|_| !self.integers.is_sorted())
     }
 
     /// Whether there is more than one, and none is a dictionary.
@@ -182,16 +146,4 @@ impl Values {
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
         self.distinct.iter().map(Vec::as_slice)
     }
-}
-
-/// Whether two columns are clearly more like the ends of edges than the `leading` two are.
-pub(super) fn pair_better([a, b]: [&Values; 2], leading @ [first, second]: [&Values; 2]) -> bool {
-    let bits_apart = |a: &Values, b: &Values| Some(a.scale()?.abs_diff(b.scale()?));
-    let is_in_scale = bits_apart(first, second) >= Some(4) && matches!(bits_apart(a, b), Some(..2));
-    // A year or a size may equal a few ids by chance, and two columns of labels one another.
-    let is_chance = !first.integers.is_sorted() && 8.0 * first.likeness(second) < a.likeness(b);
-    let are_labels = leading.iter().all(|end| end.are_labels_beside(a));
-    let share_more = a.overlap_clearly(b) && (!first.overlap(second) || is_chance || are_labels);
-    let are_ids = |c: &Values| c.are_many() && !leading.iter().all(|end| c.are_labels_beside(end));
-    (are_ids(a) || are_ids(b)) && (is_in_scale || share_more)
 }

@@ -35,7 +35,7 @@ impl IdRows {
         }
         self.refuse_several_in_one(b";|\n")?;
         self.refuse_several_in_one(b", ")?;
-        self.refuse_headers_and_totals()?;
+        self.refuse_headers_and_totals(words)?;
         self.refuse_strays(words, options)
     }
 
@@ -103,9 +103,7 @@ impl IdRows {
             if is_list(id) {
                 return Some((vertex, true));
             }
-            let has_letters =
-                (id.iter()).any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
-            let separates = |byte: &u8| marks.contains(byte) && !(*byte == b' ' && has_letters);
+            let separates = |byte: &u8| marks.contains(byte);
             // A name may hold one comma, and a URL has parameters and entities.
             let may_be_one = marks.contains(&b',') || id.iter().any(|byte| b"=&".contains(byte));
             let ids = || id.split(separates).filter(is_id).count();
@@ -126,10 +124,11 @@ impl IdRows {
     }
 
     /// The header of a second table, or a total at the end: a row whose words meet no other name.
-    fn refuse_headers_and_totals(&self) -> Parsed<()> {
+    fn refuse_headers_and_totals(&self, words: u32) -> Parsed<()> {
         let (ids, texts, gaps) = (&self.ids, self.ids.text_vertices(), &self.tally.gaps);
         let last = self.tally.lines.last().map_or(0, |run| run.end - 1);
-        let is_name = |&vertex: &u32| is_column_name(ids.text_of(vertex));
+        let are_strays = words == 2 && self.claims.has_numbers;
+        let is_name = |&vertex: &u32| are_strays || is_column_name(ids.text_of(vertex));
         let mut names: Vec<_> = texts.clone().into_par_iter().filter(is_name).collect();
         // A table follows its header, so the words of the last row may be spelt in any way.
         let ends = self

@@ -3,7 +3,8 @@
 use super::Separator;
 use super::layout::Layout;
 use super::preamble::header_in_doubt;
-use super::sample::Row;
+use super::sample::{Row, values};
+use crate::io::columns::Kind;
 use crate::io::ids::Id;
 use crate::io::rows::{IdRows, is_labelled_count};
 use crate::io::text::{is_number, is_word, unsigned};
@@ -54,13 +55,21 @@ impl FirstRow {
         }
         let heads_weights = layout.weights.is_some_and(|at| is_word(row.field(at)));
         let heads_weights = heads_weights && ends.iter().all(|&end| is_word(row.field(end)));
-        // pandas writes this after `reset_index()`, if the other columns have no names.
-        let heads_index = row.filled().take(3).eq([&b"index"[..], b"0", b"1"]);
-        if may_name && (heads_weights || heads_index) {
-            let doubt = "may be an edge, or a header with a word above numbers";
+        // pandas calls unnamed columns 0, 1 and so on, and its row numbers `index`.
+        let is_unlike = |at| {
+            values(below, at)
+                .kind()
+                .is_some_and(|kind| kind != Kind::Integers)
+        };
+        let are_numbered = row.numbers_its_columns() && (2..row.width).any(is_unlike)
+            || row.filled().take(3).eq([&b"index"[..], b"0", b"1"]);
+        if may_name && (heads_weights || are_numbered) {
+            let doubt = match heads_weights {
+                true => "may be an edge, or a header with a word above numbers",
+                false => "may be an edge, or the numbers of the columns",
+            };
             return Err(header_in_doubt(row.line, row.text, doubt));
         }
-        // pandas calls unnamed columns 0 and 1.
         let is_numbered = layout.separator != Separator::SPACES && row.numbers_its_columns();
         let are_words =
             !own_ids.iter().any(|id| is_number(id)) || row.pair().is_some_and(is_labelled_count);

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::comments::{CommentRule, Mark, begins_like_comment};
 use super::fields::without_remark;
-use super::preamble::{is_one_name_short, refuse_either_shift};
+use super::preamble::leaves_out_first;
 use super::sample::{Row, Sample, values};
 use super::{Separator, shapes};
 use crate::io::columns::{Columns, Kind, MAX_COMPARED_COLUMNS, Outline, arrow};
@@ -54,10 +54,20 @@ impl<'a> Layout<'a> {
     ) -> Parsed<Self> {
         let (separator, options) = (sample.separator, load.options);
         let mut names = header.map_or(Vec::new(), |row| row.fields.clone());
-        if let Some(header) = header.filter(|header| is_one_name_short(header, data)) {
-            if options.columns.is_none() && !load.is_list() {
-                refuse_either_shift(header, data)?;
+        let is_shifted = match header.map_or(Ok(false), |header| leaves_out_first(header, data)) {
+            // Columns that are chosen by number leave no doubt.
+            Err(_)
+                if options
+                    .columns
+                    .as_ref()
+                    .is_some_and(|choice| !choice.needs_header())
+                    || load.is_list() =>
+            {
+                true
             }
+            is_shifted => is_shifted?,
+        };
+        if is_shifted {
             names.insert(0, Vec::new());
         }
         if options.columns.is_none() && !load.is_single {

@@ -164,35 +164,53 @@ fn rule_below<'s>(sample: &'s Sample<'s>, header: &Row) -> Option<&'s Row<'s>> {
     (is_rule && !below.is_empty() && !row.recurs(below)).then_some(row)
 }
 
-/// Whether `header` leaves out the first column, as R's does for the names of the rows. Otherwise
-/// a short header leaves out the last, such as a weight.
-pub(super) fn is_one_name_short(header: &Row, data: &[&Row]) -> bool {
+/// Whether each row has one more field than `header`, and starts with a value of its own.
+fn is_one_name_short(header: &Row, data: &[&Row]) -> bool {
     let is_wider = |row: &&Row| row.width == header.width + 1 && !row.has_dictionary();
-    let is_named = header.mark == Mark::None && header.width > 1 && !header.starts_with_numbers();
-    if !is_named || !data.iter().all(is_wider) {
-        return false;
-    }
     let past_names = (1..=header.width).rfind(|&at| !header.field(at - 1).is_empty());
-    let [first, second, third, last] =
-        [0, 1, 2, past_names.unwrap_or(0)].map(|column| values(data, column));
-    let fits_shifted = second.kind() == third.kind() || first.kind() != second.kind();
-    // Names that all hold the separator make one more column too.
-    let may_be_split = [first.kind(), second.kind()] == [Some(Kind::Text); 2];
-    first.are_distinct()
-        && last.kind().is_some()
-        && (has_quoted_row_names(header, data) || fits_shifted && !may_be_split)
+    header.mark == Mark::None
+        && header.width > 1
+        && !header.starts_with_numbers()
+        && data.iter().all(is_wider)
+        && values(data, 0).are_distinct()
+        && values(data, past_names.unwrap_or(0)).kind().is_some()
 }
 
-/// Fails if a `header` that is one name short may leave out the weights as well as the first column.
-pub(super) fn refuse_either_shift(header: &Row, data: &[&Row]) -> Parsed<()> {
-    let [first, second, third] = [0, 1, 2].map(|column| values(data, column));
-    if has_quoted_row_names(header, data) || !first.may_be_sources_of(&second, &third) {
-        return Ok(());
+/// Whether `header` leaves out the first column, as R's does for the names of the rows, and not the
+/// last, such as a weight. It is an error if both may be.
+pub(super) fn leaves_out_first(header: &Row, data: &[&Row]) -> Parsed<bool> {
+    if !is_one_name_short(header, data) {
+        return Ok(false);
     }
-    let cause = "the header is one name short, and may leave out the first column or the last";
-    Err(Fault::at(header.line, cause)
-        .advise(Remedy::Columns(Some([1, 2])), "reads the first two")
-        .advise(Remedy::Columns(Some([2, 3])), "passes over row names"))
+    let [first, second, third] = [0, 1, 2].map(|column| values(data, column));
+    let named = columns::by_role(&header.fields).or(columns::usual_pair(&header.fields));
+    let ends = named.unwrap_or([0, 1]);
+    let fit = |shift| values(data, ends[0] + shift).may_pair_with(&values(data, ends[1] + shift));
+    // Names that all hold the separator make one more column too.
+    let may_be_split = [first.kind(), second.kind()] == [Some(Kind::Text); 2];
+    let are_row_names = (first.are_positions() || named.is_some_and(|ends| ends.contains(&0)))
+        && !columns::may_number_rows(header.field(0))
+        && !first.may_be_sources_of(&second, &third);
+    match [fit(0), fit(1)] {
+        _ if has_quoted_row_names(header, data) => Ok(true),
+        _ if may_be_split => Ok(false),
+        [true, false] if named.is_some() || !are_row_names || !first.count_rows() => Ok(false),
+        [false, true] if named.is_some() => Ok(true),
+        _ if are_row_names => Ok(true),
+        _ => {
+            let cause =
+                "the header is one name short, and may leave out the first column or the last";
+            Err(Fault::at(header.line, cause)
+                .advise(
+                    Remedy::Columns(Some(ends.map(|end| end as u32 + 1))),
+                    "takes the names as they stand",
+                )
+                .advise(
+                    Remedy::Columns(Some(ends.map(|end| end as u32 + 2))),
+                    "passes over row names",
+                ))
+        }
+    }
 }
 
 /// R quotes the names of its columns and rows, even those that are numbers.

@@ -2,7 +2,7 @@
 
 use super::sample::{Row, Sample, values};
 use crate::io::rows::IdRule;
-use crate::io::text::{is_number, unsigned};
+use crate::io::text::{is_number, trim, unsigned};
 use crate::io::{Fault, Format, Options, Parsed, Quoted, Remedy};
 
 const FIRST_TWO: Remedy = Remedy::Columns(Some([1, 2]));
@@ -30,9 +30,14 @@ pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Optio
             _ if top.width > 1 => fault.hint("put the separator between two ids, and nothing after them"),
             _ => fault.advise(Remedy::Separator, "names another separator"),
         });
-    } else if all(&has_arrow) {
-        let cause = "the first id of each row holds an arrow; put spaces around it";
-        return Err(Fault::at(top.line, cause).advise(FIRST_TWO, "keeps it in the id"));
+    } else if all(&has_arrow) || hold_both_ends(data) {
+        let cause = "the first id of each row looks like two, joined by an arrow or a dash; separate them as the other fields are";
+        return Err(Fault::at(top.line, cause).advise(FIRST_TWO, "keeps it whole"));
+    } else if all(&starts_with_count) {
+        let cause = "each row starts with a count, as `uniq -c` writes it; remove the counts";
+        return Err(
+            Fault::at(top.line, cause).advise(FIRST_TWO, "reads the first two fields as they are")
+        );
     }
     let has_colon = |row: &Row| row.field(0).ends_with(b":") && !row.field(1).ends_with(b":");
     if options.format.is_none() && data.len() > 1 && all(&has_colon) {
@@ -51,6 +56,25 @@ pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Optio
     };
     let fault = Fault::at(first.line, format!("the file looks like {form}"));
     Err(fault.advise(FIRST_TWO, "reads one edge from each row"))
+}
+
+/// Whether the rows are like `A-B 5` and `B-C 3`: a chain of names, each pair before a number.
+fn hold_both_ends(rows: &[&Row]) -> bool {
+    let halves = |row: &Row| {
+        let id = str::from_utf8(row.field(0)).ok()?;
+        let (from, to) = id.split_once(['-', '–', '>', '→'])?;
+        (is_number(row.field(1)) && !from.is_empty()).then(|| [from, to].map(str::to_owned))
+    };
+    let halves: Option<Vec<_>> = rows.iter().map(|row| halves(row)).collect();
+    halves.is_some_and(|all| (all.iter()).any(|[_, to]| all.iter().any(|[from, _]| from == to)))
+}
+
+/// Whether a number ends in the seventh place of the row, and one space parts it from two more fields.
+fn starts_with_count(row: &Row) -> bool {
+    let is_third = row.width > 2 || row.field(0).contains(&b' ');
+    matches!(row.text, [b' ', b' ', _, _, _, _, b'0'..=b'9', b' ', next, ..] if *next != b' ')
+        && is_third
+        && is_number(trim(&row.text[..7]))
 }
 
 /// Refuses lists with a line for each neighbour, and tuples that fall apart at the separator.
