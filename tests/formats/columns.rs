@@ -39,6 +39,8 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("head,relation,tail", "F,near,T"),
         ("to_account,from_account,amount", "T,F,7"),
         ("pathway_id,from_stop_id,to_stop_id", "wN,F,T"),
+        ("year,month,origin_city_id,dest_city_id", "2024,N,F,T"),
+        ("src_ip,src_port,dst_ip,dst_port", "F,N0,T,80"),
         ("left,right,start_time,end_time", "F,T,7,8"),
         ("column0,column1,column2", "F,T,7"),
     ] {
@@ -119,6 +121,9 @@ fn what_speaks_against_the_first_two_columns_is_refused() {
         ("", "road,vF,vT"),
         ("buyer,seller,from_city,to_city", "F,T,7,8"),
         ("buyer,seller,name1,name2", "F,T,vF,vT"),
+        ("year,from_land,from_city,to_land,to_city", "2024,7,F,8,T"),
+        ("day,from_bank,account,to_bank,account.1", "1,7,F,8,T"),
+        ("day,buyer,seller,from_city,to_city", "1,F,T,7,8"),
         ("tie_id,left,right", "9N0N,F,T"),
         ("", "N.,F,T"),
         ("Jahr,start,end", "7,F,T"),
@@ -188,7 +193,7 @@ fn keys_with_gaps_and_a_dash_between_the_ends_are_no_ends() {
         assert_refused(&Reader::new(), String::from_iter(keyed), &["--columns"]);
     }
     // Each vertex of a tree has one row too.
-    let tree = (1..300).map(|at| format!("{},{},{}\n", 2 * at, at / 2 * 2, random.u32(1..1000)));
+    let tree = (1..300).map(|at| format!("{},{},{}\n", 2 * at, at / 2 * 2, random.u32(1..10)));
     let tree = read(&Reader::new().strict(), String::from_iter(tree));
     assert_eq!(tree.graph().vertex_count(), 300);
     for text in ["a - b\nb - c\n", "1 - 2\n2 - 3\n"] {
@@ -320,6 +325,42 @@ fn a_bare_edge_list_may_have_attributes_after_its_ends() {
             assert_eq!(arcs(&read(&reader, text)), expected);
         }
     }
+}
+
+#[test]
+fn sorted_rows_are_judged_by_more_than_their_start() {
+    let mut random = Rng::with_seed(1);
+    let mut table = |header: &str, row: fn(&mut Rng, u32) -> [u32; 3]| {
+        let rows = (0..5000).map(|at| row(&mut random, at).map(|id| id.to_string()).join(","));
+        format!("{header}\n{}", Vec::from_iter(rows).join("\n"))
+    };
+    for header in ["", "eins,zwei,drei"] {
+        let triples = table(header, |random, at| {
+            [at / 20, random.u32(..20), random.u32(..900)]
+        });
+        let by_relation = table(header, |random, at| {
+            [random.u32(..900), at / 250, random.u32(..900)]
+        });
+        let snapshots = table(header, |random, at| {
+            [at / 500, at % 500 / 2, random.u32(..250)]
+        });
+        for text in [triples, by_relation, snapshots] {
+            assert_refused(&Reader::new(), text, &["column 3", "--columns"]);
+        }
+        let edges = table(header, |random, at| {
+            [at / 50, random.u32(..100), random.u32(1..40)]
+        });
+        assert_eq!(names(&read(&Reader::new().strict(), edges)).len(), 100);
+    }
+    let keyed = table("mark_id,user_id,film_id", |random, at| {
+        [at, random.u32(..500), random.u32(..50)]
+    });
+    assert_refused(&Reader::new(), keyed, &["column 3", "--columns"]);
+}
+
+#[test]
+fn fractions_are_no_ids_though_some_are_whole() {
+    assert_surely(&Reader::new(), "1 7 7\n2 8 0.5\n3 9 8\n", "1>7 2>8 3>9");
 }
 
 #[test]

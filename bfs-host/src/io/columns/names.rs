@@ -1,11 +1,14 @@
 //! What the names of columns say.
 
+use std::collections::HashSet;
+
 use super::MAX_COMPARED_COLUMNS;
 
 /// Words that say which end is which, wherever their columns stand. The first are the surest.
-const SOURCE_WORDS: &str = "source src from origin start subject quelle origen origem источник";
+const SOURCE_WORDS: &str =
+    "source src from origin start subject subj quelle origen origem источник";
 const TARGET_WORDS: &str =
-    "target destination dest dst tgt trg to end sink object ziel destino cible цель";
+    "target destination dest dst tgt trg to end sink object obj ziel destino cible цель";
 /// What such a word may be joined to, as in `FromNodeId` or `Person1Id`.
 const NOUNS: [&str; 13] = [
     "index", "idx", "id", "node", "vertex", "name", "label", "user", "person", "protein", "gene",
@@ -21,9 +24,9 @@ const NUMBERED_PAIRS: &str = "1/2 a/b";
 const WEIGHT_WORDS: &str = "weight weights w cost length distance dist duration time";
 /// Words for what an edge has, rather than for what it joins.
 const ATTRIBUTE_WORDS: &str = "amount at capacity cost count date datetime day distance duration \
-    freq frequency hash interaction kind km lat latitude length lng lon longitude month predicate \
+    freq frequency hash interaction kind km lat latitude length lng lon longitude month port predicate \
     price qty quantity rating rel relation relationship score sign strength time timestamp ts type \
-    value weight x y year";
+    value w weight x y year";
 /// Things that are not one another, whatever part they play in an edge. `u` and `i` are a user and an item.
 const KINDS: &str = "actor album anime app article artist author book business category channel \
     city club comment company country course customer event film forum game genre group hashtag \
@@ -118,15 +121,16 @@ pub(in crate::io) fn usual_pair(names: &[impl AsRef<[u8]>]) -> Option<[usize; 2]
         .or((names == ["end", "start"]).then_some([1, 0]))
 }
 
-/// The first two columns whose names differ only as a pair's do, as `from_account` and `to_account`.
-pub(super) fn akin_pair(names: &[Vec<u8>]) -> Option<[usize; 2]> {
+/// The columns whose names differ only as a pair's do, as `from_account` and `to_account`.
+pub(super) fn akin_pairs(names: &[Vec<u8>]) -> impl Iterator<Item = [usize; 2]> {
     let names = names.iter().take(MAX_COMPARED_COLUMNS);
     let names: Vec<_> = names.map(|name| words(name)).collect();
     let is_pair = |from: &str, to: &str| {
         has(SOURCE_WORDS, from) && has(TARGET_WORDS, to)
             || (pairs(DIRECTED_PAIRS).chain(pairs(NUMBERED_PAIRS))).any(|own| own == (from, to))
     };
-    let are_akin = |&[from, to]: &[usize; 2]| {
+    let count = names.len();
+    let are_akin = move |&[from, to]: &[usize; 2]| {
         let (from, to) = (&names[from], &names[to]);
         let unequal = Vec::from_iter(from.iter().zip(to).filter(|(a, b)| a != b));
         from.len() == to.len()
@@ -134,9 +138,18 @@ pub(super) fn akin_pair(names: &[Vec<u8>]) -> Option<[usize; 2]> {
             && matches!(unequal[..], [(a, b)] if is_pair(a, b))
             && !from.iter().any(|word| has(ATTRIBUTE_WORDS, word))
     };
-    (0..names.len())
+    (0..count)
         .flat_map(|later| (0..later).flat_map(move |first| [[first, later], [later, first]]))
-        .find(are_akin)
+        .filter(are_akin)
+}
+
+/// Whether two columns have one name, to which pandas adds `.1` the second time.
+pub(super) fn has_twins(names: &[Vec<u8>]) -> bool {
+    let mut stems = names
+        .iter()
+        .map(|name| name.strip_suffix(b".1").unwrap_or(name));
+    let mut seen = HashSet::new();
+    stems.any(|stem| !stem.is_empty() && !seen.insert(stem))
 }
 
 /// Whether two columns are only numbered along with a third, as `column1` and `column2` may be.
@@ -188,7 +201,7 @@ pub(in crate::io) fn has_kin<'a>(name: &[u8], mut ids: impl Iterator<Item = &'a 
 /// Whether a column of this name holds something about an edge, such as its weight or its time.
 pub(super) fn is_attribute(name: &[u8]) -> bool {
     // Alone, `x` and `y` are as often the ends.
-    (words(name).last()).is_some_and(|word| word.len() > 1 && has(ATTRIBUTE_WORDS, word))
+    (words(name).last()).is_some_and(|word| !has("x y", word) && has(ATTRIBUTE_WORDS, word))
 }
 
 /// Whether a column of this name may hold row numbers.

@@ -21,11 +21,13 @@ impl Leading {
             false
         } else if second.kind() == Some(Kind::Text) {
             // Unlike small integers, a name is never in two columns by chance.
-            own <= 2.0 * rival && !(are_weights && rival == 0.0)
-        } else if first.count_rows() {
-            // Row numbers count up, but so do the sources of a path or a tree.
+            let are_labels = !third.are_many() || are_weights && first.count >= MANY_ROWS;
+            own <= 2.0 * rival && !(are_labels && rival == 0.0)
+        } else if self.may_be_keys() {
+            // So may the sources of a path, or those of a tree before a few weights.
             let is_path = second.are_distinct() && own >= 0.5 && !third.count_rows();
-            !(is_path || are_weights && own > rival)
+            let is_tree = own > rival && (!third.are_many() || are_weights && !self.has_header);
+            !is_path && !is_tree
         } else if self.shares_more(third) || !are_weights && self.has_attribute(third) {
             true
         } else if self.has_header {
@@ -55,6 +57,14 @@ impl Leading {
             && (!first.overlap_clearly(second) || are_labels || is_chance)
     }
 
+    /// Whether the first column counts the rows, or never repeats a value though the second often does.
+    fn may_be_keys(&self) -> bool {
+        let Self { first, second, .. } = self;
+        let repeats = 4 * second.distinct.len() <= 3 * second.count;
+        let is_telling = first.count >= MANY_ROWS || self.has_header && first.count > 3;
+        first.count_rows() || first.are_distinct() && is_telling && repeats
+    }
+
     /// Whether the second column has clearly more in common with `third` than with the first.
     fn shares_more(&self, third: &Values) -> bool {
         let Self { first, second, .. } = self;
@@ -62,13 +72,11 @@ impl Leading {
         let share = |a: &Values| a.shared(second).count() as f64 / a.distinct.len() as f64;
         let is_more = match first.are_distinct() {
             _ if first.count < MANY_ROWS => own == 0.0,
-            // Keys may hold any id by chance, so a tie is a doubt.
-            true => return 1.5 * rival > own.max(0.1),
             // Sorted sources are few, so all that counts is how many of them are targets too.
             false if first.integers.is_sorted() && first.are_many() => {
-                share(third) > 2.0 * share(first)
+                share(third) > 2.0 * share(first) || rival > (2.0 * own).max(0.5)
             }
-            false => rival > 2.0 * own,
+            _ => rival > 2.0 * own,
         };
         is_more && second.overlap_clearly(third)
     }
@@ -76,13 +84,17 @@ impl Leading {
     /// Whether one of these is a count, a year or the like: out of scale, or with far fewer values.
     fn has_attribute(&self, third: &Values) -> bool {
         let Self { first, second, .. } = self;
-        let is_odd = |&(end, other): &(&Values, &Values)| {
-            let fewest = other.distinct.len().min(third.distinct.len());
-            let gaps = scale_gap(end, other).zip(scale_gap(other, third));
-            !end.integers.is_sorted() && 3 * end.distinct.len() <= fewest
-                || gaps.is_some_and(|(own, rival)| own > rival + 1.5) && !end.overlap_clearly(other)
+        let has_few = |end: &Values, other: &Values| {
+            3 * end.distinct.len() <= other.distinct.len().min(third.distinct.len())
         };
-        [(first, second), (second, first)].iter().any(is_odd)
+        let is_out_of_scale = |end: &Values, other: &Values| {
+            let gaps = scale_gap(end, other).zip(scale_gap(other, third));
+            gaps.is_some_and(|(own, rival)| own > rival + 1.5) && !end.overlap_clearly(other)
+        };
+        has_few(first, second) && !first.integers.is_sorted()
+            || has_few(second, first)
+            || is_out_of_scale(first, second)
+            || is_out_of_scale(second, first)
     }
 }
 

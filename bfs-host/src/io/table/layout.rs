@@ -1,5 +1,6 @@
 //! How to read a table's rows, decided from its first ones.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
@@ -76,7 +77,7 @@ impl<'a> Layout<'a> {
         let [header_line, first_line] = [header, data.first().copied()].map(|row| Some(row?.line));
         let mut columns = match separator {
             Separator::LINE => Columns::only([0, 0]),
-            _ => choose_columns(&names, data, load)
+            _ => choose_columns(sample, &names, data, load)
                 .map_err(|fault| fault.near(header_line.or(first_line)))?,
         };
         let ends = columns.ends;
@@ -160,7 +161,12 @@ impl<'a> Layout<'a> {
 }
 
 /// Chooses among the columns that have values other than arrows, and a name if two have one.
-fn choose_columns(names: &[Vec<u8>], data: &[&Row], load: &mut Load) -> Parsed<Columns> {
+fn choose_columns(
+    sample: &Sample,
+    names: &[Vec<u8>],
+    data: &[&Row],
+    load: &mut Load,
+) -> Parsed<Columns> {
     let width = data.iter().map(|row| row.fields.len()).max().unwrap_or(0);
     // pandas names its own row numbers so when it reads them back.
     let is_named = |at: &usize| !names[*at].is_empty() && names[*at] != b"Unnamed: 0";
@@ -173,12 +179,21 @@ fn choose_columns(names: &[Vec<u8>], data: &[&Row], load: &mut Load) -> Parsed<C
         candidates = (0..width).filter(is_filled).collect();
     }
     let has_labels = candidates.first() == Some(&1) && values(data, 0).kind() == Some(Kind::Text);
+    let longer = LazyCell::new(|| sample.longer());
+    let more_values = |column| {
+        // A later row that does not fit gets its own error.
+        let are_numbers = values(data, column).are_numbers();
+        let mut rows = longer.plain_below(data.first().map_or(0, |row| row.line - 1));
+        rows.retain(|row| !are_numbers || is_number(row.field(column)));
+        values(&rows, column)
+    };
     let outline = Outline {
         names,
         width: width.max(names.len()),
         candidates,
         set_apart: has_labels.then(|| "the unnamed column 1".into()),
         values: &|column| values(data, column),
+        more_values: &more_values,
     };
     outline.columns(load)
 }

@@ -4,12 +4,14 @@ use super::Separator;
 use super::comments::{Mark, begins_like_comment};
 use super::fields::Splitter;
 use crate::Ids;
-use crate::io::columns::{self, SAMPLE_ROWS, Values};
+use crate::io::columns::{self, COMPARED_ROWS, SAMPLE_ROWS, Values};
 use crate::io::is_result_header;
 use crate::io::text::{Lines, is_number, line_length, unsigned};
 
 /// How many of the rows may be titles, counts and headers.
 pub(super) const MAX_PREAMBLE_ROWS: usize = 20;
+/// A longer sample ends with the row that passes this many bytes.
+const LONGER_BYTES: usize = 1 << 18;
 /// Columns past this are not inspected.
 const SAMPLE_COLUMNS: usize = 4096;
 
@@ -100,6 +102,7 @@ pub(super) fn values(rows: &[&Row], column: usize) -> Values {
 }
 
 pub(super) struct Sample<'a> {
+    text: &'a [u8],
     pub separator: Separator,
     /// The rows that are neither empty nor marked as `# text` is.
     pub rows: Vec<Row<'a>>,
@@ -118,18 +121,30 @@ pub(super) fn is_enough(text: &[u8]) -> bool {
         lines.next()
     });
     let mut rows = filled.filter(|line| Mark::of(line, Separator::SPACES) != Mark::Spaced);
-    rows.nth(SAMPLE_ROWS).is_some()
+    text.len() > LONGER_BYTES && rows.nth(SAMPLE_ROWS).is_some()
 }
 
 impl<'a> Sample<'a> {
     pub fn new(text: &'a [u8], separator: Separator) -> Self {
+        Self::of_rows(text, separator, SAMPLE_ROWS)
+    }
+
+    /// The same, with up to [`COMPARED_ROWS`].
+    pub fn longer(&self) -> Self {
+        Self::of_rows(self.text, self.separator, COMPARED_ROWS)
+    }
+
+    fn of_rows(text: &'a [u8], separator: Separator, most: usize) -> Self {
         let mut lines = Lines::new(text);
         if Separator::stated_by(&text[..line_length(text)]).is_some() {
             lines.next();
         }
         let (mut splitter, directive_lines) = (Splitter::new(separator), lines.number());
         let (mut rows, mut remarks, mut remark) = (Vec::new(), Vec::new(), None);
-        while !lines.rest().is_empty() && rows.len() < SAMPLE_ROWS {
+        while !lines.rest().is_empty() && rows.len() < most {
+            if rows.len() >= SAMPLE_ROWS && text.len() - lines.rest().len() > LONGER_BYTES {
+                break;
+            }
             if lines.pass_blanks() {
                 continue;
             }
@@ -162,6 +177,7 @@ impl<'a> Sample<'a> {
             }
         }
         Self {
+            text,
             separator,
             rows,
             remarks,

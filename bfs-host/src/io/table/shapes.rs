@@ -98,7 +98,7 @@ pub(super) fn refuse_networkx_forms(rows: &[&Row]) -> Parsed<()> {
         return Ok(());
     };
     let cause = "a bracket opens in one field and closes in another";
-    Err(Fault::at(row.line, cause).hint("put such ids in quotes, or separate them by tabs"))
+    Err(Fault::at(row.line, cause).hint("remove brackets that enclose an edge; if they enclose an id, put it in quotes or separate the ids by tabs"))
 }
 
 /// The rows are labelled as `top` labels the columns, and hold numbers.

@@ -2,7 +2,7 @@
 
 use super::column::Column;
 use super::{Table, guarded};
-use crate::io::columns::{Columns, Outline, SAMPLE_ROWS, Values, may_number_rows};
+use crate::io::columns::{COMPARED_ROWS, Columns, Outline, SAMPLE_ROWS, Values, may_number_rows};
 use crate::io::{Fault, Load, Parsed, Quoted};
 
 /// `partition` names a column that only folders' names hold.
@@ -41,16 +41,18 @@ pub(super) fn columns(table: &Table, partition: Option<&str>, load: &mut Load) -
         }
         _ => [named_index, data].concat(),
     };
+    let values = |column, rows| {
+        // What cannot be read says nothing, and is an error later if it is an end.
+        let values = guarded(|| first_values(table, column, rows)).unwrap_or_default();
+        Values::new(values.iter().map(Vec::as_slice))
+    };
     let outline = Outline {
         names,
         width: names.len(),
         candidates,
         set_apart,
-        values: &|column| {
-            // What cannot be read says nothing, and is an error later if it is an end.
-            let values = guarded(|| first_values(table, column)).unwrap_or_default();
-            Values::new(values.iter().map(Vec::as_slice))
-        },
+        values: &|column| values(column, SAMPLE_ROWS),
+        more_values: &|column| values(column, COMPARED_ROWS),
     };
     let mut columns = outline.columns(load)?;
     // A list says nothing about the direction of its row, whatever it is called.
@@ -80,10 +82,10 @@ fn pandas_index(table: &Table) -> Option<(Vec<usize>, Option<String>)> {
     Some((index, range.map(str::to_owned)))
 }
 
-fn first_values(table: &Table, column: usize) -> Parsed<Vec<Vec<u8>>> {
+fn first_values(table: &Table, column: usize, rows: usize) -> Parsed<Vec<Vec<u8>>> {
     let mut values = Vec::new();
     for group in table.metadata.row_groups() {
-        let wanted = (group.num_rows() as usize).min(SAMPLE_ROWS - values.len());
+        let wanted = (group.num_rows() as usize).min(rows - values.len());
         if wanted > 0 {
             let mut cells = Column::open(&table.chunks, group, column)?;
             for _ in 0..wanted {
