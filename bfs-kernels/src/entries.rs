@@ -71,6 +71,7 @@ kernel!(batch_list_pieces(batch::ListPieces: 72) => device::batch::pieces::list)
 kernel!(batch_bit_parallel(batch::BitParallel: 296) => device::batch::levels::run);
 kernel!(batch_lists_per_block(batch::ListsPerBlock: 216) => device::batch::per_block::search_lists);
 kernel!(batch_grid_per_block(batch::GridPerBlock: 200) => device::batch::per_block::search_grid);
+kernel!(batch_list_paths(batch::ListPaths: 56) => batch::ListPaths::run);
 
 kernel!(list_moves(betweenness::ListMoves: 120) => betweenness::ListMoves::run);
 kernel!(blank_arcs(betweenness::BlankArcs: 136) => betweenness::BlankArcs::run);

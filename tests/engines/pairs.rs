@@ -18,6 +18,7 @@ on_every_engine!(
     the_cheaper_side_grows,
     reversed_pairs_are_those_of_the_transposed_graph,
     more_pairs_than_run_at_once,
+    a_path_may_end_in_a_level_that_overflows_its_queue,
     matrices_of_every_shape,
     overgrown_pairs_of_a_matrix_take_the_rest_of_their_rows,
     neighborhoods_are_the_levels_of_each_search,
@@ -327,6 +328,44 @@ fn small_questions_share_their_launches() {
     searcher.batch(&neighborhoods, |_| go_on).unwrap();
     searcher.pairs(&Pairs::new(&pairs), |_| go_on).unwrap();
     assert!(card.usage().launches - before < 10);
+}
+
+#[test]
+fn far_pairs_share_their_launches_with_paths_too() {
+    let pairs = Vec::from_iter((0..64).map(|source| [source, source + 20]));
+    let [together, singly] = ["batch_blocks_percent=0", "batch_queue_vertices=1"].map(|method| {
+        let card = Arc::new(internals::Emulator::new(internals::EmulatorSettings {
+            multiprocessors: 16,
+            ..Default::default()
+        }));
+        let engine = internals::engine_on(card.clone());
+        let engine = internals::tuned(engine, &format!("squad_steps=1,{method}")).unwrap();
+        let uploaded = engine.upload(&crate::shapes::generated("chain:90"));
+        let mut searcher = bfs_host::Searcher::new(&uploaded.unwrap()).unwrap();
+        let (before, mut paths) = (card.usage().launches, Vec::new());
+        let outcome = searcher.pairs(&Pairs::new(&pairs).paths(), |pair| {
+            paths.push(pair.path().unwrap().to_vec());
+            ControlFlow::Continue(())
+        });
+        outcome.unwrap();
+        let expected = pairs.iter().map(|&[from, to]| Vec::from_iter(from..=to));
+        assert_eq!(paths, Vec::from_iter(expected));
+        card.usage().launches - before
+    });
+    assert!(2 * together < singly, "{together} and {singly}");
+}
+
+/// The probe sees only a chain, and the next pairs' targets lie among a hub's many leaves.
+fn a_path_may_end_in_a_level_that_overflows_its_queue(rig: &Rig) {
+    let arcs = (0..9).map(|at| (at, at + 1));
+    let arcs = arcs.chain((10..300).map(|leaf| (9, leaf)));
+    let graph = Graph::from_edges(300, arcs, Direction::Directed).unwrap();
+    let tuning = "squad_questions=1,squad_steps=1,batch_blocks_percent=0,batch_queue_vertices=32";
+    for rig in rig.and_tuned(&[tuning]) {
+        let ends = [[0, 8], [1, 299], [2, 200], [3, 10]];
+        let mut subject = rig.load("broom", graph.clone());
+        Terms::default().check(&mut subject, Pairs::new(&ends), &ends);
+    }
 }
 
 fn matrices_of_every_shape(rig: &Rig) {

@@ -44,6 +44,9 @@ const SCOUT_TUNINGS: &[&str] = &[
     // Every pair of a list is finished together with others, by each method.
     "squad_questions=1,listed_pair_steps=0,batch_bits_percent=0,batch_window=3",
     "squad_questions=1,listed_pair_steps=0,batch_blocks_percent=0,batch_window=2",
+    // So is a pair with its path, unless a round has no room for those.
+    "squad_questions=1,squad_steps=1,batch_blocks_percent=0,batch_window=5",
+    "squad_questions=1,squad_steps=1,batch_blocks_percent=0,batch_depth_megabytes=0",
 ];
 
 /// Turns each `fn case(&Rig)` into one test for each engine.

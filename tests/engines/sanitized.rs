@@ -4,11 +4,12 @@
 use crate::avoiding;
 use crate::betweenness::tour as betweenness;
 use crate::building;
+use crate::pairs::Terms;
 use crate::question::{Question, random_vertices};
 use crate::rig::Rig;
 use crate::shapes::{DIRECTIONS, Shape, generated, random_grid};
 use crate::subject::Subject;
-use bfs_host::{Connectivity, Direction, Edges, Graph, Pair, Strategy, internals};
+use bfs_host::{Connectivity, Direction, Edges, Graph, Pair, Pairs, Strategy, internals};
 use fastrand::Rng;
 
 on_kernels!(
@@ -121,6 +122,11 @@ fn questions(rig: &Rig) {
         bfs_host::validate_route(&subject.graph, &pair, paths.depth(), first.as_deref()).unwrap();
         let components = subject.searcher.components().unwrap();
         bfs_host::validate_components(&subject.graph, &components).unwrap();
+
+        let together = rig.tuned("squad_questions=1,squad_steps=1,batch_blocks_percent=0");
+        let ends = [[subject.hub(), subject.outskirts()]; 3];
+        let mut subject = load(&together, name, subject.graph);
+        Terms::default().check(&mut subject, Pairs::new(&ends), &ends);
     }
 }
 

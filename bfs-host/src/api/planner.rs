@@ -111,8 +111,8 @@ impl<'a> Planner<'a> {
             && let Some(mut squad) = workspace.squad(mission)?
             && self.suits_scouts(&mut *squad, &mut wave)?
         {
-            let together = matches!(ends, Ends::List(_)) && self.errand == Errand::Depth;
-            let limit = if together {
+            let together = matches!(ends, Ends::List(_));
+            let limit = if together && self.errand == Errand::Depth {
                 squad.costs().listed_pair
             } else {
                 u64::MAX

@@ -27,8 +27,8 @@ pub(crate) trait Squad {
     /// Answers or gives up the first of `len` questions, at least one, and as many as suit one
     /// wave. None takes much more than `limit`, or than a scout's share.
     fn ask(&mut self, len: usize, ends: Questions<'_>, limit: u64, into: &mut Wave) -> Result<()>;
-    /// Answers the pairs that the last wave gave up, if the engine can search many at once. Only
-    /// their depths are wanted. It may shorten the wave.
+    /// Answers the pairs that the last wave gave up, if the engine can search many at once. It may
+    /// shorten the wave, and leave some unanswered.
     fn finish_together(&mut self, _: &mut Wave) -> Result<()> {
         Ok(())
     }
@@ -56,7 +56,7 @@ pub(crate) struct Costs {
     pub question: u64,
     /// The pairs of a matrix to try. With none, all are too few to be worth a trial.
     pub trials: usize,
-    /// The work that is worth spending on a pair before [`Squad::finish_together`] takes it.
+    /// The work that is worth spending on a pair before [`Squad::finish_together`] finds its depth.
     pub listed_pair: u64,
 }
 

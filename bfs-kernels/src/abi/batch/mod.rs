@@ -7,7 +7,7 @@ pub(crate) mod bit_parallel;
 pub(crate) mod per_block;
 
 pub use bit_parallel::{BitParallel, ListPieces, Pieces, Rows, CELL_BITS};
-pub use per_block::{GridPerBlock, ListsPerBlock, PerBlock};
+pub use per_block::{GridPerBlock, ListPaths, ListsPerBlock, PerBlock};
 
 /// Set in the size of the level that holds a search's target.
 pub const MET: u32 = 1 << 31;

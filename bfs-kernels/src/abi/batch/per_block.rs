@@ -17,8 +17,8 @@ pub struct PerBlock {
     pub visited: Array<u32>,
     /// Rows of `window`: the size of each level that this launch finds.
     pub level_sizes: Array<u32>,
-    /// Optional rows of `vertex_count`, all `NONE` at first.
-    pub depths: Array<u32>,
+    /// Optional rows of `vertex_count`: each reached vertex's depth, or its parent.
+    pub labels: Array<u32>,
     pub vertex_count: u32,
     /// At most 2^24.
     pub queue_len: u32,
@@ -30,7 +30,7 @@ pub struct PerBlock {
     pub shared_words: u32,
     /// Whether the lists hold packs.
     pub is_packed: u32,
-    pub padding: u32,
+    pub wants_parents: u32,
 }
 
 /// A level's size is counted, read and cleared in three consecutive levels, so that one barrier a
@@ -68,3 +68,15 @@ pub struct ListsPerBlock(pub PerBlock, pub Avoiding<Csr>);
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct GridPerBlock(pub PerBlock, pub Avoiding<Occupancy>);
+
+/// Writes the paths of finished searches, each from its source to its target.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ListPaths {
+    /// Each one's number and target, and where its path starts and ends in `paths`.
+    pub walks: Array<Quad>,
+    /// A row of `vertex_count` for each search.
+    pub parents: Array<u32>,
+    pub paths: Array<u32>,
+    pub vertex_count: u64,
+}

@@ -1,6 +1,6 @@
 //! One search to a block, so that a level costs a block barrier instead of a grid barrier.
 
-use crate::abi::batch::per_block::{GridPerBlock, ListsPerBlock, PerBlock, COUNTERS};
+use crate::abi::batch::per_block::{GridPerBlock, ListPaths, ListsPerBlock, PerBlock, COUNTERS};
 use crate::abi::batch::MET;
 use crate::abi::index::Pack;
 use crate::device::arch;
@@ -48,6 +48,21 @@ unsafe fn search(params: &PerBlock, graph: &impl Topology) {
     }
 }
 
+impl ListPaths {
+    #[inline(always)]
+    pub(crate) unsafe fn run(&self) {
+        for index in grid::indexes(self.walks.len) {
+            let Quad([search, mut vertex, start, mut end]) = self.walks.load(index);
+            let row = search as u64 * self.vertex_count;
+            while end > start {
+                end -= 1;
+                self.paths.store(end, vertex);
+                vertex = self.parents.load(row + vertex as u64);
+            }
+        }
+    }
+}
+
 /// This block's row of `rows`.
 #[inline(always)]
 fn row(rows: Array<u32>, len: u32) -> Array<u32> {
@@ -57,7 +72,7 @@ fn row(rows: Array<u32>, len: u32) -> Array<u32> {
 struct BlockSearch {
     visited: Visited,
     queue: Array<u32>,
-    depths: Array<u32>,
+    labels: Array<u32>,
     counters: Shared<u32>,
     /// The depth of the frontier.
     depth: u32,
@@ -65,6 +80,7 @@ struct BlockSearch {
     /// The places in the queue for the next level. A thread that finds it full keeps zero here.
     room: u32,
     is_packed: bool,
+    wants_parents: bool,
 }
 
 impl BlockSearch {
@@ -79,8 +95,8 @@ impl BlockSearch {
                 is_shared: params.shared_words > 0,
             },
             queue: row(params.queues, params.queue_len),
-            depths: match params.depths.is_present() {
-                true => row(params.depths, params.vertex_count),
+            labels: match params.labels.is_present() {
+                true => row(params.labels, params.vertex_count),
                 false => Array::ABSENT,
             },
             counters: Shared::of(counters),
@@ -88,6 +104,7 @@ impl BlockSearch {
             target,
             room: 0,
             is_packed: params.is_packed != 0,
+            wants_parents: params.wants_parents != 0,
         };
         for counter in grid::block_indexes(COUNTERS) {
             search.counters.store(counter, 0);
@@ -97,7 +114,8 @@ impl BlockSearch {
         } else {
             search.visited.reset_to(source);
             if arch::thread_index() == 0 {
-                search.enqueue(source, 0, 0);
+                search.queue.store(search.slot(0, 0), source);
+                search.label(source, source, 0);
             }
         }
         arch::sync_block();
@@ -147,7 +165,7 @@ impl BlockSearch {
 
     /// Queues the vertices that the entries stand for, if this thread is the first to reach them.
     #[inline(always)]
-    unsafe fn reach<T: Targets>(&mut self, entries: [u32; 4]) {
+    unsafe fn reach<T: Targets>(&mut self, from: [u32; 4], entries: [u32; 4]) {
         let (mut new, mut count) = (self.visited.claim::<T>(entries), 0);
         unroll4!(i => count += new[i].count_ones());
         if count == 0 {
@@ -161,8 +179,10 @@ impl BlockSearch {
         unroll4!(i => while new[i] != 0 {
             let vertex = T::word(entries[i]) * WARP_SIZE + new[i].trailing_zeros();
             if self.room != 0 {
-                self.enqueue(vertex, self.depth + 1, position);
+                self.queue.store(self.slot(self.depth + 1, position), vertex);
             }
+            // A level that holds the target ends the search, even if it overflows.
+            self.label(vertex, from[i], self.depth + 1);
             if vertex == self.target {
                 self.counters.fetch_add(self.depth % COUNTERS, MET);
             }
@@ -171,10 +191,10 @@ impl BlockSearch {
     }
 
     #[inline(always)]
-    unsafe fn enqueue(&self, vertex: u32, depth: u32, position: u32) {
-        self.queue.store(self.slot(depth, position), vertex);
-        if self.depths.is_present() {
-            self.depths.store(vertex, depth);
+    unsafe fn label(&self, vertex: u32, parent: u32, depth: u32) {
+        if self.labels.is_present() {
+            let label = if self.wants_parents { parent } else { depth };
+            self.labels.store(vertex, label);
         }
     }
 
@@ -189,11 +209,11 @@ impl BlockSearch {
 
 impl Visitor for BlockSearch {
     #[inline(always)]
-    unsafe fn visit(&mut self, _from: [u32; 4], to: [u32; 4]) {
+    unsafe fn visit(&mut self, from: [u32; 4], to: [u32; 4]) {
         if self.is_packed {
-            self.reach::<Pack>(to)
+            self.reach::<Pack>(from, to)
         } else {
-            self.reach::<Vertex>(to)
+            self.reach::<Vertex>(from, to)
         }
     }
 }

@@ -107,7 +107,7 @@ impl<'a> Agenda<'a> {
     }
 
     /// Takes the result of the first search that lacks one, and reports all whose turn has come.
-    pub fn record(&mut self, level_sizes: &[u32], depths: Option<&[u32]>) -> Result<()> {
+    pub fn record(&mut self, level_sizes: &[u32], output: Option<&[u32]>) -> Result<()> {
         let number = self.numbers[self.recorded] as usize;
         self.recorded += 1;
         if number != self.reported && self.flow.is_continue() {
@@ -115,7 +115,7 @@ impl<'a> Agenda<'a> {
         }
         let mut next = Some(level_sizes);
         while let Some(level_sizes) = next.filter(|_| self.flow.is_continue()) {
-            self.flow = (self.each)(level_sizes, depths);
+            self.flow = (self.each)(level_sizes, output);
             self.reported += 1;
             let place = self.places.get(self.reported).filter(|[_, end]| *end != 0);
             next = place.map(|&[start, end]| &self.held[start..end]);

@@ -35,9 +35,9 @@ pub struct BitParallel {
 }
 
 impl BitParallel {
-    /// How many of `searches` fit in a round. Bits cannot avoid anything.
+    /// How many of `searches` fit in a round. Bits cannot avoid anything, and keep no parents.
     pub fn at_once(job: &Job, searches: usize) -> u64 {
-        if job.searcher.avoided.is_set() || lists(job).is_empty() {
+        if job.searcher.avoided.is_set() || job.wants_paths || lists(job).is_empty() {
             return 0;
         }
         let wanted = job.most_at_once(searches);
@@ -157,7 +157,7 @@ impl Method for BitParallel {
         }
     }
 
-    fn depths(&self) -> Array<u32> {
+    fn output(&self) -> Array<u32> {
         self.params.depths
     }
 }

@@ -30,6 +30,8 @@ pub struct Job<'a> {
     pub highest_degree: u32,
     /// The number of depths to keep for each search: all or none.
     pub depths_per_search: u64,
+    /// Whether each search that reaches its target gives its path.
+    pub wants_paths: bool,
     /// The device memory that may be used.
     pub room: u64,
 }
@@ -47,6 +49,7 @@ impl<'a> Job<'a> {
             arcs: layout.arcs,
             highest_degree: graph.highest_degree(scope.reverse),
             depths_per_search: layout.vertices * u64::from(depths),
+            wants_paths: false,
             // A level's size has to leave room for a flag.
             room: room * u64::from(layout.vertices < MET.into()),
             searcher,
@@ -85,10 +88,22 @@ impl<'a> Job<'a> {
         (len != 0).then(|| self.buffer(len)).transpose()
     }
 
+    /// The most words of depths or paths that a round may give.
+    pub fn most_output(&self) -> u64 {
+        (u64::from(self.tuning.batch_depth_megabytes) << 20) / 4
+    }
+
+    /// How many a search with these levels gives.
+    pub fn output_len(&self, level_sizes: &[u32]) -> usize {
+        match level_sizes.last() {
+            Some(last) if self.wants_paths && last & MET != 0 => level_sizes.len(),
+            _ => self.depths_per_search as usize,
+        }
+    }
+
     /// How many of `searches` may run at once, given the room that their depths take.
     pub fn most_at_once(&self, searches: usize) -> u64 {
-        let depths = (u64::from(self.tuning.batch_depth_megabytes) << 20) / 4;
-        let fitting = depths.checked_div(self.depths_per_search);
+        let fitting = self.most_output().checked_div(self.depths_per_search);
         fitting.unwrap_or(u64::MAX).min(searches as u64)
     }
 }
@@ -99,17 +114,17 @@ pub struct Round {
     /// Only the first `len` are in use. A search that reached its target ends with [`MET`] set.
     pub level_sizes: Vec<Vec<u32>>,
     len: usize,
-    /// Each search's in turn, or none.
-    depths: Vec<u32>,
+    /// Each search's depths or path in turn, if it gives any.
+    output: Vec<u32>,
 }
 
 impl Round {
-    pub fn make_room(&mut self, job: &Job, searches: usize) -> Result<()> {
-        let len = searches * job.depths_per_search as usize;
-        if self.depths.len() < len {
-            self.depths = paged_in(len)?;
+    /// Gives the room for so many words of output.
+    pub fn make_room(&mut self, len: usize) -> Result<&mut [u32]> {
+        if self.output.len() < len {
+            self.output = paged_in(len)?;
         }
-        Ok(())
+        Ok(&mut self.output[..len])
     }
 
     /// Starts again, with so many searches that have no level yet.
@@ -130,34 +145,41 @@ impl Round {
         let targets = if ends[1] == NONE { &[] } else { &ends[1..] };
         let mut outcome = job.searcher.run(&Request {
             targets,
+            parents: job.wants_paths,
             ..job.scope.search_from(&ends[0])
         })?;
-        let seconds = started.elapsed().as_secs_f64();
         if let ([_], Some(last)) = (targets, outcome.level_sizes.last_mut()) {
             *last = outcome.target.map_or(*last & !MET, |_| *last | MET);
         }
-        self.restart(1)[0] = outcome.level_sizes;
-        self.make_room(job, 1)?;
-        if let depths @ [_, ..] = &mut self.depths[..job.depths_per_search as usize] {
-            job.searcher.results().download(Label::Depth, depths)?;
+        let (results, len) = (job.searcher.results(), job.output_len(&outcome.level_sizes));
+        let output = self.make_room(len)?;
+        if job.wants_paths && len != 0 {
+            output.copy_from_slice(&results.path(ends[1], len as u32 - 1)?);
         }
+        let seconds = started.elapsed().as_secs_f64();
+        if job.depths_per_search != 0 {
+            results.download(Label::Depth, output)?;
+        }
+        self.restart(1)[0] = outcome.level_sizes;
         Ok(seconds)
     }
 
-    pub fn download_depths(&mut self, job: &Job, from: Array<u32>) -> Result<()> {
-        match &mut self.depths[..self.len * job.depths_per_search as usize] {
+    pub fn download(&mut self, job: &Job, from: Array<u32>) -> Result<()> {
+        let lens = self.searches().iter().map(|sizes| job.output_len(sizes));
+        match self.make_room(lens.sum())? {
             [] => Ok(()),
-            // SAFETY: the caller owns the buffer, which has room for every search.
-            depths => unsafe { job.searcher.downloader.fetch(job.stream(), depths, from) },
+            // SAFETY: the caller owns the buffer, which has the output of every search.
+            output => unsafe { job.searcher.downloader.fetch(job.stream(), output, from) },
         }
     }
 
     /// Hands these results over, as those of the first searches that were taken and have none.
     pub fn report(&mut self, job: &Job, agenda: &mut Agenda) -> Result<()> {
-        let mut depths = self.depths.chunks(job.vertices as usize);
+        let mut output = &self.output[..];
         for level_sizes in &self.level_sizes[..std::mem::take(&mut self.len)] {
             job.check_cancelled()?;
-            agenda.record(level_sizes, depths.next())?;
+            let own = output.split_off(..job.output_len(level_sizes));
+            agenda.record(level_sizes, own.filter(|own| !own.is_empty()))?;
         }
         Ok(())
     }

@@ -11,7 +11,8 @@ mod per_block;
 
 use super::search::searcher::GpuSearcher;
 use super::upload::graph::GpuGraph;
-use crate::engine::backend::{BatchRequest, BatchSink, Kept, Scope};
+use crate::engine::backend::{BatchRequest, BatchSink, Kept};
+use crate::engine::scouts::{Errand, Mission};
 use crate::support::host_memory::with_capacity;
 use crate::{Error, Result, UNREACHED};
 use agenda::Agenda;
@@ -50,25 +51,28 @@ pub fn run<'a>(
     Ok(&[])
 }
 
-/// Gives `each` the depth of each pair in turn, or `UNREACHED`, and how many vertices it reached.
-/// No pair's ends are the same vertex.
+/// Gives `each` the depth of each pair in turn, or `UNREACHED`, how many vertices it reached, and its
+/// path if one is wanted and found. No pair's ends are the same vertex.
 pub fn pairs(
     searcher: &mut GpuSearcher,
-    scope: Scope<'_>,
+    mission: &Mission<'_>,
     room: u64,
     pairs: impl ExactSizeIterator<Item = Ends>,
-    mut each: impl FnMut(u32, u32),
+    mut each: impl FnMut(u32, u32, &[u32]) -> ControlFlow<()>,
 ) -> Result<()> {
-    let each = &mut |sizes: &[u32], _: Option<&[u32]>| {
+    let each = &mut |sizes: &[u32], path: Option<&[u32]>| {
         let (last, earlier) = sizes.split_last().expect("a search reaches its source");
         let depth = match last & MET {
             0 => UNREACHED,
             _ => earlier.len() as u32,
         };
-        each(depth, earlier.iter().sum::<u32>() + (last & !MET));
-        ControlFlow::Continue(())
+        let reached = earlier.iter().sum::<u32>() + (last & !MET);
+        each(depth, reached, path.unwrap_or_default())
     };
-    let mut runner = Runner::new(Job::new(searcher, scope, false, room));
+    let mut runner = Runner::new(Job {
+        wants_paths: mission.errand == Errand::Path,
+        ..Job::new(searcher, mission.scope, false, room)
+    });
     runner
         .work_through(&mut Agenda::new(pairs, each)?)
         .map(drop)
@@ -96,8 +100,8 @@ trait Method {
     fn start(&mut self, job: &Job, ends: &[Ends]) -> Result<()>;
     /// Runs it to its end, and adds to each search's level sizes. False if it had to give up.
     fn finish(&mut self, job: &Job, level_sizes: &mut [Vec<u32>]) -> Result<bool>;
-    /// Each search's in turn, if they are kept.
-    fn depths(&self) -> bfs_kernels::Array<u32>;
+    /// Each search's depths or path in turn, if they are wanted.
+    fn output(&self) -> bfs_kernels::Array<u32>;
 }
 
 struct Runner<'a> {
@@ -153,7 +157,8 @@ impl<'a> Runner<'a> {
                     Kind::BitParallel => Box::new(BitParallel::new(job, searches)?),
                     Kind::PerBlock => Box::new(PerBlock::new(job, searches, &choice.profile)?),
                 };
-                self.round.make_room(job, method.capacity())?;
+                self.round
+                    .make_room(method.capacity() * job.depths_per_search as usize)?;
                 Ok(Some((choice.kind, method)))
             };
             self.kept = if_it_fits({ new }())?;
@@ -184,7 +189,7 @@ impl<'a> Runner<'a> {
                 return Ok(false);
             }
             time += resumed.elapsed();
-            round.download_depths(job, method.depths())?;
+            round.download(job, method.output())?;
             let is_quickest = self.forecast.learn(job, choice, round.searches(), time);
             if !is_quickest || agenda.waiting().len() < method.capacity().div_ceil(2) {
                 return round.report(job, agenda).map(|()| true);

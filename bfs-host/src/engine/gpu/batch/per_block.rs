@@ -5,14 +5,17 @@ use super::forecast::Profile;
 use super::job::{Ends, Job};
 use crate::Result;
 use crate::engine::gpu::runtime::device::Launch;
+use crate::engine::gpu::runtime::launch::launch;
 use crate::engine::gpu::runtime::stream::Buffer;
 use crate::engine::gpu::upload::sides::Sides;
 use crate::support::host_memory::{reserve, zeroed};
-use bfs_kernels::batch::{GridPerBlock, ListsPerBlock, PerBlock as Params};
+use bfs_kernels::batch::{GridPerBlock, ListPaths, ListsPerBlock, PerBlock as Params};
 use bfs_kernels::{Array, Quad, WARP_SIZE};
 
 /// One warp walks a whole list, which must not outlast a display's watchdog.
 const MAX_DEGREE: u32 = 1 << 20;
+/// The same for the one thread that walks a path.
+const MAX_PATH: u64 = 1 << 18;
 /// A queue should hold the probe's largest level this many times, as other searches' may be larger.
 const QUEUE_MARGIN: u64 = 4;
 /// A launch has room for twice the probes' levels, or for this many in case those ended early.
@@ -44,7 +47,7 @@ impl PerBlock {
 
     pub fn search_bytes(job: &Job) -> u64 {
         let rows = queue_len(job) + job.vertices.div_ceil(32) + longest_window(job);
-        16 + 4 * (rows + job.depths_per_search)
+        16 + 4 * (rows + labels_len(job))
     }
 
     /// [`Self::at_once`] must not be zero.
@@ -57,10 +60,10 @@ impl PerBlock {
         let most_vertices = arcs / job.work().div_ceil(job.vertices).max(1);
 
         let window = longest_window(job).min(LEAST_WINDOW.max(2 * probes.levels as u64));
-        let row_lens = [queue_len(job), words, window, job.depths_per_search];
+        let row_lens = [queue_len(job), words, window, labels_len(job)];
         let lens = row_lens.map(|len| blocks * len);
         let (memory, mut end) = (job.buffer(lens.iter().sum())?, 0);
-        let [queues, visited, level_sizes, depths] = lens.map(|len| {
+        let [queues, visited, level_sizes, labels] = lens.map(|len| {
             end += len;
             memory.array().slice(end - len, len)
         });
@@ -70,10 +73,10 @@ impl PerBlock {
                 queues,
                 visited,
                 level_sizes,
-                depths: if depths.len == 0 {
+                labels: if labels.len == 0 {
                     Array::ABSENT
                 } else {
-                    depths
+                    labels
                 },
                 vertex_count: job.vertices as u32,
                 queue_len: queue_len(job) as u32,
@@ -82,13 +85,43 @@ impl PerBlock {
                 most_vertices: most_vertices.max(1) as u32,
                 shared_words,
                 is_packed: job.packs.is_some().into(),
-                padding: 0,
+                wants_parents: job.wants_paths.into(),
             },
             shape,
             searches: job.buffer(blocks)?,
             windows: zeroed(level_sizes.len as usize)?,
             _memory: memory,
         })
+    }
+
+    /// Writes the paths of the finished `searches` over their queues. False if they are too long.
+    fn list_paths(
+        &self,
+        job: &Job,
+        searches: &[[u32; 4]],
+        level_sizes: &[Vec<u32>],
+    ) -> Result<bool> {
+        let (mut walks, mut end) = (Vec::new(), 0);
+        for ((number, &[_, target, ..]), sizes) in (0..).zip(searches).zip(level_sizes) {
+            let (start, len) = (end, job.output_len(sizes) as u64);
+            end += len;
+            if len > MAX_PATH || end > job.most_output().min(self.params.queues.len) {
+                return Ok(false);
+            }
+            walks.push([number, target, start as u32, end as u32]);
+        }
+        let params = ListPaths {
+            walks: self.params.searches,
+            parents: self.params.labels,
+            paths: self.params.queues,
+            vertex_count: job.vertices,
+        };
+        // SAFETY: `self` owns the buffers, and each walk follows parents that its search has written.
+        unsafe {
+            job.stream().write(params.walks.cast(), &walks)?;
+            launch(job.stream(), params.walks.len, params)?;
+        }
+        Ok(true)
     }
 
     fn launch(&self, job: &Job) -> Result<()> {
@@ -124,8 +157,8 @@ impl Method for PerBlock {
         // SAFETY: `self` owns the buffers.
         unsafe {
             job.stream().write(self.params.searches.cast(), &starts)?;
-            if self.params.depths.is_present() {
-                job.stream().fill(self.params.depths, 0xff)?;
+            if job.depths_per_search != 0 {
+                job.stream().fill(self.params.labels, 0xff)?;
             }
         }
         self.launch(job)
@@ -155,16 +188,23 @@ impl Method for PerBlock {
                 unfinished |= !Params::is_last(size) && depth < job.scope.max_depth;
             }
             if !unfinished {
-                return Ok(true);
+                return Ok(!job.wants_paths || self.list_paths(job, &searches, level_sizes)?);
             }
             job.check_cancelled()?;
             self.launch(job)?;
         }
     }
 
-    fn depths(&self) -> Array<u32> {
-        self.params.depths
+    fn output(&self) -> Array<u32> {
+        match self.params.wants_parents {
+            0 => self.params.labels,
+            _ => self.params.queues,
+        }
     }
+}
+
+fn labels_len(job: &Job) -> u64 {
+    job.depths_per_search + job.vertices * u64::from(job.wants_paths)
 }
 
 fn queue_len(job: &Job) -> u64 {

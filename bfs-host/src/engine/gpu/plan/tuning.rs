@@ -223,7 +223,7 @@ tuning! {
     batch_launch_arcs = 1 << 27,
     /// The most device memory for a batch: enough for full rows on 2^24 vertices.
     batch_megabytes = 8192,
-    /// The most for depths that are waiting to be streamed. Where few searches' depths fit in it,
+    /// The most for depths or paths that wait to be streamed. Where few searches' depths fit in it,
     /// the download takes longer than searching one source after another.
     batch_depth_megabytes = 128,
 

@@ -13,6 +13,7 @@ use crate::{CancelToken, Result};
 use bfs_kernels::questions::{Cursors, Scouts, SendScouts};
 use bfs_kernels::{Csr, Occupancy, Quad, WARP_SIZE};
 use rayon::prelude::*;
+use std::ops::ControlFlow;
 
 /// Its ends and its answer.
 const BYTES_PER_QUESTION: u64 = 24;
@@ -177,22 +178,24 @@ impl Squad for GpuSquad<'_> {
         }
         let (own, mut places) = (&self.equipment, overgrown.iter());
         let pairs = overgrown.iter().map(|&at| own.host_ends[at]);
-        batch::pairs(
-            self.searcher,
-            self.mission.scope,
-            own.spare_bytes,
-            pairs,
-            |depth, reached| {
-                let words = &mut wave.answers[*places.next().expect("an answer for each pair")];
-                *words = Answer {
-                    depth,
-                    reached,
-                    ..Answer::from_words(*words)
-                }
-                .words()
-                .0;
-            },
-        )
+        let each = |depth, reached, path: &[u32]| {
+            // The pairs that are left without an answer are searched one by one.
+            let start = wave.output.len();
+            if start as u64 > MAX_OUTPUT_WORDS || reserve(&mut wave.output, path.len()).is_err() {
+                return ControlFlow::Break(());
+            }
+            wave.output.extend_from_slice(path);
+            let words = &mut wave.answers[*places.next().expect("an answer for each pair")];
+            let answer = Answer {
+                depth,
+                reached,
+                start: start as u32,
+                ..Answer::from_words(*words)
+            };
+            *words = answer.words().0;
+            ControlFlow::Continue(())
+        };
+        batch::pairs(self.searcher, &self.mission, own.spare_bytes, pairs, each)
     }
 
     fn workspace(&mut self) -> &mut dyn Workspace {
