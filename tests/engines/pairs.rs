@@ -19,6 +19,7 @@ on_every_engine!(
     reversed_pairs_are_those_of_the_transposed_graph,
     more_pairs_than_run_at_once,
     a_path_may_end_in_a_level_that_overflows_its_queue,
+    a_vertex_reaches_itself_where_scouts_have_no_room_for_paths,
     matrices_of_every_shape,
     overgrown_pairs_of_a_matrix_take_the_rest_of_their_rows,
     neighborhoods_are_the_levels_of_each_search,
@@ -365,6 +366,13 @@ fn a_path_may_end_in_a_level_that_overflows_its_queue(rig: &Rig) {
         let ends = [[0, 8], [1, 299], [2, 200], [3, 10]];
         let mut subject = rig.load("broom", graph.clone());
         Terms::default().check(&mut subject, Pairs::new(&ends), &ends);
+    }
+}
+
+fn a_vertex_reaches_itself_where_scouts_have_no_room_for_paths(rig: &Rig) {
+    for rig in rig.and_tuned(&["squad_questions=1,scout_output_words=0,batch_blocks_percent=0"]) {
+        let ends = [[0, 5], [1, 1], [2, 2], [3, 7], [4, 4]];
+        Terms::default().check(&mut rig.generate("chain:9"), Pairs::new(&ends), &ends);
     }
 }
 

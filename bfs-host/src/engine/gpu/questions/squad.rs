@@ -167,7 +167,11 @@ impl Squad for GpuSquad<'_> {
     }
 
     fn finish_together(&mut self, wave: &mut Wave) -> Result<()> {
-        let is_overgrown = |&at: &usize| Answer::from_words(wave.answers[at]).reached == 0;
+        // A pair of one vertex may have lacked room for its path, and is no search for a batch.
+        let is_overgrown = |&at: &usize| {
+            let [source, target] = self.equipment.host_ends[at];
+            Answer::from_words(wave.answers[at]).reached == 0 && source != target
+        };
         let mut overgrown = host_memory::with_capacity(wave.answers.len())?;
         overgrown.extend((0..wave.answers.len()).filter(is_overgrown));
         let layout = &self.searcher.graph.layout;
