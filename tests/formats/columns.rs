@@ -41,6 +41,7 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("pathway_id,from_stop_id,to_stop_id", "wN,F,T"),
         ("year,month,origin_city_id,dest_city_id", "2024,N,F,T"),
         ("src_ip,src_port,dst_ip,dst_port", "F,N0,T,80"),
+        ("to_port,from_port,ships", "T,F,7"),
         ("left,right,start_time,end_time", "F,T,7,8"),
         ("column0,column1,column2", "F,T,7"),
     ] {
@@ -124,6 +125,7 @@ fn what_speaks_against_the_first_two_columns_is_refused() {
         ("year,from_land,from_city,to_land,to_city", "2024,7,F,8,T"),
         ("day,from_bank,account,to_bank,account.1", "1,7,F,8,T"),
         ("day,buyer,seller,from_city,to_city", "1,F,T,7,8"),
+        ("id,parent_id,start_line,end_line", "F,T,7,8"),
         ("tie_id,left,right", "9N0N,F,T"),
         ("", "N.,F,T"),
         ("Jahr,start,end", "7,F,T"),
@@ -218,6 +220,8 @@ fn a_column_that_is_known_for_weights_is_no_rival() {
 fn a_clock_before_the_ends_is_no_end() {
     let contacts = "140 57 32\n160 57 91\n500 57 59\n520 57 59\n560 59 91\n";
     assert_refused(&Reader::new(), contacts, &["column 3", "--columns"]);
+    let ticks = "20 20 3\n20 5 4\n40 3 9\n60 7 2\n80 1 8\n";
+    assert_refused(&Reader::new(), ticks, &["column 3", "--columns"]);
     let round_ids = "10 20 7\n20 30 3\n30 40 9\n40 10 7\n";
     assert_surely(&Reader::new(), round_ids, "10>20 20>30 30>40 40>10");
 }
@@ -228,9 +232,11 @@ fn names_of_ends_may_be_those_of_attributes() {
         "drug,target,source\naspirin,PTGS1,DrugBank\nibuprofen,PTGS2,ChEMBL\n",
         "employee,manager,from,to\nAnn,Bo,2019-01-01,2020-06-30\n",
         "employee,manager,from,to\nAnn,Bo,2019,2020\n",
+        "id,manager,from,to\n2,1,2019-01-01,2020-06-30\n",
     ] {
         assert_refused(&Reader::new(), text, &["the ends may be", "--columns"]);
     }
+    assert_surely(&Reader::new(), "id,u,v\n1,2001,2002\n", "2001>2002");
     assert_surely(&Reader::new(), "id,target,source\ne,b,a\n", "a>b");
 }
 
@@ -377,13 +383,20 @@ fn under_unusual_names_only_shared_ids_show_the_ends() {
 fn a_short_header_may_name_the_first_column() {
     let text = "id,from,to\n1,10,20,7\n2,10,30,9\n3,20,30,8\n";
     assert_settled(text, &["line 1", "--columns 3,4"], "10>20 10>30 20>30");
+    let text = "from,to,directed\n1,2,0,1\n2,3,0,1\n3,4,0,1\n";
+    assert_settled(text, &["--columns 2,3"], "1>2 2>1 2>3 3>2 3>4 4>3");
 }
 
 #[test]
 fn the_numbers_of_columns_are_no_edge_above_other_values() {
     for separator in SEPARATORS {
-        let text = "0,1,2\n1,5,0.5\n5,0,0.25\n".replace(',', separator);
-        assert_settled(text, &["line 1", "--no-header"], "1>5 5>0");
+        for (value, rows) in [("road", 1), ("0.5", 20)] {
+            let rows = format!("1,5,{value}\n5,0,{value}\n").repeat(rows);
+            let text = format!("0,1,2\n{rows}").replace(',', separator);
+            assert_settled(text, &["line 1", "--no-header"], "1>5 5>0");
+        }
+        let typed = "0,1,2\n1,2,0.5\n".replace(',', separator);
+        assert_surely(&Reader::new(), typed, "0>1 1>2");
     }
 }
 

@@ -179,7 +179,8 @@ fn any_mark_may_be_named_as_the_separator() {
         assert_surely(&split_at(mark), text, &format!("Ann Lee>Bo Bo>C{mark}y"));
     }
     assert_refused(&Reader::new(), "1:2\n2:3\n", &["line 1", "--separator"]);
-    assert_surely(&split_at("::"), "1::2::5\n2::3::5\n", "1>2 2>3");
+    assert_refused(&Reader::new(), "1::2::5\n2::3::5\n", &["a single :"]);
+    assert_surely(&split_at(":"), "1::2::5\n2::3::5\n", "1>2 2>3");
     assert_surely(&split_at(","), "sep=;\n1,2\n", "1>2");
     let dimacs = "p sp 2 1\na 1 2 3\n";
     assert_refused(&split_at(","), dimacs, &["gr", "--separator applies"]);

@@ -20,11 +20,11 @@ impl Outline<'_> {
             let [first, second] = leading.map(self.values);
             akin == Some(*pair) && first.overlap_clearly(&second)
         };
-        // After keys and dates, a single pair such as `from_stop` and `to_stop` leaves no other reading.
+        // After a key or dates, a single pair such as `from_stop` and `to_stop` leaves no other reading.
         let follows_key = |pair: &[usize; 2]| {
-            let may_be_end = |name| !names::is_attribute(name) && !may_number_rows(name);
             let before = (self.candidates.iter()).take_while(|at| !pair.contains(at));
-            before.filter(|&&at| may_be_end(self.name(at))).count() < 2
+            let others = before.filter(|&&at| !names::is_attribute(self.name(at)));
+            others.count() < 2
                 && names::has_source_word(self.name(pair[0]))
                 && names::akin_pairs(self.names).count() == 1
                 && !names::has_twins(self.names)
@@ -55,12 +55,16 @@ impl Outline<'_> {
     /// `from` and `to` may be dates, and a `source` after a `target` may say where a row came from.
     fn unless_attributes(&self, ends: [usize; 2], leading: [usize; 2]) -> Parsed<[usize; 2]> {
         let first = self.name(leading[0]);
-        if ends.contains(&leading[0]) || may_number_rows(first) || names::is_attribute(first) {
-            return Ok(ends);
-        }
         let [sources, targets] = ends.map(self.values);
-        let are_dates = !ends.contains(&leading[1]) && sources.are_dates() && targets.are_dates();
+        let name = names::folded(self.name(ends[0]));
+        let may_be_span = ["from", "start"].iter().any(|word| name.contains(word));
+        let are_dates = may_be_span
+            && !ends.contains(&leading[0])
+            && sources.are_dates()
+            && targets.are_dates();
         let is_origin = ends[1] == leading[1]
+            && ends[0] != leading[0]
+            && !(may_number_rows(first) || names::is_attribute(first))
             && self.name(ends[0]).eq_ignore_ascii_case(b"source")
             && sources.kind() == Some(Kind::Text)
             && !sources.overlap(&targets);

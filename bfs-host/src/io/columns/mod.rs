@@ -15,7 +15,7 @@ pub(super) use direction::{DirectionColumn, Leads, arrow};
 pub(super) use names::{
     by_role, has_kin, is_column_name, may_number_rows, names_vertices, usual_pair,
 };
-pub(super) use values::{Kind, Values};
+pub(super) use values::{Kind, MANY_ROWS, Values};
 
 use super::{Fault, Format, Load, Parsed, Quoted, Remedy, WarningKind, listed};
 use crate::Ids;
@@ -24,6 +24,8 @@ use crate::Ids;
 pub(super) const SAMPLE_ROWS: usize = 200;
 /// How many rows tell unnamed ends from other columns. In fewer, sorted sources seem a mere category.
 pub(super) const COMPARED_ROWS: usize = 10_000;
+/// Those after the first [`SAMPLE_ROWS`] end with the row that passes this many bytes.
+pub(super) const COMPARED_BYTES: usize = 1 << 18;
 /// Columns past this are found only by their usual names.
 pub(super) const MAX_COMPARED_COLUMNS: usize = 64;
 

@@ -24,7 +24,7 @@ const NUMBERED_PAIRS: &str = "1/2 a/b";
 const WEIGHT_WORDS: &str = "weight weights w cost length distance dist duration time";
 /// Words for what an edge has, rather than for what it joins.
 const ATTRIBUTE_WORDS: &str = "amount at capacity cost count date datetime day distance duration \
-    freq frequency hash interaction kind km lat latitude length lng lon longitude month port predicate \
+    freq frequency hash interaction kind km lat latitude length lng lon longitude month predicate \
     price qty quantity rating rel relation relationship score sign strength time timestamp ts type \
     value w weight x y year";
 /// Things that are not one another, whatever part they play in an edge. `u` and `i` are a user and an item.
@@ -129,6 +129,9 @@ pub(super) fn akin_pairs(names: &[Vec<u8>]) -> impl Iterator<Item = [usize; 2]> 
         has(SOURCE_WORDS, from) && has(TARGET_WORDS, to)
             || (pairs(DIRECTED_PAIRS).chain(pairs(NUMBERED_PAIRS))).any(|own| own == (from, to))
     };
+    // Beside addresses, a port is no harbour.
+    let has_ips = names.iter().flatten().any(|word| word == "ip");
+    let is_attribute = move |word: &String| has(ATTRIBUTE_WORDS, word) || has_ips && word == "port";
     let count = names.len();
     let are_akin = move |&[from, to]: &[usize; 2]| {
         let (from, to) = (&names[from], &names[to]);
@@ -136,7 +139,7 @@ pub(super) fn akin_pairs(names: &[Vec<u8>]) -> impl Iterator<Item = [usize; 2]> 
         from.len() == to.len()
             && from.len() > 1
             && matches!(unequal[..], [(a, b)] if is_pair(a, b))
-            && !from.iter().any(|word| has(ATTRIBUTE_WORDS, word))
+            && !from.iter().any(is_attribute)
     };
     (0..count)
         .flat_map(|later| (0..later).flat_map(move |first| [[first, later], [later, first]]))

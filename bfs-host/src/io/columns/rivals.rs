@@ -81,7 +81,7 @@ impl Leading {
         is_more && second.overlap_clearly(third)
     }
 
-    /// Whether one of these is a count, a year or the like: out of scale, or with far fewer values.
+    /// Whether one of these is a count, a time or the like: round, out of scale, or with few values.
     fn has_attribute(&self, third: &Values) -> bool {
         let Self { first, second, .. } = self;
         let has_few = |end: &Values, other: &Values| {
@@ -91,7 +91,11 @@ impl Leading {
             let gaps = scale_gap(end, other).zip(scale_gap(other, third));
             gaps.is_some_and(|(own, rival)| own > rival + 1.5) && !end.overlap_clearly(other)
         };
-        has_few(first, second) && !first.integers.is_sorted()
+        let are_round = |end: &Values| end.integers.iter().all(|value| value % 5 == 0);
+        let is_clock = first.distinct.len() > 3 && are_round(first) && !are_round(second);
+        let is_sorted = first.integers.is_sorted();
+        is_sorted && is_clock && !first.integers.is_empty()
+            || has_few(first, second) && !is_sorted
             || has_few(second, first)
             || is_out_of_scale(first, second)
             || is_out_of_scale(second, first)

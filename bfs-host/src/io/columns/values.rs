@@ -8,7 +8,7 @@ use crate::io::text::{is_missing, is_number, is_year, unsigned};
 /// Fewer rows than this have any pattern by chance.
 const MIN_ROWS: usize = 3;
 /// In fewer rows, the sources may all differ by chance.
-pub(super) const MANY_ROWS: usize = 20;
+pub(in crate::io) const MANY_ROWS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::io) enum Kind {

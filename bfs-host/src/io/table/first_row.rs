@@ -4,7 +4,7 @@ use super::Separator;
 use super::layout::Layout;
 use super::preamble::header_in_doubt;
 use super::sample::{Row, values};
-use crate::io::columns::Kind;
+use crate::io::columns::MANY_ROWS;
 use crate::io::ids::Id;
 use crate::io::rows::{IdRows, is_labelled_count};
 use crate::io::text::{is_number, is_word, unsigned};
@@ -57,9 +57,11 @@ impl FirstRow {
         let heads_weights = heads_weights && ends.iter().all(|&end| is_word(row.field(end)));
         // pandas calls unnamed columns 0, 1 and so on, and its row numbers `index`.
         let is_unlike = |at| {
-            values(below, at)
-                .kind()
-                .is_some_and(|kind| kind != Kind::Integers)
+            let later = values(below, at);
+            let has_integers = later.iter().any(|value| unsigned(value).is_some());
+            // A few weights that were typed may have one whole number among them.
+            let is_telling = below.len() >= MANY_ROWS || !later.are_numbers();
+            later.kind().is_some() && !has_integers && is_telling
         };
         let are_numbered = row.numbers_its_columns() && (2..row.width).any(is_unlike)
             || row.filled().take(3).eq([&b"index"[..], b"0", b"1"]);

@@ -55,20 +55,10 @@ impl<'a> Layout<'a> {
     ) -> Parsed<Self> {
         let (separator, options) = (sample.separator, load.options);
         let mut names = header.map_or(Vec::new(), |row| row.fields.clone());
-        let is_shifted = match header.map_or(Ok(false), |header| leaves_out_first(header, data)) {
-            // Columns that are chosen by number leave no doubt.
-            Err(_)
-                if options
-                    .columns
-                    .as_ref()
-                    .is_some_and(|choice| !choice.needs_header())
-                    || load.is_list() =>
-            {
-                true
-            }
-            is_shifted => is_shifted?,
-        };
-        if is_shifted {
+        let numbers =
+            (options.columns.as_ref()).and_then(|choice| choice.resolve(&[], usize::MAX).ok());
+        let is_shifted = header.map_or(Ok(false), |row| leaves_out_first(row, data, numbers));
+        if is_shifted.or_else(|doubt| load.is_list().then_some(true).ok_or(doubt))? {
             names.insert(0, Vec::new());
         }
         if options.columns.is_none() && !load.is_single {

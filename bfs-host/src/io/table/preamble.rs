@@ -177,8 +177,12 @@ fn is_one_name_short(header: &Row, data: &[&Row]) -> bool {
 }
 
 /// Whether `header` leaves out the first column, as R's does for the names of the rows, and not the
-/// last, such as a weight. It is an error if both may be.
-pub(super) fn leaves_out_first(header: &Row, data: &[&Row]) -> Parsed<bool> {
+/// last, such as a weight. If both may be, only the `numbers` of chosen columns can tell.
+pub(super) fn leaves_out_first(
+    header: &Row,
+    data: &[&Row],
+    numbers: Option<[usize; 2]>,
+) -> Parsed<bool> {
     if !is_one_name_short(header, data) {
         return Ok(false);
     }
@@ -197,6 +201,7 @@ pub(super) fn leaves_out_first(header: &Row, data: &[&Row]) -> Parsed<bool> {
         [true, false] if named.is_some() || !are_row_names || !first.count_rows() => Ok(false),
         [false, true] if named.is_some() => Ok(true),
         _ if are_row_names => Ok(true),
+        _ if let Some(chosen) = numbers => Ok(!chosen.iter().all(|at| ends.contains(at))),
         _ => {
             let cause =
                 "the header is one name short, and may leave out the first column or the last";

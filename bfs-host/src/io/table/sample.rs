@@ -4,14 +4,12 @@ use super::Separator;
 use super::comments::{Mark, begins_like_comment};
 use super::fields::Splitter;
 use crate::Ids;
-use crate::io::columns::{self, COMPARED_ROWS, SAMPLE_ROWS, Values};
+use crate::io::columns::{self, COMPARED_BYTES, COMPARED_ROWS, SAMPLE_ROWS, Values};
 use crate::io::is_result_header;
 use crate::io::text::{Lines, is_number, line_length, unsigned};
 
 /// How many of the rows may be titles, counts and headers.
 pub(super) const MAX_PREAMBLE_ROWS: usize = 20;
-/// A longer sample ends with the row that passes this many bytes.
-const LONGER_BYTES: usize = 1 << 18;
 /// Columns past this are not inspected.
 const SAMPLE_COLUMNS: usize = 4096;
 
@@ -121,7 +119,7 @@ pub(super) fn is_enough(text: &[u8]) -> bool {
         lines.next()
     });
     let mut rows = filled.filter(|line| Mark::of(line, Separator::SPACES) != Mark::Spaced);
-    text.len() > LONGER_BYTES && rows.nth(SAMPLE_ROWS).is_some()
+    text.len() > COMPARED_BYTES && rows.nth(SAMPLE_ROWS).is_some()
 }
 
 impl<'a> Sample<'a> {
@@ -142,7 +140,7 @@ impl<'a> Sample<'a> {
         let (mut splitter, directive_lines) = (Splitter::new(separator), lines.number());
         let (mut rows, mut remarks, mut remark) = (Vec::new(), Vec::new(), None);
         while !lines.rest().is_empty() && rows.len() < most {
-            if rows.len() >= SAMPLE_ROWS && text.len() - lines.rest().len() > LONGER_BYTES {
+            if rows.len() >= SAMPLE_ROWS && text.len() - lines.rest().len() > COMPARED_BYTES {
                 break;
             }
             if lines.pass_blanks() {

@@ -6,7 +6,7 @@ use crate::Error;
 use crate::io::text::{is_space, words};
 
 /// What separates the fields of a table. It is parsed from `tab`, `space`, or one ASCII character
-/// that is no letter, digit, quote or line ending. `space` is any run of spaces and tabs, and `::` means `:`.
+/// that is no letter, digit, quote or line ending. `space` is any run of spaces and tabs.
 ///
 /// ```
 /// use bfs_host::io::Reader;
@@ -25,8 +25,6 @@ impl FromStr for Separator {
         match name.as_bytes() {
             b"space" => Ok(Self::SPACES),
             b"tab" => Ok(Self::TAB),
-            // The empty columns between the two are passed over.
-            b"::" => Ok(Self(b':')),
             &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n".contains(&byte) => {
                 Ok(Self(byte))
             }

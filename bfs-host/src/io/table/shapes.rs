@@ -1,6 +1,7 @@
 //! Refuses rows that look like something other than an edge list.
 
 use super::sample::{Row, Sample, values};
+use crate::io::columns::Kind;
 use crate::io::rows::IdRule;
 use crate::io::text::{is_number, trim, unsigned};
 use crate::io::{Fault, Format, Options, Parsed, Quoted, Remedy};
@@ -28,6 +29,7 @@ pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Optio
             [b'"', .., b'"'] => fault.hint("each row is in quotes as a whole, as when a spreadsheet has it in one cell; split it into columns"),
             _ if has_arrow(top) => fault.hint("put spaces around each arrow, and nothing after the second id"),
             _ if top.width > 1 => fault.hint("put the separator between two ids, and nothing after them"),
+            text if text.windows(2).any(|pair| pair == b"::") => fault.advise(Remedy::Separator, "with a single : reads it, and passes over the empty columns"),
             _ => fault.advise(Remedy::Separator, "names another separator"),
         });
     } else if all(&has_arrow) || hold_both_ends(data) {
@@ -71,7 +73,8 @@ fn hold_both_ends(rows: &[&Row]) -> bool {
 
 /// Whether a number ends in the seventh place of the row, and one space parts it from two more fields.
 fn starts_with_count(row: &Row) -> bool {
-    let is_third = row.width > 2 || row.field(0).contains(&b' ');
+    let is_third =
+        row.width > 2 && Kind::of(row.field(2)) != Kind::Fractions || row.field(0).contains(&b' ');
     matches!(row.text, [b' ', b' ', _, _, _, _, b'0'..=b'9', b' ', next, ..] if *next != b' ')
         && is_third
         && is_number(trim(&row.text[..7]))

@@ -2,7 +2,9 @@
 
 use super::column::Column;
 use super::{Table, guarded};
-use crate::io::columns::{COMPARED_ROWS, Columns, Outline, SAMPLE_ROWS, Values, may_number_rows};
+use crate::io::columns::{
+    COMPARED_BYTES, COMPARED_ROWS, Columns, Outline, SAMPLE_ROWS, Values, may_number_rows,
+};
 use crate::io::{Fault, Load, Parsed, Quoted};
 
 /// `partition` names a column that only folders' names hold.
@@ -83,13 +85,18 @@ fn pandas_index(table: &Table) -> Option<(Vec<usize>, Option<String>)> {
 }
 
 fn first_values(table: &Table, column: usize, rows: usize) -> Parsed<Vec<Vec<u8>>> {
-    let mut values = Vec::new();
+    let (mut values, mut bytes) = (Vec::new(), 0);
     for group in table.metadata.row_groups() {
         let wanted = (group.num_rows() as usize).min(rows - values.len());
         if wanted > 0 {
             let mut cells = Column::open(&table.chunks, group, column)?;
             for _ in 0..wanted {
-                values.push(cells.next()?.spelt().into_owned());
+                if values.len() >= SAMPLE_ROWS && bytes > COMPARED_BYTES {
+                    return Ok(values);
+                }
+                let value = cells.next()?.spelt().into_owned();
+                bytes += value.len();
+                values.push(value);
             }
         }
     }
