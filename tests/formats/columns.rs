@@ -160,6 +160,9 @@ fn columns_unlike_the_later_ones_are_refused() {
         "907 2 1450\n1288 1 3\n2 3 610\n",
         "70312345 907 1450\n5512345 1288 3\n9912345 2 610\n",
         "New York Boston\nLos Angeles Denver\n",
+        "1 907 1450\n1 1288 3\n2 5 610\n",
+        "n,start,end\n1,1,2\n1,1,3\n1,2,4\n1,2,5\n1,3,6\n1,2,7\n",
+        "1 1 2 1\n2 3 3 1\n3 4 3 1\n",
         "a b 1 2\nb a 2 3\na a 3 4\nb b 4 1\n",
     ] {
         assert_refused(&Reader::new(), text, &["line 1", "column 3"]);
@@ -222,6 +225,8 @@ fn a_clock_before_the_ends_is_no_end() {
     assert_refused(&Reader::new(), contacts, &["column 3", "--columns"]);
     let ticks = "20 20 3\n20 5 4\n40 3 9\n60 7 2\n80 1 8\n";
     assert_refused(&Reader::new(), ticks, &["column 3", "--columns"]);
+    let offset = "23 57 32\n43 57 91\n63 23 59\n83 57 59\n103 59 91\n";
+    assert_refused(&Reader::new(), offset, &["column 3", "--columns"]);
     let round_ids = "10 20 7\n20 30 3\n30 40 9\n40 10 7\n";
     assert_surely(&Reader::new(), round_ids, "10>20 20>30 30>40 40>10");
 }

@@ -34,7 +34,7 @@ impl Outline<'_> {
             .or_else(|| in_place(names::akin_pairs(&leading_names).next()).filter(is_pair))
             .or_else(|| usual_pair(self.names).filter(|pair| is_pair(pair) && !may_describe(pair)))
             .or(akin.filter(follows_key));
-        let doubt = match (named, akin) {
+        let doubt = match (named, akin.or(names::pair_split_by(leading, self.names))) {
             (Some(ends), _) => return self.unless_attributes(ends, leading),
             (None, Some(pair)) => Some(format!(
                 "{} are named like a pair",

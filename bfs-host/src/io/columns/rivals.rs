@@ -25,7 +25,9 @@ impl Leading {
             own <= 2.0 * rival && !(are_labels && rival == 0.0)
         } else if self.may_be_keys() {
             // So may the sources of a path, or those of a tree before a few weights.
-            let is_path = second.are_distinct() && own >= 0.5 && !third.count_rows();
+            let is_path = second.are_distinct()
+                && own >= first.likeness(third).max(0.5)
+                && !third.count_rows();
             let is_tree = own > rival && (!third.are_many() || are_weights && !self.has_header);
             !is_path && !is_tree
         } else if self.shares_more(third) || !are_weights && self.has_attribute(third) {
@@ -81,7 +83,7 @@ impl Leading {
         is_more && second.overlap_clearly(third)
     }
 
-    /// Whether one of these is a count, a time or the like: round, out of scale, or with few values.
+    /// Whether one of these is a count, a time or the like: evenly spaced, out of scale, or with few values.
     fn has_attribute(&self, third: &Values) -> bool {
         let Self { first, second, .. } = self;
         let has_few = |end: &Values, other: &Values| {
@@ -91,11 +93,8 @@ impl Leading {
             let gaps = scale_gap(end, other).zip(scale_gap(other, third));
             gaps.is_some_and(|(own, rival)| own > rival + 1.5) && !end.overlap_clearly(other)
         };
-        let are_round = |end: &Values| end.integers.iter().all(|value| value % 5 == 0);
-        let is_clock = first.distinct.len() > 3 && are_round(first) && !are_round(second);
-        let is_sorted = first.integers.is_sorted();
-        is_sorted && is_clock && !first.integers.is_empty()
-            || has_few(first, second) && !is_sorted
+        first.tick_beside(second)
+            || has_few(first, second) && !first.integers.is_sorted()
             || has_few(second, first)
             || is_out_of_scale(first, second)
             || is_out_of_scale(second, first)

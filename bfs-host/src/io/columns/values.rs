@@ -93,6 +93,22 @@ impl Values {
         matches!(self.integers.first(), Some(0 | 1)) && self.are_consecutive()
     }
 
+    /// Whether these rise by multiples of one step, as a clock's readings do, and `other` does not.
+    pub fn tick_beside(&self, other: &Self) -> bool {
+        let rises = || {
+            self.integers
+                .windows(2)
+                .map(|pair| pair[1].abs_diff(pair[0]))
+        };
+        let step = rises().filter(|&rise| rise != 0).min().unwrap_or(1);
+        let is_on_beat = |value: &u64| value % step == self.integers[0] % step;
+        step >= 5
+            && self.integers.is_sorted()
+            && self.distinct.len() > MIN_ROWS
+            && self.integers.iter().all(is_on_beat)
+            && !other.integers.iter().all(is_on_beat)
+    }
+
     /// Whether these are all dates, or all years.
     pub fn are_dates(&self) -> bool {
         self.count > 0
