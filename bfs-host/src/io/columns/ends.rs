@@ -87,13 +87,16 @@ impl Outline<'_> {
             let name = Quoted(self.name(column));
             return Some(format!("{name} is more often something about an edge"));
         }
-        let [first, second] = ends.map(self.more_values);
         let later = later.iter().copied().filter(|at| !is_attribute(at));
         let mut later = Vec::from_iter(
             (later.take(MAX_RIVAL_COLUMNS)).map(|column| (column, (self.more_values)(column))),
         );
         later.retain(|(_, values)| values.kind().is_some());
-        if !later.is_empty() && !first.may_pair_with(&second) {
+        if later.is_empty() {
+            return None;
+        }
+        let [first, second] = ends.map(self.more_values);
+        if !first.may_pair_with(&second) {
             return Some("they hold different things, or no ids".into());
         }
         later.retain(|(_, values)| values.kind() != Some(Kind::Fractions));
