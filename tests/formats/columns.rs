@@ -239,7 +239,11 @@ fn names_of_ends_may_be_those_of_attributes() {
         "employee,manager,from,to\nAnn,Bo,2019,2020\n",
         "id,manager,from,to\n2,1,2019-01-01,2020-06-30\n",
     ] {
-        assert_refused(&Reader::new(), text, &["the ends may be", "--columns"]);
+        assert_refused(
+            &Reader::new(),
+            text,
+            &["the ends may not be column 3", "--columns"],
+        );
     }
     assert_surely(&Reader::new(), "id,u,v\n1,2001,2002\n", "2001>2002");
     assert_surely(&Reader::new(), "id,target,source\ne,b,a\n", "a>b");

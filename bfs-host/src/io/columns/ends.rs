@@ -11,74 +11,63 @@ const MAX_RIVAL_COLUMNS: usize = 4;
 impl Outline<'_> {
     pub(super) fn ends_by_default(&self) -> Parsed<[usize; 2]> {
         let leading = self.candidates.first_chunk().copied().unwrap_or([0, 1]);
-        let leading_names = leading.map(|column| self.name(column).to_vec());
-        let is_pair = |pair: &[usize; 2]| !names::are_in_series(self.names, *pair);
-        let in_place = |pair: Option<[usize; 2]>| pair.map(|pair| pair.map(|at| leading[at]));
-        let akin = names::akin_pairs(self.names).next().filter(is_pair);
-        // `name1` and `name2` may only describe ends that stand before them.
-        let may_describe = |pair: &[usize; 2]| {
-            let [first, second] = leading.map(self.values);
-            akin == Some(*pair) && first.overlap_clearly(&second)
+        let (ends, doubt) = match self.named_ends(leading) {
+            Some(ends) => (ends, self.objection_to_names(ends, leading)),
+            None => (leading, self.objection(leading)),
         };
-        // After a key or dates, a single pair such as `from_stop` and `to_stop` leaves no other reading.
-        let follows_key = |pair: &[usize; 2]| {
-            let before = (self.candidates.iter()).take_while(|at| !pair.contains(at));
-            let others = before.filter(|&&at| !names::is_attribute(self.name(at)));
-            others.count() < 2
-                && names::has_source_word(self.name(pair[0]))
-                && names::akin_pairs(self.names).count() == 1
-                && !names::has_twins(self.names)
-        };
-        let named = (in_place(usual_pair(&leading_names)).filter(is_pair))
-            .or_else(|| by_role(self.names))
-            .or_else(|| in_place(names::akin_pairs(&leading_names).next()).filter(is_pair))
-            .or_else(|| usual_pair(self.names).filter(|pair| is_pair(pair) && !may_describe(pair)))
-            .or(akin.filter(follows_key));
-        let doubt = match (named, akin.or(names::pair_split_by(leading, self.names))) {
-            (Some(ends), _) => return self.unless_attributes(ends, leading),
-            (None, Some(pair)) => Some(format!(
-                "{} are named like a pair",
-                self.describe(pair, "and")
-            )),
-            (None, None) => self.objection(leading),
-        };
-        let Some(doubt) = doubt else {
-            return Ok(leading);
-        };
-        let cause = format!(
-            "the ends may not be {}, as {doubt}",
-            self.describe(leading, "and")
-        );
-        Err(Fault::new(cause).advise(Remedy::Columns(None), "says which they are"))
+        doubt.map_or(Ok(ends), |doubt| {
+            let ends = self.describe(ends, "and");
+            let fault = Fault::new(format!("the ends may not be {ends}, as {doubt}"));
+            Err(fault.advise(Remedy::Columns(None), "says which they are"))
+        })
     }
 
-    /// `from` and `to` may be dates, and a `source` after a `target` may say where a row came from.
-    fn unless_attributes(&self, ends: [usize; 2], leading: [usize; 2]) -> Parsed<[usize; 2]> {
-        let first = self.name(leading[0]);
+    fn named_ends(&self, leading: [usize; 2]) -> Option<[usize; 2]> {
+        let leading_names = leading.map(|column| self.name(column).to_vec());
+        let in_place = |pair: [usize; 2]| pair.map(|at| leading[at]);
+        let akin = Vec::from_iter(names::akin_pairs(self.names));
+        // `name1` and `name2`, or `from_city` and `to_city`, may only describe ends before them.
+        let comes_first = |pair: &[usize; 2]| {
+            let before = (self.candidates.iter()).take_while(|at| !pair.contains(at));
+            let before = before.filter(|&&at| !names::is_attribute(self.name(at)));
+            before.count() < 2
+        };
+        let is_only_pair = |pair: &[usize; 2]| {
+            let says_role = names::has_source_word(self.name(pair[0]));
+            says_role && comes_first(pair) && akin.len() == 1 && !names::has_twins(self.names)
+        };
+        let surest_first = [
+            usual_pair(&leading_names).map(in_place),
+            by_role(self.names),
+            names::akin_pairs(&leading_names).next().map(in_place),
+            usual_pair(self.names).filter(|pair| !akin.contains(pair) || comes_first(pair)),
+            akin.first().copied().filter(is_only_pair),
+        ];
+        (surest_first.into_iter().flatten()).find(|&pair| !names::are_in_series(self.names, pair))
+    }
+
+    fn objection_to_names(&self, ends: [usize; 2], leading: [usize; 2]) -> Option<String> {
+        let (first, name) = (self.name(leading[0]), names::folded(self.name(ends[0])));
         let [sources, targets] = ends.map(self.values);
-        let name = names::folded(self.name(ends[0]));
-        let may_be_span = ["from", "start"].iter().any(|word| name.contains(word));
-        let are_dates = may_be_span
-            && !ends.contains(&leading[0])
-            && sources.are_dates()
-            && targets.are_dates();
-        let is_origin = ends[1] == leading[1]
-            && ends[0] != leading[0]
+        let is_span = (name.contains("from") || name.contains("start"))
+            && (sources.are_dates() && targets.are_dates());
+        let is_origin = (name == "source" && ends[1] == leading[1])
             && !(may_number_rows(first) || names::is_attribute(first))
-            && self.name(ends[0]).eq_ignore_ascii_case(b"source")
-            && sources.kind() == Some(Kind::Text)
-            && !sources.overlap(&targets);
-        if !(are_dates || is_origin) {
-            return Ok(ends);
-        }
-        let (named, leading) = (self.describe(ends, "and"), self.describe(leading, "and"));
-        let fault = Fault::new(format!("the ends may be {named}, or {leading}"));
-        Err(fault.advise(Remedy::Columns(None), "says which they are"))
+            && (sources.kind() == Some(Kind::Text) && !sources.overlap(&targets));
+        let doubt = (is_span.then_some("they hold dates"))
+            .or(is_origin.then_some("the source may say where a row came from"));
+        doubt
+            .filter(|_| !ends.contains(&leading[0]))
+            .map(Into::into)
     }
 
     /// What speaks against the first two of more columns being the ends.
     fn objection(&self, ends: [usize; 2]) -> Option<String> {
-        if let Some(other) = &self.set_apart {
+        let is_pair = |pair: &[usize; 2]| !names::are_in_series(self.names, *pair);
+        if let Some(pair) = names::akin_pairs(self.names).next().filter(is_pair) {
+            let pair = self.describe(pair, "and");
+            return Some(format!("{pair} are named like a pair"));
+        } else if let Some(other) = &self.set_apart {
             return Some(format!("{other} may be an end too"));
         }
         let later = self.candidates.get(2..).filter(|later| !later.is_empty())?;
@@ -88,35 +77,26 @@ impl Outline<'_> {
             return Some(format!("{name} is more often something about an edge"));
         }
         let later = later.iter().copied().filter(|at| !is_attribute(at));
-        let mut later = Vec::from_iter(
-            (later.take(MAX_RIVAL_COLUMNS)).map(|column| (column, (self.more_values)(column))),
-        );
-        later.retain(|(_, values)| values.kind().is_some());
-        if later.is_empty() {
-            return None;
-        }
-        let [first, second] = ends.map(self.more_values);
+        let later = (later.take(MAX_RIVAL_COLUMNS)).map(|at| (at, (self.more_values)(at)));
+        let mut later = Vec::from_iter(later.filter(|(_, values)| values.kind().is_some()));
+        let [first, second] = later.first().map(|_| ends.map(self.more_values))?;
         if !first.may_pair_with(&second) {
             return Some("they hold different things, or no ids".into());
         }
-        later.retain(|(_, values)| values.kind() != Some(Kind::Fractions));
+        later.retain(|(_, own)| own.kind() != Some(Kind::Fractions) && 2 * own.count > first.count);
         let is_key = may_number_rows(self.name(ends[0])) && first.are_distinct();
         // `V1`, `V2` and `V3` only stand for names.
-        let has_header = self.names.len() > ends[1] && !names::are_in_series(self.names, ends);
+        let has_header = self.names.len() > ends[1] && is_pair(&ends);
         let leading = Leading {
             first,
             second,
             has_header,
         };
-        let is_rival = |&at: &usize| {
-            let (values, others) = (&later[at].1, &later[at + 1..]);
+        let rival = later.iter().zip(1..).find(|((_, values), next)| {
             is_key && leading.second.may_pair_with(values)
                 || leading.has_rival(values)
-                || others
-                    .iter()
-                    .any(|(_, other)| leading.has_rivals(values, other))
-        };
-        let rival = later[(0..later.len()).find(is_rival)?].0;
-        Some(format!("column {} may hold ids too", rival + 1))
+                || (later[*next..].iter()).any(|(_, other)| leading.has_rivals(values, other))
+        });
+        rival.map(|((column, _), _)| format!("column {} may hold ids too", column + 1))
     }
 }

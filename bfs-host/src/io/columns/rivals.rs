@@ -1,4 +1,7 @@
-//! Whether a later column could take the place of one of the first two, going by the values.
+//! Whether other columns could be the ends in place of the first two, going by the values.
+//!
+//! The weights below suit generated tables: plain weighted lists, and others with a key, a count, a
+//! time or a relation before an end.
 
 use super::SAMPLE_ROWS;
 use super::values::{Kind, MANY_ROWS, Values};
@@ -16,29 +19,26 @@ impl Leading {
     pub fn has_rival(&self, third: &Values) -> bool {
         let Self { first, second, .. } = self;
         let (own, rival) = (first.likeness(second), second.likeness(third));
-        let are_weights = third.are_labels_beside(second) || !third.are_many();
+        let are_labels = |are_telling| are_telling && third.are_labels_beside(second);
         if !second.may_pair_with(third) {
             false
         } else if second.kind() == Some(Kind::Text) {
             // Unlike small integers, a name is never in two columns by chance.
-            let are_labels = !third.are_many() || are_weights && first.count >= MANY_ROWS;
-            own <= 2.0 * rival && !(are_labels && rival == 0.0)
-        } else if self.may_be_keys() {
+            let rival = rival.max(first.likeness(third));
+            let may_be_ids = third.are_many() && !are_labels(first.count >= MANY_ROWS);
+            own <= 2.0 * rival && (may_be_ids || rival > 0.0)
+        } else if first.may_be_keys_beside(second) {
             // So may the sources of a path, or those of a tree before a few weights.
-            let is_path = second.are_distinct()
-                && own >= first.likeness(third).max(0.5)
-                && !third.count_rows();
-            let is_tree = own > rival && (!third.are_many() || are_weights && !self.has_header);
+            let is_path = second.are_distinct() && own >= 0.5 && !third.count_rows();
+            let is_tree = own > rival && (!third.are_many() || are_labels(!self.has_header));
             !is_path && !is_tree
-        } else if self.shares_more(third) || !are_weights && self.has_attribute(third) {
-            true
-        } else if self.has_header {
-            own <= rival && third.are_many()
         } else {
-            let gap = scale_gap(first, second).unwrap_or(0.0);
-            let are_keys = first.are_distinct() && first.integers.is_sorted();
-            let is_other_scale = scale_gap(second, third) > Some(gap + 1.0) && !are_keys;
-            own == 0.0 && first.count >= MANY_ROWS && !are_weights && !is_other_scale
+            // The fewer the rows, the more of a lead is chance.
+            let custom = if self.has_header { -2.0 } else { 0.75 };
+            let lead = custom + 4.75 / (first.count as f64).sqrt();
+            let best = fit(second, third).max(fit(first, third) - 1.25);
+            third.are_many()
+                && (best > fit(first, second) + lead || self.has_header && own <= rival)
         }
     }
 
@@ -48,65 +48,26 @@ impl Leading {
         let are_ids = |later: &Values| {
             later.are_many() && !(later.are_labels_beside(first) && later.are_labels_beside(second))
         };
-        let are_alike = self.has_header || scale_gap(a, b) < Some(1.0) || a.overlap_clearly(b);
-        let may_be_ends = are_ids(a) && are_ids(b) || are_alike && (are_ids(a) || are_ids(b));
-        let are_labels = first.are_labels_beside(a) && second.are_labels_beside(a);
-        let is_chance = first.kind() != Some(Kind::Text)
-            && (a.kind() == Some(Kind::Text) || a.likeness(b) > first.likeness(second));
+        let are_only_names = a.kind() == Some(Kind::Text) && first.kind() != a.kind();
+        let follow_labels =
+            a.are_many() && first.are_labels_beside(b) && second.are_labels_beside(b);
         a.may_pair_with(b)
             && !a.are_dates()
-            && may_be_ends
-            && (!first.overlap_clearly(second) || are_labels || is_chance)
-    }
-
-    /// Whether the first column counts the rows, or never repeats a value though the second often does.
-    fn may_be_keys(&self) -> bool {
-        let Self { first, second, .. } = self;
-        let repeats = 4 * second.distinct.len() <= 3 * second.count;
-        let is_telling = first.count >= MANY_ROWS || self.has_header && first.count > 3;
-        first.count_rows() || first.are_distinct() && is_telling && repeats
-    }
-
-    /// Whether the second column has clearly more in common with `third` than with the first.
-    fn shares_more(&self, third: &Values) -> bool {
-        let Self { first, second, .. } = self;
-        let (own, rival) = (first.likeness(second), second.likeness(third));
-        let share = |a: &Values| a.shared(second).count() as f64 / a.distinct.len() as f64;
-        let is_more = match first.are_distinct() {
-            _ if first.count < MANY_ROWS => own == 0.0,
-            // Sorted sources are few, so all that counts is how many of them are targets too.
-            false if first.integers.is_sorted() && first.are_many() => {
-                share(third) > 2.0 * share(first) || rival > (2.0 * own).max(0.5)
-            }
-            _ => rival > 2.0 * own,
-        };
-        is_more && second.overlap_clearly(third)
-    }
-
-    /// Whether one of these is a count, a time or the like: evenly spaced, out of scale, or with few values.
-    fn has_attribute(&self, third: &Values) -> bool {
-        let Self { first, second, .. } = self;
-        let has_few = |end: &Values, other: &Values| {
-            3 * end.distinct.len() <= other.distinct.len().min(third.distinct.len())
-        };
-        let is_out_of_scale = |end: &Values, other: &Values| {
-            let gaps = scale_gap(end, other).zip(scale_gap(other, third));
-            gaps.is_some_and(|(own, rival)| own > rival + 1.5) && !end.overlap_clearly(other)
-        };
-        first.tick_beside(second)
-            || has_few(first, second) && !first.integers.is_sorted()
-            || has_few(second, first)
-            || is_out_of_scale(first, second)
-            || is_out_of_scale(second, first)
+            && (are_ids(a) || are_ids(b))
+            && (are_only_names || follow_labels || fit(a, b) + 3.5 > fit(first, second))
     }
 }
 
-/// The logarithm of the ratio of two columns' largest integers. The first rows of a long and sorted
-/// column say nothing of that.
-fn scale_gap(a: &Values, b: &Values) -> Option<f64> {
-    let scale = |own: &Values| {
-        let is_known = own.count < SAMPLE_ROWS / 2 || !own.integers.is_sorted();
-        (own.integers.iter().max().filter(|_| is_known)).map(|&most| most as f64 + 1.0)
-    };
-    Some((scale(a)? / scale(b)?).ln().abs())
+/// How well two columns suit as the ends, on a logarithmic scale. Ends have many values, of like
+/// size, and share some.
+fn fit(a: &Values, b: &Values) -> f64 {
+    let size = |own: &Values| own.integers.iter().max().map(|&most| most as f64 + 1.0);
+    let mut gap = (size(a).zip(size(b))).map_or(0.0, |(a, b)| (a / b).ln().abs());
+    let mut variety = a.distinct.len().min(b.distinct.len());
+    // The first rows of a long and sorted list have only its lowest sources.
+    if a.integers.len() >= SAMPLE_ROWS / 2 && a.integers.is_sorted() {
+        (gap, variety) = (gap.min(1.25), b.distinct.len());
+    }
+    let share_names = a.kind() == Some(Kind::Text) && a.overlap(b);
+    (variety as f64).ln() - 1.25 * gap + 1.25 * a.likeness(b) + 4.0 * f64::from(share_names)
 }

@@ -93,20 +93,25 @@ impl Values {
         matches!(self.integers.first(), Some(0 | 1)) && self.are_consecutive()
     }
 
-    /// Whether these rise by multiples of one step, as a clock's readings do, and `other` does not.
-    pub fn tick_beside(&self, other: &Self) -> bool {
-        let rises = || {
-            self.integers
-                .windows(2)
-                .map(|pair| pair[1].abs_diff(pair[0]))
-        };
-        let step = rises().filter(|&rise| rise != 0).min().unwrap_or(1);
+    /// Whether these may number or time the rows, as `other` does not: they count, tick, are years,
+    /// or never repeat.
+    pub fn may_be_keys_beside(&self, other: &Self) -> bool {
+        let rises = self
+            .integers
+            .windows(2)
+            .map(|pair| pair[1].abs_diff(pair[0]));
+        let step = rises.filter(|&rise| rise != 0).min().unwrap_or(1);
         let is_on_beat = |value: &u64| value % step == self.integers[0] % step;
-        step >= 5
-            && self.integers.is_sorted()
-            && self.distinct.len() > MIN_ROWS
+        let are_ticks = step >= 5
             && self.integers.iter().all(is_on_beat)
-            && !other.integers.iter().all(is_on_beat)
+            && !other.integers.iter().all(is_on_beat);
+        let are_apart = self.are_distinct() && !self.overlap(other);
+        let are_rising = self.integers.is_sorted() && self.distinct.len() > MIN_ROWS;
+        let other_repeats = self.count >= MANY_ROWS && 4 * other.distinct.len() <= 3 * other.count;
+        self.count_rows()
+            || self.are_dates() && !other.are_dates()
+            || are_rising && (are_ticks || are_apart)
+            || self.are_distinct() && other_repeats
     }
 
     /// Whether these are all dates, or all years.
@@ -139,13 +144,6 @@ impl Values {
 
     pub fn overlap(&self, other: &Self) -> bool {
         self.shared(other).next().is_some()
-    }
-
-    /// Whether both name the same things. A few small integers are in any two columns by chance.
-    pub fn overlap_clearly(&self, other: &Self) -> bool {
-        let shared = self.shared(other).count();
-        let most = self.distinct.len().max(other.distinct.len());
-        shared > 0 && self.kind() == Some(Kind::Text) || shared > 1 && 4 * shared >= most
     }
 
     /// The share of their values that both have.
