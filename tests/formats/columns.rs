@@ -35,6 +35,7 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("source,destination,from,to", "F,T,2001,2003"),
         ("receiver,sender,size", "T,F,7"),
         ("creationDate,Person1Id,Person2Id", "130000000N000,F,T"),
+        ("code,region,node1,node2", "eN,north,F,T"),
         ("rank,node_a,node_b", "N,F,T"),
         ("head,relation,tail", "F,near,T"),
         ("to_account,from_account,amount", "T,F,7"),
@@ -163,6 +164,8 @@ fn columns_unlike_the_later_ones_are_refused() {
         "1 907 1450\n1 1288 3\n2 5 610\n",
         "n,start,end\n1,1,2\n1,1,3\n1,2,4\n1,2,5\n1,3,6\n1,2,7\n",
         "1 1 2 1\n2 3 3 1\n3 4 3 1\n",
+        "2014 2 3\n1993 2 4\n",
+        "500 335 748\n504 335 832\n507 748 335\n511 832 748\n",
         "a b 1 2\nb a 2 3\na a 3 4\nb b 4 1\n",
     ] {
         assert_refused(&Reader::new(), text, &["line 1", "column 3"]);
@@ -404,9 +407,42 @@ fn the_numbers_of_columns_are_no_edge_above_other_values() {
             let text = format!("0,1,2\n{rows}").replace(',', separator);
             assert_settled(text, &["line 1", "--no-header"], "1>5 5>0");
         }
+        let wide = "0,1,2,3\n1,5,0.5,7\n5,0,2,7\n".replace(',', separator);
+        assert_settled(wide, &["line 1", "--no-header"], "1>5 5>0");
+        let keyed = "0,1,2\ne0,0,1\ne1,0,2\n".replace(',', separator);
+        assert_refused(&Reader::new(), keyed, &["line 1"]);
         let typed = "0,1,2\n1,2,0.5\n".replace(',', separator);
         assert_surely(&Reader::new(), typed, "0>1 1>2");
     }
+}
+
+#[test]
+fn the_numbers_of_columns_are_no_edge_above_many_whole_weights() {
+    let rows = format!("0 1 2\n{}", "1 5 7\n5 0 7\n".repeat(10));
+    assert_surely(&Reader::new(), &rows, "0>1 1>5 5>0");
+    assert_settled(
+        rows.replace(' ', ","),
+        &["line 1", "--no-header"],
+        "1>5 5>0",
+    );
+}
+
+#[test]
+fn names_with_spaces_beside_an_arrow_need_quotes() {
+    for text in [
+        "New York -> Boston\nNew York -> Denver\n",
+        "Boston -> New York\nDenver -> New York\n",
+        "Boston -- Denver\nDenver -- New York\n",
+    ] {
+        assert_refused(&Reader::new(), text, &["arrow", "in quotes"]);
+    }
+    let quoted = "Boston -> \"New York\" 5\n\"New York\" -> Denver 7\n";
+    assert_surely(&Reader::new(), quoted, "Boston>New York New York>Denver");
+    assert_surely(
+        &Reader::new().columns(1, 3),
+        "a -> b road\nb -> c rail\n",
+        "a>b b>c",
+    );
 }
 
 #[test]

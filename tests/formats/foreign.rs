@@ -57,6 +57,7 @@ fn edges_that_resemble_them_are_read() {
 fn a_shape_that_may_be_another_is_refused() {
     for (text, name) in [
         ("0 1 1 2\n1 0 2 1\n", "transpose"),
+        ("0 1 2 3 4\n1 2 3 4 5\n9 9 9 9 9\n", "transpose"),
         ("\"1;2\"\n\"2;3\"\n", "quotes"),
         ("0 5 2\n3 0 4\n7 9 0\n", "matrix"),
         ("a b c d\nb c\nc a d\nd a\n", "--format adjlist"),

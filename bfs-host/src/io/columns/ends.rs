@@ -32,6 +32,7 @@ impl Outline<'_> {
             let before = before.filter(|&&at| !names::is_attribute(self.name(at)));
             before.count() < 2
         };
+        let share_ids = || (self.values)(leading[0]).overlap(&(self.values)(leading[1]));
         let is_only_pair = |pair: &[usize; 2]| {
             let says_role = names::has_source_word(self.name(pair[0]));
             says_role && comes_first(pair) && akin.len() == 1 && !names::has_twins(self.names)
@@ -40,7 +41,8 @@ impl Outline<'_> {
             usual_pair(&leading_names).map(in_place),
             by_role(self.names),
             names::akin_pairs(&leading_names).next().map(in_place),
-            usual_pair(self.names).filter(|pair| !akin.contains(pair) || comes_first(pair)),
+            usual_pair(self.names)
+                .filter(|pair| !akin.contains(pair) || comes_first(pair) || !share_ids()),
             akin.first().copied().filter(is_only_pair),
         ];
         (surest_first.into_iter().flatten()).find(|&pair| !names::are_in_series(self.names, pair))

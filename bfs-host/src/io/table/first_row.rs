@@ -63,8 +63,12 @@ impl FirstRow {
             let is_telling = below.len() >= MANY_ROWS || !later.are_numbers();
             later.kind().is_some() && !has_integers && is_telling
         };
-        let are_numbered = row.numbers_its_columns() && (2..row.width).any(is_unlike)
-            || row.filled().take(3).eq([&b"index"[..], b"0", b"1"]);
+        let is_csv = layout.separator != Separator::SPACES;
+        // An edge `0,1,2` that starts a long table is rarer than that header.
+        let is_unlikely = row.width > 3 || is_csv && below.len() >= MANY_ROWS;
+        let are_numbered =
+            row.width > 2 && row.numbers_its_columns() && (is_unlikely || (0..3).any(is_unlike))
+                || row.filled().take(3).eq([&b"index"[..], b"0", b"1"]);
         if may_name && (heads_weights || are_numbered) {
             let doubt = match heads_weights {
                 true => "may be an edge, or a header with a word above numbers",
@@ -72,7 +76,7 @@ impl FirstRow {
             };
             return Err(header_in_doubt(row.line, row.text, doubt));
         }
-        let is_numbered = layout.separator != Separator::SPACES && row.numbers_its_columns();
+        let is_numbered = is_csv && row.numbers_its_columns();
         let are_words =
             !own_ids.iter().any(|id| is_number(id)) || row.pair().is_some_and(is_labelled_count);
         Ok(Some(Self {

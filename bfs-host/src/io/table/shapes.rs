@@ -1,14 +1,22 @@
 //! Refuses rows that look like something other than an edge list.
 
+use super::Separator;
 use super::sample::{Row, Sample, values};
-use crate::io::columns::Kind;
+use crate::io::columns::{Kind, arrow};
 use crate::io::rows::IdRule;
-use crate::io::text::{is_number, trim, unsigned};
+use crate::io::text::{is_number, is_word, trim, unsigned};
 use crate::io::{Fault, Format, Options, Parsed, Quoted, Remedy};
 
 const FIRST_TWO: Remedy = Remedy::Columns(Some([1, 2]));
 /// Fewer rows than this have any shape by chance.
 const MIN_ROWS: usize = 3;
+
+const JOINED: &str = "rows whose first id is two, joined by an arrow or a dash; separate them as the \
+    other fields are";
+const COUNTED: &str = "the output of `uniq -c`; remove the count that starts each row";
+const MATRIX: &str = "an adjacency matrix, which is not supported; write its entries as rows of source \
+    and target, or save it with SciPy's save_npz";
+const TRANSPOSED: &str = "a row of sources above a row of targets; transpose it, to one edge a row";
 
 /// Refuses tables that are a graph in another form. `data` are the rows below the preamble.
 pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Options) -> Parsed<()> {
@@ -17,47 +25,62 @@ pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Optio
     let (Some(first), Some(top)) = (plain.first(), data.first()) else {
         return Ok(());
     };
-    let all = |holds: &dyn Fn(&Row) -> bool| data.iter().all(|row| holds(row));
-    let has_arrow = |row: &Row| {
-        (row.field(0).windows(2).skip(1)).any(|pair| matches!(pair, b"->" | b"--" | b"<-"))
-    };
-    if !options.skip_incomplete && all(&|row| row.width > 0 && row.pair().is_none()) {
-        let (line, name) = (Quoted(top.text), sample.separator.name());
-        let cause = format!("expected an id in column 2 of {line}, split at {name}");
-        let fault = Fault::at(top.line, cause);
-        return Err(match top.text {
-            [b'"', .., b'"'] => fault.hint("each row is in quotes as a whole, as when a spreadsheet has it in one cell; split it into columns"),
-            _ if has_arrow(top) => fault.hint("put spaces around each arrow, and nothing after the second id"),
-            _ if top.width > 1 => fault.hint("put the separator between two ids, and nothing after them"),
-            text if text.windows(2).any(|pair| pair == b"::") => fault.advise(Remedy::Separator, "with a single : reads it, and passes over the empty columns"),
-            _ => fault.advise(Remedy::Separator, "names another separator"),
-        });
-    } else if all(&has_arrow) || hold_both_ends(data) {
-        let cause = "the first id of each row looks like two, joined by an arrow or a dash; separate them as the other fields are";
-        return Err(Fault::at(top.line, cause).advise(FIRST_TWO, "keeps it whole"));
-    } else if all(&starts_with_count) {
-        let cause = "each row starts with a count, as `uniq -c` writes it; remove the counts";
-        return Err(
-            Fault::at(top.line, cause).advise(FIRST_TWO, "reads the first two fields as they are")
-        );
+    let all = |holds: fn(&Row) -> bool| data.iter().all(|row| holds(row));
+    if !options.skip_incomplete && all(|row| row.width > 0 && row.pair().is_none()) {
+        return Err(unsplit(top, sample.separator));
     }
-    let has_colon = |row: &Row| row.field(0).ends_with(b":") && !row.field(1).ends_with(b":");
-    if options.format.is_none() && data.len() > 1 && all(&has_colon) {
+    let has_colons = all(|row| row.field(0).ends_with(b":") && !row.field(1).ends_with(b":"));
+    if has_colons && options.format.is_none() && data.len() > 1 {
         let lists = Remedy::Format(Some(Format::Adjlist));
         let fault = Fault::at(top.line, "a colon follows the first id of each row");
         let fault = fault.advise(lists, "reads a vertex and its neighbours");
         return Err(fault.advise(FIRST_TWO, "keeps the colon in the id"));
     }
-    let form = if is_labelled_matrix(first, &plain[1..], sample.is_full()) || is_bare_matrix(data) {
-        "an adjacency matrix, which is not supported; write its entries as rows of source and \
-         target, or save it with SciPy's save_npz"
+    if sample.separator == Separator::SPACES && data.iter().any(|row| has_spaced_ends(row)) {
+        let fault = Fault::at(top.line, "several words stand on one side of an arrow");
+        let fault = fault.hint("put each id that holds a space in quotes");
+        return Err(fault.advise(Remedy::Columns(None), "takes one word from each side"));
+    }
+    let (row, form) = if all(holds_arrow) || hold_both_ends(data) {
+        (top, JOINED)
+    } else if all(starts_with_count) {
+        (top, COUNTED)
+    } else if is_labelled_matrix(first, &plain[1..], sample.is_full()) || is_bare_matrix(data) {
+        (first, MATRIX)
     } else if is_transposed(&plain) {
-        "a row of sources above a row of targets; transpose it, to one edge a row"
+        (first, TRANSPOSED)
     } else {
         return Ok(());
     };
-    let fault = Fault::at(first.line, format!("the file looks like {form}"));
-    Err(fault.advise(FIRST_TWO, "reads one edge from each row"))
+    let fault = Fault::at(row.line, format!("the file looks like {form}"));
+    Err(fault.advise(FIRST_TWO, "reads the first two fields of each row"))
+}
+
+/// The error for rows that have only one field, such as `top`.
+fn unsplit(top: &Row, separator: Separator) -> Fault {
+    let (line, name) = (Quoted(top.text), separator.name());
+    let cause = format!("expected an id in column 2 of {line}, split at {name}");
+    let fault = Fault::at(top.line, cause);
+    match top.text {
+        [b'"', .., b'"'] => fault.hint("each row is in quotes as a whole, as when a spreadsheet has it in one cell; split it into columns"),
+        _ if holds_arrow(top) => fault.hint("put spaces around each arrow, and nothing after the second id"),
+        _ if top.width > 1 => fault.hint("put the separator between two ids, and nothing after them"),
+        text if text.windows(2).any(|pair| pair == b"::") => fault.advise(Remedy::Separator, "with a single : reads it, and passes over the empty columns"),
+        _ => fault.advise(Remedy::Separator, "names another separator"),
+    }
+}
+
+fn holds_arrow(row: &Row) -> bool {
+    (row.field(0).windows(2).skip(1)).any(|pair| matches!(pair, b"->" | b"--" | b"<-"))
+}
+
+/// `New York -> Boston`, or `Boston -> New York`.
+fn has_spaced_ends(row: &Row) -> bool {
+    let is_name = |at| is_word(row.field(at)) && !row.field(at).starts_with(b"{");
+    // In a later column, `--` is as often a placeholder.
+    let is_arrow =
+        |at| arrow(row.field(at)).is_some() && (at == 1 || !row.field(at).ends_with(b"--"));
+    (1..row.width.saturating_sub(1)).any(|at| is_arrow(at) && (at > 1 || is_name(at + 2)))
 }
 
 /// Whether the rows are like `A-B 5` and `B-C 3`: a chain of names, each pair before a number.
@@ -136,11 +159,11 @@ fn is_bare_matrix(rows: &[&Row]) -> bool {
     rows.len() >= MIN_ROWS && rows.iter().zip(0..).all(fits)
 }
 
-/// Two long rows of numbers, or three far longer ones, with weights or a header.
+/// Two long rows of numbers, and perhaps a third with weights or a header.
 fn is_transposed(rows: &[&Row]) -> bool {
     let fits = |row: &&Row| {
         row.width == rows[0].width
-            && row.filled().count() >= 4 * (rows.len() - 1)
+            && row.filled().count() >= 2 + rows.len()
             && row.filled().skip(1).all(is_number)
     };
     matches!(rows.len(), 2 | 3) && rows.iter().all(fits)
