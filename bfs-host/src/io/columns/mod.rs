@@ -6,6 +6,8 @@
 mod choice;
 mod direction;
 mod ends;
+mod kinds;
+mod listed;
 mod names;
 mod rivals;
 mod values;
@@ -17,8 +19,7 @@ pub(super) use names::{
 };
 pub(super) use values::{Kind, MANY_ROWS, Values};
 
-use super::{Fault, Format, Load, Parsed, Quoted, Remedy, WarningKind, listed};
-use crate::Ids;
+use super::{Format, Load, Parsed, Quoted, Remedy, WarningKind};
 
 /// How many rows decide the columns.
 pub(super) const SAMPLE_ROWS: usize = 200;
@@ -94,44 +95,13 @@ impl Outline<'_> {
             [] => format!("column{}", end + 1),
             name => String::from_utf8_lossy(name).into_owned(),
         };
-        let kinds = names::kinds(ends.map(|end| self.name(end)))
+        let kinds = kinds::kinds(ends.map(|end| self.name(end)))
             .or(options.prefix_ids.then(|| ends.map(name)));
         Ok(Columns {
             ends,
             direction,
             kinds,
         })
-    }
-
-    /// The column of a list of single ids.
-    fn listed(&self, known: &Ids) -> Parsed<usize> {
-        let mut fitting = self.candidates.clone();
-        let signs: [&dyn Fn(usize) -> bool; 3] = [
-            &|at| self.name(at).eq_ignore_ascii_case(b"vertex"),
-            &|at| names_vertices(self.name(at)),
-            &|at| (self.values)(at).iter().any(|id| known.has(id)),
-        ];
-        for sign in signs {
-            if fitting.iter().any(|&at| sign(at)) {
-                fitting.retain(|&at| sign(at));
-            }
-        }
-        // Beside a count or a score, the ids are a data frame's index, which has no name.
-        let is_index_of_ids = |at| {
-            let index = (!self.candidates.contains(&at)).then(|| (self.values)(at));
-            index.is_some_and(|ids| !ids.are_positions() && ids.iter().any(|id| known.has(id)))
-        };
-        let has_index_of_ids = || (0..self.width.min(MAX_COMPARED_COLUMNS)).any(is_index_of_ids);
-        match fitting[..] {
-            [column] if !names_vertices(self.name(column)) && has_index_of_ids() => Err(
-                Fault::new("the ids may be in the column with no name; name theirs `vertex`"),
-            ),
-            [column] => Ok(column),
-            _ => Err(Fault::new(format!(
-                "the ids may be in any of the columns {}; name theirs `vertex`",
-                listed(fitting.iter().map(|&at| self.name(at)))
-            ))),
-        }
     }
 
     fn name(&self, column: usize) -> &[u8] {

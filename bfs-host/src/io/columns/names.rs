@@ -27,14 +27,8 @@ const ATTRIBUTE_WORDS: &str = "amount at capacity cost count date datetime day d
     freq frequency hash interaction kind km lat latitude length lng lon longitude month predicate \
     price qty quantity rating rel relation relationship score sign strength time timestamp ts type \
     value w weight x y year";
-/// Things that are not one another, whatever part they play in an edge. `u` and `i` are a user and an item.
-const KINDS: &str = "actor album anime app article artist author book business category channel \
-    city club comment company country course customer event film forum game genre group hashtag \
-    item movie order organisation organization paper person place playlist post product project \
-    recipe repo restaurant shop skill song store student subreddit tag tagclass team topic track \
-    university user venue video u i";
 
-fn has(list: &str, word: &str) -> bool {
+pub(super) fn has(list: &str, word: &str) -> bool {
     list.contains(word) && list.split([' ', '/']).any(|own| own == word)
 }
 
@@ -72,7 +66,7 @@ fn words(name: &[u8]) -> Vec<String> {
 }
 
 /// The role and the id space of Neo4j's `:START_ID(Space)`, `name:END_ID`, `_start` and the like.
-fn neo4j_end(name: &[u8]) -> Option<(&'static str, &[u8])> {
+pub(super) fn neo4j_end(name: &[u8]) -> Option<(&'static str, &[u8])> {
     let at = name.iter().position(|&byte| byte == b'(');
     let (field, space) = name.split_at(at.unwrap_or(name.len()));
     let field = field.to_ascii_lowercase();
@@ -172,7 +166,7 @@ pub(super) fn has_source_word(name: &[u8]) -> bool {
     words(name).iter().any(|word| has(SOURCE_WORDS, word))
 }
 
-fn is_role(word: &str) -> bool {
+pub(super) fn is_role(word: &str) -> bool {
     ([SOURCE_WORDS, TARGET_WORDS, DIRECTED_PAIRS, PLAIN_PAIRS].iter()).any(|list| has(list, word))
 }
 
@@ -227,28 +221,4 @@ pub(in crate::io) fn names_vertices(name: &[u8]) -> bool {
         word => word.strip_suffix('s').unwrap_or(word),
     };
     bare(word).is_empty() || has("seed root avoid source src target dst", bare(word))
-}
-
-/// The kinds of the two ends, if their names say that they differ: Neo4j's `:START_ID(Person)`,
-/// LDBC's `Person.id`, and `user` or `user_id` beside `item` or `item_id`.
-pub(super) fn kinds(names: [&[u8]; 2]) -> Option<[String; 2]> {
-    let kind = |name: &[u8]| {
-        if let Some((_, space)) = neo4j_end(name) {
-            return Some(String::from_utf8_lossy(space).replace(['(', ')'], ""));
-        }
-        let name = str::from_utf8(name).ok()?;
-        let stem = ["id", "Id", "ID"]
-            .iter()
-            .find_map(|id| name.strip_suffix(id))
-            .unwrap_or(name);
-        let kind = stem.trim_end_matches(|c: char| !c.is_alphabetic());
-        let word = kind.to_lowercase();
-        let is_type = stem.ends_with('.')
-            && kind.starts_with(char::is_uppercase)
-            && kind.len() > 1
-            && !is_role(&word);
-        (is_type || has(KINDS, &word)).then(|| kind.to_owned())
-    };
-    let kinds = [kind(names[0])?, kind(names[1])?];
-    (!kinds[0].eq_ignore_ascii_case(&kinds[1])).then_some(kinds)
 }

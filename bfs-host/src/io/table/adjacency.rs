@@ -1,6 +1,7 @@
 //! Rows that give a vertex and all its neighbours: adjacency lists, and Cytoscape's SIF.
 
-use super::comments::{Declarations, begins_like_comment};
+use super::comments::begins_like_comment;
+use super::declarations::Declarations;
 use super::fields::Splitter;
 use super::preamble::header_in_doubt;
 use super::sample::{self, Row};

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::comments::{CommentRule, Mark, begins_like_comment};
 use super::fields::without_remark;
-use super::preamble::leaves_out_first;
+use super::row_names::leaves_out_first;
 use super::sample::{Row, Sample, values};
 use super::{Separator, shapes};
 use crate::io::columns::{Columns, Kind, MAX_COMPARED_COLUMNS, Outline, arrow};

@@ -5,10 +5,13 @@
 
 pub(super) mod adjacency;
 mod comments;
+mod declarations;
 mod fields;
 mod first_row;
 mod layout;
+mod list_header;
 mod preamble;
+mod row_names;
 mod rows;
 mod sample;
 mod separator;
@@ -19,7 +22,8 @@ use super::ids::{Id, Numbering, PendingEdges};
 use super::rows::IdRows;
 use super::text::Blocks;
 use super::{Format, Load, Parsed, Source};
-use comments::{Declarations, Mark};
+use comments::Mark;
+use declarations::Declarations;
 use first_row::FirstRow;
 use layout::Layout;
 use preamble::Preamble;
@@ -33,7 +37,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let mut sample = splitting::sample(text, load)?;
     let preamble = match load.known.filter(|_| load.is_single) {
         Some(known) => {
-            if !preamble::has_columns(&sample, known, options.header) {
+            if !list_header::has_columns(&sample, known, options.header) {
                 sample = Sample::new(text, Separator::LINE);
             }
             Preamble::of_list(&sample, known, options.header)

@@ -2,13 +2,13 @@
 
 use super::Separator;
 use super::comments::Mark;
-use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample, values};
+use super::row_names::is_above_row_names;
+use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample};
 use crate::io::columns::{self, Kind};
 use crate::io::rows::is_labelled_count;
 use crate::io::text::{is_missing, is_number, unsigned};
 use crate::io::warning::{Sightings, Warnings};
 use crate::io::{Fault, Load, Parsed, Quoted, Remedy};
-use crate::{IdType, Ids};
 
 /// What stands above the data.
 pub(super) struct Preamble<'s> {
@@ -61,35 +61,6 @@ impl<'s> Preamble<'s> {
         Ok(Self { header, last_line })
     }
 
-    /// The header of a list of single ids. It stands above every row of the `known` ids.
-    pub fn of_list(sample: &'s Sample<'s>, known: &Ids, stated: Option<bool>) -> Self {
-        let plain = sample.plain();
-        let is_listed = |row: &Row| known.has(row.text) || row.filled().any(|id| known.has(id));
-        let mut top = (plain.iter().take(MAX_PREAMBLE_ROWS)).take_while(|row| !is_listed(row));
-        let named = top.find(|row| row.filled().any(columns::names_vertices));
-        let is_header = |row: &&&Row| {
-            let is_above_ids =
-                is_word(row.field(0)) && plain.len() > 1 && known.id_type() != IdType::Text;
-            let looks_so = match row.field(0) {
-                // pandas writes `,0` above a series that has no name.
-                [] => row.width > 1 && (row.text == b",0" || !is_listed(row)),
-                name => {
-                    !is_missing(name)
-                        && (is_above_ids || is_above_numbers(row, &plain[1..]))
-                        && !is_listed(row)
-                }
-            };
-            stated.unwrap_or(looks_so)
-        };
-        let header = match plain.first() {
-            _ if stated == Some(false) => None,
-            Some(first) if first.is_our_header() => Some(*first),
-            first => named.or(first.filter(is_header)).copied(),
-        };
-        let last_line = header.map_or(sample.directive_lines, |row| row.last_line);
-        Self { header, last_line }
-    }
-
     pub fn warn_of_titles(&self, sample: &Sample, warnings: &mut Warnings) {
         let is_header = |row: &Row| self.header.is_some_and(|header| header.line == row.line);
         let (plain, mut titles) = (sample.plain(), Sightings::default());
@@ -102,22 +73,6 @@ impl<'s> Preamble<'s> {
             warning.advise(Remedy::Header(false), "reads it as an edge");
         }
     }
-}
-
-/// `x3` may as well be a mistyped number. `V1` is R's name for a column.
-fn is_word(name: &[u8]) -> bool {
-    let name = String::from_utf8_lossy(name);
-    let may_be_typo =
-        name.contains(char::is_numeric) && name.matches(char::is_alphabetic).count() < 3;
-    name.starts_with(char::is_alphabetic) && (!may_be_typo || name == "V1")
-}
-
-/// Whether a list of single ids has a header of several names. If not, each line is one id.
-pub(super) fn has_columns(sample: &Sample, known: &Ids, stated: Option<bool>) -> bool {
-    let is_table = |row| sample.separator != Separator::SPACES || sample.fits_width(row);
-    let are_cells = known.id_type() == IdType::Cell && sample.most(|row| known.has(row.text));
-    let header = Preamble::of_list(sample, known, stated).header;
-    !are_cells && header.is_some_and(|row| row.width > 1 && is_table(row))
 }
 
 /// The error for a row that may be a header or an edge.
@@ -164,79 +119,6 @@ fn rule_below<'s>(sample: &'s Sample<'s>, header: &Row) -> Option<&'s Row<'s>> {
     (is_rule && !below.is_empty() && !row.recurs(below)).then_some(row)
 }
 
-/// Whether each row has one more field than `header`, and starts with a value of its own.
-fn is_one_name_short(header: &Row, data: &[&Row]) -> bool {
-    let is_wider = |row: &&Row| row.width == header.width + 1 && !row.has_dictionary();
-    let past_names = (1..=header.width).rfind(|&at| !header.field(at - 1).is_empty());
-    header.mark == Mark::None
-        && header.width > 1
-        && !header.starts_with_numbers()
-        && data.iter().all(is_wider)
-        && values(data, 0).are_distinct()
-        && values(data, past_names.unwrap_or(0)).kind().is_some()
-}
-
-/// Whether `header` leaves out the first column, as R's does for the names of the rows, and not the
-/// last, such as a weight. If both may be, only the `numbers` of chosen columns can tell.
-pub(super) fn leaves_out_first(
-    header: &Row,
-    data: &[&Row],
-    numbers: Option<[usize; 2]>,
-) -> Parsed<bool> {
-    if !is_one_name_short(header, data) {
-        return Ok(false);
-    }
-    let [first, second, third] = [0, 1, 2].map(|column| values(data, column));
-    let named = columns::by_role(&header.fields).or(columns::usual_pair(&header.fields));
-    let ends = named.unwrap_or([0, 1]);
-    let fit = |shift| values(data, ends[0] + shift).may_pair_with(&values(data, ends[1] + shift));
-    // Names that all hold the separator make one more column too.
-    let may_be_split = [first.kind(), second.kind()] == [Some(Kind::Text); 2];
-    let are_row_names = (first.are_positions() || named.is_some_and(|ends| ends.contains(&0)))
-        && !columns::may_number_rows(header.field(0))
-        && !first.may_be_sources_of(&second, &third);
-    match [fit(0), fit(1)] {
-        _ if has_quoted_row_names(header, data) => Ok(true),
-        _ if may_be_split => Ok(false),
-        [true, false] if named.is_some() || !are_row_names || !first.count_rows() => Ok(false),
-        [false, true] if named.is_some() => Ok(true),
-        _ if are_row_names => Ok(true),
-        _ if let Some(chosen) = numbers => Ok(!chosen.iter().all(|at| ends.contains(at))),
-        _ => {
-            let cause =
-                "the header is one name short, and may leave out the first column or the last";
-            Err(Fault::at(header.line, cause)
-                .advise(
-                    Remedy::Columns(Some(ends.map(|end| end as u32 + 1))),
-                    "takes the names as they stand",
-                )
-                .advise(
-                    Remedy::Columns(Some(ends.map(|end| end as u32 + 2))),
-                    "passes over row names",
-                ))
-        }
-    }
-}
-
-/// R quotes the names of its columns and rows, even those that are numbers.
-fn has_quoted_row_names(header: &Row, data: &[&Row]) -> bool {
-    let is_quoted = |row: &Row| row.text.starts_with(b"\"");
-    is_quoted(header)
-        && data.iter().all(|row| is_quoted(row))
-        && values(data, 0).kind() == Some(Kind::Integers)
-}
-
-/// The header of pandas or R, which leaves the column of row names unnamed, or out.
-fn is_above_row_names(row: &Row, below: &[&Row]) -> bool {
-    let is_indexed = !below.is_empty() && below.iter().all(|other| !other.field(0).is_empty());
-    let are_names = !row.filled().any(is_number);
-    let is_unnamed = row.width > 2 && row.field(0).is_empty();
-    let is_left_out = is_one_name_short(row, below)
-        && (has_quoted_row_names(row, below) || values(below, 0).count_rows());
-    is_indexed
-        && (is_unnamed && row.numbers_its_columns() || are_names && (is_unnamed || is_left_out))
-}
-
 /// The first row whose names mean "source" and "target", unless it stands among edges.
 fn by_roles<'s>(rows: &[&'s Row<'s>], is_stated: bool) -> Parsed<Option<&'s Row<'s>>> {
     let has_roles = |row: &&Row| columns::by_role(&row.fields).is_some();
@@ -264,7 +146,7 @@ fn has_sure_names(row: &Row, below: &[&Row]) -> bool {
 }
 
 /// Whether `row` starts with words, and has a word above a column of numbers or dates.
-fn is_above_numbers(row: &Row, below: &[&Row]) -> bool {
+pub(super) fn is_above_numbers(row: &Row, below: &[&Row]) -> bool {
     (row.pair()).is_some_and(|pair| pair.into_iter().all(|name| Kind::of(name) == Kind::Text))
         && !row.recurs(below)
         && heads_numbers(row, below)

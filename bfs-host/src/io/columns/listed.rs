@@ -1,0 +1,37 @@
+//! Finds the column of a list of single ids.
+
+use super::{MAX_COMPARED_COLUMNS, Outline, names_vertices};
+use crate::Ids;
+use crate::io::{Fault, Parsed, listed};
+
+impl Outline<'_> {
+    pub(super) fn listed(&self, known: &Ids) -> Parsed<usize> {
+        let mut fitting = self.candidates.clone();
+        let signs: [&dyn Fn(usize) -> bool; 3] = [
+            &|at| self.name(at).eq_ignore_ascii_case(b"vertex"),
+            &|at| names_vertices(self.name(at)),
+            &|at| (self.values)(at).iter().any(|id| known.has(id)),
+        ];
+        for sign in signs {
+            if fitting.iter().any(|&at| sign(at)) {
+                fitting.retain(|&at| sign(at));
+            }
+        }
+        // Beside a count or a score, the ids are a data frame's index, which has no name.
+        let is_index_of_ids = |at| {
+            let index = (!self.candidates.contains(&at)).then(|| (self.values)(at));
+            index.is_some_and(|ids| !ids.are_positions() && ids.iter().any(|id| known.has(id)))
+        };
+        let has_index_of_ids = || (0..self.width.min(MAX_COMPARED_COLUMNS)).any(is_index_of_ids);
+        match fitting[..] {
+            [column] if !names_vertices(self.name(column)) && has_index_of_ids() => Err(
+                Fault::new("the ids may be in the column with no name; name theirs `vertex`"),
+            ),
+            [column] => Ok(column),
+            _ => Err(Fault::new(format!(
+                "the ids may be in any of the columns {}; name theirs `vertex`",
+                listed(fitting.iter().map(|&at| self.name(at)))
+            ))),
+        }
+    }
+}
