@@ -33,6 +33,18 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("X,ego,alter", "N0,F,T"),
         ("id,source,from,to", "N,web,F,T"),
         ("source,destination,from,to", "F,T,2001,2003"),
+        ("subject,predicate,object,source", "F,near,T,web"),
+        ("id,src,dst,source", "N,F,T,web"),
+        ("src,dst,target", "F,T,1"),
+        ("source,destination,amount,target", "F,T,7,1"),
+        ("sender,to,subject", "F,T,Hello"),
+        ("origin,destination,source_id", "F,T,N"),
+        ("date,origin,destination,source", "2024-01-0N,F,T,web"),
+        ("source,origin,destination", "web,F,T"),
+        ("source,origin,target", "F,web,T"),
+        ("source,relation,target,from,to", "F,near,T,7,8"),
+        ("to,sender", "T,F"),
+        ("recipient,from", "T,F"),
         ("receiver,sender,size", "T,F,7"),
         ("creationDate,Person1Id,Person2Id", "130000000N000,F,T"),
         ("code,region,node1,node2", "eN,north,F,T"),
@@ -170,6 +182,8 @@ fn columns_unlike_the_later_ones_are_refused() {
     ] {
         assert_refused(&Reader::new(), text, &["line 1", "column 3"]);
     }
+    let timed = "1 2 5 0\n2 3 1 1\n3 4 2 2\n4 1 3 3\n1 3 2 4\n";
+    assert_surely(&Reader::new(), timed, "1>2 1>3 2>3 3>4 4>1");
     assert_surely(&Reader::new(), "1 2 5\n1 3 7\n", "1>2 1>3");
     assert_surely(&Reader::new(), "1 2 5\n2 3 3\n3 4 1\n", "1>2 2>3 3>4");
 }
@@ -387,6 +401,14 @@ fn under_unusual_names_only_shared_ids_show_the_ends() {
     assert_surely(&Reader::new(), rows, "10>71 10>73 11>72");
     let parts = ["column 3", "--columns"];
     assert_refused(&Reader::new(), format!("Kunde,Ware,Menge\n{rows}"), &parts);
+    let games = "round,white,black\n1,1,2\n1,3,4\n2,1,3\n2,2,4\n3,1,4\n3,2,3\n";
+    assert_refused(&Reader::new(), games, &parts);
+    let sales = (0..900).map(|at| format!("{},{},{}\n", at * 7 % 200, at * 11 % 400, 9000 + at));
+    assert_refused(
+        &Reader::new(),
+        format!("Laden,Kunde,Ware\n{}", String::from_iter(sales)),
+        &parts,
+    );
     let linked = "Kunde,Ware,Menge\n10,11,3\n11,12,5\n";
     assert_surely(&Reader::new(), linked, "10>11 11>12");
 }
@@ -454,4 +476,18 @@ fn fields_that_hold_more_than_an_end_are_refused() {
     }
     let aligned = "      1       2       5\n      2       3       5\n";
     assert_surely(&Reader::new(), aligned, "1>2 2>3");
+}
+
+#[test]
+fn a_table_of_vertices_is_no_edge_list() {
+    assert_refused(
+        &Reader::new(),
+        "Id,Label\n1,Ann\n2,Bo\n",
+        &["line 1", "table of vertices"],
+    );
+    assert_refused(
+        &Reader::new(),
+        ",node\n0,5\n1,7\n2,9\n",
+        &["line 1", "column 1"],
+    );
 }

@@ -85,6 +85,12 @@ fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
         "# Each line is an undirected edge",
         "# Undirected graph; self-loops were removed",
         "# Undirected graph, see the read-me",
+        "# Edge list of an undirected graph",
+        "# Note: edges are undirected",
+        "# Edges should be treated as undirected",
+        "# Undirected graph version 2",
+        "# Directedness: undirected",
+        "# karate - undirected",
     ] {
         let text = format!("{comment}\n1 2\n");
         assert_surely(&Reader::new(), &text, "1>2 2>1");
@@ -103,6 +109,8 @@ fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
         "# The original graph is undirected",
         "# Note: undirected edges are stored as two arcs",
         "# Made from: undirected graph",
+        "# Edges should not be treated as undirected",
+        "# Undirected graph version is in another file",
     ] {
         assert_surely(&Reader::new(), format!("{comment}\n1 2\n"), "1>2");
     }
@@ -120,6 +128,9 @@ fn ends_of_two_kinds_are_never_merged() {
             "Actor:1>Film:2 Actor:2>Film:3",
         ),
         ("Tree.id,Plot.id", "Tree:1>Plot:2 Tree:2>Plot:3"),
+        ("user_idx,item_idx", "user:1>item:2 user:2>item:3"),
+        ("Users,Items", "Users:1>Items:2 Users:2>Items:3"),
+        ("drug_id,disease_id", "drug:1>disease:2 drug:2>disease:3"),
         ("uid,iid", "u:1>i:2 u:2>i:3"),
         ("userId;movieId", "user:1>movie:2 user:2>movie:3"),
     ] {
@@ -134,6 +145,7 @@ fn ends_of_two_kinds_are_never_merged() {
         "Source.id|Target.id",
         "n.id|m.id",
         "user_id|friend_id",
+        "user|users",
     ] {
         assert_surely(&Reader::new(), format!("{header}\n1|2\n2|3\n"), "1>2 2>3");
     }
@@ -212,6 +224,7 @@ fn a_missing_value_never_becomes_a_hub() {
 fn weights_are_noticed() {
     let has_weights = |text: &str| read(&Reader::new(), text).has_weights();
     assert!(has_weights("1 2 0.5\n") && has_weights("from,to,Travel Time\n1,2,3\n"));
+    assert!(has_weights("1 2 {'kind': 'x', 'weight': 4}\n") && !has_weights("1 2 {}\n"));
     assert!(!has_weights("1 2\n") && !has_weights("from,to,year\n1,2,1999\n"));
 }
 

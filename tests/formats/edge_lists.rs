@@ -62,6 +62,8 @@ fn text_ids_are_read_below_any_preamble() {
             "from\tto\tnote\nAnn\tBo\tkin\nBo\tCy\nCy\tZoë\t\n",
             "\u{202a}Ann\u{202c},Bo\u{200e}\nBo,\u{3000}Cy\nCy\u{200d},Zoë\n",
             "From,To\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
+            "from_city,to_city\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
+            "End Stop;Start Stop\nBo;Ann\nCy;Bo\nZoë;Cy\n",
             "node1\tnode2\nAnn\tBo\nBo\tCy\nCy\tZoë\n",
             "#source,target\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
             "from, to, km\nAnn, Bo, 1\nBo, Cy, 2\nCy, Zoë, 3\n",
@@ -219,6 +221,11 @@ fn a_doubt_is_refused_with_its_line_and_a_flag_that_settles_it() {
             "source sink\nsource a\n",
             ["line 1", "--header"],
             "source>a",
+        ),
+        (
+            "src_a,dst_a\nsrc_b,dst_b\n",
+            ["line 1", "--no-header"],
+            "src_b>dst_b",
         ),
         ("0,1\nAnn,Bo\n", ["line 1", "--header"], "Ann>Bo"),
         (

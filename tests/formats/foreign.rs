@@ -60,6 +60,7 @@ fn a_shape_that_may_be_another_is_refused() {
         ("0 1 2 3 4\n1 2 3 4 5\n9 9 9 9 9\n", "transpose"),
         ("\"1;2\"\n\"2;3\"\n", "quotes"),
         ("0 5 2\n3 0 4\n7 9 0\n", "matrix"),
+        ("0 1 2 3 4\n1 2 3\n2 3 4\n3 4\n4\n", "--format adjlist"),
         ("a b c d\nb c\nc a d\nd a\n", "--format adjlist"),
     ] {
         assert_refused(&Reader::new(), text, &[name]);

@@ -149,7 +149,7 @@ pub(super) fn refuse_rows(text: &[u8], name: &Path) -> Parsed<()> {
 
 fn refuse(what: &str, remedy: &str, other: Option<Format>) -> Parsed<()> {
     let cause = format!("the file looks like {what}, which is not supported; {remedy}");
-    Err(Fault::new(cause).advise(Remedy::Format(other), "reads it as another format"))
+    Err(Fault::new(cause).advise(Remedy::Format(other), "gets past this check"))
 }
 
 /// LGL has `# VERTEX`, and then a neighbour and perhaps a weight on each line. An edge list with such

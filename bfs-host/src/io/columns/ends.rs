@@ -71,6 +71,8 @@ impl Outline<'_> {
             return Some(format!("{pair} are named like a pair"));
         } else if let Some(other) = &self.set_apart {
             return Some(format!("{other} may be an end too"));
+        } else if ends.map(|end| names::folded(self.name(end))) == ["id", "label"] {
+            return Some("those are the names in a table of vertices".into());
         }
         let later = self.candidates.get(2..).filter(|later| !later.is_empty())?;
         let is_attribute = |column: &usize| names::is_attribute(self.name(*column));

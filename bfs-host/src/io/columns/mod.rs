@@ -15,7 +15,7 @@ mod values;
 pub(super) use choice::Choice;
 pub(super) use direction::{DirectionColumn, Leads, arrow};
 pub(super) use names::{
-    by_role, has_kin, is_column_name, may_number_rows, names_vertices, usual_pair,
+    are_akin_roles, by_role, has_kin, is_column_name, may_number_rows, names_vertices, usual_pair,
 };
 pub(super) use values::{Kind, MANY_ROWS, Values};
 

@@ -4,29 +4,32 @@ use std::collections::HashSet;
 
 use super::MAX_COMPARED_COLUMNS;
 
-/// Words that say which end is which, wherever their columns stand. The first are the surest.
+/// Words that say which end is which, wherever their columns stand.
 const SOURCE_WORDS: &str =
-    "source src from origin start subject subj quelle origen origem источник";
-const TARGET_WORDS: &str =
-    "target destination dest dst tgt trg to end sink object obj ziel destino cible цель";
+    "source src from origin start sender subject subj quelle origen origem источник";
+const TARGET_WORDS: &str = "target destination dest dst tgt trg to end sink receiver recipient \
+    object obj ziel destino cible цель";
+/// Those that belong together. The first are the surest.
+const ROLE_PAIRS: &str = "source/target origin/destination origin/dest src/dst src/dest src/tgt \
+    source/destination source/dest subject/object subj/obj from/to";
 /// What such a word may be joined to, as in `FromNodeId` or `Person1Id`.
 const NOUNS: [&str; 13] = [
     "index", "idx", "id", "node", "vertex", "name", "label", "user", "person", "protein", "gene",
     "column", "col",
 ];
 /// Other usual names of a source and a target.
-const DIRECTED_PAIRS: &str = "u/v i/j row/col row/column sender/receiver sender/recipient \
-    follower/followee follower/followed caller/callee citing/cited ego/alter";
+const DIRECTED_PAIRS: &str = "u/v i/j row/col row/column follower/followee follower/followed \
+    caller/callee citing/cited ego/alter";
 /// Usual names of the two ends that leave the direction to the order of the columns.
 const PLAIN_PAIRS: &str = "head/tail parent/child";
 /// Marks that number a noun, as in `node1` and `node2`.
 const NUMBERED_PAIRS: &str = "1/2 a/b";
 const WEIGHT_WORDS: &str = "weight weights w cost length distance dist duration time";
 /// Words for what an edge has, rather than for what it joins.
-const ATTRIBUTE_WORDS: &str = "amount at capacity cost count date datetime day distance duration \
+const ATTRIBUTE_WORDS: &str = "amount at capacity cost count date datetime day dist distance duration \
     freq frequency hash interaction kind km lat latitude length lng lon longitude month predicate \
-    price qty quantity rating rel relation relationship score sign strength time timestamp ts type \
-    value w weight x y year";
+    price qty quantity rating rel relation relationship score sign stars strength time timestamp ts \
+    type units value w weight x y year";
 
 pub(super) fn has(list: &str, word: &str) -> bool {
     list.contains(word) && list.split([' ', '/']).any(|own| own == word)
@@ -94,13 +97,19 @@ pub(in crate::io) fn by_role(names: &[Vec<u8>]) -> Option<[usize; 2]> {
         return Some([source, target]);
     }
     let names: Vec<_> = names.iter().map(|name| folded(name)).collect();
-    let find = |words: &str| words.split(' ').find_map(|word| position(&names, word));
-    let ends = [find(SOURCE_WORDS)?, find(TARGET_WORDS)?];
-    // Beside `from` and `to`, a `source` with no target of its own says where the data came from.
-    match (find("from"), find("to")) {
-        (Some(from), Some(to)) if from == ends[0] || to == ends[1] => Some([from, to]),
-        _ => Some(ends),
+    // A `source` may also say where a row came from, and a `target` may be a class to predict.
+    let closeness = |&[from, to]: &[usize; 2]| (to < from, from.max(to), from.abs_diff(to));
+    let both = |(from, to)| Some([position(&names, from)?, position(&names, to)?]);
+    let mut found = Vec::from_iter(pairs(ROLE_PAIRS).filter_map(both));
+    if let Some(&[source, _]) = found.first() {
+        found.retain(|pair| pair[0] == source);
+    } else {
+        let find = |words: &'static str| words.split(' ').filter_map(|word| position(&names, word));
+        found.extend(
+            find(SOURCE_WORDS).flat_map(|from| find(TARGET_WORDS).map(move |to| [from, to])),
+        );
     }
+    found.into_iter().min_by_key(closeness)
 }
 
 /// The columns that have a usual pair of names, such as `u` and `v`, or `node1` and `node2`.
@@ -160,6 +169,11 @@ pub(super) fn are_in_series(names: &[Vec<u8>], pair: [usize; 2]) -> bool {
         let is_sibling = |name: &&Vec<u8>| stem(name).as_ref() == Some(&own);
         !own.is_empty() && names.iter().filter(is_sibling).count() > 2
     })
+}
+
+/// Whether two names differ only in saying which end is which, as `from_city` and `to_city` do.
+pub(in crate::io) fn are_akin_roles(names: [&[u8]; 2]) -> bool {
+    names.into_iter().any(has_source_word) && akin_pairs(&names.map(Vec::from)).next().is_some()
 }
 
 pub(super) fn has_source_word(name: &[u8]) -> bool {

@@ -32,13 +32,15 @@ impl Leading {
             let is_path = second.are_distinct() && own >= 0.5 && !third.count_rows();
             let is_tree = own > rival && (!third.are_many() || are_labels(!self.has_header));
             !is_path && !is_tree
+        } else if self.has_header {
+            let tolerance = 0.1 + 1.0 / (first.count as f64).sqrt();
+            let lead = if are_labels(true) { 1.0 } else { 2.0 };
+            third.are_many() && (size_gap(first, second) > tolerance || own <= lead * rival)
         } else {
             // The fewer the rows, the more of a lead is chance.
-            let custom = if self.has_header { -2.0 } else { 0.75 };
-            let lead = custom + 4.75 / (first.count as f64).sqrt();
+            let lead = 0.75 + 4.75 / (first.count as f64).sqrt();
             let best = fit(second, third).max(fit(first, third) - 1.25);
-            third.are_many()
-                && (best > fit(first, second) + lead || self.has_header && own <= rival)
+            third.are_many() && best > fit(first, second) + lead
         }
     }
 
@@ -51,18 +53,22 @@ impl Leading {
         let are_only_names = a.kind() == Some(Kind::Text) && first.kind() != a.kind();
         let follow_labels =
             a.are_many() && first.are_labels_beside(b) && second.are_labels_beside(b);
+        let own = first.likeness(second);
+        let are_shown = own >= a.likeness(b).max(0.2)
+            && first.shared(second).count() > 1
+            && !(self.has_header || first.may_be_keys_beside(second));
+        let fit_as_well = !are_shown && fit(a, b) + 3.5 > fit(first, second);
         a.may_pair_with(b)
             && !a.are_dates()
             && (are_ids(a) || are_ids(b))
-            && (are_only_names || follow_labels || fit(a, b) + 3.5 > fit(first, second))
+            && (are_only_names || follow_labels || fit_as_well)
     }
 }
 
 /// How well two columns suit as the ends, on a logarithmic scale. Ends have many values, of like
 /// size, and share some.
 fn fit(a: &Values, b: &Values) -> f64 {
-    let size = |own: &Values| own.integers.iter().max().map(|&most| most as f64 + 1.0);
-    let mut gap = (size(a).zip(size(b))).map_or(0.0, |(a, b)| (a / b).ln().abs());
+    let mut gap = size_gap(a, b);
     let mut variety = a.distinct.len().min(b.distinct.len());
     // The first rows of a long and sorted list have only its lowest sources.
     if a.integers.len() >= SAMPLE_ROWS / 2 && a.integers.is_sorted() {
@@ -70,4 +76,10 @@ fn fit(a: &Values, b: &Values) -> f64 {
     }
     let share_names = a.kind() == Some(Kind::Text) && a.overlap(b);
     (variety as f64).ln() - 1.25 * gap + 1.25 * a.likeness(b) + 4.0 * f64::from(share_names)
+}
+
+/// The logarithm of the ratio of two columns' largest integers.
+fn size_gap(a: &Values, b: &Values) -> f64 {
+    let size = |own: &Values| own.integers.iter().max().map(|&most| most as f64 + 1.0);
+    (size(a).zip(size(b))).map_or(0.0, |(a, b)| (a / b).ln().abs())
 }

@@ -22,17 +22,18 @@ const UNDIRECTED: &str = r"(?x)
     | (^|\b(this|file|line|row)\s+(is|contains|holds|describes|represents|lists)\s+)
         ((an?|one|simple|connected|(un)?weighted),?\s+)* undirected
         (,?\s+[\w-]+){0,2}? \s+(graph|network|edges?|edgelist|links?)\b
-    | :\s* (an?\s+)? undirected \s+(graph|network|edge.?list)\b
+    | (:|^(edge.?list|edges|adjacency\slist)\s+(of|for))\s* (an?\s+)? undirected \s+(graph|network|edge.?list)\b
     | ^ sym(\s+\w+)?$ | ^ matrixmarket.*\s(skew-)?symmetric$
-    | (^|[.;]\s) ((this|the|all)\s+)? (\w+\s+)? (this|graph|network|edges|links) \s+(is|are)\s+(an?\s+)? undirected\b
-    | \b(type|kind|direction|graph|network|edges|edgedefault) \W?\s*[:=]\s*\W? undirected (\s+graph)? \W*($|[,;])
+    | (^|[.;:]\s) ((this|the|all)\s+)? (\w+\s+)? (this|graph|network|edges|links) 
+        \s+(is|are|((should|must)\sbe|is|are)\s(treated|read|interpreted|considered)(\sas)?) \s+(an?\s+)? undirected\b
+    | \b(type|kind|direction|graph|network|edges|edgedefault|directedness) \W?\s*[:=]\s*\W? undirected (\s+graph)? \W*($|[,;])
     | (\b|_)undirected \W?\s*[:=]\s*(true|yes|1)\b | (\b|_)directed \W?\s*[:=]\s*(false|no|0)\b
-    | [(,]\s*undirected\s*($|[,)])";
+    | ([(,]|\s-)\s*undirected\s*($|[,)])";
 /// Statements that it is directed, or that are about another graph. They outweigh those.
 const DIRECTED: &str = r"(?x)
     ^ (an?\s+)? directed \s*($|[,.;(]|\s(graph|network))
     | (\b|_)directed \W?\s*[:=]\s*(true|yes|1)\b | \b(is|are)\s+(an?\s+)?directed\b
-    | ^ (undirected|symmetric) [^,.;:(]* \b(were|was|removed|dropped|converted|version|available|twice)\b
+    | ^ (undirected|symmetric) [^,.;:(]* \b(were|was|removed|dropped|converted|version\s+[a-z]+|available|twice)\b
     | \bundirected [\w\s]* [:=]\s* (see\b|(false|no|0)$) | \bundirected.*\boriented\b
     | \b((original|underlying)\b[^,.;(]*|(from|source|see|also):\s*(an?\s+)?) undirected";
 

@@ -4,6 +4,8 @@ use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
+use memchr::memmem::find;
+
 use super::comments::{CommentRule, Mark, begins_like_comment};
 use super::fields::without_remark;
 use super::row_names::leaves_out_first;
@@ -67,9 +69,15 @@ impl<'a> Layout<'a> {
         let [header_line, first_line] = [header, data.first().copied()].map(|row| Some(row?.line));
         let mut columns = match separator {
             Separator::LINE => Columns::only([0, 0]),
-            _ => choose_columns(sample, &names, data, load)
-                .map_err(|fault| fault.near(header_line.or(first_line)))?,
+            _ => choose_columns(sample, &names, data, load).map_err(|fault| {
+                let is_ragged = !data.is_sorted_by(|a, b| a.width == b.width);
+                or_lists(fault, is_ragged && header.is_none() && !load.is_list())
+                    .near(header_line.or(first_line))
+            })?,
         };
+        let has_weight =
+            |row: &&Row| row.has_dictionary() && find(row.text, b"'weight':").is_some();
+        load.has_weights |= data.iter().any(has_weight);
         let ends = columns.ends;
         if !options.exact_ids && !load.is_list() {
             shapes::refuse_zeroed_digits(data, ends)?;
@@ -129,11 +137,10 @@ impl<'a> Layout<'a> {
 
     /// Adds to the error of a row that it may be an adjacency list.
     pub fn or_lists(&self, fault: Fault) -> Fault {
-        let lists = Remedy::Format(Some(Format::Adjlist));
-        match self.header.is_none() && self.ids.known.is_none() && self.widths != ANY_WIDTH {
-            true => fault.advise(lists, "reads adjacency lists"),
-            false => fault,
-        }
+        or_lists(
+            fault,
+            self.header.is_none() && self.ids.known.is_none() && self.widths != ANY_WIDTH,
+        )
     }
 
     /// The error for a `line` of `width` fields.
@@ -147,6 +154,16 @@ impl<'a> Layout<'a> {
             fault = fault.hint("an id that holds the separator must be in quotes");
         }
         fault.advise(Remedy::Ragged, "allows rows of any length")
+    }
+}
+
+fn or_lists(fault: Fault, may_be_lists: bool) -> Fault {
+    match may_be_lists {
+        true => fault.advise(
+            Remedy::Format(Some(Format::Adjlist)),
+            "reads adjacency lists",
+        ),
+        false => fault,
     }
 }
 

@@ -89,7 +89,10 @@ fn is_title(sample: &Sample, row: &Row, below: &[&Row], stated: Option<bool>) ->
         // `7,` is an edge that lacks an end, unless a header follows it.
         let is_count = row.width == 1 && unsigned(row.field(0)).is_some();
         let may_be_end = row.filled().any(|field| is_id(field) || is_number(field));
-        return row.width > 0 && (is_count || !may_be_end || below[0].has_usual_names());
+        // pandas writes `,name` above a series, whose index may or may not be an end.
+        let is_series = row.width == 2 && row.field(0).is_empty();
+        return row.width > 0
+            && (is_count || !(may_be_end || is_series) || below[0].has_usual_names());
     };
     if stated == Some(false) || row.starts_with_numbers() || row.has_usual_names() {
         false
@@ -140,7 +143,8 @@ fn by_roles<'s>(rows: &[&'s Row<'s>], is_stated: bool) -> Parsed<Option<&'s Row<
 /// Whether `row` has usual column names that are no ids.
 fn has_sure_names(row: &Row, below: &[&Row]) -> bool {
     let ids = || row.others(below).flat_map(Row::leading);
-    row.has_usual_names()
+    let is_akin = |row: &Row| row.pair().is_some_and(columns::are_akin_roles);
+    (row.has_usual_names() || is_akin(row) && !row.others(below).any(is_akin))
         && !(row.usual_pair()).is_some_and(|[name, _]| columns::has_kin(name, ids()))
         && !row.recurs(below)
 }

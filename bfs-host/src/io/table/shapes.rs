@@ -65,7 +65,7 @@ fn unsplit(top: &Row, separator: Separator) -> Fault {
         [b'"', .., b'"'] => fault.hint("each row is in quotes as a whole, as when a spreadsheet has it in one cell; split it into columns"),
         _ if holds_arrow(top) => fault.hint("put spaces around each arrow, and nothing after the second id"),
         _ if top.width > 1 => fault.hint("put the separator between two ids, and nothing after them"),
-        text if text.windows(2).any(|pair| pair == b"::") => fault.advise(Remedy::Separator, "with a single : reads it, and passes over the empty columns"),
+        text if text.windows(2).any(|pair| pair == b"::") => fault.advise(Remedy::Separator, "with a single : splits it, into columns 1, 3 and so on"),
         _ => fault.advise(Remedy::Separator, "names another separator"),
     }
 }
