@@ -129,3 +129,12 @@ fn what_may_be_an_id_is_never_dropped() {
     let floats = from(&shell, "chain:3", "Knoten\n2.0\n1\n").json();
     assert_eq!(floats["sources"], json!(["2", "1"]));
 }
+
+#[test]
+fn a_count_is_not_taken_for_ids_that_the_graph_lacks() {
+    let shell = Shell::new();
+    from(&shell, "chain:9", "station,delay\n98,3\n99,3\n").fails(1, "name theirs `vertex`");
+    from(&shell, "chain:9", "station,count\n98,3\n99,3\n").fails(1, "98");
+    let counted = from(&shell, "chain:9", "count,station\n3,7\n3,8\n").json();
+    assert_eq!(counted["sources"], json!(["7", "8"]));
+}

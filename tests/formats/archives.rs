@@ -91,7 +91,7 @@ fn the_one_graph_is_found_in_any_order() {
             ("a.csv.gz", &packed),
             ("LICENSE.txt", OTHER),
         ],
-        &[("links", b"1 2\n")],
+        &[("links", b"1 2\n"), ("Thumbs.db", OTHER)],
     ];
     for mut members in layouts.map(<[_]>::to_vec) {
         for _ in 0..members.len() {
@@ -136,6 +136,8 @@ fn a_member_that_may_be_the_graph_must_be_settled() {
         ["data.csv", "data_links.dat"],
         ["nodes.csv", "citations.csv"],
         ["nodes.csv", "rel.csv"],
+        ["nodes.dat", "rel.dat"],
+        ["papers.txt", "citation.txt"],
         ["features.npy", "edges.txt"],
     ] {
         for archive in archives(&[(first, OTHER), (graph, b"1 2\n")]) {

@@ -43,6 +43,8 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("source,origin,destination", "web,F,T"),
         ("source,origin,target", "F,web,T"),
         ("source,relation,target,from,to", "F,near,T,7,8"),
+        ("source_id,source_name,target_name,target_id", "F,vF,vT,T"),
+        ("from_id,from_name,to_name,to_id", "F,vF,vT,T"),
         ("to,sender", "T,F"),
         ("recipient,from", "T,F"),
         ("receiver,sender,size", "T,F,7"),
@@ -139,6 +141,7 @@ fn what_speaks_against_the_first_two_columns_is_refused() {
         ("day,from_bank,account,to_bank,account.1", "1,7,F,8,T"),
         ("day,buyer,seller,from_city,to_city", "1,F,T,7,8"),
         ("id,parent_id,start_line,end_line", "F,T,7,8"),
+        ("src_port,dst_port,src_ip,dst_ip", "5N00,80,vF,vT"),
         ("tie_id,left,right", "9N0N,F,T"),
         ("", "N.,F,T"),
         ("Jahr,start,end", "7,F,T"),
@@ -262,12 +265,26 @@ fn names_of_ends_may_be_those_of_attributes() {
             &["the ends may not be column 3", "--columns"],
         );
     }
+    for text in [
+        "id,tf,target,source\n1,TP53,MYC,TRRUST\n",
+        "Source,Regulator,Target\nTRRUST,TP53,MYC\nTRRUST,MYC,CDK4\n",
+    ] {
+        assert_refused(
+            &Reader::new(),
+            text,
+            &["where a row came from", "--columns"],
+        );
+    }
+    let namesakes = "from_name,to_name,from_id,to_id\nAnn,Bo,1,2\nBo,Cy,4,3\n";
+    assert_refused(&Reader::new(), namesakes, &["one name", "--columns"]);
     assert_surely(&Reader::new(), "id,u,v\n1,2001,2002\n", "2001>2002");
     assert_surely(&Reader::new(), "id,target,source\ne,b,a\n", "a>b");
 }
 
 #[test]
 fn the_header_of_a_reset_index_is_no_edge() {
+    let read_back = "Unnamed: 0,0,1\n0,5,6\n1,6,7\n";
+    assert_settled(read_back, &["line 1", "--header"], "5>6 6>7");
     let text = "index,0,1\n0,Ann,Bo\n1,Bo,Cy\n";
     assert_refused(&Reader::new().columns(2, 3), text, &["line 1", "--header"]);
     assert_surely(
@@ -480,6 +497,7 @@ fn fields_that_hold_more_than_an_end_are_refused() {
 
 #[test]
 fn a_table_of_vertices_is_no_edge_list() {
+    assert_refused(&Reader::new(), "id,name\n1,Ann\n", &["table of vertices"]);
     assert_refused(
         &Reader::new(),
         "Id,Label\n1,Ann\n2,Bo\n",
@@ -490,4 +508,39 @@ fn a_table_of_vertices_is_no_edge_list() {
         ",node\n0,5\n1,7\n2,9\n",
         &["line 1", "column 1"],
     );
+}
+
+#[test]
+fn leading_columns_that_share_values_may_still_be_no_ends() {
+    let name: Attribute = |_, row| format!("e{row}");
+    let score: Attribute = |random, _| format!("0.{}", random.u32(10..99));
+    let day: Attribute = |random, _| format!("2024-01-{}", random.u32(10..29));
+    for attribute in [name, score, day, KEY] {
+        for graph in [(60, "", false), (60, "v", false), (300, "", true)] {
+            let (text, _) = attributed(graph, &[attribute; 2], &[]);
+            assert_refused(&Reader::new().header(false), text, &["--columns"]);
+        }
+    }
+    let tree = (0..300).map(|row| format!("{row},{},{}\n", row + 1, row / 2));
+    assert_refused(&Reader::new(), String::from_iter(tree), &["column 3"]);
+}
+
+#[test]
+fn a_hub_or_a_dense_graph_may_have_small_weights() {
+    let star = Vec::from_iter((2..60).map(|leaf| [1, leaf, 1 + leaf % 9]));
+    let dense = Vec::from_iter((0..12_000).map(|at| [at / 250, at % 250, 1 + at % 9]));
+    let spellings: [fn(u32) -> String; 2] = [|id| id.to_string(), |id| format!("{id:.18e}")];
+    for (header, rows, vertices) in [
+        ("", &star, 59),
+        ("", &dense, 250),
+        ("von nach mal\n", &dense, 250),
+    ] {
+        for spell in &spellings[..2 - usize::from(!header.is_empty())] {
+            let rows = String::from_iter(rows.iter().map(|row| row.map(spell).join(" ") + "\n"));
+            assert_eq!(
+                names(&read(&Reader::new().strict(), format!("{header}{rows}"))).len(),
+                vertices
+            );
+        }
+    }
 }

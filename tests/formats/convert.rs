@@ -172,3 +172,9 @@ fn a_failure_leaves_an_existing_file_untouched() {
         &["g.graphml", ".gbfs"],
     );
 }
+
+#[test]
+fn a_note_says_that_a_declared_type_is_lost() {
+    let converted = convert(Reader::new().numeric_ids(), "1 2\n", "g.gbfs");
+    assert_mentions(&converted.notes, &["declared type"]);
+}

@@ -14,6 +14,9 @@ fn a_direction_column_holds_row_by_row() {
         ("is_bidirectional", "0", "1"),
         ("oneway", "yes", "no"),
         ("direction", "forward", "both"),
+        ("direction", "one-way", "bi-directional"),
+        ("directed:boolean", "true", "false"),
+        ("arrow", "->", "<->"),
     ] {
         for separator in SEPARATORS {
             let table = |first| {
@@ -91,6 +94,7 @@ fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
         "# Undirected graph version 2",
         "# Directedness: undirected",
         "# karate - undirected",
+        "# Nodes: 2 Edges: 1 Undirected",
     ] {
         let text = format!("{comment}\n1 2\n");
         assert_surely(&Reader::new(), &text, "1>2 2>1");
@@ -293,4 +297,15 @@ fn a_spreadsheets_errors_are_missing_in_any_language() {
         assert_settled(text, &["line 3", "missing"], "a>b");
     }
     assert_surely(&Reader::new(), "source;target\na;#Wow!\n", "a>#Wow!");
+}
+
+#[test]
+fn a_column_that_says_nothing_does_not_hide_the_direction() {
+    for text in [
+        "from,to,direction,is_bidirectional\na,b,0,1\n",
+        "Source,Target,Direction,Type\na,b,north,Undirected\n",
+        "from,to,type,oneway\na,b,Directed,no\n",
+    ] {
+        assert_surely(&Reader::new(), text, "a>b b>a");
+    }
 }

@@ -63,6 +63,7 @@ fn text_ids_are_read_below_any_preamble() {
             "\u{202a}Ann\u{202c},Bo\u{200e}\nBo,\u{3000}Cy\nCy\u{200d},Zoë\n",
             "From,To\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
             "from_city,to_city\nAnn,Bo\nBo,Cy\nCy,Zoë\n",
+            "start_time,end_time,start_stop,end_stop\n8:00,8:10,Ann,Bo\n9:00,9:10,Bo,Cy\n9:30,9:40,Cy,Zoë\n",
             "End Stop;Start Stop\nBo;Ann\nCy;Bo\nZoë;Cy\n",
             "node1\tnode2\nAnn\tBo\nBo\tCy\nCy\tZoë\n",
             "#source,target\nAnn,Bo\nBo,Cy\nCy,Zoë\n",

@@ -379,6 +379,12 @@ fn a_folder_is_one_table() {
     write("day=2/part-0", &frame("dst src", &[], &[&[3], &[2]]));
     assert_eq!(outline(&open().unwrap()), "1>2 2>3");
 
+    write(
+        "day=2/Type=Undirected/part-0",
+        &frame("src dst", &[], &[&[4], &[5]]),
+    );
+    assert_eq!(outline(&open().unwrap()), "1>2 2>3 4>5 5>4");
+
     write("day=3/part-0", &frame("src other", &[], &[&[3], &[4]]));
     assert_mentions(&open().unwrap_err().to_string(), &["day=3", "\"dst\""]);
     write("day=3/part-0", b"3,4\n");

@@ -6,7 +6,9 @@ use crate::io::format::{has_extension, without_compression};
 use crate::io::{Fault, Format, Load, Parsed, Quoted, Remedy, WarningKind, listed};
 
 /// What stands before the first dot in the name of a description, a checksum or a mark.
-const PAPERWORK: [&str; 9] = [
+const PAPERWORK: [&str; 11] = [
+    "thumbs",
+    "desktop",
     "license",
     "licence",
     "copying",
@@ -157,8 +159,9 @@ fn is_paperwork(path: &Path) -> bool {
         PAPERWORK.contains(&stem) || name.starts_with("readme") || name.starts_with("license-");
     match Format::suggested_by(path) {
         _ if name.starts_with('.') => true,
-        // `citation.csv` and `rel.txt` are data.
-        Some(_) => is_about && has_extension(path, &["txt"]),
+        // `citation.txt`, `license.csv` and `rel.dat` may be data.
+        _ if stem == "rel" && name.matches('.').count() < 2 => false,
+        Some(_) => is_about && has_extension(path, &["txt"]) && stem != "citation",
         None => {
             is_about || ATTRIBUTES.contains(&stem) || has_extension(path, &PAPERWORK_EXTENSIONS)
         }

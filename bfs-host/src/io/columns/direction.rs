@@ -49,19 +49,19 @@ pub(in crate::io) fn arrow(value: &[u8]) -> Option<Leads> {
 
 impl DirectionColumn {
     /// The column of this name and these first values, if it is about direction.
-    pub(super) fn of(
-        column: usize,
-        name: &[u8],
-        values: &Values,
-        is_overridden: bool,
-    ) -> Option<Self> {
-        let name = folded(name);
+    pub fn of(column: usize, name: &[u8], values: &Values, is_overridden: bool) -> Option<Self> {
+        // Neo4j puts a type after the name.
+        let name = folded(name.strip_suffix(b":boolean").unwrap_or(name));
         let is_kind = |value: &[u8]| is_one_of(value, &["directed", "undirected"]);
         let is_type = (["type", "kind", "direction", "directed"].iter()).any(|w| name.ends_with(w));
         let is_mutual = |value| name.ends_with("type") && is_one_of(value, &["mutual"]);
         // In a later column, `--` is as often a placeholder.
+        let has_arrows = column == 1
+            || values
+                .iter()
+                .any(|value| matches!(value, b"->" | b"<-" | b"<->"));
         let is_way =
-            |value| is_kind(value) || is_mutual(value) || column == 1 && arrow(value).is_some();
+            |value| is_kind(value) || is_mutual(value) || has_arrows && arrow(value).is_some();
         let code = match name.strip_prefix("is").unwrap_or(&name) {
             "directed" | "oneway" | "unidirectional" => Code::IsOneWay,
             "undirected" | "bidirectional" | "bidirected" | "twoway" | "bothways" => Code::IsTwoWay,
@@ -80,9 +80,15 @@ impl DirectionColumn {
         })
     }
 
-    /// Whether its first values say nothing about direction.
-    pub(super) fn is_silent(&self) -> bool {
-        self.code == Code::Types
+    /// The least of these is heeded: a column that turns some of its first `values`, then one that
+    /// can only be about direction.
+    pub(super) fn rank(&self, values: &Values) -> [bool; 3] {
+        let is_forward = |value| matches!(self.leads(value), Ok(Leads::Forward));
+        [
+            values.iter().all(is_forward),
+            self.code == Code::Types,
+            self.code == Code::Ways,
+        ]
     }
 
     pub fn leads(self, value: &[u8]) -> Parsed<Leads> {
@@ -98,7 +104,8 @@ impl DirectionColumn {
             _ if is(&["directed", "forward", "one-way", "oneway"]) => Some(Forward),
             _ if is(&["undirected"]) => Some(BothWays),
             Ways if is(&["mutual", "bidirectional", "both"]) => Some(BothWays),
-            Ways if is(&["two-way", "twoway", "two_way"]) => Some(BothWays),
+            Ways if is(&["bi-directional", "both ways"]) => Some(BothWays),
+            Ways if is(&["two-way", "two way", "twoway", "two_way"]) => Some(BothWays),
             // These may turn the row, or only describe it.
             Ways if is(&["backward", "backwards", "reverse", "reversed"]) => None,
             Ways if is(&["in", "inbound", "incoming"]) => None,
@@ -110,14 +117,15 @@ impl DirectionColumn {
         };
         match leads {
             None | Some(BothWays) if self.is_overridden => Ok(Forward),
-            _ => leads.ok_or_else(|| self.unclear(value)),
+            _ => leads.ok_or_else(|| Self::unclear(value)),
         }
     }
 
-    fn unclear(self, value: &[u8]) -> Fault {
-        let (column, value) = (self.column + 1, Quoted(value));
-        let cause =
-            format!("column {column} gives each edge's direction, but {value} leaves it open");
+    fn unclear(value: &[u8]) -> Fault {
+        let cause = format!(
+            "the direction {} leaves open which way the edge leads",
+            Quoted(value)
+        );
         Fault::new(cause).advise_direction()
     }
 }

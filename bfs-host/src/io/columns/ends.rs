@@ -40,7 +40,7 @@ impl Outline<'_> {
         let surest_first = [
             usual_pair(&leading_names).map(in_place),
             by_role(self.names),
-            names::akin_pairs(&leading_names).next().map(in_place),
+            (akin.iter().copied()).find(|pair| pair.iter().all(|at| leading.contains(at))),
             usual_pair(self.names)
                 .filter(|pair| !akin.contains(pair) || comes_first(pair) || !share_ids()),
             akin.first().copied().filter(is_only_pair),
@@ -49,18 +49,29 @@ impl Outline<'_> {
     }
 
     fn objection_to_names(&self, ends: [usize; 2], leading: [usize; 2]) -> Option<String> {
-        let (first, name) = (self.name(leading[0]), names::folded(self.name(ends[0])));
+        let name = names::folded(self.name(ends[0]));
         let [sources, targets] = ends.map(self.values);
-        let is_span = (name.contains("from") || name.contains("start"))
-            && (sources.are_dates() && targets.are_dates());
-        let is_origin = (name == "source" && ends[1] == leading[1])
-            && !(may_number_rows(first) || names::is_attribute(first))
-            && (sources.kind() == Some(Kind::Text) && !sources.overlap(&targets));
-        let doubt = (is_span.then_some("they hold dates"))
-            .or(is_origin.then_some("the source may say where a row came from"));
-        doubt
-            .filter(|_| !ends.contains(&leading[0]))
-            .map(Into::into)
+        let is_span =
+            (name.contains("from") || name.contains("start")) && !ends.contains(&leading[0]);
+        let may_be_source = |at: usize| {
+            let is_other = may_number_rows(self.name(at)) || names::is_attribute(self.name(at));
+            at != ends[0] && !is_other && (ends[1] < ends[0] || (self.values)(at).overlap(&targets))
+        };
+        let ids = (name.strip_suffix("name").or(name.strip_suffix("label")))
+            .map(|end| format!("{end}id"));
+        let has_ids_too =
+            ids.is_some_and(|ids| self.names.iter().any(|own| names::folded(own) == ids));
+        let mut before_target = self.candidates.iter().take_while(|&&at| at != ends[1]);
+        let is_origin =
+            name == "source" && sources.kind() == Some(Kind::Text) && !sources.overlap(&targets);
+        if is_span && sources.are_dates() && targets.are_dates() {
+            Some("they hold dates".into())
+        } else if has_ids_too {
+            Some("they have ids too, and two ids may have one name".into())
+        } else {
+            (is_origin && before_target.any(|&at| may_be_source(at)))
+                .then(|| "the source may say where a row came from".into())
+        }
     }
 
     /// What speaks against the first two of more columns being the ends.
@@ -71,7 +82,7 @@ impl Outline<'_> {
             return Some(format!("{pair} are named like a pair"));
         } else if let Some(other) = &self.set_apart {
             return Some(format!("{other} may be an end too"));
-        } else if ends.map(|end| names::folded(self.name(end))) == ["id", "label"] {
+        } else if names::are_of_vertices(ends.map(|end| self.name(end))) {
             return Some("those are the names in a table of vertices".into());
         }
         let later = self.candidates.get(2..).filter(|later| !later.is_empty())?;

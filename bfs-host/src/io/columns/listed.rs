@@ -1,16 +1,23 @@
 //! Finds the column of a list of single ids.
 
-use super::{MAX_COMPARED_COLUMNS, Outline, names_vertices};
-use crate::Ids;
+use super::names::{is_attribute, names_vertices};
+use super::{Kind, MAX_COMPARED_COLUMNS, Outline, Values};
 use crate::io::{Fault, Parsed, listed};
+use crate::{IdType, Ids};
 
 impl Outline<'_> {
     pub(super) fn listed(&self, known: &Ids) -> Parsed<usize> {
         let mut fitting = self.candidates.clone();
-        let signs: [&dyn Fn(usize) -> bool; 3] = [
+        // Small integers, such as counts, are among the ids by chance.
+        let may_be_ids = |values: Values| match values.kind() {
+            Some(Kind::Integers) if known.id_type() != IdType::Text => true,
+            _ => values.iter().any(|id| known.has(id)),
+        };
+        let signs: [&dyn Fn(usize) -> bool; 4] = [
             &|at| self.name(at).eq_ignore_ascii_case(b"vertex"),
             &|at| names_vertices(self.name(at)),
-            &|at| (self.values)(at).iter().any(|id| known.has(id)),
+            &|at| !is_attribute(self.name(at)),
+            &|at| may_be_ids((self.values)(at)),
         ];
         for sign in signs {
             if fitting.iter().any(|&at| sign(at)) {

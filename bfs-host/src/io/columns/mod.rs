@@ -15,7 +15,7 @@ mod values;
 pub(super) use choice::Choice;
 pub(super) use direction::{DirectionColumn, Leads, arrow};
 pub(super) use names::{
-    are_akin_roles, by_role, has_kin, is_column_name, may_number_rows, names_vertices, usual_pair,
+    by_role, has_akin_roles, has_kin, is_column_name, may_number_rows, names_vertices, usual_pair,
 };
 pub(super) use values::{Kind, MANY_ROWS, Values};
 
@@ -87,7 +87,7 @@ impl Outline<'_> {
         let directions = (others().filter(|_| !load.is_list())).filter_map(|at| {
             DirectionColumn::of(at, self.name(at), &(self.values)(at), is_overridden)
         });
-        let direction = directions.min_by_key(DirectionColumn::is_silent);
+        let direction = directions.min_by_key(|own| own.rank(&(self.values)(own.column)));
         let is_unnamed = |at: usize| self.name(at).is_empty() && at > ends[0].max(ends[1]);
         let mut weights = others().filter(|&at| names::is_weight(self.name(at)) || is_unnamed(at));
         load.has_weights |= weights.any(|at| (self.values)(at).are_numbers());

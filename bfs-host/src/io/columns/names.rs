@@ -89,6 +89,19 @@ fn position(folded_names: &[String], word: &str) -> Option<usize> {
     (exact.filter(|_| !needs_noun)).or_else(|| folded_names.iter().position(has_noun))
 }
 
+/// The columns that are called `from` and `to`, if possible with the same noun.
+fn positions(folded_names: &[String], (from, to): (&str, &str)) -> Option<[usize; 2]> {
+    let [source, target] = [position(folded_names, from)?, position(folded_names, to)?];
+    let twin = folded_names[source].replacen(from, to, 1);
+    Some([
+        source,
+        folded_names
+            .iter()
+            .position(|name| *name == twin)
+            .unwrap_or(target),
+    ])
+}
+
 /// The columns whose names mean "source" and "target".
 pub(in crate::io) fn by_role(names: &[Vec<u8>]) -> Option<[usize; 2]> {
     let role = |name: &Vec<u8>| Some(neo4j_end(name)?.0);
@@ -99,15 +112,19 @@ pub(in crate::io) fn by_role(names: &[Vec<u8>]) -> Option<[usize; 2]> {
     let names: Vec<_> = names.iter().map(|name| folded(name)).collect();
     // A `source` may also say where a row came from, and a `target` may be a class to predict.
     let closeness = |&[from, to]: &[usize; 2]| (to < from, from.max(to), from.abs_diff(to));
-    let both = |(from, to)| Some([position(&names, from)?, position(&names, to)?]);
+    let both = |words| positions(&names, words);
     let mut found = Vec::from_iter(pairs(ROLE_PAIRS).filter_map(both));
     if let Some(&[source, _]) = found.first() {
         found.retain(|pair| pair[0] == source);
     } else {
-        let find = |words: &'static str| words.split(' ').filter_map(|word| position(&names, word));
-        found.extend(
-            find(SOURCE_WORDS).flat_map(|from| find(TARGET_WORDS).map(move |to| [from, to])),
-        );
+        let any = SOURCE_WORDS
+            .split(' ')
+            .filter(|from| position(&names, from).is_some());
+        found.extend(any.flat_map(|from| {
+            TARGET_WORDS
+                .split(' ')
+                .filter_map(move |to| both((from, to)))
+        }));
     }
     found.into_iter().min_by_key(closeness)
 }
@@ -115,7 +132,7 @@ pub(in crate::io) fn by_role(names: &[Vec<u8>]) -> Option<[usize; 2]> {
 /// The columns that have a usual pair of names, such as `u` and `v`, or `node1` and `node2`.
 pub(in crate::io) fn usual_pair(names: &[impl AsRef<[u8]>]) -> Option<[usize; 2]> {
     let names: Vec<_> = names.iter().map(|name| folded(name.as_ref())).collect();
-    let both = |(from, to)| Some([position(&names, from)?, position(&names, to)?]);
+    let both = |words| positions(&names, words);
     let in_order = |[a, b]: [usize; 2]| [a.min(b), a.max(b)];
     (pairs(DIRECTED_PAIRS).find_map(both))
         .or_else(|| pairs(PLAIN_PAIRS).find_map(both).map(in_order))
@@ -171,9 +188,9 @@ pub(super) fn are_in_series(names: &[Vec<u8>], pair: [usize; 2]) -> bool {
     })
 }
 
-/// Whether two names differ only in saying which end is which, as `from_city` and `to_city` do.
-pub(in crate::io) fn are_akin_roles(names: [&[u8]; 2]) -> bool {
-    names.into_iter().any(has_source_word) && akin_pairs(&names.map(Vec::from)).next().is_some()
+/// Whether two of the first names differ only in their role, as `from_city` and `to_city` do.
+pub(in crate::io) fn has_akin_roles(names: &[Vec<u8>]) -> bool {
+    akin_pairs(&names[..names.len().min(8)]).any(|[from, _]| has_source_word(&names[from]))
 }
 
 pub(super) fn has_source_word(name: &[u8]) -> bool {
@@ -219,6 +236,11 @@ pub(super) fn is_attribute(name: &[u8]) -> bool {
 pub(in crate::io) fn may_number_rows(name: &[u8]) -> bool {
     let name = folded(name);
     has("id idx index key no nr", &name) || has("edge link row", bare(&name))
+}
+
+/// Whether these start a table of vertices, as Gephi's `Id` and `Label` do.
+pub(super) fn are_of_vertices([first, second]: [&[u8]; 2]) -> bool {
+    folded(first) == "id" && has("label name", &folded(second))
 }
 
 /// Whether a column of this name holds a weight.

@@ -31,16 +31,17 @@ impl Leading {
             // So may the sources of a path, or those of a tree before a few weights.
             let is_path = second.are_distinct() && own >= 0.5 && !third.count_rows();
             let is_tree = own > rival && (!third.are_many() || are_labels(!self.has_header));
-            !is_path && !is_tree
+            !is_path && !is_tree || third.may_be_parents_of(second)
         } else if self.has_header {
-            let tolerance = 0.1 + 1.0 / (first.count as f64).sqrt();
-            let lead = if are_labels(true) { 1.0 } else { 2.0 };
-            third.are_many() && (size_gap(first, second) > tolerance || own <= lead * rival)
+            let is_same_size = size_gap(first, second) < 0.1 + 1.0 / (first.count as f64).sqrt();
+            let are_shown = is_same_size && own > 2.0 * rival
+                || are_labels(third.are_labels_beside(first)) && own > rival;
+            third.are_many() && !are_shown
         } else {
             // The fewer the rows, the more of a lead is chance.
             let lead = 0.75 + 4.75 / (first.count as f64).sqrt();
             let best = fit(second, third).max(fit(first, third) - 1.25);
-            third.are_many() && best > fit(first, second) + lead
+            third.are_many() && !are_labels(rival < 0.3) && best > fit(first, second) + lead
         }
     }
 
@@ -53,15 +54,19 @@ impl Leading {
         let are_only_names = a.kind() == Some(Kind::Text) && first.kind() != a.kind();
         let follow_labels =
             a.are_many() && first.are_labels_beside(b) && second.are_labels_beside(b);
+        // Two dates, two scores or two copies of a key share values too.
+        let follow_others = first.are_dates()
+            || first.kind() == Some(Kind::Fractions)
+            || first.are_distinct() && first.distinct == second.distinct;
         let own = first.likeness(second);
-        let are_shown = own >= a.likeness(b).max(0.2)
-            && first.shared(second).count() > 1
-            && !(self.has_header || first.may_be_keys_beside(second));
-        let fit_as_well = !are_shown && fit(a, b) + 3.5 > fit(first, second);
+        let are_shown =
+            !self.has_header && own >= a.likeness(b).max(0.2) && first.shared(second).count() > 1;
+        let fit_as_well =
+            first.may_be_keys_beside(a) || !are_shown && fit(a, b) + 3.5 > fit(first, second);
         a.may_pair_with(b)
             && !a.are_dates()
-            && (are_ids(a) || are_ids(b))
-            && (are_only_names || follow_labels || fit_as_well)
+            && (follow_others && b.are_many()
+                || (are_ids(a) || are_ids(b)) && (are_only_names || follow_labels || fit_as_well))
     }
 }
 
@@ -74,7 +79,7 @@ fn fit(a: &Values, b: &Values) -> f64 {
     if a.integers.len() >= SAMPLE_ROWS / 2 && a.integers.is_sorted() {
         (gap, variety) = (gap.min(1.25), b.distinct.len());
     }
-    let share_names = a.kind() == Some(Kind::Text) && a.overlap(b);
+    let share_names = a.kind() == Some(Kind::Text) && a.likeness(b) > 0.2;
     (variety as f64).ln() - 1.25 * gap + 1.25 * a.likeness(b) + 4.0 * f64::from(share_names)
 }
 

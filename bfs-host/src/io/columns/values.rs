@@ -42,9 +42,8 @@ pub(in crate::io) struct Values {
 impl Values {
     pub fn new<'a>(values: impl Iterator<Item = &'a [u8]>) -> Self {
         let present: Vec<_> = values.filter(|value| !is_missing(value)).collect();
-        let integers: Option<_> = (present.iter())
-            .map(|value| unsigned(value.strip_suffix(b".").unwrap_or(value)))
-            .collect();
+        let integer = |value: &&[u8]| u64::try_from(Id::whole_number(value)?.integer()?).ok();
+        let integers: Option<_> = present.iter().map(integer).collect();
         Self {
             distinct: present.iter().map(|value| value.to_vec()).collect(),
             count: present.len(),
@@ -125,6 +124,12 @@ impl Values {
         let own = self.likeness(second);
         let are_telling = own >= 0.5 || self.count < MANY_ROWS || third.are_labels_beside(second);
         are_telling && own > 3.0 * second.likeness(third)
+    }
+
+    /// Whether these are many of the `children`, and each is less than its own child.
+    pub fn may_be_parents_of(&self, children: &Self) -> bool {
+        let mut rows = self.integers.iter().zip(&children.integers);
+        self.shared(children).count() > MANY_ROWS / 2 && rows.all(|(parent, child)| parent < child)
     }
 
     /// Whether these are a few words, each used often, where `other` has many.

@@ -28,7 +28,7 @@ const UNDIRECTED: &str = r"(?x)
         \s+(is|are|((should|must)\sbe|is|are)\s(treated|read|interpreted|considered)(\sas)?) \s+(an?\s+)? undirected\b
     | \b(type|kind|direction|graph|network|edges|edgedefault|directedness) \W?\s*[:=]\s*\W? undirected (\s+graph)? \W*($|[,;])
     | (\b|_)undirected \W?\s*[:=]\s*(true|yes|1)\b | (\b|_)directed \W?\s*[:=]\s*(false|no|0)\b
-    | ([(,]|\s-)\s*undirected\s*($|[,)])";
+    | ([(,]|\s-)\s*undirected\s*($|[,)]) | edges:\s*[\d,]+\s+undirected$";
 /// Statements that it is directed, or that are about another graph. They outweigh those.
 const DIRECTED: &str = r"(?x)
     ^ (an?\s+)? directed \s*($|[,.;(]|\s(graph|network))

@@ -68,7 +68,9 @@ impl FirstRow {
         let is_unlikely = row.width > 3 || is_csv && below.len() >= MANY_ROWS;
         let are_numbered =
             row.width > 2 && row.numbers_its_columns() && (is_unlikely || (0..3).any(is_unlike))
-                || row.filled().take(3).eq([&b"index"[..], b"0", b"1"]);
+                || [&b"index"[..], b"Unnamed: 0"]
+                    .into_iter()
+                    .any(|index| row.filled().take(3).eq([index, b"0", b"1"]));
         if may_name && (heads_weights || are_numbered) {
             let doubt = match heads_weights {
                 true => "may be an edge, or a header with a word above numbers",

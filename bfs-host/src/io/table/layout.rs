@@ -70,7 +70,7 @@ impl<'a> Layout<'a> {
         let mut columns = match separator {
             Separator::LINE => Columns::only([0, 0]),
             _ => choose_columns(sample, &names, data, load).map_err(|fault| {
-                let is_ragged = !data.is_sorted_by(|a, b| a.width == b.width);
+                let is_ragged = !data.iter().skip(1).is_sorted_by(|a, b| a.width == b.width);
                 or_lists(fault, is_ragged && header.is_none() && !load.is_list())
                     .near(header_line.or(first_line))
             })?,

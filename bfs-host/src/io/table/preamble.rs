@@ -143,7 +143,7 @@ fn by_roles<'s>(rows: &[&'s Row<'s>], is_stated: bool) -> Parsed<Option<&'s Row<
 /// Whether `row` has usual column names that are no ids.
 fn has_sure_names(row: &Row, below: &[&Row]) -> bool {
     let ids = || row.others(below).flat_map(Row::leading);
-    let is_akin = |row: &Row| row.pair().is_some_and(columns::are_akin_roles);
+    let is_akin = |row: &Row| columns::has_akin_roles(&row.fields);
     (row.has_usual_names() || is_akin(row) && !row.others(below).any(is_akin))
         && !(row.usual_pair()).is_some_and(|[name, _]| columns::has_kin(name, ids()))
         && !row.recurs(below)

@@ -20,6 +20,12 @@ pub(super) fn check(graph: &Graph, ids: &Ids, target: Target, path: &Path) -> Re
             path.display()
         )))
     };
+    if ids.declared_type().is_some() && ids.texts().next().is_none() {
+        notes.push(
+            "the ids' declared type is not stored, so they read back as those of a text file do"
+                .into(),
+        );
+    }
     match target {
         Target::Gbfs => return Ok(notes),
         Target::Mtx if !fits_mtx => {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::{Rows, Table, outline};
-use crate::io::columns::Columns;
+use crate::io::columns::{Columns, DirectionColumn, Leads, Values};
 use crate::io::ids::Numbering;
 use crate::io::rows::IdRows;
 use crate::io::source::expansion::Expansion;
@@ -51,8 +51,26 @@ pub(in crate::io) fn read_folder(folder: &Path, load: &mut Load) -> Parsed<IdRow
         }
         table.read(&own, &numbering, load)
     };
-    let results = (parts.par_iter()).map(|part| within(part, &expansion, read_part));
+    let results = (parts.par_iter()).map(|part| {
+        within(part, &expansion, |table| {
+            let leads = partition_leads(part.strip_prefix(folder).unwrap_or(part), load)?;
+            read_part(Table { leads, ..table })
+        })
+    });
     Rows::join(results.collect())?.finish(numbering, columns)
+}
+
+/// Which way a part's rows lead, as a partition such as `Type=Undirected` may say.
+fn partition_leads(part: &Path, load: &Load) -> Parsed<Leads> {
+    let is_overridden = load.options.direction.is_some();
+    let mut stated = part.iter().filter_map(|folder| {
+        let (name, value) = folder.to_str()?.split_once('=')?;
+        let values = Values::new([value.as_bytes()].into_iter());
+        let column = DirectionColumn::of(0, name.as_bytes(), &values, is_overridden)?;
+        Some(column.leads(value.as_bytes()))
+    });
+    let turned = stated.find(|leads| !load.is_list() && !matches!(leads, Ok(Leads::Forward)));
+    turned.unwrap_or(Ok(Leads::Forward))
 }
 
 /// Opens one part, and names it in any error.

@@ -115,6 +115,8 @@ struct Table {
     metadata: ParquetMetaData,
     names: Vec<Vec<u8>>,
     rows: u64,
+    /// Which way the rows lead if no column says it.
+    leads: Leads,
 }
 
 impl Table {
@@ -133,6 +135,7 @@ impl Table {
             names: names.collect(),
             metadata,
             rows,
+            leads: Leads::Forward,
         })
     }
 
@@ -186,7 +189,7 @@ impl Table {
                 Some((direction, cells)) => direction
                     .leads(&cells.next()?.spelt())
                     .map_err(|fault| in_row(direction.column, fault)),
-                None => Ok(Leads::Forward),
+                None => Ok(self.leads),
             };
             let id = |side: usize| {
                 cells[side]
