@@ -59,7 +59,7 @@ pub struct ReadArgs {
     /// Allow rows with more or fewer fields than the others
     #[arg(long)]
     pub ragged: bool,
-    /// Allow fewer edges than the file's opening comment counts
+    /// Allow fewer edges than the file's header counts
     #[arg(long)]
     pub partial: bool,
     /// Fail rather than warn where the file bends its format

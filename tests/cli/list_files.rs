@@ -135,6 +135,10 @@ fn a_count_is_not_taken_for_ids_that_the_graph_lacks() {
     let shell = Shell::new();
     from(&shell, "chain:9", "station,delay\n98,3\n99,3\n").fails(1, "name theirs `vertex`");
     from(&shell, "chain:9", "station,count\n98,3\n99,3\n").fails(1, "98");
-    let counted = from(&shell, "chain:9", "count,station\n3,7\n3,8\n").json();
-    assert_eq!(counted["sources"], json!(["7", "8"]));
+    for list in ["count,station\n3,7\n3,8\n", "value,n\n7,1\n8,2\n"] {
+        assert_eq!(
+            from(&shell, "chain:9", list).json()["sources"],
+            json!(["7", "8"])
+        );
+    }
 }

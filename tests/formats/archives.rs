@@ -90,6 +90,7 @@ fn the_one_graph_is_found_in_any_order() {
             ("__MACOSX/._a.csv.gz", OTHER),
             ("a.csv.gz", &packed),
             ("LICENSE.txt", OTHER),
+            ("CITATION.txt", OTHER),
         ],
         &[("links", b"1 2\n"), ("Thumbs.db", OTHER)],
     ];
@@ -137,6 +138,7 @@ fn a_member_that_may_be_the_graph_must_be_settled() {
         ["nodes.csv", "citations.csv"],
         ["nodes.csv", "rel.csv"],
         ["nodes.dat", "rel.dat"],
+        ["mobile.txt", "desktop.txt"],
         ["papers.txt", "citation.txt"],
         ["features.npy", "edges.txt"],
     ] {

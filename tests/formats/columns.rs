@@ -45,6 +45,10 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("source,relation,target,from,to", "F,near,T,7,8"),
         ("source_id,source_name,target_name,target_id", "F,vF,vT,T"),
         ("from_id,from_name,to_name,to_id", "F,vF,vT,T"),
+        (
+            "from_stop_name,from_stop_id,to_stop_name,to_stop_id",
+            "vF,F,vT,T",
+        ),
         ("to,sender", "T,F"),
         ("recipient,from", "T,F"),
         ("receiver,sender,size", "T,F,7"),

@@ -174,7 +174,7 @@ fn a_failure_leaves_an_existing_file_untouched() {
 }
 
 #[test]
-fn a_note_says_that_a_declared_type_is_lost() {
-    let converted = convert(Reader::new().numeric_ids(), "1 2\n", "g.gbfs");
-    assert_mentions(&converted.notes, &["declared type"]);
+fn notes_say_that_weights_and_a_declared_type_are_lost() {
+    let converted = convert(Reader::new().numeric_ids(), "1 2 0.5\n", "g.gbfs");
+    assert_mentions(&converted.notes, &["declared type", "weights"]);
 }

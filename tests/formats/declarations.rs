@@ -17,6 +17,7 @@ fn a_direction_column_holds_row_by_row() {
         ("direction", "one-way", "bi-directional"),
         ("directed:boolean", "true", "false"),
         ("arrow", "->", "<->"),
+        ("arrow", "-->", "↔"),
     ] {
         for separator in SEPARATORS {
             let table = |first| {
@@ -94,6 +95,13 @@ fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
         "# Undirected graph version 2",
         "# Directedness: undirected",
         "# karate - undirected",
+        "# Zachary karate club, undirected graph",
+        "# Random undirected graph with 40 nodes",
+        "# Karate club: undirected",
+        "# Edge list (undirected graph)",
+        "# The network is unweighted and undirected.",
+        "# Note that the graph is undirected",
+        "# Undirected graph with no loops, from the census",
         "# Nodes: 2 Edges: 1 Undirected",
     ] {
         let text = format!("{comment}\n1 2\n");
@@ -113,6 +121,15 @@ fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
         "# The original graph is undirected",
         "# Note: undirected edges are stored as two arcs",
         "# Made from: undirected graph",
+        "# Undirected edges: none",
+        "# Symmetric edges: 12",
+        "# Undirected edges: 12, directed edges: 19",
+        "# Graph type (directed, undirected): directed",
+        "# Pass --undirected",
+        "# Kinds - directed/undirected",
+        "# Treat as undirected if you like",
+        "# Can also be read as undirected",
+        "# Mean undirected degree 3.2",
         "# Edges should not be treated as undirected",
         "# Undirected graph version is in another file",
     ] {
@@ -308,4 +325,34 @@ fn a_column_that_says_nothing_does_not_hide_the_direction() {
     ] {
         assert_surely(&Reader::new(), text, "a>b b>a");
     }
+}
+
+#[test]
+fn a_loose_word_does_not_override_a_stated_direction() {
+    for text in [
+        "Source,Target,Type,relation_type\na,b,Directed,mutual\n",
+        "Source,Target,direction,Type\na,b,both,Directed\n",
+    ] {
+        assert_surely(&Reader::new(), text, "a>b");
+    }
+}
+
+#[test]
+fn fewer_edges_than_a_header_counts_need_a_flag() {
+    for (text, settled) in [
+        ("# Directed graph, Nodes: 3 Edges: 9\n1 2\n", "1>2"),
+        ("p edge 2 2\ne 2 1\n", "1>2 2>1"),
+        ("% asym\n% 5 2 2\n1 2\n", "1>2"),
+        (
+            "%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 2\n",
+            "1>2",
+        ),
+    ] {
+        assert_settled(text, &["truncated", "--partial"], settled);
+    }
+    assert_refused(
+        &Reader::new().partial(),
+        "p edge 2 0\ne 2 1\n",
+        &["found 1"],
+    );
 }

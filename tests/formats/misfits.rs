@@ -29,6 +29,13 @@ fn a_row_that_does_not_fit_is_refused_wherever_it_is() {
             "line 3",
             "Mean>1 Sum>1 a>b",
         ),
+        (
+            "from,to\na,b\nb,c\n\nMade on,Monday\n",
+            "line 5",
+            "Made on>Monday a>b b>c",
+        ),
+        ("from,to,km\na,b,1\nTotal,-,1\n", "line 3", "Total>- a>b"),
+        ("4 3\n1 2\n2 3\n3 4\n0 0\n", "line 1", "1>2 2>3 3>4"),
         ("from to\na b\n(1 row)\n", "line 3", "(1>row) a>b"),
         (
             "from;to;km\n1;2;5\nTOTAL;1;5\n;;\n",

@@ -113,7 +113,7 @@ impl Reader {
         self
     }
 
-    /// Allows an edge list to have fewer edges than its opening comment counts.
+    /// Allows fewer edges than an opening comment or a header counts.
     pub fn partial(mut self) -> Self {
         self.options.partial = true;
         self

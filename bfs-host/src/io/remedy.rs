@@ -47,7 +47,7 @@ pub enum Remedy {
     SkipIncomplete,
     /// Allowing rows of different lengths.
     Ragged,
-    /// Allowing fewer edges than a comment counts.
+    /// Allowing fewer edges than a header counts.
     Partial,
     /// Saying what the grey cells of a map are.
     Grey(Grey),

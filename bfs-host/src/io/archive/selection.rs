@@ -6,9 +6,7 @@ use crate::io::format::{has_extension, without_compression};
 use crate::io::{Fault, Format, Load, Parsed, Quoted, Remedy, WarningKind, listed};
 
 /// What stands before the first dot in the name of a description, a checksum or a mark.
-const PAPERWORK: [&str; 11] = [
-    "thumbs",
-    "desktop",
+const PAPERWORK: [&str; 9] = [
     "license",
     "licence",
     "copying",
@@ -152,16 +150,16 @@ impl<'a> Selection<'a> {
 }
 
 fn is_paperwork(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = name.to_lowercase();
+    let spelt = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = spelt.to_lowercase();
     let stem = name.split('.').next().unwrap_or_default();
     let is_about =
         PAPERWORK.contains(&stem) || name.starts_with("readme") || name.starts_with("license-");
     match Format::suggested_by(path) {
-        _ if name.starts_with('.') => true,
+        _ if name.starts_with('.') || name == "thumbs.db" || name == "desktop.ini" => true,
         // `citation.txt`, `license.csv` and `rel.dat` may be data.
         _ if stem == "rel" && name.matches('.').count() < 2 => false,
-        Some(_) => is_about && has_extension(path, &["txt"]) && stem != "citation",
+        Some(_) => is_about && has_extension(path, &["txt"]) && spelt != "citation.txt",
         None => {
             is_about || ATTRIBUTES.contains(&stem) || has_extension(path, &PAPERWORK_EXTENSIONS)
         }

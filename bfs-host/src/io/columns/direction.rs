@@ -38,6 +38,10 @@ fn is_one_of(value: &[u8], words: &[&str]) -> bool {
     (words.iter()).any(|word| word.as_bytes().eq_ignore_ascii_case(value))
 }
 
+fn is_kind(value: &[u8]) -> bool {
+    is_one_of(value, &["directed", "undirected"])
+}
+
 pub(in crate::io) fn arrow(value: &[u8]) -> Option<Leads> {
     match value {
         b"->" | b"-->" | b"=>" | b"\xe2\x86\x92" => Some(Leads::Forward),
@@ -52,14 +56,12 @@ impl DirectionColumn {
     pub fn of(column: usize, name: &[u8], values: &Values, is_overridden: bool) -> Option<Self> {
         // Neo4j puts a type after the name.
         let name = folded(name.strip_suffix(b":boolean").unwrap_or(name));
-        let is_kind = |value: &[u8]| is_one_of(value, &["directed", "undirected"]);
         let is_type = (["type", "kind", "direction", "directed"].iter()).any(|w| name.ends_with(w));
         let is_mutual = |value| name.ends_with("type") && is_one_of(value, &["mutual"]);
         // In a later column, `--` is as often a placeholder.
-        let has_arrows = column == 1
-            || values
-                .iter()
-                .any(|value| matches!(value, b"->" | b"<-" | b"<->"));
+        let is_pointed =
+            |value: &[u8]| arrow(value).is_some() && !is_one_of(value, &["--", "---", "<=", "=>"]);
+        let has_arrows = column == 1 || values.iter().any(is_pointed);
         let is_way =
             |value| is_kind(value) || is_mutual(value) || has_arrows && arrow(value).is_some();
         let code = match name.strip_prefix("is").unwrap_or(&name) {
@@ -80,14 +82,18 @@ impl DirectionColumn {
         })
     }
 
-    /// The least of these is heeded: a column that turns some of its first `values`, then one that
-    /// can only be about direction.
+    /// The least of these is heeded: a column whose first `values` can only be about direction, and
+    /// then one that turns some rows.
     pub(super) fn rank(&self, values: &Values) -> [bool; 3] {
+        let is_plain = matches!(self.code, Code::IsOneWay | Code::IsTwoWay)
+            || values
+                .iter()
+                .any(|value| is_kind(value) || arrow(value).is_some());
         let is_forward = |value| matches!(self.leads(value), Ok(Leads::Forward));
         [
+            !is_plain,
             values.iter().all(is_forward),
             self.code == Code::Types,
-            self.code == Code::Ways,
         ]
     }
 

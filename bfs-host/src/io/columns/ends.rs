@@ -33,9 +33,17 @@ impl Outline<'_> {
             before.count() < 2
         };
         let share_ids = || (self.values)(leading[0]).overlap(&(self.values)(leading[1]));
+        // `from_stop_name` only describes `from_stop_id`.
         let is_only_pair = |pair: &[usize; 2]| {
-            let says_role = names::has_source_word(self.name(pair[0]));
-            says_role && comes_first(pair) && akin.len() == 1 && !names::has_twins(self.names)
+            let name = names::folded(self.name(pair[0]));
+            let describes = |other: &[usize; 2]| {
+                (name.strip_suffix("id"))
+                    .is_some_and(|stem| names::folded(self.name(other[0])).starts_with(stem))
+            };
+            names::has_source_word(self.name(pair[0]))
+                && comes_first(pair)
+                && akin.iter().all(|other| other == pair || describes(other))
+                && !names::has_twins(self.names)
         };
         let surest_first = [
             usual_pair(&leading_names).map(in_place),
@@ -43,7 +51,7 @@ impl Outline<'_> {
             (akin.iter().copied()).find(|pair| pair.iter().all(|at| leading.contains(at))),
             usual_pair(self.names)
                 .filter(|pair| !akin.contains(pair) || comes_first(pair) || !share_ids()),
-            akin.first().copied().filter(is_only_pair),
+            akin.iter().copied().find(is_only_pair),
         ];
         (surest_first.into_iter().flatten()).find(|&pair| !names::are_in_series(self.names, pair))
     }

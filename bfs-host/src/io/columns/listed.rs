@@ -1,6 +1,6 @@
 //! Finds the column of a list of single ids.
 
-use super::names::{is_attribute, names_vertices};
+use super::names::{is_measure, names_vertices};
 use super::{Kind, MAX_COMPARED_COLUMNS, Outline, Values};
 use crate::io::{Fault, Parsed, listed};
 use crate::{IdType, Ids};
@@ -16,7 +16,7 @@ impl Outline<'_> {
         let signs: [&dyn Fn(usize) -> bool; 4] = [
             &|at| self.name(at).eq_ignore_ascii_case(b"vertex"),
             &|at| names_vertices(self.name(at)),
-            &|at| !is_attribute(self.name(at)),
+            &|at| !is_measure(self.name(at)),
             &|at| may_be_ids((self.values)(at)),
         ];
         for sign in signs {

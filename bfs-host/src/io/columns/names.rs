@@ -24,7 +24,8 @@ const DIRECTED_PAIRS: &str = "u/v i/j row/col row/column follower/followee follo
 const PLAIN_PAIRS: &str = "head/tail parent/child";
 /// Marks that number a noun, as in `node1` and `node2`.
 const NUMBERED_PAIRS: &str = "1/2 a/b";
-const WEIGHT_WORDS: &str = "weight weights w cost length distance dist duration time";
+const WEIGHT_WORDS: &str =
+    "weight weights w cost length distance dist duration time km miles minutes value";
 /// Words for what an edge has, rather than for what it joins.
 const ATTRIBUTE_WORDS: &str = "amount at capacity cost count date datetime day dist distance duration \
     freq frequency hash interaction kind km lat latitude length lng lon longitude month predicate \
@@ -241,6 +242,11 @@ pub(in crate::io) fn may_number_rows(name: &[u8]) -> bool {
 /// Whether these start a table of vertices, as Gephi's `Id` and `Label` do.
 pub(super) fn are_of_vertices([first, second]: [&[u8]; 2]) -> bool {
     folded(first) == "id" && has("label name", &folded(second))
+}
+
+/// Whether a column of this name holds a number about a vertex, and never its id.
+pub(super) fn is_measure(name: &[u8]) -> bool {
+    has("count freq n rank score weight", &folded(name))
 }
 
 /// Whether a column of this name holds a weight.

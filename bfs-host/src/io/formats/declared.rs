@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::io::ids::Chunks;
 use crate::io::text::{Blocks, Lines, is_space, trim};
-use crate::io::{Fault, Parsed};
+use crate::io::{Fault, Parsed, Remedy};
 use crate::support::host_memory;
 use crate::support::limits::{check_arc_count, check_vertex_count};
 
@@ -48,16 +48,29 @@ impl Declared {
         ))
     }
 
+    /// The same for edges, of which a `partial` file may have fewer.
+    pub fn check_edges(self, found: u64, what: &str, partial: bool) -> Parsed<()> {
+        match self.check_count(found, what) {
+            Err(_) if found < self.entries && partial => Ok(()),
+            Err(fault) if found < self.entries => {
+                Err(fault.advise(Remedy::Partial, "reads what there is"))
+            }
+            outcome => outcome,
+        }
+    }
+
     /// Reads the rest of the file as [`parse_lines`] does, and checks the number of entries.
     pub fn read_entries(
         self,
         blocks: Blocks,
         what: &str,
+        partial: bool,
         entry: impl Fn(&[u8]) -> Parsed<Option<[u32; 2]>> + Sync,
     ) -> Parsed<Chunks> {
         let chunks = parse_lines(blocks, entry)?;
-        self.check_count(chunks.iter().map(|chunk| chunk.len() as u64).sum(), what)?;
-        check_isolated(self.vertex_count.into(), self.entries, what)
+        let found = chunks.iter().map(|chunk| chunk.len() as u64).sum();
+        self.check_edges(found, what, partial)?;
+        check_isolated(self.vertex_count.into(), found, what)
             .map_err(|fault| fault.on_line(self.line))?;
         Ok(chunks)
     }

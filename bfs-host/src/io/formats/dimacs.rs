@@ -58,7 +58,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         _ => ("edges", "an edge, \"e FROM TO\" or \"FROM TO\""),
     };
     let has_weights = AtomicBool::new(false);
-    let edges = declared.read_entries(blocks, what, |line| {
+    let edges = declared.read_entries(blocks, what, load.options.partial, |line| {
         let mut words = words(line);
         let from = match (words.next(), direction) {
             (Some(b"a"), Direction::Directed) | (Some(b"e"), Direction::Undirected) => words.next(),

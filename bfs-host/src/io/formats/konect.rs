@@ -73,7 +73,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     };
     let rows = edges.unit_count();
     if let Some(&declared) = counts.first().filter(|&&declared| declared > rows) {
-        Declared::new(0, declared, number + 1)?.check_count(rows, "edges")?;
+        Declared::new(0, declared, number + 1)?.check_edges(rows, "edges", load.options.partial)?;
     }
     if rows == 0 {
         return Err(Fault::new(

@@ -51,7 +51,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let declared = Declared::new(vertices, entries, number)?;
 
     let has_surplus = AtomicBool::new(false);
-    let edges = declared.read_entries(blocks, "entries", |line| {
+    let edges = declared.read_entries(blocks, "entries", load.options.partial, |line| {
         if is_percent_comment(line) {
             return Ok(None);
         }

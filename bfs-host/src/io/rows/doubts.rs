@@ -167,11 +167,17 @@ impl IdRows {
                 && !pair.into_iter().any(is_number)
                 && may_be_header(line, row)
                 && !pair.into_iter().all(is_akin);
-            let is_total = is_labelled_count(pair) || line == last && is_only_number(pair[1]);
+            let is_last_total = pair[0].eq_ignore_ascii_case(b"total") || is_only_number(pair[1]);
+            let is_total = is_labelled_count(pair) || line == last && is_last_total;
             // A total may equal an id.
             let (what, among) = match is_total {
                 true => ("a total, and not an edge; delete the row", texts.start),
                 false if is_header => ("the header of another table; give each table a file", 0),
+                false
+                    if line == last && gaps[..] == [line] && line > self.claims.first_line + 1 =>
+                {
+                    ("a remark, and not an edge; delete the row", 0)
+                }
                 false => continue,
             };
             let words = Vec::from_iter(row.into_iter().filter(|end| texts.contains(end)));

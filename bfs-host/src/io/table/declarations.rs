@@ -17,32 +17,28 @@ pub(super) struct Declarations {
 const SYNONYMS: [&str; 4] = ["non-directed", "nondirected", "un-directed", "not directed"];
 /// Statements that the graph is undirected, as against sentences that have the word.
 const UNDIRECTED: &str = r"(?x)
-    ^ ((an?|simple|connected|(un)?weighted),?\s+)* (undirected|symmetric)
-        ( \s*($|[,.;(]) | \s+((un)?weighted|graph|network|edges|edge.?list|links)\b )
-    | (^|\b(this|file|line|row)\s+(is|contains|holds|describes|represents|lists)\s+)
-        ((an?|one|simple|connected|(un)?weighted),?\s+)* undirected
-        (,?\s+[\w-]+){0,2}? \s+(graph|network|edges?|edgelist|links?)\b
-    | (:|^(edge.?list|edges|adjacency\slist)\s+(of|for))\s* (an?\s+)? undirected \s+(graph|network|edge.?list)\b
-    | ^ sym(\s+\w+)?$ | ^ matrixmarket.*\s(skew-)?symmetric$
-    | (^|[.;:]\s) ((this|the|all)\s+)? (\w+\s+)? (this|graph|network|edges|links) 
-        \s+(is|are|((should|must)\sbe|is|are)\s(treated|read|interpreted|considered)(\sas)?) \s+(an?\s+)? undirected\b
-    | \b(type|kind|direction|graph|network|edges|edgedefault|directedness) \W?\s*[:=]\s*\W? undirected (\s+graph)? \W*($|[,;])
+    (^|[^\w-]) undirected
+        ( \W* ($|[,.;()]) | (,?\s+[\w-]+){0,2}? \s+(graph|network|edges?|edge.?list|links?)\b )
     | (\b|_)undirected \W?\s*[:=]\s*(true|yes|1)\b | (\b|_)directed \W?\s*[:=]\s*(false|no|0)\b
-    | ([(,]|\s-)\s*undirected\s*($|[,)]) | edges:\s*[\d,]+\s+undirected$";
-/// Statements that it is directed, or that are about another graph. They outweigh those.
+    | ^ symmetric ( \s*($|[,.;(]) | \s+((un)?weighted|graph|network|edges|edge.?list|links)\b )
+    | ^ sym(\s+\w+)?$ | ^ matrixmarket.*\s(skew-)?symmetric$";
+/// Statements that it is directed, or that are about another graph or a few edges. They outweigh those.
 const DIRECTED: &str = r"(?x)
     ^ (an?\s+)? directed \s*($|[,.;(]|\s(graph|network))
-    | (\b|_)directed \W?\s*[:=]\s*(true|yes|1)\b | \b(is|are)\s+(an?\s+)?directed\b
-    | ^ (undirected|symmetric) [^,.;:(]* \b(were|was|removed|dropped|converted|version\s+[a-z]+|available|twice)\b
+    | (\b|_)directed \W?\s*[:=]\s*(true|yes|1)\b | (\b(is|are)\s+(an?\s+)?|[:=]\s*)directed\b
+    | \b(undirected|symmetric) [^,.;:(]* \b(were|was|removed|dropped|converted|version\s+[a-z]+|available|twice|as\stwo|if)\b
     | \bundirected [\w\s]* [:=]\s* (see\b|(false|no|0)$) | \bundirected.*\boriented\b
-    | \b((original|underlying)\b[^,.;(]*|(from|source|see|also):\s*(an?\s+)?) undirected";
+    | \b(undirected|symmetric) \s+(edges|links) \s*[:=]\s* (\d|none)
+    | \b(no|not|never|if|may|can|could|would|use|for\sthe|from|original|underlying|see|than|unlike|or|some)\b
+        [^,.;(]* undirected
+    | \bdirected\s*/ | \b(source|also):\s*(an?\s+)? undirected";
 
 impl Declarations {
     pub fn above(text: &[u8], first_row: u64) -> Self {
         /// Bounds the time that the patterns take.
         const SEARCHED: usize = 1000;
         static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-            let counts = r"^((?:nodes|vertices):\s*[\d,]+[\s;]+)?edges:\s*(\d[\d,]*)";
+            let counts = r"(^|(?:nodes|vertices):\s*[\d,]+[\s;]+)edges:\s*(\d[\d,]*)";
             [UNDIRECTED, DIRECTED, counts]
                 .map(|pattern| Regex::new(pattern).expect("the patterns are valid"))
         });

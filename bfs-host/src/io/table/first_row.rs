@@ -19,6 +19,8 @@ pub(super) struct FirstRow {
     /// Its fields, if they are two or three integers.
     counts: Vec<u64>,
     may_be_names: bool,
+    /// Whether the last row may be a mark such as `0 0`, which counts leave out.
+    may_end_in_mark: bool,
     /// Whether it is so unlike the rows below that it is not read with them.
     pub stands_out: bool,
 }
@@ -87,6 +89,10 @@ impl FirstRow {
             own_ids,
             counts: counts.unwrap_or_default(),
             may_be_names: may_name && is_new && (is_numbered || are_words),
+            may_end_in_mark: below.len() > MANY_ROWS
+                || below
+                    .last()
+                    .is_some_and(|last| last.field(0) == last.field(1)),
             stands_out,
         }))
     }
@@ -118,7 +124,7 @@ impl FirstRow {
             [n, m, ..] => (n, m),
             _ => return Ok(false),
         };
-        if ![m, n, m.saturating_mul(2)].contains(&rows) {
+        if ![m, n, m.saturating_mul(2), m.saturating_add(1)].contains(&rows) {
             return Ok(false);
         }
         let vertices =
@@ -127,6 +133,9 @@ impl FirstRow {
         // counts in the other order, and each edge listed both ways.
         let is_close = |n: u64| rows > 2 && (vertices..=vertices + vertices / 8).contains(&n);
         Ok(m == rows && rows > 1 && n >= vertices
+            || m.saturating_add(1) == rows
+                && self.may_end_in_mark
+                && (is_close(n) || is_close(n.saturating_add(1)))
             || n == rows && is_close(m)
             || m.saturating_mul(2) == rows && is_close(n))
     }

@@ -150,6 +150,7 @@ impl Writer {
         let numbered = first.map(|first| Ids::consecutive(first, ids.len()));
         let written_ids = numbered.as_ref().unwrap_or(ids);
         let mut notes = losses::check(graph, ids, target, &self.path)?;
+        notes.extend((dataset.has_weights).then(|| "the weights are not stored".into()));
 
         fill(&self.file, &self.path, |file| match target {
             Target::Gbfs => gbfs::write(graph, ids, file),
