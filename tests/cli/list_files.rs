@@ -134,8 +134,9 @@ fn what_may_be_an_id_is_never_dropped() {
 fn a_count_is_not_taken_for_ids_that_the_graph_lacks() {
     let shell = Shell::new();
     from(&shell, "chain:9", "station,delay\n98,3\n99,3\n").fails(1, "name theirs `vertex`");
+    from(&shell, "chain:9", "value,n\n7,1\n8,2\n").fails(1, "name theirs `vertex`");
     from(&shell, "chain:9", "station,count\n98,3\n99,3\n").fails(1, "98");
-    for list in ["count,station\n3,7\n3,8\n", "value,n\n7,1\n8,2\n"] {
+    for list in ["count,station\n3,7\n3,8\n", "n,degree\n7,1\n8,2\n"] {
         assert_eq!(
             from(&shell, "chain:9", list).json()["sources"],
             json!(["7", "8"])

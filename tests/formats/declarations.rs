@@ -95,6 +95,10 @@ fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
         "# Undirected graph version 2",
         "# Directedness: undirected",
         "# karate - undirected",
+        "# The network is undirected and unweighted",
+        "# Undirected graph where two authors are linked if they wrote a paper",
+        "# Friendship network from a survey: undirected graph",
+        "# Undirected weighted",
         "# Zachary karate club, undirected graph",
         "# Random undirected graph with 40 nodes",
         "# Karate club: undirected",
@@ -126,6 +130,11 @@ fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
         "# Undirected edges: 12, directed edges: 19",
         "# Graph type (directed, undirected): directed",
         "# Pass --undirected",
+        "# This graph isn't undirected.",
+        "# To get an undirected graph, add the reverse of each edge",
+        "# Directed version of the undirected karate graph",
+        "# Column 3: 1 = one way, 0 = undirected",
+        "# Statistics were computed on the undirected graph",
         "# Kinds - directed/undirected",
         "# Treat as undirected if you like",
         "# Can also be read as undirected",
@@ -135,6 +144,11 @@ fn a_comment_that_declares_the_graph_undirected_is_obeyed() {
     ] {
         assert_surely(&Reader::new(), format!("{comment}\n1 2\n"), "1>2");
     }
+    assert_settled(
+        "# The largest undirected network here\n1 2\n",
+        &["line 1", "--undirected"],
+        "1>2",
+    );
     assert_surely(&Reader::new(), "1 2\n# undirected\n2 3\n", "1>2 2>3");
     let banner = "%%MatrixMarket matrix coordinate pattern symmetric\n% 2 2 1\n1 2\n";
     assert_surely(&Reader::new().format(Format::Snap), banner, "1>2 2>1");
@@ -329,12 +343,22 @@ fn a_column_that_says_nothing_does_not_hide_the_direction() {
 
 #[test]
 fn a_loose_word_does_not_override_a_stated_direction() {
-    for text in [
-        "Source,Target,Type,relation_type\na,b,Directed,mutual\n",
-        "Source,Target,direction,Type\na,b,both,Directed\n",
-    ] {
-        assert_surely(&Reader::new(), text, "a>b");
-    }
+    let typed = |other| format!("Source,Target,Type,{other}\n");
+    assert_surely(
+        &Reader::new(),
+        typed("relation_type\na,b,Directed,mutual"),
+        "a>b",
+    );
+    assert_surely(
+        &Reader::new(),
+        typed("direction\na,b,Directed,both"),
+        "a>b b>a",
+    );
+    assert_settled(
+        typed("direction\na,b,Directed,incoming"),
+        &["line 2"],
+        "a>b",
+    );
 }
 
 #[test]
@@ -350,6 +374,8 @@ fn fewer_edges_than_a_header_counts_need_a_flag() {
     ] {
         assert_settled(text, &["truncated", "--partial"], settled);
     }
+    let sample = "# Sample of a graph (Nodes: 9 Edges: 20)\n# Nodes: 2 Edges: 1\n1 2\n";
+    assert_surely(&Reader::new(), sample, "1>2");
     assert_refused(
         &Reader::new().partial(),
         "p edge 2 0\ne 2 1\n",

@@ -95,6 +95,8 @@ fn a_second_table_is_refused_at_its_header() {
         ("node7,node8\nnode1,node2\n", "node1>node2 node7>node8"),
         ("a,b\nstart,end\nend,a\n", "a>b end>a start>end"),
         ("\na,b\n\nc,d\n\ne,f\n\ng,h\n", "a>b c>d e>f g>h"),
+        ("a,b\nb,c\n# apart\nd,e\n", "a>b b>c d>e"),
+        ("BP,Eni\nTotal,Repsol\n", "BP>Eni Total>Repsol"),
         ("a,b\n\nb,c\nd,e\n", "a>b b>c d>e"),
         ("a,b\n\n# apart\nm,n\nd,e\n", "a>b d>e m>n"),
         ("A,B\nC,D\nD,E\nid,id\n", "A>B C>D D>E"),

@@ -85,11 +85,15 @@ impl DirectionColumn {
     /// The least of these is heeded: a column whose first `values` can only be about direction, and
     /// then one that turns some rows.
     pub(super) fn rank(&self, values: &Values) -> [bool; 3] {
-        let is_plain = matches!(self.code, Code::IsOneWay | Code::IsTwoWay)
-            || values
-                .iter()
-                .any(|value| is_kind(value) || arrow(value).is_some());
         let is_forward = |value| matches!(self.leads(value), Ok(Leads::Forward));
+        // A relation may be mutual, and still be listed one way.
+        let is_way = |value| {
+            is_kind(value)
+                || arrow(value).is_some()
+                || !is_forward(value) && !is_one_of(value, &["mutual"])
+        };
+        let is_plain =
+            matches!(self.code, Code::IsOneWay | Code::IsTwoWay) || values.iter().any(is_way);
         [
             !is_plain,
             values.iter().all(is_forward),

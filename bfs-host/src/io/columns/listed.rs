@@ -16,8 +16,8 @@ impl Outline<'_> {
         let signs: [&dyn Fn(usize) -> bool; 4] = [
             &|at| self.name(at).eq_ignore_ascii_case(b"vertex"),
             &|at| names_vertices(self.name(at)),
-            &|at| !is_measure(self.name(at)),
             &|at| may_be_ids((self.values)(at)),
+            &|at| !is_measure(self.name(at)),
         ];
         for sign in signs {
             if fitting.iter().any(|&at| sign(at)) {

@@ -10,16 +10,16 @@ const SOURCE_WORDS: &str =
 const TARGET_WORDS: &str = "target destination dest dst tgt trg to end sink receiver recipient \
     object obj ziel destino cible цель";
 /// Those that belong together. The first are the surest.
-const ROLE_PAIRS: &str = "source/target origin/destination origin/dest src/dst src/dest src/tgt \
-    source/destination source/dest subject/object subj/obj from/to";
+const ROLE_PAIRS: &str = "source/target source/destination source/dest src/dst src/dest src/tgt \
+    from/to origin/destination origin/dest sender/receiver sender/recipient subject/object subj/obj";
 /// What such a word may be joined to, as in `FromNodeId` or `Person1Id`.
 const NOUNS: [&str; 13] = [
     "index", "idx", "id", "node", "vertex", "name", "label", "user", "person", "protein", "gene",
     "column", "col",
 ];
 /// Other usual names of a source and a target.
-const DIRECTED_PAIRS: &str = "u/v i/j row/col row/column follower/followee follower/followed \
-    caller/callee citing/cited ego/alter";
+const DIRECTED_PAIRS: &str = "u/v i/j row/col row/column sender/receiver sender/recipient \
+    follower/followee follower/followed caller/callee citing/cited ego/alter";
 /// Usual names of the two ends that leave the direction to the order of the columns.
 const PLAIN_PAIRS: &str = "head/tail parent/child";
 /// Marks that number a noun, as in `node1` and `node2`.
@@ -115,8 +115,8 @@ pub(in crate::io) fn by_role(names: &[Vec<u8>]) -> Option<[usize; 2]> {
     let closeness = |&[from, to]: &[usize; 2]| (to < from, from.max(to), from.abs_diff(to));
     let both = |words| positions(&names, words);
     let mut found = Vec::from_iter(pairs(ROLE_PAIRS).filter_map(both));
-    if let Some(&[source, _]) = found.first() {
-        found.retain(|pair| pair[0] == source);
+    if let Some(&[source, target]) = found.first() {
+        found.retain(|pair| pair[0] == source || pair[1] == target);
     } else {
         let any = SOURCE_WORDS
             .split(' ')
@@ -246,7 +246,7 @@ pub(super) fn are_of_vertices([first, second]: [&[u8]; 2]) -> bool {
 
 /// Whether a column of this name holds a number about a vertex, and never its id.
 pub(super) fn is_measure(name: &[u8]) -> bool {
-    has("count freq n rank score weight", &folded(name))
+    has("count degree freq rank score weight", &folded(name))
 }
 
 /// Whether a column of this name holds a weight.

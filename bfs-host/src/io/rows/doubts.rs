@@ -9,7 +9,7 @@ use super::spellings::is_whole;
 use super::tally::MAX_GAPS;
 use crate::io::columns::{has_kin, is_column_name};
 use crate::io::ids::{Id, sides};
-use crate::io::text::{is_number, trim, unsigned};
+use crate::io::text::{is_missing, is_number, trim, unsigned};
 use crate::io::{Fault, Options, Parsed, Quoted, Remedy};
 
 /// How many of the last lines may be totals.
@@ -167,14 +167,19 @@ impl IdRows {
                 && !pair.into_iter().any(is_number)
                 && may_be_header(line, row)
                 && !pair.into_iter().all(is_akin);
-            let is_last_total = pair[0].eq_ignore_ascii_case(b"total") || is_only_number(pair[1]);
+            let is_last_total = pair[0].eq_ignore_ascii_case(b"total")
+                && (is_missing(pair[1]) || row[0] == row[1])
+                || is_only_number(pair[1]);
             let is_total = is_labelled_count(pair) || line == last && is_last_total;
             // A total may equal an id.
             let (what, among) = match is_total {
                 true => ("a total, and not an edge; delete the row", texts.start),
                 false if is_header => ("the header of another table; give each table a file", 0),
                 false
-                    if line == last && gaps[..] == [line] && line > self.claims.first_line + 1 =>
+                    if line == last
+                        && gaps[..] == [line]
+                        && pair[0].contains(&b' ')
+                        && line > self.claims.first_line + 1 =>
                 {
                     ("a remark, and not an edge; delete the row", 0)
                 }

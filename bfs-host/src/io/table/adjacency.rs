@@ -24,7 +24,7 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     }
     let first_line = rows.first().map_or(0, |row| row.line);
     let claims = Claims {
-        is_undirected: Declarations::above(text, first_line).is_undirected,
+        is_undirected: Declarations::above(text, first_line, load)?.is_undirected,
         ..Claims::default()
     };
     if load.format == Format::Adjlist && !options.exact_ids {

@@ -3,8 +3,8 @@
 use super::Separator;
 use super::layout::Layout;
 use super::preamble::header_in_doubt;
-use super::sample::{Row, values};
-use crate::io::columns::MANY_ROWS;
+use super::sample::{MAX_PREAMBLE_ROWS, Row, values};
+use crate::io::columns::{MANY_ROWS, SAMPLE_ROWS};
 use crate::io::ids::Id;
 use crate::io::rows::{IdRows, is_labelled_count};
 use crate::io::text::{is_number, is_word, unsigned};
@@ -89,7 +89,7 @@ impl FirstRow {
             own_ids,
             counts: counts.unwrap_or_default(),
             may_be_names: may_name && is_new && (is_numbered || are_words),
-            may_end_in_mark: below.len() > MANY_ROWS
+            may_end_in_mark: data.len() + MAX_PREAMBLE_ROWS > SAMPLE_ROWS
                 || below
                     .last()
                     .is_some_and(|last| last.field(0) == last.field(1)),

@@ -48,7 +48,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let Preamble { header, last_line } = preamble;
     let data = sample.plain_below(last_line);
     let top = (header.filter(|row| row.mark == Mark::None)).or(data.first().copied());
-    let declared = Declarations::above(text, top.map_or(u64::MAX, |row| row.line));
+    let declared = Declarations::above(text, top.map_or(u64::MAX, |row| row.line), load)?;
     let layout = Layout::infer(&sample, header, &data, declared.is_undirected, load)?;
     load.refuse_warnings()?;
     let is_gap = matches!(load.format, Format::El | Format::Wel);
