@@ -21,7 +21,7 @@ fn only_a_long_loading_starts_the_driver_on_a_guess() {
     assert_eq!(early(Job::ShortSearches(100_000)), [false, false, true]);
 }
 
-/// The rows of the table of whole commands: the GPU's and the CPU's ms, on 16 cores and on two.
+/// Whole commands that were timed: the GPU's and the CPU's ms, on 16 cores and on two.
 #[test]
 fn one_search_takes_an_engine_that_was_measured_to_be_about_the_faster() {
     let lists = |vertices: u32, arcs: u64, direction| {
