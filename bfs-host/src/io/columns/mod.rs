@@ -85,9 +85,11 @@ impl Outline<'_> {
         let others = || (0..self.width.min(MAX_COMPARED_COLUMNS)).filter(|at| !ends.contains(at));
         let is_overridden = options.direction.is_some();
         let directions = (others().filter(|_| !load.is_list())).filter_map(|at| {
-            DirectionColumn::of(at, self.name(at), &(self.values)(at), is_overridden)
+            let values = (self.values)(at);
+            let column = DirectionColumn::of(at, self.name(at), &values, is_overridden)?;
+            Some((column.rank(&values), column))
         });
-        let direction = directions.min_by_key(|own| own.rank(&(self.values)(own.column)));
+        let direction = (directions.min_by_key(|&(rank, _)| rank)).map(|(_, column)| column);
         let is_unnamed = |at: usize| self.name(at).is_empty() && at > ends[0].max(ends[1]);
         let mut weights = others().filter(|&at| names::is_weight(self.name(at)) || is_unnamed(at));
         load.has_weights |= weights.any(|at| (self.values)(at).are_numbers());

@@ -19,29 +19,30 @@ impl Leading {
     pub fn has_rival(&self, third: &Values) -> bool {
         let Self { first, second, .. } = self;
         let (own, rival) = (first.likeness(second), second.likeness(third));
-        let are_labels = |are_telling| are_telling && third.are_labels_beside(second);
+        let are_labels = third.are_labels_beside(second);
         if !second.may_pair_with(third) {
             false
         } else if second.kind() == Some(Kind::Text) {
             // Unlike small integers, a name is never in two columns by chance.
             let rival = rival.max(first.likeness(third));
-            let may_be_ids = third.are_many() && !are_labels(first.count >= MANY_ROWS);
+            let may_be_ids = third.are_many() && !(are_labels && first.count >= MANY_ROWS);
             own <= 2.0 * rival && (may_be_ids || rival > 0.0)
         } else if first.may_be_keys_beside(second) {
             // So may the sources of a path, or those of a tree before a few weights.
             let is_path = second.are_distinct() && own >= 0.5 && !third.count_rows();
-            let is_tree = own > rival && (!third.are_many() || are_labels(!self.has_header));
+            let is_tree = own > rival && (!third.are_many() || are_labels && !self.has_header);
             !is_path && !is_tree || third.may_be_parents_of(second)
         } else if self.has_header {
             let is_same_size = size_gap(first, second) < 0.1 + 1.0 / (first.count as f64).sqrt();
             let are_shown = is_same_size && own > 2.0 * rival
-                || are_labels(third.are_labels_beside(first)) && own > rival;
+                || are_labels && third.are_labels_beside(first) && own > rival;
             third.are_many() && !are_shown
         } else {
             // The fewer the rows, the more of a lead is chance.
             let lead = 0.75 + 4.75 / (first.count as f64).sqrt();
             let best = fit(second, third).max(fit(first, third) - 1.25);
-            third.are_many() && !are_labels(rival < 0.3) && best > fit(first, second) + lead
+            let are_weights = are_labels && rival < 0.3;
+            third.are_many() && !are_weights && best > fit(first, second) + lead
         }
     }
 

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use super::{Target, graphs};
+use crate::io::Dataset;
 use crate::io::formats::declared::check_isolated;
 use crate::support::host_memory;
-use crate::{Direction, Error, Graph, Ids, Result};
+use crate::{Direction, Error, Graph, Result};
 
 /// Fails if a part of the graph would be lost. The notes say how else it changes.
-pub(super) fn check(graph: &Graph, ids: &Ids, target: Target, path: &Path) -> Result<Vec<String>> {
+pub(super) fn check(dataset: &Dataset, target: Target, path: &Path) -> Result<Vec<String>> {
+    let (graph, ids) = (dataset.try_graph()?, dataset.ids());
     let mut notes = Vec::new();
     let is_undirected = graph.direction() == Direction::Undirected;
     let entries = graph.arc_count() / if is_undirected { 2 } else { 1 };
@@ -25,6 +27,9 @@ pub(super) fn check(graph: &Graph, ids: &Ids, target: Target, path: &Path) -> Re
             "the ids' declared type is not stored, so they read back as those of a text file do"
                 .into(),
         );
+    }
+    if dataset.has_weights {
+        notes.push("the weights are not stored".into());
     }
     match target {
         Target::Gbfs => return Ok(notes),

@@ -149,8 +149,7 @@ impl Writer {
         let first = target.renumbers_from(ids);
         let numbered = first.map(|first| Ids::consecutive(first, ids.len()));
         let written_ids = numbered.as_ref().unwrap_or(ids);
-        let mut notes = losses::check(graph, ids, target, &self.path)?;
-        notes.extend((dataset.has_weights).then(|| "the weights are not stored".into()));
+        let mut notes = losses::check(dataset, target, &self.path)?;
 
         fill(&self.file, &self.path, |file| match target {
             Target::Gbfs => gbfs::write(graph, ids, file),
