@@ -433,6 +433,8 @@ fn under_unusual_names_only_shared_ids_show_the_ends() {
         format!("Laden,Kunde,Ware\n{}", String::from_iter(sales)),
         &parts,
     );
+    let split = "n,x,y\n1,2,70\n2,1,71\n1,2,72\n";
+    assert_refused(&Reader::new(), split, &["named like a pair"]);
     let linked = "Kunde,Ware,Menge\n10,11,3\n11,12,5\n";
     assert_surely(&Reader::new(), linked, "10>11 11>12");
 }
@@ -482,6 +484,7 @@ fn names_with_spaces_beside_an_arrow_need_quotes() {
     ] {
         assert_refused(&Reader::new(), text, &["arrow", "in quotes"]);
     }
+    assert_refused(&Reader::new(), "a -> b\nb -> c d\n", &["line 2"]);
     let quoted = "Boston -> \"New York\" 5\n\"New York\" -> Denver 7\n";
     assert_surely(&Reader::new(), quoted, "Boston>New York New York>Denver");
     assert_surely(

@@ -399,6 +399,17 @@ fn a_folder_is_one_table() {
 }
 
 #[test]
+fn a_partition_gives_the_direction_where_a_column_does_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let part = folder.path().join("Type=Undirected");
+    std::fs::create_dir(&part).unwrap();
+    let rows = frame("src dst direction", &[], &[&[1], &[2], &[0]]);
+    std::fs::write(part.join("part-0"), rows).unwrap();
+    let dataset = Reader::new().strict().open(folder.path()).unwrap();
+    assert_eq!(outline(&dataset), "1>2 2>1");
+}
+
+#[test]
 fn an_index_that_pandas_did_not_store_may_be_an_end() {
     let file = |name: &str| {
         let index = format!(r#"{{"index_columns": [{{"kind": "range", "name": {name}}}]}}"#);

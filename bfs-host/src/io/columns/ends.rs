@@ -85,7 +85,8 @@ impl Outline<'_> {
     /// What speaks against the first two of more columns being the ends.
     fn objection(&self, ends: [usize; 2]) -> Option<String> {
         let is_pair = |pair: &[usize; 2]| !names::are_in_series(self.names, *pair);
-        if let Some(pair) = names::akin_pairs(self.names).next().filter(is_pair) {
+        let akin = names::akin_pairs(self.names).next().filter(is_pair);
+        if let Some(pair) = akin.or(names::pair_split_by(ends, self.names)) {
             let pair = self.describe(pair, "and");
             return Some(format!("{pair} are named like a pair"));
         } else if let Some(other) = &self.set_apart {

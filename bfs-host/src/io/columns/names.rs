@@ -24,6 +24,8 @@ const DIRECTED_PAIRS: &str = "u/v i/j row/col row/column sender/receiver sender/
 const PLAIN_PAIRS: &str = "head/tail parent/child";
 /// Marks that number a noun, as in `node1` and `node2`.
 const NUMBERED_PAIRS: &str = "1/2 a/b";
+/// Names that belong together, whether they are the ends, a span or a position.
+const LOOSE_PAIRS: &str = "start/end a/b x/y";
 const WEIGHT_WORDS: &str =
     "weight weights w cost length distance dist duration time km miles minutes value";
 /// Words for what an edge has, rather than for what it joins.
@@ -167,6 +169,14 @@ pub(super) fn akin_pairs(names: &[Vec<u8>]) -> impl Iterator<Item = [usize; 2]> 
         .filter(are_akin)
 }
 
+/// Columns whose names belong together, and of which only one is among the `ends`.
+pub(super) fn pair_split_by(ends: [usize; 2], names: &[Vec<u8>]) -> Option<[usize; 2]> {
+    let find = |word| names.iter().position(|name| folded(name) == word);
+    (pairs(LOOSE_PAIRS).filter_map(|(a, b)| Some([find(a)?, find(b)?])))
+        .find(|[a, b]| ends.contains(a) != ends.contains(b))
+}
+
+/// Whether two columns have one name, to which pandas adds `.1` the second time.
 /// Whether two columns have one name, to which pandas adds `.1` the second time.
 pub(super) fn has_twins(names: &[Vec<u8>]) -> bool {
     let mut stems = names

@@ -36,8 +36,10 @@ pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Optio
         let fault = fault.advise(lists, "reads a vertex and its neighbours");
         return Err(fault.advise(FIRST_TWO, "keeps the colon in the id"));
     }
-    if sample.separator == Separator::SPACES && data.iter().any(|row| has_spaced_ends(row)) {
-        let fault = Fault::at(top.line, "several words stand on one side of an arrow");
+    if sample.separator == Separator::SPACES
+        && let Some(row) = data.iter().find(|row| has_spaced_ends(row))
+    {
+        let fault = Fault::at(row.line, "several words stand on one side of an arrow");
         let fault = fault.hint("put each id that holds a space in quotes");
         return Err(fault.advise(Remedy::Columns(None), "takes one word from each side"));
     }

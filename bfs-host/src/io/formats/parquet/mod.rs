@@ -115,7 +115,7 @@ struct Table {
     metadata: ParquetMetaData,
     names: Vec<Vec<u8>>,
     rows: u64,
-    /// Which way the rows lead if no column says it.
+    /// Which way the rows lead, unless a column turns them.
     leads: Leads,
 }
 
@@ -189,8 +189,12 @@ impl Table {
                 Some((direction, cells)) => direction
                     .leads(&cells.next()?.spelt())
                     .map_err(|fault| in_row(direction.column, fault)),
-                None => Ok(self.leads),
+                None => Ok(Leads::Forward),
             };
+            let leads = leads.map(|own| match own {
+                Leads::Forward => self.leads,
+                turned => turned,
+            });
             let id = |side: usize| {
                 cells[side]
                     .id(&rule)
