@@ -443,6 +443,12 @@ fn under_unusual_names_only_shared_ids_show_the_ends() {
 fn a_short_header_may_name_the_first_column() {
     let text = "id,from,to\n1,10,20,7\n2,10,30,9\n3,20,30,8\n";
     assert_settled(text, &["line 1", "--columns 3,4"], "10>20 10>30 20>30");
+    for text in [
+        "Zeile,from,to\n1,a,x,rail\n2,b,x,road\n3,b,y,road\n",
+        "from,to,key\n0,1,1,4\n1,2,2,4\n2,3,3,8\n",
+    ] {
+        assert_refused(&Reader::new(), text, &["line 1", "one name short"]);
+    }
     let text = "from,to,directed\n1,2,0,1\n2,3,0,1\n3,4,0,1\n";
     assert_settled(text, &["--columns 2,3"], "1>2 2>1 2>3 3>2 3>4 4>3");
 }
@@ -553,4 +559,53 @@ fn a_hub_or_a_dense_graph_may_have_small_weights() {
             );
         }
     }
+}
+
+#[test]
+fn a_short_table_is_judged_by_its_loops_and_its_keys() {
+    for text in [
+        "1 1 2\n1 2 5\n1 3 5\n3 1 5\n2 4 1\n",
+        "1 2 3 421\n3 3 5 770\n5 1 4 170\n7 1 3 795\n",
+        "4 1 2\n5 1 2\n6 1 3\n2 1 4\n0 3 4\n3 4 2\n",
+        "1 3 1 0.9\n3 4 2 0.4\n4 5 4 0.5\n5 1 2 1.5\n7 4 1 0.8\n",
+        "744 675 n8 n3\n734 194 n3 n8\n111 413 n8 n3\n92 887 n3 n8\n",
+    ] {
+        assert_refused(&Reader::new(), text, &["line 1", "--columns"]);
+    }
+    assert_surely(
+        &Reader::new(),
+        "0 1 4\n0 2 1\n2 1 2\n1 3 1\n2 3 5\n",
+        "0>1 0>2 1>3 2>1 2>3",
+    );
+}
+
+#[test]
+fn a_span_before_the_ends_is_no_edge() {
+    for text in [
+        "from,to,employee,manager\n2019-01-01,2020-06-30,Ann,Bo\n",
+        "start,end,left,right\n2019,2020,Ann,Bo\n",
+        "from,to,source,target\n3,9,Ann,Bo\n",
+    ] {
+        assert_refused(&Reader::new(), text, &["dates or times", "--columns"]);
+    }
+    assert_surely(&Reader::new(), "from,to,km\n2019,2020,7\n", "2019>2020");
+}
+
+#[test]
+fn the_numbers_of_two_columns_are_no_edge_above_ids_from_one() {
+    let table = |edge: fn(u32) -> [u32; 2]| {
+        let rows = (2..40).map(edge).map(|[from, to]| format!("{from},{to}\n"));
+        format!("0,1\n{}", String::from_iter(rows))
+    };
+    let from_one = table(|at| [at, 1 + at % 7]);
+    assert_refused(&Reader::new(), &from_one, &["line 1", "--header"]);
+    for edges in [
+        table(|at| [0, at]),
+        table(|at| [at / 2, at]),
+        from_one + "9,0\n",
+    ] {
+        assert!(outline(&read(&Reader::new().strict(), edges)).starts_with("0>1 "));
+    }
+    let apart = table(|at| [at, at + 1]).replace(',', " ");
+    assert_refused(&Reader::new(), apart, &["line 1", "--header"]);
 }

@@ -1,6 +1,7 @@
 //! Names that say that the sources and the targets are different kinds of thing.
 
-use super::names::{has, is_role, neo4j_end};
+use super::names::{has, neo4j_end};
+use super::pairs::is_end_word;
 
 /// Things that are not one another, whatever part they play in an edge. `u` and `i` are a user and an item.
 const KINDS: &str = "actor album anime app article artist author book business category channel \
@@ -26,7 +27,7 @@ pub(super) fn kinds(names: [&[u8]; 2]) -> Option<[String; 2]> {
         let is_type = stem.ends_with('.')
             && kind.starts_with(char::is_uppercase)
             && kind.len() > 1
-            && !is_role(&word);
+            && !is_end_word(&word);
         (is_type || has(KINDS, &word) || has(KINDS, word.strip_suffix('s').unwrap_or(&word)))
             .then(|| kind.to_owned())
     };

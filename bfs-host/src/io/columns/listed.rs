@@ -1,6 +1,6 @@
 //! Finds the column of a list of single ids.
 
-use super::names::{is_measure, names_vertices};
+use super::names::{folded, has, names_vertices};
 use super::{Kind, MAX_COMPARED_COLUMNS, Outline, Values};
 use crate::io::{Fault, Parsed, listed};
 use crate::{IdType, Ids};
@@ -9,15 +9,20 @@ impl Outline<'_> {
     pub(super) fn listed(&self, known: &Ids) -> Parsed<usize> {
         let mut fitting = self.candidates.clone();
         // Small integers, such as counts, are among the ids by chance.
-        let may_be_ids = |values: Values| match values.kind() {
+        let may_be_ids = |values: Values| match values.kind {
             Some(Kind::Integers) if known.id_type() != IdType::Text => true,
             _ => values.iter().any(|id| known.has(id)),
         };
         let signs: [&dyn Fn(usize) -> bool; 4] = [
             &|at| self.name(at).eq_ignore_ascii_case(b"vertex"),
             &|at| names_vertices(self.name(at)),
-            &|at| may_be_ids((self.values)(at)),
-            &|at| !is_measure(self.name(at)),
+            &|at| may_be_ids(self.values(at)),
+            &|at| {
+                !has(
+                    "count degree freq rank score weight",
+                    &folded(self.name(at)),
+                )
+            },
         ];
         for sign in signs {
             if fitting.iter().any(|&at| sign(at)) {
@@ -26,7 +31,7 @@ impl Outline<'_> {
         }
         // Beside a count or a score, the ids are a data frame's index, which has no name.
         let is_index_of_ids = |at| {
-            let index = (!self.candidates.contains(&at)).then(|| (self.values)(at));
+            let index = (!self.candidates.contains(&at)).then(|| self.values(at));
             index.is_some_and(|ids| !ids.are_positions() && ids.iter().any(|id| known.has(id)))
         };
         let has_index_of_ids = || (0..self.width.min(MAX_COMPARED_COLUMNS)).any(is_index_of_ids);

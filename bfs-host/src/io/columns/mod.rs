@@ -9,15 +9,15 @@ mod ends;
 mod kinds;
 mod listed;
 mod names;
+mod pairs;
 mod rivals;
 mod values;
 
 pub(super) use choice::Choice;
 pub(super) use direction::{DirectionColumn, Leads, arrow};
-pub(super) use names::{
-    by_role, has_akin_roles, has_kin, is_column_name, may_number_rows, names_vertices, usual_pair,
-};
-pub(super) use values::{Kind, MANY_ROWS, Values};
+pub(super) use names::{has_kin, is_column_name, may_number_rows, names_vertices};
+pub(super) use pairs::{Naming, named_pairs};
+pub(super) use values::{Kind, MANY_ROWS, MIN_ROWS, Values};
 
 use super::{Format, Load, Parsed, Quoted, Remedy, WarningKind};
 
@@ -60,10 +60,8 @@ pub(super) struct Outline<'a> {
     pub candidates: Vec<usize>,
     /// Names something beside those that may be an end too, such as an index.
     pub set_apart: Option<String>,
-    /// Fetches the first values of a column.
-    pub values: &'a dyn Fn(usize) -> Values,
-    /// Fetches up to [`COMPARED_ROWS`] of them.
-    pub more_values: &'a dyn Fn(usize) -> Values,
+    /// Fetches the values of a column in [`SAMPLE_ROWS`] or [`COMPARED_ROWS`] rows.
+    pub fetch: &'a dyn Fn(usize, usize) -> Values,
 }
 
 impl Outline<'_> {
@@ -85,14 +83,14 @@ impl Outline<'_> {
         let others = || (0..self.width.min(MAX_COMPARED_COLUMNS)).filter(|at| !ends.contains(at));
         let is_overridden = options.direction.is_some();
         let directions = (others().filter(|_| !load.is_list())).filter_map(|at| {
-            let values = (self.values)(at);
+            let values = self.values(at);
             let column = DirectionColumn::of(at, self.name(at), &values, is_overridden)?;
             Some((column.rank(&values), column))
         });
         let direction = (directions.min_by_key(|&(rank, _)| rank)).map(|(_, column)| column);
         let is_unnamed = |at: usize| self.name(at).is_empty() && at > ends[0].max(ends[1]);
         let mut weights = others().filter(|&at| names::is_weight(self.name(at)) || is_unnamed(at));
-        load.has_weights |= weights.any(|at| (self.values)(at).are_numbers());
+        load.has_weights |= weights.any(|at| self.values(at).are_numbers());
         let name = |end: usize| match self.name(end) {
             [] => format!("column{}", end + 1),
             name => String::from_utf8_lossy(name).into_owned(),
@@ -104,6 +102,10 @@ impl Outline<'_> {
             direction,
             kinds,
         })
+    }
+
+    fn values(&self, column: usize) -> Values {
+        (self.fetch)(column, SAMPLE_ROWS)
     }
 
     fn name(&self, column: usize) -> &[u8] {

@@ -186,7 +186,8 @@ impl IdRows {
                 false => continue,
             };
             let words = Vec::from_iter(row.into_iter().filter(|end| texts.contains(end)));
-            if !self.recurs(&words, among..texts.end) {
+            let is_other = |other| other >= among && !words.contains(&other);
+            if !words.iter().any(|&word| self.joins(word, is_other)) {
                 let [from, to] = pair.map(Quoted);
                 return Err(Fault::at(line, format!("{from} and {to} look like {what}")));
             }

@@ -7,8 +7,6 @@ mod rule;
 mod spellings;
 mod tally;
 
-use std::ops::Range;
-
 use rayon::prelude::*;
 
 pub use list::{AbsentId, VertexList};
@@ -82,9 +80,9 @@ impl IdRows {
         self.arcs - self.tally.two_way + self.tally.incomplete
     }
 
-    /// Whether a row joins one of `own` to another of the vertices `among`.
-    pub fn recurs(&self, own: &[u32], among: Range<u32>) -> bool {
-        let joins = |a, b| own.contains(a) && !own.contains(b) && among.contains(b);
-        (self.rows.par_iter()).any(|chunk| chunk.iter().any(|[a, b]| joins(a, b) || joins(b, a)))
+    /// Whether a row joins `vertex` to one that `is_wanted`.
+    pub fn joins(&self, vertex: u32, is_wanted: impl Fn(u32) -> bool + Sync) -> bool {
+        let joins = |a, b| a == vertex && is_wanted(b);
+        (self.rows.par_iter()).any(|chunk| chunk.iter().any(|&[a, b]| joins(a, b) || joins(b, a)))
     }
 }

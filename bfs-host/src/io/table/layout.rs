@@ -11,7 +11,9 @@ use super::fields::without_remark;
 use super::row_names::leaves_out_first;
 use super::sample::{Row, Sample, values};
 use super::{Separator, shapes};
-use crate::io::columns::{Columns, Kind, MAX_COMPARED_COLUMNS, Outline, arrow};
+use crate::io::columns::{
+    COMPARED_ROWS, Columns, Kind, MAX_COMPARED_COLUMNS, Outline, SAMPLE_ROWS, arrow,
+};
 use crate::io::rows::{Claims, IdRule};
 use crate::io::text::{is_missing, is_number, is_value};
 use crate::io::{Fault, Format, Load, Parsed, Quoted, Remedy};
@@ -86,7 +88,7 @@ impl<'a> Layout<'a> {
         // A row may lack empty columns, and remarks that an editor has stripped with their tabs.
         let is_stripped = header.is_some() && separator.matches(b'\t');
         let is_needed = |kind| kind != Kind::Text || !is_stripped;
-        let least = (1..=width).rfind(|&at| values(data, at - 1).kind().is_some_and(is_needed));
+        let least = (1..=width).rfind(|&at| values(data, at - 1).kind.is_some_and(is_needed));
         let widths = least.unwrap_or(1)..=width;
 
         let header_ends = ends.map(|end| names.get(end).cloned().unwrap_or_default());
@@ -179,19 +181,22 @@ fn choose_columns(
     let is_named = |at: &usize| !names[*at].is_empty() && names[*at] != b"Unnamed: 0";
     let is_id = |field: &[u8]| !field.is_empty() && (width < 3 || arrow(field).is_none());
     let is_filled = |at: &usize| data.iter().any(|row| is_id(row.field(*at)));
-    let has_arrows = !is_filled(&1) && values(data, 1).kind().is_some();
+    let has_arrows = !is_filled(&1) && values(data, 1).kind.is_some();
     let mut candidates: Vec<_> = (0..names.len()).filter(is_named).collect();
     candidates.retain(|&at| at != 1 || !has_arrows);
     if candidates.len() < 2 && !(load.is_single && candidates.len() == 1) {
         candidates = (0..width).filter(is_filled).collect();
     }
-    let has_labels = candidates.first() == Some(&1) && values(data, 0).kind() == Some(Kind::Text);
-    let longer = LazyCell::new(|| sample.longer());
-    let more_values = |column| {
+    let has_labels = candidates.first() == Some(&1) && values(data, 0).kind == Some(Kind::Text);
+    let longer = LazyCell::new(|| Sample::of_rows(sample.text, sample.separator, COMPARED_ROWS));
+    let fetch = |column, rows| {
+        let first = values(data, column);
+        if rows <= SAMPLE_ROWS {
+            return first;
+        }
         // A later row that does not fit gets its own error.
-        let are_numbers = values(data, column).are_numbers();
         let mut rows = longer.plain_below(data.first().map_or(0, |row| row.line - 1));
-        rows.retain(|row| !are_numbers || is_number(row.field(column)));
+        rows.retain(|row| !first.are_numbers() || is_number(row.field(column)));
         values(&rows, column)
     };
     let outline = Outline {
@@ -199,8 +204,7 @@ fn choose_columns(
         width: width.max(names.len()),
         candidates,
         set_apart: has_labels.then(|| "the unnamed column 1".into()),
-        values: &|column| values(data, column),
-        more_values: &more_values,
+        fetch: &fetch,
     };
     outline.columns(load)
 }

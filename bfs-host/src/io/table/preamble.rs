@@ -4,7 +4,7 @@ use super::Separator;
 use super::comments::Mark;
 use super::row_names::is_above_row_names;
 use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample};
-use crate::io::columns::{self, Kind};
+use crate::io::columns::{Kind, Naming, has_kin};
 use crate::io::rows::is_labelled_count;
 use crate::io::text::{is_missing, is_number, unsigned};
 use crate::io::warning::{Sightings, Warnings};
@@ -28,14 +28,12 @@ impl<'s> Preamble<'s> {
             .take_while(|&index| is_title(sample, plain[index], &plain[index + 1..], stated))
             .count();
         let (first, rows) = (plain.get(titles).copied(), &plain[titles..]);
-        let below = rows.get(1..).unwrap_or_default();
         let is_above_first = |row: &&Row| first.is_some_and(|first| row.line < first.line);
         let remark = sample.remarks.iter().rfind(is_above_first);
         let commented = remark.filter(|row| {
             let is_table = sample.separator != Separator::SPACES && is_above_numbers(row, rows);
             sample.fits_width(row) && (is_table || has_sure_names(row, rows))
         });
-        let signs = [has_sure_names, is_above_numbers, is_above_row_names];
         let by_name = (options.columns.as_ref()).filter(|choice| choice.needs_header());
         let header = match (stated, by_name) {
             (Some(false), _) => None,
@@ -44,12 +42,13 @@ impl<'s> Preamble<'s> {
                 .filter(|row| choice.resolve(&row.fields, row.width).is_ok())
                 .min_by_key(|row| row.mark != Mark::None)
                 .or(first),
-            (Some(true), None) => (by_roles(&plain, true)?)
+            (Some(true), None) => by_roles(&plain, true)
                 .or(commented.filter(|row| row.mark == Mark::Joined))
                 .or(first),
-            (None, None) => (by_roles(&plain, false)?)
-                .or(first.filter(|row| signs.iter().any(|sign| sign(row, below))))
-                .or(commented),
+            (None, None) => match by_roles(&plain, false).or(first) {
+                Some(row) if is_header(row, &sample.plain_below(row.line))? => Some(row),
+                _ => commented,
+            },
         };
         let rule = header.and_then(|header| rule_below(sample, header));
         let comments = match sample.rows.first() {
@@ -123,37 +122,38 @@ fn rule_below<'s>(sample: &'s Sample<'s>, header: &Row) -> Option<&'s Row<'s>> {
 }
 
 /// The first row whose names mean "source" and "target", unless it stands among edges.
-fn by_roles<'s>(rows: &[&'s Row<'s>], is_stated: bool) -> Parsed<Option<&'s Row<'s>>> {
-    let has_roles = |row: &&Row| columns::by_role(&row.fields).is_some();
-    let Some(index) = rows.iter().take(MAX_PREAMBLE_ROWS).position(has_roles) else {
-        return Ok(None);
-    };
-    let (row, below) = (rows[index], &rows[index + 1..]);
-    let is_edge = |other: &&Row| other.width == row.width && other.recurs(below);
-    if !is_stated && rows[..index].iter().any(is_edge) {
-        return Ok(None);
-    }
-    if !is_stated && row.recurs(below) && !heads_numbers(row, below) {
+fn by_roles<'s>(rows: &[&'s Row<'s>], is_stated: bool) -> Option<&'s Row<'s>> {
+    let has_roles = |row: &&Row| row.named_pair(Naming::MixedRoles).is_some();
+    let at = rows.iter().take(MAX_PREAMBLE_ROWS).position(has_roles)?;
+    let is_edge = |other: &&Row| other.width == rows[at].width && other.recurs(&rows[at + 1..]);
+    (is_stated || !rows[..at].iter().any(is_edge)).then_some(rows[at])
+}
+
+fn is_header(row: &Row, below: &[&Row]) -> Parsed<bool> {
+    let has_roles = row.named_pair(Naming::MixedRoles).is_some();
+    if has_roles && row.recurs(below) && !heads_numbers(row, below) {
         let doubt = "may be a header, but its names are also ids";
         return Err(header_in_doubt(row.line, row.text, doubt));
     }
-    Ok(Some(row))
+    let signs = [has_sure_names, is_above_numbers, is_above_row_names];
+    Ok(has_roles || signs.iter().any(|sign| sign(row, below)))
 }
 
-/// Whether `row` has usual column names that are no ids.
+/// Whether `row` has usual column names that are no ids, nor of one series with them.
 fn has_sure_names(row: &Row, below: &[&Row]) -> bool {
-    let ids = || row.others(below).flat_map(Row::leading);
-    let is_akin = |row: &Row| columns::has_akin_roles(&row.fields);
-    (row.has_usual_names() || is_akin(row) && !row.others(below).any(is_akin))
-        && !(row.usual_pair()).is_some_and(|[name, _]| columns::has_kin(name, ids()))
-        && !row.recurs(below)
+    let is_akin = |row: &Row| row.named_pair(Naming::AkinRoles).is_some();
+    let ids = row.others(below).flat_map(Row::leading);
+    let are_names = match row.named_pair(Naming::Usual) {
+        Some([name, _]) => !has_kin(row.field(name), ids),
+        None => is_akin(row) && !row.others(below).any(is_akin),
+    };
+    are_names && !row.recurs(below)
 }
 
 /// Whether `row` starts with words, and has a word above a column of numbers or dates.
 pub(super) fn is_above_numbers(row: &Row, below: &[&Row]) -> bool {
-    (row.pair()).is_some_and(|pair| pair.into_iter().all(|name| Kind::of(name) == Kind::Text))
-        && !row.recurs(below)
-        && heads_numbers(row, below)
+    let are_words = row.pair().is_some() && row.leading().all(|name| Kind::of(name) == Kind::Text);
+    are_words && !row.recurs(below) && heads_numbers(row, below)
 }
 
 fn heads_numbers(row: &Row, below: &[&Row]) -> bool {

@@ -4,7 +4,7 @@ use super::Separator;
 use super::comments::{Mark, begins_like_comment};
 use super::fields::Splitter;
 use crate::Ids;
-use crate::io::columns::{self, COMPARED_BYTES, COMPARED_ROWS, SAMPLE_ROWS, Values};
+use crate::io::columns::{COMPARED_BYTES, Naming, SAMPLE_ROWS, Values, named_pairs};
 use crate::io::is_result_header;
 use crate::io::text::{Lines, is_number, line_length, unsigned};
 
@@ -56,20 +56,26 @@ impl Row<'_> {
         (self.pair()).is_some_and(|pair| pair.into_iter().all(is_number))
     }
 
-    /// Whether the fields that are not empty are 0, 1, 2 and so on.
+    /// Whether the fields are 0, 1, 2 and so on, as pandas names them, perhaps after an index.
     pub fn numbers_its_columns(&self) -> bool {
-        self.pair().is_some()
-            && (self.filled().zip(0..)).all(|(field, number)| unsigned(field) == Some(number))
+        let names = (self.filled()).skip_while(|name| matches!(*name, b"index" | b"Unnamed: 0"));
+        let numbers = Vec::from_iter(names.map(unsigned));
+        numbers.len() > 1
+            && numbers
+                .iter()
+                .copied()
+                .eq((0..numbers.len() as u64).map(Some))
+    }
+
+    /// The surest pair of names, if it is `at_least` so sure.
+    pub fn named_pair(&self, at_least: Naming) -> Option<[usize; 2]> {
+        let mut filled = (0..self.fields.len()).filter(|&at| !self.field(at).is_empty());
+        let mut pairs = named_pairs(&self.fields, [filled.next()?, filled.next()?]).into_iter();
+        pairs.find_map(|(naming, pair)| (naming <= at_least).then_some(pair))
     }
 
     pub fn has_usual_names(&self) -> bool {
-        columns::by_role(&self.fields).is_some() || self.usual_pair().is_some()
-    }
-
-    /// Two fields that are a usual pair of names.
-    pub fn usual_pair(&self) -> Option<[&[u8]; 2]> {
-        let leading = (self.pair()).filter(|pair| columns::usual_pair(pair).is_some());
-        leading.or_else(|| Some(columns::usual_pair(&self.fields)?.map(|at| self.field(at))))
+        self.named_pair(Naming::Usual).is_some()
     }
 
     /// `rows` without the copies of this one, as joined files repeat their header.
@@ -100,7 +106,7 @@ pub(super) fn values(rows: &[&Row], column: usize) -> Values {
 }
 
 pub(super) struct Sample<'a> {
-    text: &'a [u8],
+    pub text: &'a [u8],
     pub separator: Separator,
     /// The rows that are neither empty nor marked as `# text` is.
     pub rows: Vec<Row<'a>>,
@@ -127,12 +133,8 @@ impl<'a> Sample<'a> {
         Self::of_rows(text, separator, SAMPLE_ROWS)
     }
 
-    /// The same, with up to [`COMPARED_ROWS`].
-    pub fn longer(&self) -> Self {
-        Self::of_rows(self.text, self.separator, COMPARED_ROWS)
-    }
-
-    fn of_rows(text: &'a [u8], separator: Separator, most: usize) -> Self {
+    /// The rows after [`SAMPLE_ROWS`] end with the one that passes [`COMPARED_BYTES`].
+    pub fn of_rows(text: &'a [u8], separator: Separator, most: usize) -> Self {
         let mut lines = Lines::new(text);
         if Separator::stated_by(&text[..line_length(text)]).is_some() {
             lines.next();
@@ -181,11 +183,6 @@ impl<'a> Sample<'a> {
             remarks,
             directive_lines,
         }
-    }
-
-    /// Whether more rows may follow.
-    pub fn is_full(&self) -> bool {
-        self.rows.len() >= SAMPLE_ROWS
     }
 
     /// The rows that cannot be comments, or all of them if each could be.

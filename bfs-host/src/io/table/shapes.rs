@@ -2,14 +2,12 @@
 
 use super::Separator;
 use super::sample::{Row, Sample, values};
-use crate::io::columns::{Kind, arrow};
+use crate::io::columns::{Kind, MIN_ROWS, SAMPLE_ROWS, arrow};
 use crate::io::rows::IdRule;
 use crate::io::text::{is_number, is_word, trim, unsigned};
 use crate::io::{Fault, Format, Options, Parsed, Quoted, Remedy};
 
 const FIRST_TWO: Remedy = Remedy::Columns(Some([1, 2]));
-/// Fewer rows than this have any shape by chance.
-const MIN_ROWS: usize = 3;
 
 const JOINED: &str = "rows whose first id is two, joined by an arrow or a dash; separate them as the \
     other fields are";
@@ -47,7 +45,9 @@ pub(super) fn refuse_other_forms(sample: &Sample, data: &[&Row], options: &Optio
         (top, JOINED)
     } else if all(starts_with_count) {
         (top, COUNTED)
-    } else if is_labelled_matrix(first, &plain[1..], sample.is_full()) || is_bare_matrix(data) {
+    } else if is_labelled_matrix(first, &plain[1..], sample.rows.len() >= SAMPLE_ROWS)
+        || is_bare_matrix(data)
+    {
         (first, MATRIX)
     } else if is_transposed(&plain) {
         (first, TRANSPOSED)

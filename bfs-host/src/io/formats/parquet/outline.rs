@@ -2,9 +2,7 @@
 
 use super::column::Column;
 use super::{Table, guarded};
-use crate::io::columns::{
-    COMPARED_BYTES, COMPARED_ROWS, Columns, Outline, SAMPLE_ROWS, Values, may_number_rows,
-};
+use crate::io::columns::{COMPARED_BYTES, Columns, Outline, SAMPLE_ROWS, Values, may_number_rows};
 use crate::io::{Fault, Load, Parsed, Quoted};
 
 /// `partition` names a column that only folders' names hold.
@@ -53,8 +51,7 @@ pub(super) fn columns(table: &Table, partition: Option<&str>, load: &mut Load) -
         width: names.len(),
         candidates,
         set_apart,
-        values: &|column| values(column, SAMPLE_ROWS),
-        more_values: &|column| values(column, COMPARED_ROWS),
+        fetch: &values,
     };
     let mut columns = outline.columns(load)?;
     // A list says nothing about the direction of its row, whatever it is called.
