@@ -60,7 +60,7 @@ fn the_rows_of_a_search_serve_as_any_list() {
         ("chain:2 --source 1", json!(["0", "1"])),
     ] {
         let (name, _) = graph.split_once(' ').unwrap();
-        for rows in ["rows.csv", "rows.tsv", "rows.parquet"] {
+        for rows in ["rows.csv", "rows.tsv", "rows.parquet", "rows.jsonl"] {
             shell
                 .run(&format!("run {graph} --parents -o {rows}"))
                 .text();
@@ -77,6 +77,9 @@ fn the_rows_of_a_search_serve_as_any_list() {
     assert_eq!(avoiding["reached"], 3);
     let pairs = shell.run("pairs diamond.csv --source a --targets-file tail.parquet -o -");
     assert_eq!(pairs.text(), "source,target,depth\na,d,2\na,e,3\n");
+    (shell.run("pairs diamond.csv --source a --target e -o asked.jsonl")).text();
+    let again = shell.run("pairs diamond.csv --pairs-file asked.jsonl -o -");
+    assert_eq!(again.text(), "source,target,depth\na,e,3\n");
 }
 
 #[test]
@@ -109,6 +112,10 @@ fn what_may_be_an_id_is_never_dropped() {
         ("diamond.csv", "Staff\na\n", "name the column vertex"),
         ("diamond.csv", "source,target\na,b\n", "any of the columns"),
         ("diamond.csv", "vertex,depth\na,0\n,1\n", "line 3"),
+        ("chain:3", "{\"vertex\":1}\n\n{\"depth\":2}\n", "line 3"),
+        ("chain:3", "{\"vertex\":1}\n{\"vertex\":2", "line 2"),
+        ("chain:3", "{\"vertex\":null}\n", "--skip-incomplete"),
+        ("chain:9", "id,station\n1,7\n2,8\n", "any of the columns"),
         ("chain:3", "one\n", "line 1"),
         ("chain:3", "x1\n2\n", "line 1"),
         ("chain:30", "l2\n2\n1\n", "\"l2\""),

@@ -85,3 +85,13 @@ fn what_cannot_be_read_is_an_error_on_its_line() {
         assert_refused(&Reader::new(), &whole[..length], &["truncated"]);
     }
 }
+
+#[test]
+fn both_forms_of_a_name_are_one_vertex() {
+    let text = document(
+        DIRECTED,
+        "<node id='Zo\u{eb}'/><edge source='a' target='Zoe\u{308}'/>",
+    );
+    assert_eq!(names(&read(&Reader::new(), &text)), ["Zo\u{eb}", "a"]);
+    assert_eq!(names(&read(&Reader::new().exact_ids(), &text)).len(), 3);
+}

@@ -4,7 +4,7 @@ use encoding_rs::Encoding;
 use regex_lite::Regex;
 
 use super::archive::{self, Archive};
-use super::formats::{dimacs, graphalytics, konect, map, metis, mtx, sg};
+use super::formats::{dimacs, graphalytics, json_lines, konect, map, metis, mtx, sg};
 use super::text::{Lines, trim};
 use super::{Fault, Format, Load, Parsed, Remedy, Source, WarningKind, foreign, gbfs};
 
@@ -56,6 +56,9 @@ pub(super) fn choose<'a>(source: Source<'a>, load: &mut Load) -> Parsed<Source<'
     if stated.is_none() {
         if is_graphml(source.head(), load.suggested) {
             load.format = Format::Graphml;
+            return Ok(source);
+        }
+        if load.is_list() && json_lines::recognises(source.head()) {
             return Ok(source);
         }
         foreign::refuse_text(source.head())?;

@@ -118,6 +118,9 @@ pub(super) fn list<const N: usize>(
         ..load
     };
     let rows = match choose_format(source, &mut load)? {
+        Some(source) if formats::json_lines::recognises(source.head()) => {
+            formats::json_lines::read(source, &load)?
+        }
         Some(_) if !load.format.has_columns() => {
             return Err(Fault::new(format!(
                 "expected a table of ids, found the format {}",

@@ -1,6 +1,6 @@
 //! Finds the column of a list of single ids.
 
-use super::names::{folded, has, names_vertices};
+use super::names::{folded, has, may_number_rows, names_vertices};
 use super::{Kind, MAX_COMPARED_COLUMNS, Outline, Values};
 use crate::io::{Fault, Parsed, listed};
 use crate::{IdType, Ids};
@@ -13,9 +13,10 @@ impl Outline<'_> {
             Some(Kind::Integers) if known.id_type() != IdType::Text => true,
             _ => values.iter().any(|id| known.has(id)),
         };
+        let numbers_rows = |at| may_number_rows(self.name(at)) && self.values(at).are_positions();
         let signs: [&dyn Fn(usize) -> bool; 4] = [
             &|at| self.name(at).eq_ignore_ascii_case(b"vertex"),
-            &|at| names_vertices(self.name(at)),
+            &|at| names_vertices(self.name(at)) && !numbers_rows(at),
             &|at| may_be_ids(self.values(at)),
             &|at| {
                 !has(

@@ -10,6 +10,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::Direction;
 use crate::io::ids::{Gatherer, Id, Numbering};
+use crate::io::rows::{Claims, IdRows, Tally};
 use crate::io::text::MAX_LINE_BYTES;
 use crate::io::{Dataset, Fault, Load, Options, Parsed, Remedy, Source};
 
@@ -63,7 +64,9 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         Some(false) => Direction::Undirected,
         _ => Direction::Directed,
     };
-    load.build_numbered(numbering, edges, direction)
+    let mut rows = IdRows::new(numbering, edges, Tally::default(), Claims::default())?;
+    rows.unify(false, load.options.exact_ids)?;
+    rows.build(direction, load)
 }
 
 impl Document<'_> {

@@ -6,6 +6,7 @@ pub(super) mod dimacs;
 pub(super) mod graphalytics;
 #[cfg(feature = "graphml")]
 pub(super) mod graphml;
+pub(super) mod json_lines;
 pub(super) mod konect;
 pub(super) mod map;
 pub(super) mod metis;

@@ -41,14 +41,18 @@ impl IdRows {
             true => Direction::Undirected,
             false => Direction::Directed,
         };
-        let mut dataset = match self.unnumbered {
-            Some((numbering, edges)) => load.build_numbered(numbering, edges, direction)?,
-            None => load.build(self.ids, self.rows, direction)?,
-        };
+        let mut dataset = self.build(direction, load)?;
         if let Some(id_type) = id_type.filter(|_| !options.numeric_ids) {
             dataset.ids = dataset.ids.declared(id_type);
         }
         Ok(dataset)
+    }
+
+    pub fn build(self, direction: Direction, load: &Load) -> Parsed<Dataset> {
+        match self.unnumbered {
+            Some((numbering, edges)) => load.build_numbered(numbering, edges, direction),
+            None => load.build(self.ids, self.rows, direction),
+        }
     }
 
     fn refuse_shared_ids(&self, kinds: &Kinds) -> Parsed<()> {

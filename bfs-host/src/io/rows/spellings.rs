@@ -15,7 +15,7 @@ pub(super) fn is_whole(text: &[u8]) -> bool {
 
 impl IdRows {
     /// Merges the ids that can only be one, unless they are `exact`.
-    pub(super) fn unify(&mut self, are_numbers: bool, exact: bool) -> Parsed<()> {
+    pub fn unify(&mut self, are_numbers: bool, exact: bool) -> Parsed<()> {
         // Without integers beside it, `7,0` is more likely a cell.
         let has_integers = self.ids.text_vertices().start > 0;
         let is_defused = self.claims.is_defused;
