@@ -59,7 +59,10 @@ fn sweep_all<O: Offset>(
     progress: Progress,
 ) -> Result<(Vec<f64>, Vec<f64>)> {
     let (vertices, arcs) = (lists.vertex_count() as usize, lists.targets.len());
-    let new = || Sweeper::new(vertices, edge_count, request.edges.then_some(arcs));
+    let new = || {
+        CancelToken::check(request.scope.cancel)?;
+        Sweeper::new(vertices, edge_count, request.edges.then_some(arcs))
+    };
     let mut sweepers = vec![new()?];
     // If memory is short, there are fewer.
     let threads = rayon::current_num_threads().min(request.sources.len());
