@@ -52,6 +52,11 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("sender,subject,recipient", "F,Hello,T"),
         ("from,to,origin,destination", "F,T,10,40"),
         ("sender,receiver,source,target", "F,T,10,40"),
+        ("from,to,source,target", "7,8,F,T"),
+        ("id,sender,receiver,source,target", "N,7,8,F,T"),
+        (":START_ID,source,:END_ID", "F,web,T"),
+        ("target,source,destination", "1,F,T"),
+        ("source,source_id,target_id", "web,F,T"),
         ("to,sender", "T,F"),
         ("recipient,from", "T,F"),
         ("receiver,sender,size", "T,F,7"),
@@ -584,9 +589,8 @@ fn a_span_before_the_ends_is_no_edge() {
     for text in [
         "from,to,employee,manager\n2019-01-01,2020-06-30,Ann,Bo\n",
         "start,end,left,right\n2019,2020,Ann,Bo\n",
-        "from,to,source,target\n3,9,Ann,Bo\n",
     ] {
-        assert_refused(&Reader::new(), text, &["dates or times", "--columns"]);
+        assert_refused(&Reader::new(), text, &["the ends may not be", "--columns"]);
     }
     assert_surely(&Reader::new(), "from,to,km\n2019,2020,7\n", "2019>2020");
 }

@@ -1,6 +1,7 @@
 //! Finds the two ends where the caller has not chosen them.
 
 use super::names::{are_in_series, folded, has, is_attribute, may_number_rows};
+use super::pairs::is_end_word;
 use super::rivals::{are_rivals, is_rival};
 use super::{COMPARED_ROWS, Kind, MAX_COMPARED_COLUMNS, Naming, Outline, named_pairs};
 use crate::io::{Fault, Parsed, Quoted, Remedy};
@@ -14,7 +15,9 @@ impl Outline<'_> {
         let pairs = named_pairs(self.names, leading);
         let is_split = |[a, b]: [usize; 2]| leading.contains(&a) != leading.contains(&b);
         let (ends, doubt) = match pairs.first() {
-            Some(&(_, pair)) if self.are_sure(&pairs, leading) => (pair, self.doubt_of_names(pair)),
+            Some(&(_, pair)) if self.are_sure(&pairs, leading) => {
+                (pair, self.doubt_of_names(pair).map(str::to_owned))
+            }
             Some(&(naming, pair)) if naming < Naming::Loose || is_split(pair) => {
                 let pair = self.describe(pair, "and");
                 (leading, Some(format!("{pair} are named like a pair")))
@@ -45,45 +48,43 @@ impl Outline<'_> {
         });
         match naming {
             Naming::Loose => false,
-            _ if naming <= Naming::MixedRoles || pair.iter().all(|at| leading.contains(at)) => true,
+            _ if naming == Naming::Roles || pair.iter().all(|at| leading.contains(at)) => true,
             Naming::Usual => {
-                comes_first || !self.values(leading[0]).overlap(&self.values(leading[1]))
+                comes_first
+                    || is_end_word(&name)
+                    || !self.values(leading[0]).overlap(&self.values(leading[1]))
             }
             Naming::AkinRoles => comes_first && !has_twins && pairs[1..].iter().all(describes),
             _ => false,
         }
     }
 
-    fn doubt_of_names(&self, ends: [usize; 2]) -> Option<String> {
-        let (name, [sources, targets]) =
-            (folded(self.name(ends[0])), ends.map(|at| self.values(at)));
-        let has_column = |wanted: &str| self.names.iter().any(|own| folded(own) == wanted);
-        let is_other = |at: &usize| {
-            !ends.contains(at) && !may_number_rows(self.name(*at)) && !is_attribute(self.name(*at))
+    fn doubt_of_names(&self, ends: [usize; 2]) -> Option<&'static str> {
+        let (name, [from, to]) = (folded(self.name(ends[0])), ends);
+        let [sources, targets] = ends.map(|end| self.values(end));
+        let others = || {
+            self.candidates
+                .iter()
+                .copied()
+                .filter(|at| !ends.contains(at))
         };
-        let mut others = self.candidates.iter().copied().filter(is_other);
-        let is_span =
-            (name.contains("from") || name.contains("start")) && self.candidates.len() > 3;
-        let may_be_source =
-            |at| at < ends[1] && (ends[1] < ends[0] || self.values(at).overlap(&targets));
+        let has_other = |wanted: &str| others().any(|at| folded(self.name(at)) == wanted);
+        let is_span = (name.contains("from") || name.contains("start")) && others().count() > 1;
         let stem = name.strip_suffix("name").or(name.strip_suffix("label"));
-        let doubt = if is_span
-            && (sources.are_dates() && targets.are_dates()
-                || has_column("source") && has_column("target"))
-        {
-            "they may be the dates or times of other ends"
-        } else if stem.is_some_and(|stem| has_column(&format!("{stem}id"))) {
-            "they have ids too, and two ids may have one name"
-        } else if name == "source"
-            && sources.kind == Some(Kind::Text)
-            && !sources.overlap(&targets)
-            && others.any(may_be_source)
-        {
-            "the source may say where a row came from"
-        } else {
-            return None;
+        let is_origin =
+            name == "source" && sources.kind == Some(Kind::Text) && !sources.overlap(&targets);
+        let may_be_source = |other: usize| {
+            let is_id = !may_number_rows(self.name(other)) && !is_attribute(self.name(other));
+            is_id && other < to && (to < from || self.values(other).overlap(&targets))
         };
-        Some(doubt.into())
+        if is_span && sources.are_dates() && targets.are_dates() {
+            Some("they hold dates")
+        } else if stem.is_some_and(|stem| has_other(&format!("{stem}id"))) {
+            Some("they have ids too, and two ids may have one name")
+        } else {
+            (is_origin && others().any(may_be_source))
+                .then_some("the source may say where a row came from")
+        }
     }
 
     /// What speaks against the first two columns, which have no usual names.

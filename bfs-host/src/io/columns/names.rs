@@ -52,9 +52,9 @@ pub(super) fn neo4j_end(name: &[u8]) -> Option<(&'static str, &[u8])> {
     let (field, space) = name.split_at(at.unwrap_or(name.len()));
     let field = field.to_ascii_lowercase();
     if field == b"_start" || field.ends_with(b":start_id") {
-        Some(("source", space))
+        Some(("START", space))
     } else {
-        (field == b"_end" || field.ends_with(b":end_id")).then_some(("target", space))
+        (field == b"_end" || field.ends_with(b":end_id")).then_some(("END", space))
     }
 }
 

@@ -1,5 +1,9 @@
 //! Finds the columns whose names make a pair, as `source` and `target` do.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
 use super::MAX_COMPARED_COLUMNS;
 use super::names::{ATTRIBUTE_WORDS, are_in_series, bare, folded, has, neo4j_end, words};
 use crate::io::text::is_number;
@@ -9,22 +13,20 @@ const SOURCE_WORDS: &str =
     "source src from origin start sender subject subj quelle origen origem источник";
 const TARGET_WORDS: &str = "target destination dest dst tgt trg to end sink receiver recipient \
     object obj ziel destino cible цель";
-/// Those that belong together.
-const ROLE_PAIRS: &str = "source/target source/destination source/dest src/dst src/dest src/tgt \
-    from/to origin/destination origin/dest sender/receiver sender/recipient subject/object subj/obj";
-/// Other usual names of the ends.
-const USUAL_PAIRS: &str = "u/v i/j row/col row/column 1/2 a/b follower/followee follower/followed \
-    caller/callee citing/cited ego/alter head/tail parent/child";
+/// Those that belong together, the surest first. `START` and `END` stand for Neo4j's names.
+const ROLE_PAIRS: &str = "START/END source/target source/destination source/dest src/dst src/dest \
+    src/tgt from/to origin/destination origin/dest sender/receiver sender/recipient subject/object subj/obj";
+/// Other usual names of the ends. In the first two columns, they outweigh those.
+const USUAL_PAIRS: &str = "u/v i/j row/col row/column sender/receiver sender/recipient \
+    follower/followee follower/followed caller/callee citing/cited ego/alter head/tail parent/child 1/2 a/b";
 /// With no noun, these may as well be a span or a position.
 const LOOSE_PAIRS: &str = "start/end a/b x/y";
 
 /// How two names belong together, from the surest to the least sure.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::io) enum Naming {
-    /// `source` and `target`, or `FromNodeId` and `ToNodeId`.
+    /// `source` and `target`, `FromNodeId` and `ToNodeId`, or `sender` and `to`.
     Roles,
-    /// `sender` and `to`.
-    MixedRoles,
     /// `u` and `v`, or `node1` and `node2`.
     Usual,
     /// `from_city` and `to_city`.
@@ -44,7 +46,7 @@ struct Mark {
 }
 
 pub(super) fn is_end_word(word: &str) -> bool {
-    ([SOURCE_WORDS, TARGET_WORDS, USUAL_PAIRS].iter()).any(|list| has(list, word))
+    ([SOURCE_WORDS, TARGET_WORDS, USUAL_PAIRS, "START END"].iter()).any(|list| has(list, word))
 }
 
 /// The pairs among `names`, the surest first. Standing in the `leading` columns makes one surer.
@@ -55,43 +57,63 @@ pub(in crate::io) fn named_pairs(
     use Naming::*;
     // Beside addresses, a port is no harbour.
     let has_ips = names.iter().any(|name| folded(name).ends_with("ip"));
-    let named = names
-        .iter()
-        .enumerate()
-        .filter(|(_, name)| !is_number(name));
-    let marks = named.flat_map(|(column, name)| marks(column, name));
+    let marks = (names.iter().enumerate()).flat_map(|(column, name)| marks(column, name));
     let marks = marks.filter(|mark| !(has_ips && mark.rest == "port"));
     let marks = Vec::from_iter(marks.take(4 * MAX_COMPARED_COLUMNS));
     let mut pairs = Vec::new();
-    for (a, b) in (marks.iter()).flat_map(|a| marks.iter().map(move |b| (a, b))) {
-        let (from, to) = (a.column, b.column);
+    for (a, b) in marks.iter().cartesian_product(&marks) {
+        let words = Some((&*a.word, &*b.word));
+        let place = |list: &str| list.split(' ').position(|own| own.split_once('/') == words);
+        let [role, usual, loose] = [ROLE_PAIRS, USUAL_PAIRS, LOOSE_PAIRS].map(place);
+        let are_roles = role.is_some() || has(SOURCE_WORDS, &a.word) && has(TARGET_WORDS, &b.word);
+        let (from, to, are_twins) = (a.column, b.column, a.rest == b.rest);
         let is_leading = leading == [from, to] || leading == [to, from];
-        let Some(naming) = naming(a, b, is_leading) else {
-            continue;
+        let lacks_noun = |mark: &Mark| mark.rest.is_empty() && has("start end 1 2 a b", &mark.word);
+        let naming = match (a.is_qualified, b.is_qualified) {
+            (true, true) if are_twins && are_roles => AkinRoles,
+            (true, true) if are_twins && usual.is_some() => Akin,
+            (true, _) | (_, true) => continue,
+            _ if is_leading && words == Some(("start", "end")) => Usual,
+            _ if are_twins && a.rest.is_empty() && loose.is_some() => Loose,
+            _ if lacks_noun(a) || lacks_noun(b) => continue,
+            _ if are_roles => Roles,
+            _ if usual.is_some() => Usual,
+            _ => continue,
         };
         let tier = match naming {
-            Roles | Usual if is_leading => (Roles, 0),
-            Roles => (Roles, 1 + u8::from(a.word == "from")),
-            AkinRoles | Akin if is_leading => (MixedRoles, 1),
-            _ => (naming, 0),
+            Roles | Usual if is_leading && usual.is_some() => (None, 0),
+            Roles => (Some(Roles), role.unwrap_or(usize::MAX - 1)),
+            AkinRoles | Akin if is_leading => (Some(Roles), usize::MAX),
+            _ => (Some(naming), usual.unwrap_or(0)),
         };
         let nouns = [
-            a.rest != b.rest,
-            !a.rest.is_empty(),
-            !a.rest.ends_with("id"),
+            are_twins,
+            a.rest.is_empty(),
+            is_leading,
+            a.rest.ends_with("id"),
         ];
-        // A `source` may also say where a row came from, and a `target` may be a class to predict.
-        let closeness = (to < from, from.max(to), from.abs_diff(to));
         let is_turned = has("head parent", &a.word) && to < from;
         let columns = if is_turned { [to, from] } else { [from, to] };
-        pairs.push(((tier, nouns, closeness), naming, columns));
+        pairs.push((tier, Reverse(nouns), naming, columns));
     }
     pairs.retain(|&(.., pair)| pair[0] != pair[1] && !are_in_series(names, pair));
-    pairs.sort_unstable();
-    Vec::from_iter(pairs.into_iter().map(|(_, naming, pair)| (naming, pair)))
+    let closeness = |[from, to]: [usize; 2]| (to < from, from.max(to), from.abs_diff(to));
+    pairs.sort_by_key(|&(tier, nouns, _, pair)| (tier, nouns, closeness(pair)));
+    // A `source` may also say where a row came from, and a `target` may be a class to predict.
+    if let Some(&(_, _, Roles, [from, to])) = pairs.first() {
+        pairs.sort_by_key(|&((_, place), Reverse(nouns), naming, pair)| {
+            let competes =
+                naming == Roles && place < usize::MAX - 1 && (pair[0] == from || pair[1] == to);
+            competes.then(|| (!nouns[0], closeness(pair))).ok_or(())
+        });
+    }
+    Vec::from_iter(pairs.into_iter().map(|(.., naming, pair)| (naming, pair)))
 }
 
 fn marks(column: usize, name: &[u8]) -> Vec<Mark> {
+    if is_number(name) {
+        return Vec::new();
+    }
     let mark = |word: &str, rest, is_qualified| Mark {
         column,
         word: word.into(),
@@ -103,33 +125,10 @@ fn marks(column: usize, name: &[u8]) -> Vec<Mark> {
     if let Some(word) = plain.find(|word| is_end_word(word) || has(LOOSE_PAIRS, word)) {
         return vec![mark(word, whole.replacen(word, "", 1), false)];
     }
-    let mut words = words(name);
-    if column >= MAX_COMPARED_COLUMNS
-        || words
-            .iter()
-            .any(|word| has(ATTRIBUTE_WORDS, word) || has("x y", word))
-    {
-        words.clear();
-    }
+    let is_attribute = |word: &String| has(ATTRIBUTE_WORDS, word) || has("x y", word);
+    let words = words(name);
+    let may_be_end = column < MAX_COMPARED_COLUMNS && !words.iter().any(is_attribute);
     let without = |at| [&words[..at], &words[at + 1..]].concat().concat();
-    let ends = (0..words.len()).filter(|&at| is_end_word(&words[at]));
+    let ends = (0..words.len()).filter(|&at| may_be_end && is_end_word(&words[at]));
     ends.map(|at| mark(&words[at], without(at), true)).collect()
-}
-
-fn naming(a: &Mark, b: &Mark, is_leading: bool) -> Option<Naming> {
-    let words = Some((&*a.word, &*b.word));
-    let is_in = |list: &str| list.split(' ').any(|pair| pair.split_once('/') == words);
-    let are_roles = has(SOURCE_WORDS, &a.word) && has(TARGET_WORDS, &b.word);
-    let needs_noun = |mark: &Mark| mark.rest.is_empty() && has("start end 1 2 a b", &mark.word);
-    Some(match (a.is_qualified, b.is_qualified) {
-        (true, true) if a.rest == b.rest && are_roles => Naming::AkinRoles,
-        (true, true) if a.rest == b.rest && is_in(USUAL_PAIRS) => Naming::Akin,
-        (true, _) | (_, true) => return None,
-        _ if is_leading && is_in("start/end") => Naming::Usual,
-        _ if a.rest.is_empty() && b.rest.is_empty() && is_in(LOOSE_PAIRS) => Naming::Loose,
-        _ if needs_noun(a) || needs_noun(b) => return None,
-        _ if is_in(ROLE_PAIRS) => Naming::Roles,
-        _ if are_roles => Naming::MixedRoles,
-        _ => is_in(USUAL_PAIRS).then_some(Naming::Usual)?,
-    })
 }

@@ -34,7 +34,7 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
         (Some(stated), _) => stated,
         (None, Some((first, below))) if first.has_usual_names() && !first.recurs(below) => {
             // `u v` may be a vertex and its neighbour, but `source target` are names.
-            if first.named_pair(columns::Naming::MixedRoles).is_none() {
+            if first.named_pair(columns::Naming::Roles).is_none() {
                 let doubt = "may be a header, or a vertex and its neighbours";
                 return Err(header_in_doubt(first_line, first.text, doubt));
             }

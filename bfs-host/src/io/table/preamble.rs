@@ -123,14 +123,14 @@ fn rule_below<'s>(sample: &'s Sample<'s>, header: &Row) -> Option<&'s Row<'s>> {
 
 /// The first row whose names mean "source" and "target", unless it stands among edges.
 fn by_roles<'s>(rows: &[&'s Row<'s>], is_stated: bool) -> Option<&'s Row<'s>> {
-    let has_roles = |row: &&Row| row.named_pair(Naming::MixedRoles).is_some();
+    let has_roles = |row: &&Row| row.named_pair(Naming::Roles).is_some();
     let at = rows.iter().take(MAX_PREAMBLE_ROWS).position(has_roles)?;
     let is_edge = |other: &&Row| other.width == rows[at].width && other.recurs(&rows[at + 1..]);
     (is_stated || !rows[..at].iter().any(is_edge)).then_some(rows[at])
 }
 
 fn is_header(row: &Row, below: &[&Row]) -> Parsed<bool> {
-    let has_roles = row.named_pair(Naming::MixedRoles).is_some();
+    let has_roles = row.named_pair(Naming::Roles).is_some();
     if has_roles && row.recurs(below) && !heads_numbers(row, below) {
         let doubt = "may be a header, but its names are also ids";
         return Err(header_in_doubt(row.line, row.text, doubt));
