@@ -116,6 +116,18 @@ fn what_may_be_an_id_is_never_dropped() {
         ("chain:3", "{\"vertex\":1}\n{\"vertex\":2", "line 2"),
         ("chain:3", "{\"vertex\":null}\n", "--skip-incomplete"),
         ("chain:9", "id,station\n1,7\n2,8\n", "any of the columns"),
+        (
+            "chain:9",
+            "paper_id,label\n5,1\n7,0\n",
+            "any of the columns",
+        ),
+        ("chain:9", "id,target\n0,8\n1,7\n", "any of the columns"),
+        ("chain:9", "{\"source\":1,\"target\":4}\n", "\"vertex\""),
+        (
+            "chain:9",
+            "\n{\"vertex\":1.0}\n{\"vertex\":1.5}\n",
+            "line 3",
+        ),
         ("chain:3", "one\n", "line 1"),
         ("chain:3", "x1\n2\n", "line 1"),
         ("chain:30", "l2\n2\n1\n", "\"l2\""),

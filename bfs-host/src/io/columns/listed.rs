@@ -2,8 +2,10 @@
 
 use super::names::{folded, has, may_number_rows, names_vertices};
 use super::{Kind, MAX_COMPARED_COLUMNS, Outline, Values};
-use crate::io::{Fault, Parsed, listed};
+use crate::io::{Fault, Parsed, is_result_header, listed};
 use crate::{IdType, Ids};
+
+const MEASURES: &str = "count degree freq rank score weight";
 
 impl Outline<'_> {
     pub(super) fn listed(&self, known: &Ids) -> Parsed<usize> {
@@ -14,16 +16,14 @@ impl Outline<'_> {
             _ => values.iter().any(|id| known.has(id)),
         };
         let numbers_rows = |at| may_number_rows(self.name(at)) && self.values(at).are_positions();
+        // In a table about vertices, these as often name a class or say where a row came from.
+        let is_ours = is_result_header((self.names.iter()).flat_map(|name| str::from_utf8(name)));
+        let is_vague = |at| !is_ours && has("label name source target", &folded(self.name(at)));
         let signs: [&dyn Fn(usize) -> bool; 4] = [
             &|at| self.name(at).eq_ignore_ascii_case(b"vertex"),
-            &|at| names_vertices(self.name(at)) && !numbers_rows(at),
+            &|at| names_vertices(self.name(at)) && !numbers_rows(at) && !is_vague(at),
             &|at| may_be_ids(self.values(at)),
-            &|at| {
-                !has(
-                    "count degree freq rank score weight",
-                    &folded(self.name(at)),
-                )
-            },
+            &|at| !has(MEASURES, &folded(self.name(at))),
         ];
         for sign in signs {
             if fitting.iter().any(|&at| sign(at)) {

@@ -1,6 +1,7 @@
 //! A list of ids in JSON Lines, with the keys that gpubfs writes.
 
-use serde_json::{Map, Value};
+use itertools::Itertools;
+use serde_json::Value;
 
 use crate::io::ids::{Id, Numbering, PendingEdges};
 use crate::io::rows::{Claims, IdRows, IdRule, Tally};
@@ -8,13 +9,12 @@ use crate::io::text::{Blocks, Lines, trim};
 use crate::io::{Fault, Load, Parsed, Source};
 
 pub(in crate::io) fn recognises(head: &[u8]) -> bool {
-    let first = Lines::new(head).next().unwrap_or_default();
-    serde_json::from_slice(trim(first)).is_ok_and(|row: Map<_, _>| !row.is_empty())
+    head.trim_ascii_start().starts_with(b"{\"")
 }
 
 pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     let keys: [&[&str]; 2] = match load.is_single {
-        true => [&["vertex", "source"]; 2],
+        true => [&["vertex", "source", "target", "timed_source"]; 2],
         false => [&["source"], &["target"]],
     };
     let (numbering, rule) = (Numbering::of_table(load), IdRule::new(load, false));
@@ -41,16 +41,26 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     IdRows::new(numbering, edges, tally, Claims::default())
 }
 
-/// The value of the first of each `keys` that the object has. A null is empty.
+/// The value of each `keys`: that of `vertex`, or of the only one that the object has. A null is empty.
 fn ids(line: &[u8], keys: [&[&str]; 2]) -> Parsed<[String; 2]> {
     let row: Value = serde_json::from_slice(trim(line)).unwrap_or_default();
-    let id = |keys: &[&str]| match keys.iter().find_map(|key| row.get(key)) {
-        Some(Value::String(id)) => Ok(id.clone()),
-        Some(Value::Number(id)) if !id.is_f64() => Ok(id.to_string()),
-        Some(Value::Null) => Ok(String::new()),
-        _ => {
-            let wanted = format!("a JSON object whose {:?} is text or an integer", keys[0]);
-            Err(Fault::expected(wanted, Some(line)))
+    let id = |keys: &[&str]| {
+        let only = keys.iter().filter_map(|key| row.get(key)).exactly_one();
+        match row.get(keys[0]).or(only.ok()) {
+            Some(Value::String(id)) => Ok(id.clone()),
+            Some(Value::Number(id)) if !id.is_f64() => Ok(id.to_string()),
+            // A longer float may have been rounded.
+            Some(Value::Number(id))
+                if let Some(whole) = id.to_string().strip_suffix(".0")
+                    && whole.len() < 16 =>
+            {
+                Ok(whole.into())
+            }
+            Some(Value::Null) => Ok(String::new()),
+            _ => {
+                let wanted = format!("a JSON object whose {:?} is text or an integer", keys[0]);
+                Err(Fault::expected(wanted, Some(line)))
+            }
         }
     };
     Ok([id(keys[0])?, id(keys[1])?])
