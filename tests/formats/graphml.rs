@@ -95,3 +95,12 @@ fn both_forms_of_a_name_are_one_vertex() {
     assert_eq!(names(&read(&Reader::new(), &text)), ["Zo\u{eb}", "a"]);
     assert_eq!(names(&read(&Reader::new().exact_ids(), &text)).len(), 3);
 }
+
+#[test]
+fn floats_among_whole_numbers_are_those_or_missing() {
+    let edges = "<edge source='1' target='2.0'/><edge source='2' target='3'/>";
+    assert_surely(&Reader::new(), document(DIRECTED, edges), "1>2 2>3");
+    let text = document(DIRECTED, &edges.replace('3', "nan"));
+    assert_refused(&Reader::new(), &text, &["missing value", "--exact-ids"]);
+    assert_eq!(names(&read(&Reader::new().exact_ids(), &text)).len(), 4);
+}

@@ -65,7 +65,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
         _ => Direction::Directed,
     };
     let mut rows = IdRows::new(numbering, edges, Tally::default(), Claims::default())?;
-    rows.unify(false, load.options.exact_ids)?;
+    rows.unify_declared(load.options.exact_ids)?;
     rows.build(direction, load)
 }
 

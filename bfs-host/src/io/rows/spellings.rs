@@ -6,7 +6,8 @@ use super::IdRows;
 use crate::ids::{Interner, canonical};
 use crate::io::columns::Kinds;
 use crate::io::ids::{Id, respell};
-use crate::io::{Parsed, restore_formula};
+use crate::io::text::is_missing_word;
+use crate::io::{Fault, Parsed, Quoted, Remedy, restore_formula};
 
 /// Whether `text` is a whole number of any spelling and size.
 pub(super) fn is_whole(text: &[u8]) -> bool {
@@ -14,8 +15,22 @@ pub(super) fn is_whole(text: &[u8]) -> bool {
 }
 
 impl IdRows {
+    /// The same as [`Self::unify`] for a file that lists its vertices, where only one word among
+    /// numbers can be a missing value.
+    pub fn unify_declared(&mut self, exact: bool) -> Parsed<()> {
+        let words = Vec::from_iter(self.ids.texts().filter(|text| !is_whole(text)).take(2));
+        if let [word] = words[..]
+            && !exact
+            && is_missing_word(word)
+        {
+            let fault = Fault::new(format!("the id {} is a missing value", Quoted(word)));
+            return Err(fault.advise(Remedy::ExactIds, "makes a vertex of it"));
+        }
+        self.unify(words.is_empty(), exact)
+    }
+
     /// Merges the ids that can only be one, unless they are `exact`.
-    pub fn unify(&mut self, are_numbers: bool, exact: bool) -> Parsed<()> {
+    pub(super) fn unify(&mut self, are_numbers: bool, exact: bool) -> Parsed<()> {
         // Without integers beside it, `7,0` is more likely a cell.
         let has_integers = self.ids.text_vertices().start > 0;
         let is_defused = self.claims.is_defused;
