@@ -52,8 +52,14 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("sender,subject,recipient", "F,Hello,T"),
         ("from,to,origin,destination", "F,T,10,40"),
         ("sender,receiver,source,target", "F,T,10,40"),
-        ("from,to,source,target", "7,8,F,T"),
-        ("id,sender,receiver,source,target", "N,7,8,F,T"),
+        ("from,to,source,target", "2007,2008,F,T"),
+        ("start_node,end_node,from,to", "F,T,0,350"),
+        ("source_id,target_id,source,target", "F,T,Bo,Bo"),
+        ("OBJECTID,from_id,dest_id", "N,F,T"),
+        ("OBJECTID,u,v,source", "N,F,T,osm"),
+        ("From,Subject,Recipient", "F,Hello,T"),
+        ("author_id,recipient_id,subject", "F,T,Hello"),
+        ("src,origin,dest", "F,web,T"),
         (":START_ID,source,:END_ID", "F,web,T"),
         ("target,source,destination", "1,F,T"),
         ("source,source_id,target_id", "web,F,T"),
@@ -288,7 +294,9 @@ fn names_of_ends_may_be_those_of_attributes() {
         );
     }
     let namesakes = "from_name,to_name,from_id,to_id\nAnn,Bo,1,2\nBo,Cy,4,3\n";
-    assert_refused(&Reader::new(), namesakes, &["one name", "--columns"]);
+    for text in [namesakes, &namesakes.replace('_', "_stop_")] {
+        assert_refused(&Reader::new(), text, &["_name", "--columns"]);
+    }
     assert_surely(&Reader::new(), "id,u,v\n1,2001,2002\n", "2001>2002");
     assert_surely(&Reader::new(), "id,target,source\ne,b,a\n", "a>b");
 }
@@ -612,4 +620,40 @@ fn the_numbers_of_two_columns_are_no_edge_above_ids_from_one() {
     }
     let apart = table(|at| [at, at + 1]).replace(',', " ");
     assert_refused(&Reader::new(), apart, &["line 1", "--header"]);
+}
+
+#[test]
+fn surer_names_behind_another_pair_are_in_doubt() {
+    for (header, row) in [
+        ("from,to,source,target", "7,8,F,T"),
+        ("start,end,source,target", "7,8,F,T"),
+        ("id,caller,callee,from,to", "N,F,T,10:0N,11:0N"),
+        ("id,sender,receiver,from,to", "N,F,T,EUR,USD"),
+        ("donor_id,recipient_id,amount,source", "F,T,5,N"),
+    ] {
+        for text in tables(header, row) {
+            assert_refused(&Reader::new(), text, &["named like a pair", "--columns"]);
+        }
+    }
+}
+
+#[test]
+fn a_number_between_unnamed_ends_is_never_taken_for_one() {
+    let mut random = Rng::with_seed(3);
+    for (rows, ids) in [
+        (30, 0..20),
+        (500, 0..80),
+        (500, 0..500),
+        (80, 10_000..90_000),
+    ] {
+        let mut table = |middle: fn(&mut Rng, u32) -> u32| {
+            String::from_iter((1..=rows).map(|row| {
+                let [from, to] = [(); 2].map(|()| random.u32(ids.clone()));
+                format!("{from} {} {to}\n", middle(&mut random, row))
+            }))
+        };
+        for text in [table(|_, row| row), table(|random, _| random.u32(..5000))] {
+            assert_refused(&Reader::new(), text, &["column 3", "--columns"]);
+        }
+    }
 }

@@ -14,13 +14,21 @@ impl Outline<'_> {
         let leading = self.candidates.first_chunk().copied().unwrap_or([0, 1]);
         let pairs = named_pairs(self.names, leading);
         let is_split = |[a, b]: [usize; 2]| leading.contains(&a) != leading.contains(&b);
+        let named_alike =
+            |&(_, pair): &(_, _)| format!("{} are named like a pair", self.describe(pair, "and"));
         let (ends, doubt) = match pairs.first() {
             Some(&(_, pair)) if self.are_sure(&pairs, leading) => {
-                (pair, self.doubt_of_names(pair).map(str::to_owned))
+                // Less sure names may still be the ends if they come first, and hold no span of time.
+                let is_rival = |&&(naming, other): &&(Naming, [usize; 2])| {
+                    let is_earlier = |at: usize| pair.iter().all(|&end| at < end);
+                    naming < Naming::Loose
+                        && (other.iter()).all(|&at| is_earlier(at) && !self.values(at).are_dates())
+                };
+                let rival = pairs.iter().find(is_rival).map(named_alike);
+                (pair, rival.or(self.doubt_of_names(pair).map(str::to_owned)))
             }
-            Some(&(naming, pair)) if naming < Naming::Loose || is_split(pair) => {
-                let pair = self.describe(pair, "and");
-                (leading, Some(format!("{pair} are named like a pair")))
+            Some(first @ &(naming, pair)) if naming < Naming::Loose || is_split(pair) => {
+                (leading, Some(named_alike(first)))
             }
             _ => (leading, self.doubt_of_leading(leading)),
         };

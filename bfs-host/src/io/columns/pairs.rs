@@ -9,16 +9,15 @@ use super::names::{ATTRIBUTE_WORDS, are_in_series, bare, folded, has, neo4j_end,
 use crate::io::text::is_number;
 
 /// Words that say which end is which, wherever their columns stand.
-const SOURCE_WORDS: &str =
-    "source src from origin start sender subject subj quelle origen origem источник";
-const TARGET_WORDS: &str = "target destination dest dst tgt trg to end sink receiver recipient \
-    object obj ziel destino cible цель";
+const SOURCE_WORDS: &str = "source src from origin start sender";
+const TARGET_WORDS: &str = "target destination dest dst tgt trg to end sink receiver recipient";
 /// Those that belong together, the surest first. `START` and `END` stand for Neo4j's names.
 const ROLE_PAIRS: &str = "START/END source/target source/destination source/dest src/dst src/dest \
-    src/tgt from/to origin/destination origin/dest sender/receiver sender/recipient subject/object subj/obj";
+    src/tgt from/to origin/destination origin/dest sender/receiver sender/recipient subject/object subj/obj \
+    start/end source/sink source/cible quelle/ziel origen/destino origem/destino источник/цель";
 /// Other usual names of the ends. In the first two columns, they outweigh those.
 const USUAL_PAIRS: &str = "u/v i/j row/col row/column sender/receiver sender/recipient \
-    follower/followee follower/followed caller/callee citing/cited ego/alter head/tail parent/child 1/2 a/b";
+    follower/followee follower/followed caller/callee citing/cited ego/alter head/tail parent/child start/end 1/2 a/b";
 /// With no noun, these may as well be a span or a position.
 const LOOSE_PAIRS: &str = "start/end a/b x/y";
 
@@ -31,7 +30,7 @@ pub(in crate::io) enum Naming {
     Usual,
     /// `from_city` and `to_city`.
     AkinRoles,
-    /// `city1` and `city2`.
+    /// `city1` and `city2`, or a `source` far behind a `recipient`.
     Akin,
     Loose,
 }
@@ -46,7 +45,7 @@ struct Mark {
 }
 
 pub(super) fn is_end_word(word: &str) -> bool {
-    ([SOURCE_WORDS, TARGET_WORDS, USUAL_PAIRS, "START END"].iter()).any(|list| has(list, word))
+    ([TARGET_WORDS, ROLE_PAIRS, USUAL_PAIRS].iter()).any(|list| has(list, word))
 }
 
 /// The pairs among `names`, the surest first. Standing in the `leading` columns makes one surer.
@@ -73,25 +72,22 @@ pub(in crate::io) fn named_pairs(
             (true, true) if are_twins && are_roles => AkinRoles,
             (true, true) if are_twins && usual.is_some() => Akin,
             (true, _) | (_, true) => continue,
-            _ if is_leading && words == Some(("start", "end")) => Usual,
+            _ if is_leading && lacks_noun(a) && words == Some(("start", "end")) => Usual,
             _ if are_twins && a.rest.is_empty() && loose.is_some() => Loose,
             _ if lacks_noun(a) || lacks_noun(b) => continue,
+            _ if are_roles && role.is_none() && from > to + 1 => Akin,
             _ if are_roles => Roles,
             _ if usual.is_some() => Usual,
             _ => continue,
         };
         let tier = match naming {
-            Roles | Usual if is_leading && usual.is_some() => (None, 0),
+            Roles | Usual if is_leading && usual.is_some() && !lacks_noun(a) => (None, 0),
             Roles => (Some(Roles), role.unwrap_or(usize::MAX - 1)),
             AkinRoles | Akin if is_leading => (Some(Roles), usize::MAX),
             _ => (Some(naming), usual.unwrap_or(0)),
         };
-        let nouns = [
-            are_twins,
-            a.rest.is_empty(),
-            is_leading,
-            a.rest.ends_with("id"),
-        ];
+        let are_ids = a.rest.is_empty() || a.rest.ends_with("id");
+        let nouns = [are_twins, are_ids, is_leading];
         let is_turned = has("head parent", &a.word) && to < from;
         let columns = if is_turned { [to, from] } else { [from, to] };
         pairs.push((tier, Reverse(nouns), naming, columns));
@@ -100,7 +96,9 @@ pub(in crate::io) fn named_pairs(
     let closeness = |[from, to]: [usize; 2]| (to < from, from.max(to), from.abs_diff(to));
     pairs.sort_by_key(|&(tier, nouns, _, pair)| (tier, nouns, closeness(pair)));
     // A `source` may also say where a row came from, and a `target` may be a class to predict.
-    if let Some(&(_, _, Roles, [from, to])) = pairs.first() {
+    if let Some(&(_, _, Roles, [from, to])) = pairs.first()
+        && bare(&folded(&names[from])) == "source"
+    {
         pairs.sort_by_key(|&((_, place), Reverse(nouns), naming, pair)| {
             let competes =
                 naming == Roles && place < usize::MAX - 1 && (pair[0] == from || pair[1] == to);

@@ -20,7 +20,7 @@ pub(super) fn is_rival([first, second]: &[Values; 2], third: &Values, has_header
         third.shared(second).count() > MIN_ROWS && rows.all(|(parent, child)| parent < child)
     } else if may_be_keys(first, second) {
         // So may the children of a tree, before their parents and a few weights.
-        own <= rival || are_many(third) && (has_header || !are_labels)
+        own <= rival || are_many(third) && (has_header || !are_labels || rows < MANY_ROWS)
     } else if has_header {
         let is_same_size = size_gap(first, second).abs() < 0.1 + 1.0 / (rows as f64).sqrt();
         let are_shown = is_same_size && own > 2.0 * rival
@@ -28,12 +28,27 @@ pub(super) fn is_rival([first, second]: &[Values; 2], third: &Values, has_header
         are_many(third) && (!are_shown || has_loops(first, second))
     } else {
         // The fewer the rows, the more of a lead is chance.
-        let lead = 2.25 + 6.25 / (rows as f64).sqrt();
+        let chance = 1.0 / (rows as f64).sqrt();
+        // The first sources of a long and sorted list are as few and as small as weights.
+        let is_start = first.integers.is_sorted() && third.distinct.len() < rows / SAMPLE_ROWS;
+        let beside_first = first.likeness(third) * f64::from(!is_start);
+        let margin = if own == 0.0 { chance.min(0.2) } else { chance };
+        let shares_more = rival.max(beside_first) > 2.0 * own + 0.1 + margin
+            || second.are_positions() && beside_first > 0.3 && rows >= MANY_ROWS;
         let are_weights = are_labels && rival < 0.3 && rows >= MANY_ROWS;
-        are_many(third)
-            && !are_weights
-            && fit(second, third).max(fit(first, third)) > fit(first, second) + lead
+        let lead = fit(second, third).max(fit(first, third)) - fit(first, second);
+        let fits_better = !are_weights && lead > 2.25 + 6.25 * chance;
+        are_many(third) && (shares_more || fits_better || is_odd_in_size([first, second], third))
     }
+}
+
+/// Whether one of the first two columns is far larger or smaller than the other, which is like the
+/// `third`. Sorted sources may be small only because the rest of them are still to come.
+fn is_odd_in_size([first, second]: [&Values; 2], third: &Values) -> bool {
+    let gap = size_gap(first, second);
+    let is_partial = gap > 0.0 && first.integers.is_sorted();
+    let is_like_third = |end| !third.integers.is_empty() && size_gap(end, third).abs() < 1.4;
+    gap.abs() > 2.0 && !is_partial && (is_like_third(first) || is_like_third(second))
 }
 
 /// Whether two later columns may be the ends.
