@@ -189,3 +189,12 @@ fn any_mark_may_be_named_as_the_separator() {
         assert_mentions(&error.to_string(), &["not a separator"]);
     }
 }
+
+#[test]
+fn the_words_of_a_header_are_no_columns() {
+    let text = "Transfer from account,Transfer to account\nA B Ltd,C D Plc\nC D Plc,E F Co\n";
+    for mark in [",", ";", "\t"] {
+        let expected = "A B Ltd>C D Plc C D Plc>E F Co";
+        assert_surely(&Reader::new(), text.replace(',', mark), expected);
+    }
+}

@@ -86,6 +86,8 @@ impl Sample<'_> {
         };
         let mut first_rows = self.rows.iter().take(MAX_PREAMBLE_ROWS);
         let header = first_rows.find(|row| row.has_usual_names() || row.is_our_header());
+        // The words of `Transfer from account,Transfer to account` are no names of columns.
+        let header = header.filter(|row| !spaces || !row.text.iter().any(|b| b",;\t".contains(b)));
         let is_integer = |field: &[u8]| field.iter().all(|&b| b.is_ascii_digit() || b == b'-');
         Merit {
             evidence: [
