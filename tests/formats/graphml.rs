@@ -100,7 +100,11 @@ fn both_forms_of_a_name_are_one_vertex() {
 fn floats_among_whole_numbers_are_those_or_missing() {
     let edges = "<edge source='1' target='2.0'/><edge source='2' target='3'/>";
     assert_surely(&Reader::new(), document(DIRECTED, edges), "1>2 2>3");
-    let text = document(DIRECTED, &edges.replace('3', "nan"));
-    assert_refused(&Reader::new(), &text, &["missing value", "--exact-ids"]);
-    assert_eq!(names(&read(&Reader::new().exact_ids(), &text)).len(), 4);
+    for id in ["nan", "1.23457E+17"] {
+        let text = document(DIRECTED, &edges.replace('3', id));
+        assert_refused(&Reader::new(), &text, &[id, "--exact-ids"]);
+        assert_eq!(names(&read(&Reader::new().exact_ids(), &text)).len(), 4);
+    }
+    let grouped = document(DIRECTED, &edges.replace("2.0", "2.000"));
+    assert_refused(&Reader::new(), grouped, &["may be 2 or"]);
 }

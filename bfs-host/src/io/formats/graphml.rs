@@ -9,8 +9,8 @@ use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::Direction;
-use crate::io::ids::{Gatherer, Id, Numbering};
-use crate::io::rows::{Claims, IdRows, Tally};
+use crate::io::ids::{Gatherer, Numbering};
+use crate::io::rows::{Claims, IdRows, IdRule, Tally};
 use crate::io::text::MAX_LINE_BYTES;
 use crate::io::{Dataset, Fault, Load, Options, Parsed, Remedy, Source};
 
@@ -31,6 +31,7 @@ enum Element {
 
 struct Document<'a> {
     options: &'a Options,
+    ids: IdRule<'a>,
     edges: Gatherer<'a>,
     open: Vec<Element>,
     /// Whether the outermost graph is directed, once it has begun.
@@ -42,6 +43,7 @@ pub(in crate::io) fn read(source: Source, load: &mut Load) -> Parsed<Dataset> {
     let numbering = Numbering::default();
     let mut document = Document {
         options: load.options,
+        ids: IdRule::new(load, false),
         edges: Gatherer::new(&numbering),
         open: Vec::new(),
         directed: None,
@@ -155,10 +157,7 @@ impl Document<'_> {
             id.ok_or_else(|| Fault::new(format!("expected an id in the attribute {name}")))
         });
         let (from, to) = (from?, to?);
-        let [from, to] = [&from, &to].map(|id| match Id::spelt(id.as_bytes()) {
-            Id::Text(text) if self.options.numeric_ids => Id::numeric(text),
-            id => Ok(id),
-        });
+        let [from, to] = [&from, &to].map(|id| self.ids.id(id.as_bytes()));
         let (from, to) = (from?, to?);
         self.edges.push(from, to)?;
         match directed {

@@ -56,7 +56,7 @@ impl IdRows {
 
     /// `1,000` beside `1000`, `1.000` beside any integer, and a name with and without no-break spaces or
     /// a remark.
-    fn refuse_look_alikes(&self, may_be_numbers: bool, words: u32) -> Parsed<()> {
+    pub(super) fn refuse_look_alikes(&self, may_be_numbers: bool, words: u32) -> Parsed<()> {
         let ungrouped = |text: &[u8]| {
             let id = str::from_utf8(text).ok()?;
             let groups = || id.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']);

@@ -19,13 +19,16 @@ impl IdRows {
     /// numbers can be a missing value.
     pub fn unify_declared(&mut self, exact: bool) -> Parsed<()> {
         let words = Vec::from_iter(self.ids.texts().filter(|text| !is_whole(text)).take(2));
-        if let [word] = words[..]
-            && !exact
-            && is_missing_word(word)
-        {
-            let fault = Fault::new(format!("the id {} is a missing value", Quoted(word)));
-            return Err(fault.advise(Remedy::ExactIds, "makes a vertex of it"));
-        }
+        let doubt = match words[..] {
+            _ if exact => Ok(()),
+            [] => self.refuse_look_alikes(true, 0),
+            [word] if is_missing_word(word) => Err(Fault::new(format!(
+                "the id {} is a missing value",
+                Quoted(word)
+            ))),
+            _ => Ok(()),
+        };
+        doubt.map_err(|fault| fault.advise(Remedy::ExactIds, "takes every id as it is written"))?;
         self.unify(words.is_empty(), exact)
     }
 
