@@ -128,6 +128,12 @@ fn what_may_be_an_id_is_never_dropped() {
             "\n{\"vertex\":1.0}\n{\"vertex\":1.5}\n",
             "line 3",
         ),
+        (
+            "chain:9",
+            "id,nearest_node\n1,5\n4,7\n",
+            "any of the columns",
+        ),
+        ("chain:9", "{\"id\":5,\"target\":1}\n", "\"vertex\""),
         ("chain:3", "one\n", "line 1"),
         ("chain:3", "x1\n2\n", "line 1"),
         ("chain:30", "l2\n2\n1\n", "\"l2\""),

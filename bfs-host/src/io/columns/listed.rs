@@ -16,9 +16,16 @@ impl Outline<'_> {
             _ => values.iter().any(|id| known.has(id)),
         };
         let numbers_rows = |at| may_number_rows(self.name(at)) && self.values(at).are_positions();
-        // In a table about vertices, these as often name a class or say where a row came from.
+        // A `target` may be a class, and an `id` that of something near the vertex.
         let is_ours = is_result_header((self.names.iter()).flat_map(|name| str::from_utf8(name)));
-        let is_vague = |at| !is_ours && has("label name source target", &folded(self.name(at)));
+        let refers = |at: &usize| {
+            let name = folded(self.name(*at));
+            name.ends_with("id") || name.contains("node") || name.contains("vertex")
+        };
+        let is_vague = |at| match &*folded(self.name(at)) {
+            "id" => self.candidates.iter().filter(|at| refers(at)).count() > 1,
+            name => !is_ours && has("label name source target", name),
+        };
         let signs: [&dyn Fn(usize) -> bool; 4] = [
             &|at| self.name(at).eq_ignore_ascii_case(b"vertex"),
             &|at| names_vertices(self.name(at)) && !numbers_rows(at) && !is_vague(at),

@@ -1,8 +1,9 @@
 //! A list of ids in JSON Lines, with the keys that gpubfs writes.
 
 use itertools::Itertools;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
+use crate::io::columns::names_vertices;
 use crate::io::ids::{Id, Numbering, PendingEdges};
 use crate::io::rows::{Claims, IdRows, IdRule, Tally};
 use crate::io::text::{Blocks, Lines, trim};
@@ -13,9 +14,9 @@ pub(in crate::io) fn recognises(head: &[u8]) -> bool {
 }
 
 pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
-    let keys: [&[&str]; 2] = match load.is_single {
-        true => [&["vertex", "source", "target", "timed_source"]; 2],
-        false => [&["source"], &["target"]],
+    let keys = match load.is_single {
+        true => ["vertex"; 2],
+        false => ["source", "target"],
     };
     let (numbering, rule) = (Numbering::of_table(load), IdRule::new(load, false));
     let read_block = |lines: &mut Lines| {
@@ -41,12 +42,19 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
     IdRows::new(numbering, edges, tally, Claims::default())
 }
 
-/// The value of each `keys`: that of `vertex`, or of the only one that the object has. A null is empty.
-fn ids(line: &[u8], keys: [&[&str]; 2]) -> Parsed<[String; 2]> {
-    let row: Value = serde_json::from_slice(trim(line)).unwrap_or_default();
-    let id = |keys: &[&str]| {
-        let only = keys.iter().filter_map(|key| row.get(key)).exactly_one();
-        match row.get(keys[0]).or(only.ok()) {
+/// The values of the `keys`. A null is empty.
+fn ids(line: &[u8], keys: [&str; 2]) -> Parsed<[String; 2]> {
+    let row: Map<_, _> = serde_json::from_slice(trim(line)).unwrap_or_default();
+    // A vertex may also stand alone under another name, or be the source in a row of a batch.
+    let is_named = |key: &str| key == "timed_source" || names_vertices(key.as_bytes());
+    let only = row
+        .iter()
+        .exactly_one()
+        .ok()
+        .filter(|(key, _)| is_named(key));
+    let vertex = (only.map(|(_, id)| id)).or(row.get("reached").and(row.get("source")));
+    let id = |key: &str| {
+        match row.get(key).or(vertex.filter(|_| key == "vertex")) {
             Some(Value::String(id)) => Ok(id.clone()),
             Some(Value::Number(id)) if !id.is_f64() => Ok(id.to_string()),
             // A longer float may have been rounded.
@@ -58,7 +66,7 @@ fn ids(line: &[u8], keys: [&[&str]; 2]) -> Parsed<[String; 2]> {
             }
             Some(Value::Null) => Ok(String::new()),
             _ => {
-                let wanted = format!("a JSON object whose {:?} is text or an integer", keys[0]);
+                let wanted = format!("a JSON object whose {key:?} is text or an integer");
                 Err(Fault::expected(wanted, Some(line)))
             }
         }
