@@ -60,6 +60,9 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("From,Subject,Recipient", "F,Hello,T"),
         ("author_id,recipient_id,subject", "F,T,Hello"),
         ("src,origin,dest", "F,web,T"),
+        ("dest,orig", "T,F"),
+        ("dstip,srcip", "T,F"),
+        ("TOCOMID,FROMCOMID,today", "T,F,7"),
         (":START_ID,source,:END_ID", "F,web,T"),
         ("target,source,destination", "1,F,T"),
         ("source,source_id,target_id", "web,F,T"),
@@ -284,6 +287,8 @@ fn names_of_ends_may_be_those_of_attributes() {
         );
     }
     for text in [
+        "compound,target_name,source_name\naspirin,PTGS1,ChEMBL\n",
+        "drug_id,target_id,source_id\n7,8,1\n",
         "id,tf,target,source\n1,TP53,MYC,TRRUST\n",
         "Source,Regulator,Target\nTRRUST,TP53,MYC\nTRRUST,MYC,CDK4\n",
     ] {
@@ -596,6 +601,9 @@ fn a_short_table_is_judged_by_its_loops_and_its_keys() {
 fn a_span_before_the_ends_is_no_edge() {
     for text in [
         "from,to,employee,manager\n2019-01-01,2020-06-30,Ann,Bo\n",
+        "person,company,from,to\nAnn,Acme,Mar 2001,present\n",
+        "protein,domain,from,to\nP53,DBD,94,292\n",
+        "start,end,speaker,addressee\n0,12,Ann,Bo\n12,40,Bo,Cy\n",
         "start,end,left,right\n2019,2020,Ann,Bo\n",
     ] {
         assert_refused(&Reader::new(), text, &["the ends may not be", "--columns"]);

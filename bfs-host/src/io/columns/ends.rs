@@ -1,6 +1,6 @@
 //! Finds the two ends where the caller has not chosen them.
 
-use super::names::{are_in_series, folded, has, is_attribute, may_number_rows};
+use super::names::{are_in_series, bare, folded, has, is_attribute, may_number_rows};
 use super::pairs::is_end_word;
 use super::rivals::{are_rivals, is_rival};
 use super::{COMPARED_ROWS, Kind, MAX_COMPARED_COLUMNS, Naming, Outline, named_pairs};
@@ -79,14 +79,22 @@ impl Outline<'_> {
         let has_other = |wanted: &str| others().any(|at| folded(self.name(at)) == wanted);
         let is_span = (name.contains("from") || name.contains("start")) && others().count() > 1;
         let stem = name.strip_suffix("name").or(name.strip_suffix("label"));
-        let is_origin =
-            name == "source" && sources.kind == Some(Kind::Text) && !sources.overlap(&targets);
+        let is_origin = bare(&name) == "source"
+            && (sources.kind == Some(Kind::Text) || to < from)
+            && !sources.overlap(&targets);
+        let is_id = |at: &usize| !may_number_rows(self.name(*at)) && !is_attribute(self.name(*at));
         let may_be_source = |other: usize| {
-            let is_id = !may_number_rows(self.name(other)) && !is_attribute(self.name(other));
-            is_id && other < to && (to < from || self.values(other).overlap(&targets))
+            is_id(&other) && other < to && (to < from || self.values(other).overlap(&targets))
         };
-        if is_span && sources.are_dates() && targets.are_dates() {
-            Some("they hold dates")
+        let mut rows = sources.in_order.iter().zip(&targets.in_order);
+        let is_range = rows.all(|(low, high)| (low.len(), low) <= (high.len(), high))
+            && has("start from", &name)
+            && (others().filter(is_id))
+                .filter(|&at| name == "start" || at < from)
+                .count()
+                > 1;
+        if is_span && (sources.are_dates() || is_range) {
+            Some("they may hold a span of time or a range")
         } else if stem.is_some_and(|stem| has_other(&format!("{stem}id"))) {
             Some("they have ids too, and two ids may have one name")
         } else {

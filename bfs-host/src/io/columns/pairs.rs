@@ -9,12 +9,12 @@ use super::names::{ATTRIBUTE_WORDS, are_in_series, bare, folded, has, neo4j_end,
 use crate::io::text::is_number;
 
 /// Words that say which end is which, wherever their columns stand.
-const SOURCE_WORDS: &str = "source src from origin start sender";
+const SOURCE_WORDS: &str = "source src from origin orig start sender";
 const TARGET_WORDS: &str = "target destination dest dst tgt trg to end sink receiver recipient";
 /// Those that belong together, the surest first. `START` and `END` stand for Neo4j's names.
 const ROLE_PAIRS: &str = "START/END source/target source/destination source/dest src/dst src/dest \
     src/tgt from/to origin/destination origin/dest sender/receiver sender/recipient subject/object subj/obj \
-    start/end source/sink source/cible quelle/ziel origen/destino origem/destino источник/цель";
+    start/end orig/dest saddr/daddr exporter/importer source/sink source/cible quelle/ziel origen/destino origem/destino источник/цель";
 /// Other usual names of the ends. In the first two columns, they outweigh those.
 const USUAL_PAIRS: &str = "u/v i/j row/col row/column sender/receiver sender/recipient \
     follower/followee follower/followed caller/callee citing/cited ego/alter head/tail parent/child start/end 1/2 a/b";
@@ -124,7 +124,16 @@ fn marks(column: usize, name: &[u8]) -> Vec<Mark> {
         return vec![mark(word, whole.replacen(word, "", 1), false)];
     }
     let is_attribute = |word: &String| has(ATTRIBUTE_WORDS, word) || has("x y", word);
-    let words = words(name);
+    let mut words = words(name);
+    // `srcip` has no break between its words. Far from the start, `FROMHN` is as often a range.
+    if let [glued] = &words[..]
+        && column < 2
+        && let Some(word) = ["src", "dst", "from", "to"]
+            .into_iter()
+            .find(|word| glued.starts_with(word))
+    {
+        words = vec![word.into(), glued[word.len()..].into()];
+    }
     let may_be_end = column < MAX_COMPARED_COLUMNS && !words.iter().any(is_attribute);
     let without = |at| [&words[..at], &words[at + 1..]].concat().concat();
     let ends = (0..words.len()).filter(|&at| may_be_end && is_end_word(&words[at]));

@@ -1,6 +1,9 @@
 //! What the first values of columns say.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use crate::io::ids::Id;
 use crate::io::text::{is_missing, is_number, is_year, unsigned};
@@ -79,9 +82,14 @@ impl Values {
             && (self.integers).is_sorted_by(|a, b| b.checked_sub(*a) == Some(1))
     }
 
-    /// Whether these are all dates, or all years.
+    /// Whether these are all dates, years, months or times of day.
     pub fn are_dates(&self) -> bool {
-        let is_date = |value| Kind::of(value) == Kind::Times || is_year(value);
+        static OTHER: LazyLock<Regex> = LazyLock::new(|| {
+            let pattern = r"^([A-Z][a-z]{2,8} (19|20)\d\d|\d{4}-\d\d|\d\d?:\d\d(:\d\d)?)$";
+            Regex::new(pattern).expect("the pattern is valid")
+        });
+        let is_other = |value| str::from_utf8(value).is_ok_and(|text| OTHER.is_match(text));
+        let is_date = |value| Kind::of(value) == Kind::Times || is_year(value) || is_other(value);
         self.kind.is_some() && self.iter().all(is_date)
     }
 
