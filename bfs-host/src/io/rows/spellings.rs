@@ -6,8 +6,7 @@ use super::IdRows;
 use crate::ids::{Interner, canonical};
 use crate::io::columns::Kinds;
 use crate::io::ids::{Id, respell};
-use crate::io::text::is_missing_word;
-use crate::io::{Fault, Parsed, Quoted, Remedy, restore_formula};
+use crate::io::{Parsed, restore_formula};
 
 /// Whether `text` is a whole number of any spelling and size.
 pub(super) fn is_whole(text: &[u8]) -> bool {
@@ -17,7 +16,9 @@ pub(super) fn is_whole(text: &[u8]) -> bool {
 impl IdRows {
     /// The same as [`Self::unify`] for a file that lists its vertices, where only one word among
     /// numbers can be a missing value.
+    #[cfg(feature = "graphml")]
     pub fn unify_declared(&mut self, exact: bool) -> Parsed<()> {
+        use crate::io::{Fault, Quoted, Remedy, text::is_missing_word};
         let words = Vec::from_iter(self.ids.texts().filter(|text| !is_whole(text)).take(2));
         let doubt = match words[..] {
             _ if exact => Ok(()),
