@@ -14,21 +14,17 @@ impl Outline<'_> {
         let leading = self.candidates.first_chunk().copied().unwrap_or([0, 1]);
         let pairs = named_pairs(self.names, leading);
         let is_split = |[a, b]: [usize; 2]| leading.contains(&a) != leading.contains(&b);
-        let named_alike =
-            |&(_, pair): &(_, _)| format!("{} are named like a pair", self.describe(pair, "and"));
+        let named_alike = |pair| format!("{} are named like a pair", self.describe(pair, "and"));
         let (ends, doubt) = match pairs.first() {
             Some(&(_, pair)) if self.are_sure(&pairs, leading) => {
-                // Less sure names may still be the ends if they come first, and hold no span of time.
-                let is_rival = |&&(naming, other): &&(Naming, [usize; 2])| {
-                    let is_earlier = |at: usize| pair.iter().all(|&end| at < end);
-                    naming < Naming::Loose
-                        && (other.iter()).all(|&at| is_earlier(at) && !self.values(at).are_dates())
-                };
-                let rival = pairs.iter().find(is_rival).map(named_alike);
-                (pair, rival.or(self.doubt_of_names(pair).map(str::to_owned)))
+                let doubt = self.earlier_pair(&pairs, pair).map(named_alike);
+                (
+                    pair,
+                    doubt.or_else(|| self.doubt_of_names(pair).map(str::to_owned)),
+                )
             }
-            Some(first @ &(naming, pair)) if naming < Naming::Loose || is_split(pair) => {
-                (leading, Some(named_alike(first)))
+            Some(&(naming, pair)) if naming < Naming::Loose || is_split(pair) => {
+                (leading, Some(named_alike(pair)))
             }
             _ => (leading, self.doubt_of_leading(leading)),
         };
@@ -65,6 +61,14 @@ impl Outline<'_> {
             Naming::AkinRoles => comes_first && !has_twins && pairs[1..].iter().all(describes),
             _ => false,
         }
+    }
+
+    /// Less sure names may still be the ends if they stand before `ends`, and hold no dates.
+    fn earlier_pair(&self, pairs: &[(Naming, [usize; 2])], ends: [usize; 2]) -> Option<[usize; 2]> {
+        let may_be_end = |&at: &usize| at < ends[0].min(ends[1]) && !self.values(at).are_dates();
+        (pairs.iter())
+            .find(|(naming, pair)| *naming < Naming::Loose && pair.iter().all(may_be_end))
+            .map(|&(_, pair)| pair)
     }
 
     fn doubt_of_names(&self, ends: [usize; 2]) -> Option<&'static str> {

@@ -45,16 +45,11 @@ pub(in crate::io) fn read(source: Source, load: &Load) -> Parsed<IdRows> {
 /// The values of the `keys`. A null is empty.
 fn ids(line: &[u8], keys: [&str; 2]) -> Parsed<[String; 2]> {
     let row: Map<_, _> = serde_json::from_slice(trim(line)).unwrap_or_default();
-    // A vertex may also stand alone under another name, or be the source in a row of a batch.
-    let is_named = |key: &str| key == "timed_source" || names_vertices(key.as_bytes());
-    let only = row
-        .iter()
-        .exactly_one()
-        .ok()
-        .filter(|(key, _)| is_named(key));
-    let vertex = (only.map(|(_, id)| id)).or(row.get("reached").and(row.get("source")));
     let id = |key: &str| {
-        match row.get(key).or(vertex.filter(|_| key == "vertex")) {
+        match row
+            .get(key)
+            .or_else(|| renamed_vertex(&row).filter(|_| key == "vertex"))
+        {
             Some(Value::String(id)) => Ok(id.clone()),
             Some(Value::Number(id)) if !id.is_f64() => Ok(id.to_string()),
             // A longer float may have been rounded.
@@ -72,4 +67,12 @@ fn ids(line: &[u8], keys: [&str; 2]) -> Parsed<[String; 2]> {
         }
     };
     Ok([id(keys[0])?, id(keys[1])?])
+}
+
+/// A vertex may also stand alone under another name, or be the source in a row of a batch.
+fn renamed_vertex(row: &Map<String, Value>) -> Option<&Value> {
+    match row.iter().exactly_one() {
+        Ok((key, id)) => (key == "timed_source" || names_vertices(key.as_bytes())).then_some(id),
+        Err(_) => row.get("reached").and(row.get("source")),
+    }
 }
