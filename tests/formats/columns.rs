@@ -299,8 +299,11 @@ fn names_of_ends_may_be_those_of_attributes() {
         );
     }
     let namesakes = "from_name,to_name,from_id,to_id\nAnn,Bo,1,2\nBo,Cy,4,3\n";
-    for text in [namesakes, &namesakes.replace('_', "_stop_")] {
-        assert_refused(&Reader::new(), text, &["_name", "--columns"]);
+    for (text, cause) in [
+        (namesakes, "named like a pair"),
+        (&namesakes.replace('_', "_stop_"), "one name"),
+    ] {
+        assert_refused(&Reader::new(), text, &[cause, "--columns"]);
     }
     assert_surely(&Reader::new(), "id,u,v\n1,2001,2002\n", "2001>2002");
     assert_surely(&Reader::new(), "id,target,source\ne,b,a\n", "a>b");
@@ -606,7 +609,11 @@ fn a_span_before_the_ends_is_no_edge() {
         "start,end,speaker,addressee\n0,12,Ann,Bo\n12,40,Bo,Cy\n",
         "start,end,left,right\n2019,2020,Ann,Bo\n",
     ] {
-        assert_refused(&Reader::new(), text, &["the ends may not be", "--columns"]);
+        assert_refused(
+            &Reader::new(),
+            text,
+            &["a span of time or a range", "--columns"],
+        );
     }
     assert_surely(&Reader::new(), "from,to,km\n2019,2020,7\n", "2019>2020");
 }
