@@ -42,6 +42,7 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("date,origin,destination,source", "2024-01-0N,F,T,web"),
         ("source,origin,destination", "web,F,T"),
         ("source,origin,target", "F,web,T"),
+        ("caller,callee,start_line,end_line", "F,T,7,8"),
         ("source,relation,target,from,to", "F,near,T,7,8"),
         ("source_id,source_name,target_name,target_id", "F,vF,vT,T"),
         ("from_id,from_name,to_name,to_id", "F,vF,vT,T"),
@@ -50,8 +51,8 @@ fn names_that_say_which_end_is_which_are_obeyed() {
             "vF,F,vT,T",
         ),
         ("sender,subject,recipient", "F,Hello,T"),
-        ("from,to,origin,destination", "F,T,10,40"),
-        ("sender,receiver,source,target", "F,T,10,40"),
+        ("id,caller,callee,from,to", "N,F,T,10:0N,11:0N"),
+        ("src_ip,dst_ip,src_bytes,dst_bytes", "F,T,70,80"),
         ("from,to,source,target", "2007,2008,F,T"),
         ("start_node,end_node,from,to", "F,T,0,350"),
         ("source_id,target_id,source,target", "F,T,Bo,Bo"),
@@ -158,7 +159,6 @@ fn what_speaks_against_the_first_two_columns_is_refused() {
         ("", "road,vF,vT"),
         ("buyer,seller,from_city,to_city", "F,T,7,8"),
         ("buyer,seller,name1,name2", "F,T,vF,vT"),
-        ("year,from_land,from_city,to_land,to_city", "2024,7,F,8,T"),
         ("day,from_bank,account,to_bank,account.1", "1,7,F,8,T"),
         ("day,buyer,seller,from_city,to_city", "1,F,T,7,8"),
         ("id,parent_id,start_line,end_line", "F,T,7,8"),
@@ -201,6 +201,7 @@ fn columns_unlike_the_later_ones_are_refused() {
         "n,start,end\n1,1,2\n1,1,3\n1,2,4\n1,2,5\n1,3,6\n1,2,7\n",
         "1 1 2 1\n2 3 3 1\n3 4 3 1\n",
         "2014 2 3\n1993 2 4\n",
+        "1 5 2\n1 3 3\n1 3 4\n2 4 5\n",
         "500 335 748\n504 335 832\n507 748 335\n511 832 748\n",
         "a b 1 2\nb a 2 3\na a 3 4\nb b 4 1\n",
     ] {
@@ -299,11 +300,8 @@ fn names_of_ends_may_be_those_of_attributes() {
         );
     }
     let namesakes = "from_name,to_name,from_id,to_id\nAnn,Bo,1,2\nBo,Cy,4,3\n";
-    for (text, cause) in [
-        (namesakes, "named like a pair"),
-        (&namesakes.replace('_', "_stop_"), "one name"),
-    ] {
-        assert_refused(&Reader::new(), text, &[cause, "--columns"]);
+    for text in [namesakes, &namesakes.replace('_', "_stop_")] {
+        assert_refused(&Reader::new(), text, &["named like a pair", "--columns"]);
     }
     assert_surely(&Reader::new(), "id,u,v\n1,2001,2002\n", "2001>2002");
     assert_surely(&Reader::new(), "id,target,source\ne,b,a\n", "a>b");
@@ -606,6 +604,7 @@ fn a_span_before_the_ends_is_no_edge() {
         "from,to,employee,manager\n2019-01-01,2020-06-30,Ann,Bo\n",
         "person,company,from,to\nAnn,Acme,Mar 2001,present\n",
         "protein,domain,from,to\nP53,DBD,94,292\n",
+        "read,contig,from,to\nr1,c1,940,292\n",
         "start,end,speaker,addressee\n0,12,Ann,Bo\n12,40,Bo,Cy\n",
         "start,end,left,right\n2019,2020,Ann,Bo\n",
     ] {
@@ -638,11 +637,16 @@ fn the_numbers_of_two_columns_are_no_edge_above_ids_from_one() {
 }
 
 #[test]
-fn surer_names_behind_another_pair_are_in_doubt() {
+fn a_second_pair_that_may_be_the_ends_is_a_doubt() {
     for (header, row) in [
         ("from,to,source,target", "7,8,F,T"),
         ("start,end,source,target", "7,8,F,T"),
-        ("id,caller,callee,from,to", "N,F,T,10:0N,11:0N"),
+        ("year,from_land,from_city,to_land,to_city", "2024,7,F,8,T"),
+        ("from_bank,to_bank,from_account,to_account", "7,8,F,T"),
+        ("time,src_user,dst_user,src_host,dst_host", "N,vN,vN,F,T"),
+        ("author,addressee,origin,destination", "F,T,Rome,Oslo"),
+        ("from,to,origin,destination", "F,T,10,40"),
+        ("sender,receiver,source,target", "F,T,10,40"),
         ("id,sender,receiver,from,to", "N,F,T,EUR,USD"),
         ("donor_id,recipient_id,amount,source", "F,T,5,N"),
     ] {
@@ -667,8 +671,25 @@ fn a_number_between_unnamed_ends_is_never_taken_for_one() {
                 format!("{from} {} {to}\n", middle(&mut random, row))
             }))
         };
-        for text in [table(|_, row| row), table(|random, _| random.u32(..5000))] {
+        let year = table(|random, _| random.u32(1990..2020));
+        for text in [
+            table(|_, row| row),
+            table(|random, _| random.u32(..5000)),
+            year,
+        ] {
             assert_refused(&Reader::new(), text, &["column 3", "--columns"]);
         }
+    }
+}
+
+#[test]
+fn a_length_between_sorted_ends_is_never_taken_for_one() {
+    let mut random = Rng::with_seed(5);
+    for rows in [30, 100, 2000] {
+        let mut edges = Vec::from_iter((0..rows).map(|_| [(); 2].map(|()| random.u32(..rows / 6))));
+        edges.sort_unstable();
+        let row = |[from, to]: [u32; 2]| format!("{from} {} {to}\n", random.u32(1..5000));
+        let text = String::from_iter(edges.into_iter().map(row));
+        assert_refused(&Reader::new(), text, &["column 3", "--columns"]);
     }
 }

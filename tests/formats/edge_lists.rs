@@ -274,6 +274,13 @@ fn a_doubt_is_refused_with_its_line_and_a_flag_that_settles_it() {
 fn a_header_above_hashtags_is_no_edge() {
     let tags = "tag,with,count\n#a,#b,3\n#b,#c,1\n";
     assert_surely(&Reader::new(), tags, "#a>#b #b>#c");
+    for header in ["tag,with,count", "#src,dst,count"] {
+        let titled = format!(
+            "My graph of tags\n{}",
+            tags.replace("tag,with,count", header)
+        );
+        assert_all_read_as("#a>#b #b>#c", &[&titled]);
+    }
     assert_settled("tag,with\n#a,#b\n#b,#c\n", &["line 1"], "#a>#b #b>#c");
 }
 

@@ -101,6 +101,7 @@ fn rows_that_two_separators_split_equally_well_are_refused() {
     for (text, separator, expected) in [
         ("x;1,y;2\nx;3,y;4\n", ",", "x;1>y;2 x;3>y;4"),
         ("x;1,a\nx;2,b\n", ",", "x;1>a x;2>b"),
+        ("1;a, 2;b\n3;a, 4;b\n", ",", "1;a>2;b 3;a>4;b"),
         ("x;1,5\nx;2,6\n", ",", "x;1>5 x;2>6"),
         ("u,/a;id=1\nv,/b;id=2\n", ",", "u>/a;id=1 v>/b;id=2"),
         ("p|1,q|2\np|3,q|4\n", ",", "p|1>q|2 p|3>q|4"),
@@ -126,6 +127,9 @@ fn rows_that_two_separators_split_equally_well_are_refused() {
         assert_surely(&split_at(separator).header(false), text, expected);
         let stated = format!("sep={separator}\n{text}");
         assert_surely(&Reader::new().header(false), stated, expected);
+    }
+    for text in ["u a,b road\nv a,c rail\n", "u,a b\nv,c d,e\nw,f g\n"] {
+        assert_refused(&Reader::new(), text, &["line 1", "--separator"]);
     }
     let lists = "u;a p q\nv;b p\n";
     assert_refused(&named("g.adjlist"), lists, &["line 1", "--separator"]);

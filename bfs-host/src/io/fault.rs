@@ -98,6 +98,17 @@ impl Fault {
         self.advise(Remedy::Format(Some(Format::Snap)), effect)
     }
 
+    /// Appends the option that reads adjacency lists, if the file `may_be` some.
+    pub fn or_lists(self, may_be: bool) -> Self {
+        match may_be {
+            true => self.advise(
+                Remedy::Format(Some(Format::Adjlist)),
+                "reads adjacency lists",
+            ),
+            false => self,
+        }
+    }
+
     /// Appends the two options that override what a file says about direction.
     pub fn advise_direction(self) -> Self {
         (self.advise(Remedy::Directed, "reads every row one way"))

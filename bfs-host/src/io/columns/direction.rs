@@ -1,8 +1,9 @@
 //! A column that says which way each row leads.
 
+use super::Outline;
 use super::names::folded;
 use super::values::{Kind, Values};
-use crate::io::{Fault, Parsed, Quoted};
+use crate::io::{Fault, Load, Parsed, Quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::io) enum Leads {
@@ -51,6 +52,19 @@ pub(in crate::io) fn arrow(value: &[u8]) -> Option<Leads> {
     }
 }
 
+impl Outline<'_> {
+    /// The column beside the `ends` that is most surely about direction. A list has none.
+    pub(super) fn direction(&self, ends: [usize; 2], load: &Load) -> Option<DirectionColumn> {
+        let is_overridden = load.options.direction.is_some();
+        let columns = (self.beside(ends).filter(|_| !load.is_list())).filter_map(|at| {
+            let values = self.values(at);
+            let column = DirectionColumn::of(at, self.name(at), &values, is_overridden)?;
+            Some((column.rank(&values), column))
+        });
+        (columns.min_by_key(|&(rank, _)| rank)).map(|(_, column)| column)
+    }
+}
+
 impl DirectionColumn {
     /// The column of this name and these first values, if it is about direction.
     pub fn of(column: usize, name: &[u8], values: &Values, is_overridden: bool) -> Option<Self> {
@@ -84,7 +98,7 @@ impl DirectionColumn {
 
     /// The least of these is heeded: a column whose first `values` can only be about direction, and
     /// then one that turns some rows.
-    pub(super) fn rank(&self, values: &Values) -> [bool; 3] {
+    fn rank(&self, values: &Values) -> [bool; 3] {
         let is_forward = |value| matches!(self.leads(value), Ok(Leads::Forward));
         // A relation may be mutual, and still be listed one way.
         let is_way = |value| {

@@ -1,5 +1,6 @@
 //! Names that say that the sources and the targets are different kinds of thing.
 
+use super::Outline;
 use super::names::{has, neo4j_end};
 use super::pairs::is_end_word;
 
@@ -10,9 +11,23 @@ const KINDS: &str = "actor album anime app article artist author book business c
     patient person place playlist post product project recipe repo restaurant shop skill song store \
     student subreddit tag tagclass team topic track university user venue video u i";
 
+/// What the sources are and what the targets are, where they are different things.
+pub(in crate::io) type Kinds = [String; 2];
+
+impl Outline<'_> {
+    /// If the caller says that the `ends` `are_apart`, any names will do.
+    pub(super) fn kinds(&self, ends: [usize; 2], are_apart: bool) -> Option<Kinds> {
+        let name = |end: usize| match self.name(end) {
+            [] => format!("column{}", end + 1),
+            name => String::from_utf8_lossy(name).into_owned(),
+        };
+        named_kinds(ends.map(|end| self.name(end))).or(are_apart.then(|| ends.map(name)))
+    }
+}
+
 /// The kinds of the two ends, if their names say that they differ: Neo4j's `:START_ID(Person)`,
 /// LDBC's `Person.id`, and `user` or `user_id` beside `item` or `item_id`.
-pub(super) fn kinds(names: [&[u8]; 2]) -> Option<[String; 2]> {
+fn named_kinds(names: [&[u8]; 2]) -> Option<Kinds> {
     let kind = |name: &[u8]| {
         if let Some((_, space)) = neo4j_end(name) {
             return Some(String::from_utf8_lossy(space).replace(['(', ')'], ""));

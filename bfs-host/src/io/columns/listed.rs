@@ -1,6 +1,6 @@
 //! Finds the column of a list of single ids.
 
-use super::names::{folded, has, may_number_rows, names_vertices};
+use super::names::{bare, folded, has, may_number_rows};
 use super::{Kind, MAX_COMPARED_COLUMNS, Outline, Values};
 use crate::io::{Fault, Parsed, is_result_header, listed};
 use crate::{IdType, Ids};
@@ -26,17 +26,13 @@ impl Outline<'_> {
             "id" => self.candidates.iter().filter(|at| refers(at)).count() > 1,
             name => !is_ours && has("label name source target", name),
         };
-        let signs: [&dyn Fn(usize) -> bool; 4] = [
-            &|at| self.name(at).eq_ignore_ascii_case(b"vertex"),
-            &|at| names_vertices(self.name(at)) && !numbers_rows(at) && !is_vague(at),
-            &|at| may_be_ids(self.values(at)),
-            &|at| !has(MEASURES, &folded(self.name(at))),
+        let signs: [&dyn Fn(&usize) -> bool; 4] = [
+            &|&at| self.name(at).eq_ignore_ascii_case(b"vertex"),
+            &|&at| names_vertices(self.name(at)) && !numbers_rows(at) && !is_vague(at),
+            &|&at| may_be_ids(self.values(at)),
+            &|&at| !has(MEASURES, &folded(self.name(at))),
         ];
-        for sign in signs {
-            if fitting.iter().any(|&at| sign(at)) {
-                fitting.retain(|&at| sign(at));
-            }
-        }
+        narrow(&mut fitting, &signs);
         // Beside a count or a score, the ids are a data frame's index, which has no name.
         let is_index_of_ids = |at| {
             let index = (!self.candidates.contains(&at)).then(|| self.values(at));
@@ -54,4 +50,24 @@ impl Outline<'_> {
             ))),
         }
     }
+}
+
+/// Keeps the `choices` that have each of the `signs` in turn, passing over a sign that none has.
+pub(in crate::io) fn narrow<T>(choices: &mut Vec<T>, signs: &[&dyn Fn(&T) -> bool]) {
+    for sign in signs {
+        if choices.len() > 1 && choices.iter().any(sign) {
+            choices.retain(sign);
+        }
+    }
+}
+
+/// Whether this is a usual name for a list of vertices, as `id`, `node_id` and `sources` are.
+pub(in crate::io) fn names_vertices(name: &[u8]) -> bool {
+    let name = folded(name);
+    let word = match bare(&name) {
+        _ if name.is_empty() || may_number_rows(name.as_bytes()) && name != "id" => return false,
+        "vertices" => "",
+        word => word.strip_suffix('s').unwrap_or(word),
+    };
+    bare(word).is_empty() || has("seed root avoid source src target dst", bare(word))
 }

@@ -15,7 +15,9 @@ mod values;
 
 pub(super) use choice::Choice;
 pub(super) use direction::{DirectionColumn, Leads, arrow};
-pub(super) use names::{has_kin, is_column_name, may_number_rows, names_vertices};
+pub(super) use kinds::Kinds;
+pub(super) use listed::{names_vertices, narrow};
+pub(super) use names::{has_kin, is_column_name, may_number_rows};
 pub(super) use pairs::{Naming, named_pairs};
 pub(super) use values::{Kind, MANY_ROWS, MIN_ROWS, Values};
 
@@ -30,10 +32,8 @@ pub(super) const COMPARED_BYTES: usize = 1 << 18;
 /// Columns past this are found only by their usual names.
 pub(super) const MAX_COMPARED_COLUMNS: usize = 64;
 
-/// What the sources are and what the targets are, where they are different things.
-pub(super) type Kinds = [String; 2];
-
 /// The columns that are read.
+#[derive(Default)]
 pub(super) struct Columns {
     /// The source's and the target's. A list of single ids has the same one twice.
     pub ends: [usize; 2],
@@ -45,8 +45,7 @@ impl Columns {
     pub fn only(ends: [usize; 2]) -> Self {
         Self {
             ends,
-            direction: None,
-            kinds: None,
+            ..Self::default()
         }
     }
 }
@@ -80,28 +79,19 @@ impl Outline<'_> {
             (load.warnings.add(WarningKind::Note, note))
                 .advise(Remedy::Columns(None), "chooses others");
         }
-        let others = || (0..self.width.min(MAX_COMPARED_COLUMNS)).filter(|at| !ends.contains(at));
-        let is_overridden = options.direction.is_some();
-        let directions = (others().filter(|_| !load.is_list())).filter_map(|at| {
-            let values = self.values(at);
-            let column = DirectionColumn::of(at, self.name(at), &values, is_overridden)?;
-            Some((column.rank(&values), column))
-        });
-        let direction = (directions.min_by_key(|&(rank, _)| rank)).map(|(_, column)| column);
         let is_unnamed = |at: usize| self.name(at).is_empty() && at > ends[0].max(ends[1]);
-        let mut weights = others().filter(|&at| names::is_weight(self.name(at)) || is_unnamed(at));
-        load.has_weights |= weights.any(|at| self.values(at).are_numbers());
-        let name = |end: usize| match self.name(end) {
-            [] => format!("column{}", end + 1),
-            name => String::from_utf8_lossy(name).into_owned(),
-        };
-        let kinds = kinds::kinds(ends.map(|end| self.name(end)))
-            .or(options.prefix_ids.then(|| ends.map(name)));
+        let is_weight = |&at: &usize| names::is_weight(self.name(at)) || is_unnamed(at);
+        load.has_weights |=
+            (self.beside(ends).filter(is_weight)).any(|at| self.values(at).are_numbers());
         Ok(Columns {
             ends,
-            direction,
-            kinds,
+            direction: self.direction(ends, load),
+            kinds: self.kinds(ends, options.prefix_ids),
         })
+    }
+
+    fn beside(&self, ends: [usize; 2]) -> impl Iterator<Item = usize> {
+        (0..self.width.min(MAX_COMPARED_COLUMNS)).filter(move |at| !ends.contains(at))
     }
 
     fn values(&self, column: usize) -> Values {

@@ -7,9 +7,9 @@ const NOUNS: &str = "index idx id node vertex name label user person protein gen
 const WEIGHT_WORDS: &str =
     "weight weights w cost length distance dist duration time km miles minutes value";
 /// Words for what an edge has, rather than for what it joins.
-pub(super) const ATTRIBUTE_WORDS: &str = "amount at capacity cost count date datetime day dist distance duration \
-    freq frequency hash interaction kind km lat latitude length lng lon longitude month predicate \
-    price qty quantity rating rel relation relationship score sign stars strength time timestamp ts \
+pub(super) const ATTRIBUTE_WORDS: &str = "amount at bytes capacity cost count date datetime day dist distance duration \
+    freq frequency hash interaction kind km lat latitude length lng lon longitude month packets pkts \
+    predicate price qty quantity rating rel relation relationship score sign stars strength time timestamp ts \
     type units value w weight year";
 
 pub(super) fn has(list: &str, word: &str) -> bool {
@@ -23,11 +23,9 @@ pub(super) fn folded(name: &[u8]) -> String {
 }
 
 /// `name` without the nouns at its ends.
-pub(super) fn bare(mut name: &str) -> &str {
-    while let Some(rest) = NOUNS
-        .split(' ')
-        .find_map(|noun| name.strip_prefix(noun).or(name.strip_suffix(noun)))
-    {
+pub(super) fn bare<'a>(mut name: &'a str) -> &'a str {
+    let strip = |name: &'a str, noun| name.strip_prefix(noun).or(name.strip_suffix(noun));
+    while let Some(rest) = NOUNS.split(' ').find_map(|noun| strip(name, noun)) {
         name = rest;
     }
     name
@@ -40,22 +38,18 @@ pub(super) fn words(name: &[u8]) -> Vec<String> {
         a.is_numeric() && b.is_numeric()
             || a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
     };
-    (name.chunk_by(continues))
-        .filter(|word| word[0].is_alphanumeric())
-        .map(|word| String::from_iter(word).to_lowercase())
-        .collect()
+    let words = (name.chunk_by(continues)).filter(|word| word[0].is_alphanumeric());
+    Vec::from_iter(words.map(|word| String::from_iter(word).to_lowercase()))
 }
 
 /// The role and the id space of Neo4j's `:START_ID(Space)`, `name:END_ID`, `_start` and the like.
 pub(super) fn neo4j_end(name: &[u8]) -> Option<(&'static str, &[u8])> {
     let at = name.iter().position(|&byte| byte == b'(');
     let (field, space) = name.split_at(at.unwrap_or(name.len()));
-    let field = field.to_ascii_lowercase();
-    if field == b"_start" || field.ends_with(b":start_id") {
-        Some(("START", space))
-    } else {
-        (field == b"_end" || field.ends_with(b":end_id")).then_some(("END", space))
-    }
+    let field = String::from_utf8_lossy(field).to_uppercase();
+    let is_it =
+        |role: &&str| field == format!("_{role}") || field.ends_with(&format!(":{role}_ID"));
+    Some((["START", "END"].into_iter().find(is_it)?, space))
 }
 
 /// Whether two columns are only numbered along with a third, as `column1` and `column2` may be.
@@ -65,10 +59,8 @@ pub(super) fn are_in_series(names: &[Vec<u8>], pair: [usize; 2]) -> bool {
         let is_mark = |word: &String| word.len() == 1 || word.parse::<u32>().is_ok();
         words.pop_if(|last| is_mark(last)).map(|_| words)
     };
-    stem(&names[pair[0]]).is_some_and(|own| {
-        let is_sibling = |name: &&Vec<u8>| stem(name).as_ref() == Some(&own);
-        !own.is_empty() && names.iter().filter(is_sibling).count() > 2
-    })
+    let own = stem(&names[pair[0]]).filter(|own| !own.is_empty());
+    own.is_some() && names.iter().filter(|name| stem(name) == own).count() > 2
 }
 
 /// Whether this is a usual name for a column of edges or of vertices.
@@ -79,11 +71,9 @@ pub(in crate::io) fn is_column_name(name: &[u8]) -> bool {
     }
     let whole = folded(name);
     let first = memchr::memchr(b'_', name).map(|end| folded(&name[..end]));
-    let word = bare(&whole);
-    is_end_word(word)
-        || has(ATTRIBUTE_WORDS, word)
-        || has("x y", word)
-        || word.is_empty() && !whole.is_empty()
+    let is_known = |word| is_end_word(word) || has(ATTRIBUTE_WORDS, word) || has("x y", word);
+    is_known(bare(&whole))
+        || bare(&whole).is_empty() && !whole.is_empty()
         || first.is_some_and(|word| is_end_word(&word) && !has("1 2 a b", &word))
 }
 
@@ -111,15 +101,4 @@ pub(in crate::io) fn may_number_rows(name: &[u8]) -> bool {
 /// Whether a column of this name holds a weight.
 pub(super) fn is_weight(name: &[u8]) -> bool {
     words(name).iter().any(|word| has(WEIGHT_WORDS, word))
-}
-
-/// Whether this is a usual name for a list of vertices, as `id`, `node_id` and `sources` are.
-pub(in crate::io) fn names_vertices(name: &[u8]) -> bool {
-    let name = folded(name);
-    let word = match bare(&name) {
-        _ if name.is_empty() || may_number_rows(name.as_bytes()) && name != "id" => return false,
-        "vertices" => "",
-        word => word.strip_suffix('s').unwrap_or(word),
-    };
-    bare(word).is_empty() || has("seed root avoid source src target dst", bare(word))
 }

@@ -1,108 +1,87 @@
 //! Whether other columns could be the ends in place of the first two, going by the values.
 
-use super::SAMPLE_ROWS;
+use itertools::Itertools;
+
 use super::values::{Kind, MANY_ROWS, MIN_ROWS, Values};
 
-/// Whether a `third` column may be an end, in place of one of the first two. Under a header, the
-/// columns may come in any order. With none, the ends come first by custom.
+/// The [`kinship`] below which two columns have nothing to do with each other, and what a loop costs.
+const UNRELATED: f64 = -2.0;
+const LOOPS: f64 = 5.0;
+
+/// Whether a `third` column may be an end, in place of one of the first two.
 pub(super) fn is_rival([first, second]: &[Values; 2], third: &Values, has_header: bool) -> bool {
     let (own, rival) = (first.likeness(second), second.likeness(third));
-    let (rows, are_labels) = (first.in_order.len(), third.are_labels_beside(second));
+    let (is_long, shared) = (first.len() >= MANY_ROWS, rival.max(first.likeness(third)));
+    let are_labels = is_long && third.are_labels_beside(second);
+    let numbers_rows = second.are_positions() && !first.are_below(second);
     if !second.may_pair_with(third) {
-        false
+        return false;
     } else if second.kind == Some(Kind::Text) {
         // Unlike small integers, a name is never in two columns by chance.
-        let rival = rival.max(first.likeness(third));
-        own <= 2.0 * rival && (rival > 0.0 || are_many(third) && !(are_labels && rows >= MANY_ROWS))
+        return own <= 2.0 * shared && (shared > 0.0 || third.vary() && !are_labels);
     } else if first.follow(second) {
         // A path looks like row numbers before the children and the parents of a tree.
-        let mut rows = third.integers.iter().zip(&second.integers);
-        third.shared(second).count() > MIN_ROWS && rows.all(|(parent, child)| parent < child)
-    } else if may_be_keys(first, second) {
+        return third.shared(second).count() > MIN_ROWS && third.are_below(second);
+    } else if first.may_be_keys(second) {
         // So may the children of a tree, before their parents and a few weights.
-        own <= rival || are_many(third) && (has_header || !are_labels || rows < MANY_ROWS)
-    } else if has_header {
-        let is_same_size = size_gap(first, second).abs() < 0.1 + 1.0 / (rows as f64).sqrt();
-        let are_shown = is_same_size && own > 2.0 * rival
-            || are_labels && third.are_labels_beside(first) && own > rival;
-        are_many(third) && (!are_shown || has_loops(first, second))
-    } else {
-        // The fewer the rows, the more of a lead is chance.
-        let chance = 1.0 / (rows as f64).sqrt();
-        // The first sources of a long and sorted list are as few and as small as weights.
-        let is_start = first.integers.is_sorted() && third.distinct.len() < rows / SAMPLE_ROWS;
-        let beside_first = first.likeness(third) * f64::from(!is_start);
-        let margin = if own == 0.0 { chance.min(0.2) } else { chance };
-        let shares_more = rival.max(beside_first) > 2.0 * own + 0.1 + margin
-            || second.are_positions() && beside_first > 0.3 && rows >= MANY_ROWS;
-        let are_weights = are_labels && rival < 0.3 && rows >= MANY_ROWS;
-        let lead = fit(second, third).max(fit(first, third)) - fit(first, second);
-        let fits_better = !are_weights && lead > 2.25 + 6.25 * chance;
-        are_many(third) && (shares_more || fits_better || is_odd_in_size([first, second], third))
+        return own <= rival || third.vary() && (has_header || !are_labels);
+    } else if numbers_rows || second.are_dates() && !first.are_dates() {
+        return third.vary();
     }
-}
-
-/// Whether one of the first two columns is far larger or smaller than the other, which is like the
-/// `third`. Sorted sources may be small only because the rest of them are still to come.
-fn is_odd_in_size([first, second]: [&Values; 2], third: &Values) -> bool {
-    let gap = size_gap(first, second);
-    let is_partial = gap > 0.0 && first.integers.is_sorted();
-    let is_like_third = |end| !third.integers.is_empty() && size_gap(end, third).abs() < 1.4;
-    gap.abs() > 2.0 && !is_partial && (is_like_third(first) || is_like_third(second))
+    // Loops always speak against the first two, but against others only for lack of better evidence.
+    let fit = kinship(first, second) - LOOPS * f64::from(has_loops(first, second));
+    let with = |end| kinship(end, third) - LOOPS * f64::from(!is_long && has_loops(end, third));
+    let best = with(first).max(with(second));
+    let is_in_order = !has_header && first.integers.iter().zip(&second.integers).is_sorted();
+    let is_better = match has_header {
+        // Under a header, columns come in any order, so the first two must show that they are ends.
+        true => best > fit - 1.0 || fit < UNRELATED || own == 0.0 || !is_long && shared > 0.0,
+        false if own == 0.0 && shared > 0.3 => true,
+        false if is_in_order || shared == 0.0 => best > fit + 1.5,
+        false => best > fit + 0.5,
+    };
+    let is_by_second = second.integers.is_sorted() && !first.integers.is_sorted() && fit < 0.0;
+    let are_small = third.integers.iter().max() <= Some(&(10 + first.len() as u64 / 100));
+    let are_weights = is_long && best < UNRELATED && (are_labels && are_small || is_in_order);
+    third.vary() && !are_weights && (is_better || is_long && is_by_second)
 }
 
 /// Whether two later columns may be the ends.
 pub(super) fn are_rivals([first, second]: &[Values; 2], [a, b]: [&Values; 2]) -> bool {
-    let are_ids =
-        |later: &Values| !(later.are_labels_beside(first) && later.are_labels_beside(second));
-    let are_ids = are_many(a) && are_ids(a) || are_many(b) && are_ids(b);
+    let are_labels = |own: &Values| own.are_labels_beside(first) && own.are_labels_beside(second);
+    let are_ids = [a, b].iter().any(|own| own.vary() && !are_labels(own));
     // Two dates, two scores, two labels or two copies of a key share values too.
     let are_others = first.are_dates()
         || first.kind == Some(Kind::Fractions)
         || first.are_labels_beside(b) && second.are_labels_beside(b)
         || first.in_order == second.in_order;
     let own = first.likeness(second);
-    let is_rival = if own >= 0.2 && first.shared(second).count() > 1 && !has_loops(first, second) {
-        are_ids && (a.likeness(b) > own || a.kind == Some(Kind::Text) && a.kind != first.kind)
-    } else {
-        are_ids || are_many(a) && are_many(b) && a.overlap(b)
+    let is_rival = match own >= 0.2 && first.shared(second).count() > 1 && !has_loops(first, second)
+    {
+        true => {
+            are_ids && (a.likeness(b) > own || a.kind == Some(Kind::Text) && a.kind != first.kind)
+        }
+        false => are_ids || a.vary() && b.vary() && a.overlap(b),
     };
-    a.may_pair_with(b) && !a.are_dates() && (is_rival || are_others && are_many(b))
-}
-
-/// Whether there is more than one value, and none is a dictionary.
-fn are_many(values: &Values) -> bool {
-    values.distinct.len() > 1 && !values.iter().any(|value| value.starts_with(b"{"))
-}
-
-/// Whether `first` may number or time the rows, as `second` does not.
-fn may_be_keys(first: &Values, second: &Values) -> bool {
-    let rows = first.in_order.len();
-    let repeats = rows > 4 && 4 * second.distinct.len() <= 3 * rows;
-    let rises = first.integers.len() >= MIN_ROWS && first.integers.is_sorted();
-    first.are_dates() && !second.are_dates() || first.are_distinct() && (rises || repeats)
+    a.may_pair_with(b) && !a.are_dates() && (is_rival || are_others && b.vary())
 }
 
 /// Whether a short table has a row with one value twice. An edge seldom does.
 fn has_loops(a: &Values, b: &Values) -> bool {
-    a.in_order.len() < SAMPLE_ROWS / 2 && (a.in_order.iter().zip(&b.in_order)).any(|(a, b)| a == b)
+    a.len() < 5 * MANY_ROWS && (a.in_order.iter().zip(&b.in_order)).any(|(a, b)| a == b)
 }
 
-/// How well two columns of integers suit as the ends, on a logarithmic scale. Ends have many values
-/// of like size, and share some. The weights suit generated tables, with attributes in any place.
-fn fit(a: &Values, b: &Values) -> f64 {
-    let mut gap = size_gap(a, b);
-    let mut variety = a.distinct.len() * b.distinct.len();
-    // The first rows of a long and sorted list have only its lowest sources.
-    if a.integers.len() >= SAMPLE_ROWS / 2 && a.integers.is_sorted() {
-        (gap, variety) = (gap.min(1.25), b.distinct.len().pow(2));
-    }
-    0.5 * (variety as f64).ln() - 2.0 * gap.abs() + 3.5 * a.likeness(b)
-        - 10.0 * f64::from(has_loops(a, b))
-}
-
-/// The logarithm of the ratio of the largest integer in `b` to that in `a`.
-fn size_gap(a: &Values, b: &Values) -> f64 {
-    let size = |own: &Values| own.integers.iter().max().map(|&most| most as f64 + 1.0);
-    (size(a).zip(size(b))).map_or(0.0, |(a, b)| (b / a).ln())
+/// The evidence that two columns of integers draw on one set of ids: how much shorter they are to
+/// describe together than apart. It is scaled by what chance gives in so many rows.
+fn kinship(a: &Values, b: &Values) -> f64 {
+    // A description picks some ids from those up to the largest, and then one of them for each value.
+    let length = |values: &[u64]| {
+        let ids = values.iter().unique().count();
+        let range = values.iter().max().map_or(0.0, |&most| most as f64 + 1.0);
+        let choices = (0..ids).map(|at| ((range - at as f64) / (at + 1) as f64).ln());
+        choices.sum::<f64>() + values.len() as f64 * (ids.max(1) as f64).ln()
+    };
+    let both = [&a.integers[..], &b.integers].concat();
+    let saved = length(&a.integers) + length(&b.integers) - length(&both);
+    saved / (a.len() as f64).sqrt()
 }

@@ -1,9 +1,6 @@
 //! What the first values of columns say.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use crate::io::ids::Id;
 use crate::io::text::{is_missing, is_number, is_year, unsigned};
@@ -68,12 +65,28 @@ impl Values {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.in_order.len()
+    }
+
     pub fn are_numbers(&self) -> bool {
         matches!(self.kind, Some(Kind::Integers | Kind::Fractions))
     }
 
     pub fn are_distinct(&self) -> bool {
-        self.distinct.len() == self.in_order.len()
+        self.distinct.len() == self.len()
+    }
+
+    /// Whether there is more than one value, and none is a dictionary.
+    pub fn vary(&self) -> bool {
+        self.distinct.len() > 1 && !self.iter().any(|value| value.starts_with(b"{"))
+    }
+
+    /// Whether these may number or time the rows, as the `next` do not.
+    pub fn may_be_keys(&self, next: &Self) -> bool {
+        let repeats = self.len() > 4 && 4 * next.distinct.len() <= 3 * self.len();
+        let rises = self.integers.len() >= MIN_ROWS && self.integers.is_sorted();
+        self.are_dates() && !next.are_dates() || self.are_distinct() && (rises || repeats)
     }
 
     /// Whether these count up from 0 or 1, however few they are.
@@ -84,24 +97,28 @@ impl Values {
 
     /// Whether these are all dates, years, months or times of day.
     pub fn are_dates(&self) -> bool {
-        static OTHER: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern = r"^([A-Z][a-z]{2,8} (19|20)\d\d|\d{4}-\d\d|\d\d?:\d\d(:\d\d)?)$";
-            Regex::new(pattern).expect("the pattern is valid")
-        });
-        let is_other = |value| str::from_utf8(value).is_ok_and(|text| OTHER.is_match(text));
-        let is_date = |value| Kind::of(value) == Kind::Times || is_year(value) || is_other(value);
+        let is_date = |value: &[u8]| match value {
+            [.., b' ', _, _, _, _] => is_year(&value[value.len() - 4..]),
+            [hour @ .., b':', _, _, b':', _, _] | [hour @ .., b':', _, _] if hour.len() < 3 => true,
+            [year @ .., b'-', _, _] | year => is_year(year) || Kind::of(value) == Kind::Times,
+        };
         self.kind.is_some() && self.iter().all(is_date)
     }
 
     /// Whether each is the target of the row before, as along a path or a ring.
     pub fn follow(&self, targets: &Self) -> bool {
-        let (rows, sources) = (self.in_order.len(), self.in_order.iter().skip(1));
-        rows > 1 && self.distinct.len() > 1 && sources.eq(targets.in_order.iter().take(rows - 1))
+        let (rows, sources) = (self.len(), self.in_order.iter().skip(1));
+        rows > 1 && targets.are_distinct() && sources.eq(targets.in_order.iter().take(rows - 1))
+    }
+
+    /// Whether each is below the one beside it, as parents are in a tree that grew in order.
+    pub fn are_below(&self, other: &Self) -> bool {
+        (self.integers.iter().zip(&other.integers)).all(|(own, other)| own < other)
     }
 
     /// Whether these are a few values, each used often, where `other` has many.
     pub fn are_labels_beside(&self, other: &Self) -> bool {
-        self.in_order.len() >= MIN_ROWS && 2 * self.distinct.len() <= other.distinct.len()
+        self.len() >= MIN_ROWS && 2 * self.distinct.len() <= other.distinct.len()
     }
 
     /// Whether both may hold the ids of one graph.
@@ -115,13 +132,13 @@ impl Values {
     }
 
     pub fn overlap(&self, other: &Self) -> bool {
-        self.shared(other).next().is_some()
+        !self.distinct.is_disjoint(&other.distinct)
     }
 
     /// The share of their values that both have.
     pub fn likeness(&self, other: &Self) -> f64 {
-        self.shared(other).count() as f64
-            / self.distinct.union(&other.distinct).count().max(1) as f64
+        let all = self.distinct.union(&other.distinct).count();
+        self.shared(other).count() as f64 / all.max(1) as f64
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> {

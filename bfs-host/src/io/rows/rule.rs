@@ -82,6 +82,23 @@ impl<'a> IdRule<'a> {
         }
     }
 
+    /// A spreadsheet keeps 15 digits of a number, and shows zeros for the rest. `ids` have their lines.
+    pub fn refuse_zeroed_digits<'t>(
+        &self,
+        ids: impl Iterator<Item = (u64, &'t [u8])>,
+    ) -> Parsed<()> {
+        const KEPT: usize = 15;
+        let is_long = |id: &[u8]| id.len() > KEPT + 1 && id.iter().all(u8::is_ascii_digit);
+        let mut long = Vec::from_iter(ids.filter(|(_, id)| is_long(id)));
+        let are_zeroed = (long.iter()).all(|(_, id)| id[KEPT..].iter().all(|&digit| digit == b'0'));
+        long.retain(|(_, id)| id[KEPT - 1] != b'0');
+        let are_several = long.iter().any(|(_, id)| *id != long[0].1);
+        match are_zeroed && are_several && !self.exact && self.known.is_none() {
+            true => Err(Self::rounded(long[0].1).on_line(long[0].0)),
+            false => Ok(()),
+        }
+    }
+
     pub fn rounded(id: &[u8]) -> Fault {
         Fault::new(format!(
             "the id {} has been rounded, as spreadsheets and floats do to long numbers, so \

@@ -1,10 +1,9 @@
 //! How to read a table's rows, decided from its first ones.
 
 use std::cell::LazyCell;
-use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use memchr::memmem::find;
+use itertools::Itertools;
 
 use super::comments::{CommentRule, Mark, begins_like_comment};
 use super::fields::without_remark;
@@ -14,9 +13,9 @@ use super::{Separator, shapes};
 use crate::io::columns::{
     COMPARED_ROWS, Columns, Kind, MAX_COMPARED_COLUMNS, Outline, SAMPLE_ROWS, arrow,
 };
-use crate::io::rows::{Claims, IdRule};
+use crate::io::rows::IdRule;
 use crate::io::text::{is_missing, is_number, is_value};
-use crate::io::{Fault, Format, Load, Parsed, Quoted, Remedy};
+use crate::io::{Load, Parsed};
 
 pub(super) const ANY_WIDTH: RangeInclusive<usize> = 1..=usize::MAX;
 
@@ -31,59 +30,35 @@ pub(super) struct Layout<'a> {
     pub header: Option<[Vec<u8>; 2]>,
     /// A column of numbers beside the ends, in which a word may be a heading.
     pub weights: Option<usize>,
-    pub claims: Claims,
+    /// Whether gpubfs wrote it, and whether some of its first rows are between two numbers.
+    pub is_ours: bool,
+    pub has_numbers: bool,
 }
 
 impl<'a> Layout<'a> {
-    /// Two ids and perhaps more, with no header.
-    pub fn plain(separator: Separator, only_integers: bool) -> Self {
-        Self {
-            separator,
-            columns: Columns::only([0, 1]),
-            widths: ANY_WIDTH,
-            comments: CommentRule::Stated(true),
-            ids: IdRule::as_spelt(only_integers),
-            header: None,
-            weights: None,
-            claims: Claims::default(),
-        }
-    }
-
-    /// `data` are the sample's plain rows below the preamble, which may say that it `is_undirected`.
+    /// `data` are the sample's plain rows below the preamble.
     pub fn infer(
         sample: &Sample,
         header: Option<&Row>,
         data: &[&Row],
-        is_undirected: bool,
         load: &mut Load<'a>,
     ) -> Parsed<Self> {
         let (separator, options) = (sample.separator, load.options);
         let mut names = header.map_or(Vec::new(), |row| row.fields.clone());
-        let numbers =
-            (options.columns.as_ref()).and_then(|choice| choice.resolve(&[], usize::MAX).ok());
-        let is_shifted = header.map_or(Ok(false), |row| leaves_out_first(row, data, numbers));
-        if is_shifted.or_else(|doubt| load.is_list().then_some(true).ok_or(doubt))? {
+        if header.map_or(Ok(false), |row| leaves_out_first(row, data, load))? {
             names.insert(0, Vec::new());
         }
         if options.columns.is_none() && !load.is_single {
             shapes::refuse_other_forms(sample, data, options)?;
         }
-        let [header_line, first_line] = [header, data.first().copied()].map(|row| Some(row?.line));
-        let mut columns = match separator {
+        let is_ragged = header.is_none() && !data.iter().skip(1).map(|row| row.width).all_equal();
+        let top = header.or(data.first().copied()).map(|row| row.line);
+        let columns = match separator {
             Separator::LINE => Columns::only([0, 0]),
-            _ => choose_columns(sample, &names, data, load).map_err(|fault| {
-                let is_ragged = !data.iter().skip(1).is_sorted_by(|a, b| a.width == b.width);
-                or_lists(fault, is_ragged && header.is_none() && !load.is_list())
-                    .near(header_line.or(first_line))
-            })?,
+            _ => choose_columns(sample, &names, data, load)
+                .map_err(|fault| fault.or_lists(is_ragged && !load.is_list()).near(top))?,
         };
-        let has_weight =
-            |row: &&Row| row.has_dictionary() && find(row.text, b"'weight':").is_some();
-        load.has_weights |= data.iter().any(has_weight);
         let ends = columns.ends;
-        if !options.exact_ids && !load.is_list() {
-            shapes::refuse_zeroed_digits(data, ends)?;
-        }
         let width = usual_width(&names, data).max(ends[0].max(ends[1]) + 1);
         // A row may lack empty columns, and remarks that an editor has stripped with their tabs.
         let is_stripped = header.is_some() && separator.matches(b'\t');
@@ -113,19 +88,9 @@ impl<'a> Layout<'a> {
             _ if sample.rows.iter().any(has_marked_end) => CommentRule::BeginIds,
             _ => CommentRule::AmongNames,
         };
-        if let Some(direction) = &mut columns.direction {
-            direction.is_undirected = is_undirected;
-        }
         Ok(Self {
-            claims: Claims {
-                is_undirected: is_undirected && columns.direction.is_none(),
-                kinds: columns.kinds.take(),
-                header_line,
-                first_line: first_line.unwrap_or(0),
-                id_type: None,
-                is_defused: is_ours,
-                has_numbers,
-            },
+            is_ours,
+            has_numbers,
             separator,
             columns,
             widths: if options.ragged { ANY_WIDTH } else { widths },
@@ -135,37 +100,6 @@ impl<'a> Layout<'a> {
             weights: (0..width.min(MAX_COMPARED_COLUMNS))
                 .find(|&at| !ends.contains(&at) && sample.most(|row| is_value(row.field(at)))),
         })
-    }
-
-    /// Adds to the error of a row that it may be an adjacency list.
-    pub fn or_lists(&self, fault: Fault) -> Fault {
-        or_lists(
-            fault,
-            self.header.is_none() && self.ids.known.is_none() && self.widths != ANY_WIDTH,
-        )
-    }
-
-    /// The error for a `line` of `width` fields.
-    pub fn misfit(&self, line: &[u8], width: usize) -> Fault {
-        let (usual, separator, line) = (*self.widths.end(), self.separator.name(), Quoted(line));
-        let mut fault = Fault::new(format!(
-            "expected {usual} fields separated by {separator}, as in the rest of the file, found \
-             {width} in {line}"
-        ));
-        if width > usual {
-            fault = fault.hint("an id that holds the separator must be in quotes");
-        }
-        fault.advise(Remedy::Ragged, "allows rows of any length")
-    }
-}
-
-fn or_lists(fault: Fault, may_be_lists: bool) -> Fault {
-    match may_be_lists {
-        true => fault.advise(
-            Remedy::Format(Some(Format::Adjlist)),
-            "reads adjacency lists",
-        ),
-        false => fault,
     }
 }
 
@@ -217,6 +151,6 @@ fn usual_width(names: &[Vec<u8>], data: &[&Row]) -> usize {
     let adds_weights = |row: &&Row| (names.len()..row.width).all(|at| is_weight(row.field(at)));
     let is_named = names.len() > 1 && !names.iter().all(|name| is_number(name));
     let is_short = count(names.len()) == 0 && data.iter().all(adds_weights);
-    let commonest = widths().min_by_key(|&width| (width < 2, Reverse(count(width))));
+    let commonest = (widths().rev()).max_by_key(|&width| (width > 1, count(width)));
     (commonest.filter(|_| !is_named || is_short)).unwrap_or(names.len())
 }

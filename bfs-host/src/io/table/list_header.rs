@@ -3,9 +3,21 @@
 use super::Separator;
 use super::preamble::{Preamble, is_above_numbers};
 use super::sample::{MAX_PREAMBLE_ROWS, Row, Sample};
-use crate::io::columns;
 use crate::io::text::is_missing;
+use crate::io::{columns, is_result_header};
 use crate::{IdType, Ids};
+
+impl Row<'_> {
+    /// Whether the row starts with two of the `known` ids.
+    pub fn is_pair_of(&self, known: Option<&Ids>) -> bool {
+        known.is_some_and(|ids| ids.has(self.field(0)) && ids.has(self.field(1)))
+    }
+
+    /// Whether this is the header of a file that gpubfs writes.
+    pub fn is_our_header(&self) -> bool {
+        is_result_header((self.fields.iter()).map(|name| str::from_utf8(name).unwrap_or("")))
+    }
+}
 
 impl<'s> Preamble<'s> {
     /// The header stands above every row of the `known` ids.

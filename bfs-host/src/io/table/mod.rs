@@ -18,16 +18,19 @@ mod separator;
 mod shapes;
 mod splitting;
 
+use memchr::memmem::find;
+
+use super::columns::Columns;
 use super::ids::{Id, Numbering, PendingEdges};
-use super::rows::IdRows;
+use super::rows::{Claims, IdRows, IdRule};
 use super::text::Blocks;
 use super::{Format, Load, Parsed, Source};
-use comments::Mark;
+use comments::{CommentRule, Mark};
 use declarations::Declarations;
 use first_row::FirstRow;
-use layout::Layout;
+use layout::{ANY_WIDTH, Layout};
 use preamble::Preamble;
-use sample::Sample;
+use sample::{Row, Sample};
 pub use separator::Separator;
 
 pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
@@ -49,7 +52,24 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let data = sample.plain_below(last_line);
     let top = (header.filter(|row| row.mark == Mark::None)).or(data.first().copied());
     let declared = Declarations::above(text, top.map_or(u64::MAX, |row| row.line), load)?;
-    let layout = Layout::infer(&sample, header, &data, declared.is_undirected, load)?;
+    let mut layout = Layout::infer(&sample, header, &data, load)?;
+    let has_weight = |row: &&Row| row.has_dictionary() && find(row.text, b"'weight':").is_some();
+    load.has_weights |= data.iter().any(has_weight);
+    if let Some(direction) = &mut layout.columns.direction {
+        direction.is_undirected = declared.is_undirected;
+    }
+    let claims = Claims {
+        is_undirected: declared.is_undirected && layout.columns.direction.is_none(),
+        kinds: layout.columns.kinds.take(),
+        header_line: header.map(|row| row.line),
+        first_line: data.first().map_or(0, |row| row.line),
+        id_type: None,
+        is_defused: layout.is_ours,
+        has_numbers: layout.has_numbers,
+    };
+    let ends = layout.columns.ends;
+    let ids = (data.iter()).flat_map(|row| ends.map(|end| (row.line, row.field(end))));
+    layout.ids.refuse_zeroed_digits(ids)?;
     load.refuse_warnings()?;
     let is_gap = matches!(load.format, Format::El | Format::Wel);
     load.format = match layout.separator {
@@ -60,9 +80,11 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     };
 
     let is_settled = options.header.is_some() || header.is_some_and(|row| row.mark != Mark::Spaced);
-    let first_row = match is_settled || is_list {
-        true => None,
-        false => FirstRow::of(&data, &layout, !is_gap, header.is_none())?,
+    let first_row = match &data[..] {
+        [row, below @ ..] if !is_settled && !is_list && row.others(below).next().is_some() => {
+            Some(FirstRow::of(row, below, &layout, !is_gap)?)
+        }
+        _ => None,
     };
     let counts = first_row.as_ref().filter(|row| row.stands_out);
     let last_skipped = counts.map_or(last_line, |row| row.line);
@@ -70,7 +92,7 @@ pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
 
     let numbering = Numbering::of_table(load);
     let (edges, tally) = rows::read(blocks, &layout, &numbering)?;
-    let mut table = IdRows::new(numbering, edges, tally, layout.claims)?;
+    let mut table = IdRows::new(numbering, edges, tally, claims)?;
     let repeats = &table.tally.repeated_headers;
     let is_id = |name: &Vec<u8>| table.ids.find(Id::Text(name)).is_some();
     let are_ids = options.header.is_none() && layout.header.iter().flatten().all(is_id);
@@ -99,5 +121,16 @@ pub(super) fn read_plain(
     let separator = (Separator::MARKS.into_iter())
         .find(|&mark| Sample::new(text, mark).most(|row| row.starts_with_numbers()))
         .unwrap_or(Separator::SPACES);
-    Ok(rows::read(blocks, &Layout::plain(separator, only_integers), numbering)?.0)
+    let layout = Layout {
+        separator,
+        columns: Columns::only([0, 1]),
+        widths: ANY_WIDTH,
+        comments: CommentRule::Stated(true),
+        ids: IdRule::as_spelt(only_integers),
+        header: None,
+        weights: None,
+        is_ours: false,
+        has_numbers: false,
+    };
+    Ok(rows::read(blocks, &layout, numbering)?.0)
 }

@@ -1,5 +1,7 @@
 //! Finds where a table's data begins, below its titles and its header.
 
+use itertools::Itertools;
+
 use super::Separator;
 use super::comments::Mark;
 use super::row_names::is_above_row_names;
@@ -55,20 +57,18 @@ impl<'s> Preamble<'s> {
             Some(row) if options.comments != Some(false) => row.line - 1,
             _ => sample.directive_lines,
         };
-        let above = [rule, header, titles.checked_sub(1).map(|last| plain[last])];
+        let above = [rule, header, plain[..titles].last().copied()];
         let last_line = (above.iter().flatten().map(|row| row.last_line)).fold(comments, u64::max);
         Ok(Self { header, last_line })
     }
 
     pub fn warn_of_titles(&self, sample: &Sample, warnings: &mut Warnings) {
-        let is_header = |row: &Row| self.header.is_some_and(|header| header.line == row.line);
-        let (plain, mut titles) = (sample.plain(), Sightings::default());
-        (plain.iter().take_while(|row| row.line <= self.last_line))
-            .filter(|row| !is_header(row))
-            .for_each(|row| titles.record(row.line, row.text));
+        let (mut rows, mut titles) = (sample.plain(), Sightings::default());
+        let header = self.header.map(|row| row.line);
+        rows.retain(|row| row.line <= self.last_line && Some(row.line) != header);
+        (rows.iter()).for_each(|row| titles.record(row.line, row.text));
         let warning = titles.warn("is skipped as a title or a count above the data", warnings);
-        let may_be_edge = |_: &_| plain[0].pair().is_some() && !is_header(plain[0]);
-        if let Some(warning) = warning.filter(may_be_edge) {
+        if let Some(warning) = warning.filter(|_| rows[0].pair().is_some()) {
             warning.advise(Remedy::Header(false), "reads it as an edge");
         }
     }
@@ -82,43 +82,37 @@ pub(super) fn header_in_doubt(line: u64, row: &[u8], doubt: &str) -> Fault {
 }
 
 fn is_title(sample: &Sample, row: &Row, below: &[&Row], stated: Option<bool>) -> bool {
-    let is_id = |field: &[u8]| below.iter().any(|row| row.leading().any(|id| id == field));
-    let is_above_numbers = sample.most(|other| other.starts_with_numbers());
+    let is_id = |field| below.iter().flat_map(|row| row.leading()).contains(&field);
+    let is_spaced = sample.separator == Separator::SPACES;
     let Some(pair) = row.pair() else {
         // `7,` is an edge that lacks an end, unless a header follows it.
         let is_count = row.width == 1 && unsigned(row.field(0)).is_some();
         let may_be_end = row.filled().any(|field| is_id(field) || is_number(field));
         // pandas writes `,name` above a series, whose index may or may not be an end.
         let is_series = row.width == 2 && row.field(0).is_empty();
-        return row.width > 0
-            && (is_count || !(may_be_end || is_series) || below[0].has_usual_names());
+        let is_alone = is_count || !(may_be_end || is_series);
+        return row.width > 0 && (is_alone || below[0].has_usual_names());
     };
     if stated == Some(false) || row.starts_with_numbers() || row.has_usual_names() {
         false
-    } else if is_above_numbers {
+    } else if sample.most(|other| other.starts_with_numbers()) {
         // Words above numbers are the header if they have their shape and nothing comes between.
-        let may_be_names = stated.is_some()
-            || sample.separator != Separator::SPACES
-            || is_above_row_names(row, below);
+        let may_be_names = stated.is_some() || !is_spaced || is_above_row_names(row, below);
         let is_header = sample.fits_width(row) || may_be_names && below[0].starts_with_numbers();
         is_labelled_count(pair) || !is_header && !row.recurs(below)
     } else {
         // Words above names: only more of them than any row has, and no id or weight among them.
-        sample.separator == Separator::SPACES
-            && below.len() > 1
-            && sample.body().iter().all(|other| other.width < row.width)
-            && !row.filled().any(is_id)
-            && !is_number(row.field(2))
+        let is_wider = below.len() > 1 && sample.body().iter().all(|other| other.width < row.width);
+        is_spaced && is_wider && !row.filled().any(is_id) && !is_number(row.field(2))
     }
 }
 
 /// The row of dashes that underlines `header`, if there is one.
 fn rule_below<'s>(sample: &'s Sample<'s>, header: &Row) -> Option<&'s Row<'s>> {
     let rows = sample.plain_below(header.last_line);
-    let (&row, below) = rows.split_first()?;
-    let is_dashes = |field: &[u8]| field.iter().all(|byte| b"-=+:|".contains(byte));
-    let is_rule = row.line == header.last_line + 1 && row.width > 0 && row.filled().all(is_dashes);
-    (is_rule && !below.is_empty() && !row.recurs(below)).then_some(row)
+    let (&row, below) = rows.split_first().filter(|_| rows.len() > 1)?;
+    let are_dashes = row.width > 0 && row.filled().flatten().all(|byte| b"-=+:|".contains(byte));
+    (row.line == header.last_line + 1 && are_dashes && !row.recurs(below)).then_some(row)
 }
 
 /// The first row whose names mean "source" and "target", unless it stands among edges.
@@ -129,38 +123,42 @@ fn by_roles<'s>(rows: &[&'s Row<'s>], is_stated: bool) -> Option<&'s Row<'s>> {
     (is_stated || !rows[..at].iter().any(is_edge)).then_some(rows[at])
 }
 
+/// Fails if the signs disagree.
 fn is_header(row: &Row, below: &[&Row]) -> Parsed<bool> {
     let has_roles = row.named_pair(Naming::Roles).is_some();
-    if has_roles && row.recurs(below) && !heads_numbers(row, below) {
-        let doubt = "may be a header, but its names are also ids";
-        return Err(header_in_doubt(row.line, row.text, doubt));
-    }
-    let signs = [has_sure_names, is_above_numbers, is_above_row_names];
-    Ok(has_roles || signs.iter().any(|sign| sign(row, below)))
+    let doubt = match (has_roles, heads_numbers(row, below), row.recurs(below)) {
+        _ if is_above_row_names(row, below) => return Ok(true),
+        (true, false, true) => "may be a header, but its names are also ids",
+        (false, true, true) => "has a word above numbers, as a header does, but also ids",
+        (roles, heads, _) => return Ok(roles || heads || has_sure_names(row, below)),
+    };
+    Err(header_in_doubt(row.line, row.text, doubt))
 }
 
 /// Whether `row` has usual column names that are no ids, nor of one series with them.
 fn has_sure_names(row: &Row, below: &[&Row]) -> bool {
     let is_akin = |row: &Row| row.named_pair(Naming::AkinRoles).is_some();
-    let ids = row.others(below).flat_map(Row::leading);
     let are_names = match row.named_pair(Naming::Usual) {
-        Some([name, _]) => !has_kin(row.field(name), ids),
+        Some([name, _]) => !has_kin(row.field(name), row.ids_of_others(below)),
         None => is_akin(row) && !row.others(below).any(is_akin),
     };
     are_names && !row.recurs(below)
 }
 
-/// Whether `row` starts with words, and has a word above a column of numbers or dates.
 pub(super) fn is_above_numbers(row: &Row, below: &[&Row]) -> bool {
-    let are_words = row.pair().is_some() && row.leading().all(|name| Kind::of(name) == Kind::Text);
-    are_words && !row.recurs(below) && heads_numbers(row, below)
+    heads_numbers(row, below) && !row.recurs(below)
 }
 
+/// Whether `row` starts with words, and has one that is no id above a column of numbers or dates.
 fn heads_numbers(row: &Row, below: &[&Row]) -> bool {
     let is_word = |field: &[u8]| !is_missing(field) && Kind::of(field) == Kind::Text;
-    row.fields.iter().enumerate().any(|(column, name)| {
+    let heads = |(column, name): (usize, &Vec<u8>)| {
         let values = below.iter().map(|other| other.field(column));
         let values = values.filter(|value| !is_missing(value) && value != name);
-        is_word(name) && values.clone().filter(|value| is_word(value)).count() * 4 < values.count()
-    })
+        let words = values.clone().filter(|value| is_word(value)).count();
+        let is_id = || row.ids_of_others(below).contains(&&name[..]);
+        is_word(name) && 4 * words < values.count() && !is_id()
+    };
+    let are_words = row.pair().is_some() && row.leading().all(|name| Kind::of(name) == Kind::Text);
+    are_words && row.fields.iter().enumerate().any(heads)
 }

@@ -83,6 +83,25 @@ fn integer_row(text: &[u8], layout: &Layout) -> Option<([Id<'static>; 2], usize)
     fits.then_some(([from, to], end + more))
 }
 
+impl Layout<'_> {
+    fn may_be_lists(&self) -> bool {
+        self.header.is_none() && self.ids.known.is_none() && self.widths != ANY_WIDTH
+    }
+
+    /// The error for a `line` of `width` fields.
+    pub fn misfit(&self, line: &[u8], width: usize) -> Fault {
+        let (usual, separator, line) = (*self.widths.end(), self.separator.name(), Quoted(line));
+        let mut fault = Fault::new(format!(
+            "expected {usual} fields separated by {separator}, as in the rest of the file, found \
+             {width} in {line}"
+        ));
+        if width > usual {
+            fault = fault.hint("an id that holds the separator must be in quotes");
+        }
+        (fault.advise(Remedy::Ragged, "allows rows of any length")).or_lists(self.may_be_lists())
+    }
+}
+
 /// Reads the rows of one block.
 struct Rows<'a> {
     layout: &'a Layout<'a>,
@@ -147,7 +166,7 @@ impl Rows<'_> {
         }
         // R quotes the NA that is a name, and gpubfs any such name.
         let is_name = |id: &[u8]| {
-            (id == b"NA" && !rule.among_numbers || layout.claims.is_defused && !id.is_empty())
+            (id == b"NA" && !rule.among_numbers || layout.is_ours && !id.is_empty())
                 && row.quotes_each(line, id)
         };
         if let Some(side) = (0..2).find(|&at| rule.is_missing(ends[at]) && !is_name(ends[at])) {
@@ -159,10 +178,11 @@ impl Rows<'_> {
                     format!(" in column {column} of {line}, split at {name}")
                 }
             };
-            return (rule.allow_missing(ends[side], place)).map_err(|f| layout.or_lists(f));
+            return (rule.allow_missing(ends[side], place))
+                .map_err(|fault| fault.or_lists(layout.may_be_lists()));
         }
         if !self.fits() {
-            return Err(layout.or_lists(layout.misfit(line, row.width())));
+            return Err(layout.misfit(line, row.width()));
         }
         // A weight or a row number makes an edge of the header's names.
         let is_datum = |(at, field)| !columns.contains(&at) && is_number(field);

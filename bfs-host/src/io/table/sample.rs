@@ -1,11 +1,11 @@
 //! The first rows of a table, split at one separator.
 
+use itertools::Itertools;
+
 use super::Separator;
 use super::comments::{Mark, begins_like_comment};
 use super::fields::Splitter;
-use crate::Ids;
 use crate::io::columns::{COMPARED_BYTES, Naming, SAMPLE_ROWS, Values, named_pairs};
-use crate::io::is_result_header;
 use crate::io::text::{Lines, is_number, line_length, unsigned};
 
 /// How many of the rows may be titles, counts and headers.
@@ -28,28 +28,17 @@ impl Row<'_> {
         self.fields.get(column).map_or(&[], Vec::as_slice)
     }
 
-    pub fn filled(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn filled(&self) -> impl Iterator<Item = &[u8]> + Clone {
         (self.fields.iter().map(Vec::as_slice)).filter(|field| !field.is_empty())
     }
 
-    pub fn leading(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn leading(&self) -> impl Iterator<Item = &[u8]> + Clone {
         self.filled().take(2)
     }
 
     /// The first two fields that are not empty.
     pub fn pair(&self) -> Option<[&[u8]; 2]> {
-        let mut filled = self.filled();
-        Some([filled.next()?, filled.next()?])
-    }
-
-    /// Whether the row starts with two of the `known` ids.
-    pub fn is_pair_of(&self, known: Option<&Ids>) -> bool {
-        known.is_some_and(|ids| ids.has(self.field(0)) && ids.has(self.field(1)))
-    }
-
-    /// Whether this is the header of a file that gpubfs writes.
-    pub fn is_our_header(&self) -> bool {
-        is_result_header((self.fields.iter()).map(|name| str::from_utf8(name).unwrap_or("")))
+        self.filled().next_tuple().map(|(from, to)| [from, to])
     }
 
     pub fn starts_with_numbers(&self) -> bool {
@@ -59,18 +48,13 @@ impl Row<'_> {
     /// Whether the fields are 0, 1, 2 and so on, as pandas names them, perhaps after an index.
     pub fn numbers_its_columns(&self) -> bool {
         let names = (self.filled()).skip_while(|name| matches!(*name, b"index" | b"Unnamed: 0"));
-        let numbers = Vec::from_iter(names.map(unsigned));
-        numbers.len() > 1
-            && numbers
-                .iter()
-                .copied()
-                .eq((0..numbers.len() as u64).map(Some))
+        let mut numbers = names.map(unsigned).zip(0..);
+        numbers.clone().count() > 1 && numbers.all(|(name, at)| name == Some(at))
     }
 
     /// The surest pair of names, if it is `at_least` so sure.
     pub fn named_pair(&self, at_least: Naming) -> Option<[usize; 2]> {
-        let mut filled = (0..self.fields.len()).filter(|&at| !self.field(at).is_empty());
-        let mut pairs = named_pairs(&self.fields, [filled.next()?, filled.next()?]).into_iter();
+        let mut pairs = named_pairs(&self.fields).into_iter();
         pairs.find_map(|(naming, pair)| (naming <= at_least).then_some(pair))
     }
 
@@ -80,19 +64,18 @@ impl Row<'_> {
 
     /// `rows` without the copies of this one, as joined files repeat their header.
     pub fn others<'r>(&self, rows: &'r [&'r Row]) -> impl Iterator<Item = &'r Row<'r>> {
-        rows.iter()
-            .copied()
-            .filter(|other| other.fields != self.fields)
+        (rows.iter().copied()).filter(|other| other.fields != self.fields)
+    }
+
+    pub fn ids_of_others<'r>(&'r self, rows: &'r [&'r Row]) -> impl Iterator<Item = &'r [u8]> {
+        self.others(rows).flat_map(Row::leading)
     }
 
     /// Whether one of the first two fields is an id in other `rows`, or a word is in its column again.
     pub fn recurs(&self, rows: &[&Row]) -> bool {
-        let is_word = |field: &[u8]| !field.is_empty() && !is_number(field);
-        let is_word_twice = |(own, other): (&Vec<u8>, &Vec<u8>)| own == other && is_word(own);
-        self.others(rows).any(|other| {
-            (other.leading()).any(|id| self.leading().any(|own| own == id))
-                || self.fields.iter().zip(&other.fields).any(is_word_twice)
-        })
+        let is_word_twice = |(a, b): (&Vec<u8>, _)| a == b && !a.is_empty() && !is_number(a);
+        (self.ids_of_others(rows)).any(|id| self.leading().contains(&id))
+            || (self.others(rows)).any(|row| self.fields.iter().zip(&row.fields).any(is_word_twice))
     }
 
     /// NetworkX writes a dictionary of attributes after an edge.
@@ -144,8 +127,7 @@ impl<'a> Sample<'a> {
         while !lines.rest().is_empty() && rows.len() < most {
             if rows.len() >= SAMPLE_ROWS && text.len() - lines.rest().len() > COMPARED_BYTES {
                 break;
-            }
-            if lines.pass_blanks() {
+            } else if lines.pass_blanks() {
                 continue;
             }
             let (rest, line) = (lines.rest(), lines.number() + 1);
@@ -192,10 +174,10 @@ impl<'a> Sample<'a> {
 
     pub fn plain_below(&self, line: u64) -> Vec<&Row<'a>> {
         let below = || self.rows.iter().filter(move |row| row.line > line);
-        // A header may be the only unmarked row of a table of hashtags.
-        let are_tags = below().count() > 2
-            && (below().skip(1))
-                .all(|row| row.mark != Mark::None && begins_like_comment(row.field(1)));
+        // Titles and a header may be the only unmarked rows of a table of hashtags.
+        let has_tags = |row: &Row| row.mark != Mark::None && begins_like_comment(row.field(1));
+        let tags = || below().skip_while(|row| !has_tags(row));
+        let are_tags = tags().count() > 1 && tags().all(has_tags);
         let has_plain = !are_tags && below().any(|row| row.mark == Mark::None);
         (below().filter(|row| row.mark == Mark::None || !has_plain)).collect()
     }

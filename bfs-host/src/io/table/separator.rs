@@ -2,8 +2,10 @@
 
 use std::str::FromStr;
 
+use super::sample::Row;
 use crate::Error;
 use crate::io::text::{is_space, words};
+use crate::io::{Fault, Quoted, Remedy};
 
 /// What separates the fields of a table. It is parsed from `tab`, `space`, or one ASCII character
 /// that is no letter, digit, quote or line ending. `space` is any run of spaces and tabs.
@@ -67,9 +69,29 @@ impl Separator {
         }
     }
 
+    /// The error for rows that have only one field, such as `top`.
+    pub(super) fn unsplit(self, top: &Row, has_arrow: bool) -> Fault {
+        let (line, name) = (Quoted(top.text), self.name());
+        let cause = format!("expected an id in column 2 of {line}, split at {name}");
+        let fault = Fault::at(top.line, cause);
+        match top.text {
+            [b'"', .., b'"'] => fault.hint("each row is in quotes as a whole, as when a spreadsheet has it in one cell; split it into columns"),
+            _ if has_arrow => fault.hint("put spaces around each arrow, and nothing after the second id"),
+            _ if top.width > 1 => fault.hint("put the separator between two ids, and nothing after them"),
+            text if text.windows(2).any(|pair| pair == b"::") => fault.advise(Remedy::Separator, "with a single : splits it, into columns 1, 3 and so on"),
+            _ => fault.advise(Remedy::Separator, "names another separator"),
+        }
+    }
+
     /// Whether it is a single byte, and a space follows it in `line`, as in `Doe, Jane`.
     pub(super) fn is_prose(self, line: &[u8]) -> bool {
         self != Self::SPACES && line.windows(2).any(|pair| pair == [self.0, b' '])
+    }
+
+    /// Whether it is prose where it first stands in `line`, with no number after it.
+    pub(super) fn joins_words(self, line: &[u8]) -> bool {
+        let first = line.windows(3).find(|part| part[0] == self.0);
+        first.is_some_and(|part| self.is_prose(part) && !part[2].is_ascii_digit())
     }
 
     /// How many fields begin after a separator in `text`, which has no quotes.
