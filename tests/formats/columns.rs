@@ -42,6 +42,16 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("date,origin,destination,source", "2024-01-0N,F,T,web"),
         ("source,origin,destination", "web,F,T"),
         ("source,origin,target", "F,web,T"),
+        ("id,from,to,source", "N,F,T,web"),
+        ("source,from,to", "web,F,T"),
+        ("from_stop,from_stop_id,to_stop,to_stop_id", "vF,F,vT,T"),
+        (
+            "from_stop_id,to_stop_id,from_route_id,to_route_id",
+            "F,T,7,8",
+        ),
+        ("src_addr,dst_addr,src_port,dst_port", "F,T,N00,80"),
+        ("id1,id2,name1,name2", "F,T,vF,vT"),
+        ("mode,purpose,origin,destination", "1,1,F,T"),
         ("caller,callee,start_line,end_line", "F,T,7,8"),
         ("source,relation,target,from,to", "F,near,T,7,8"),
         ("source_id,source_name,target_name,target_id", "F,vF,vT,T"),
@@ -115,6 +125,7 @@ fn row_names_are_passed_over() {
         "from to\n1 1 7\n2 1 8\n3 1 9\n",
         &["--columns 2,3"],
     );
+    assert_surely(&reader, ",end,start\n0,b,a\n1,c,b\n", "a>b b>c");
     assert_surely(&reader, ";x;y\n0;a;b\n1;b;c\n", "a>b b>c");
     assert_surely(&reader, "Unnamed: 0,x,y\n0,5,6\n1,6,7\n", "5>6 6>7");
     let [text, ..] = tables("x,y,z", "N,T,7,F");
@@ -310,7 +321,7 @@ fn names_of_ends_may_be_those_of_attributes() {
 #[test]
 fn the_header_of_a_reset_index_is_no_edge() {
     let read_back = "Unnamed: 0,0,1\n0,5,6\n1,6,7\n";
-    assert_settled(read_back, &["line 1", "--header"], "5>6 6>7");
+    assert_surely(&Reader::new(), read_back, "5>6 6>7");
     let text = "index,0,1\n0,Ann,Bo\n1,Bo,Cy\n";
     assert_refused(&Reader::new().columns(2, 3), text, &["line 1", "--header"]);
     assert_surely(
@@ -328,6 +339,7 @@ const LENGTH: Attribute = |random, _| random.u32(1..100_000).to_string();
 const YEAR: Attribute = |random, _| random.u32(1990..2020).to_string();
 const TIME: Attribute = |random, _| random.u32(1_600_000_000..1_700_000_000).to_string();
 const KEY: Attribute = |_, row| (7000 + 3 * row + row % 2).to_string();
+const SIGN: Attribute = |random, _| random.choice(["-1", "1"]).unwrap().into();
 const LABEL: Attribute = |random, _| random.choice(["road", "rail", "ferry"]).unwrap().into();
 
 /// 300 random edges among `ids`, between the attributes `before` and `after` them, and their arcs.
@@ -362,7 +374,7 @@ fn graphs() -> impl Iterator<Item = (u32, &'static str, bool)> {
 
 #[test]
 fn attributes_before_unnamed_ends_are_never_taken_for_them() {
-    let attributes = [COUNT, LENGTH, YEAR, TIME, KEY, LABEL];
+    let attributes = [COUNT, LENGTH, YEAR, TIME, KEY, LABEL, SIGN];
     let single = attributes.map(|attribute| vec![attribute]);
     let double = [[COUNT, COUNT], [LABEL, LABEL], [KEY, YEAR], [TIME, TIME]].map(Vec::from);
     for (case, before) in single.into_iter().chain(double).enumerate() {
@@ -393,7 +405,14 @@ fn row_numbers_out_of_order_are_no_ends() {
 
 #[test]
 fn a_bare_edge_list_may_have_attributes_after_its_ends() {
-    for after in [&[COUNT][..], &[LENGTH], &[YEAR], &[LABEL], &[COUNT, TIME]] {
+    for after in [
+        &[COUNT][..],
+        &[LENGTH],
+        &[YEAR],
+        &[LABEL],
+        &[SIGN],
+        &[COUNT, TIME],
+    ] {
         for graph in graphs() {
             let (text, expected) = attributed(graph, &[], after);
             let reader = Reader::new().header(false).strict();
@@ -614,7 +633,20 @@ fn a_span_before_the_ends_is_no_edge() {
             &["a span of time or a range", "--columns"],
         );
     }
-    assert_surely(&Reader::new(), "from,to,km\n2019,2020,7\n", "2019>2020");
+    for (text, expected) in [
+        ("from,to,km\n2019,2020,7\n", "2019>2020"),
+        (
+            "from_id,from_name,to_id,to_name\n2001,Ann,2002,Bo\n",
+            "2001>2002",
+        ),
+        (
+            "from,to,in,part\nLi et al. 2004,Wu 1999,Cell,2\n",
+            "Li et al. 2004>Wu 1999",
+        ),
+        ("name,class,from,to\nMain,A,3,1\nHigh,B,1,2\n", "1>2 3>1"),
+    ] {
+        assert_surely(&Reader::new(), text, expected);
+    }
 }
 
 #[test]
@@ -641,6 +673,8 @@ fn a_second_pair_that_may_be_the_ends_is_a_doubt() {
     for (header, row) in [
         ("from,to,source,target", "7,8,F,T"),
         ("start,end,source,target", "7,8,F,T"),
+        ("from,to,source,target", "7,8,vF,T"),
+        ("from_user,to_user,from_user_id,to_user_id", "vF,vT,F,T"),
         ("year,from_land,from_city,to_land,to_city", "2024,7,F,8,T"),
         ("from_bank,to_bank,from_account,to_account", "7,8,F,T"),
         ("time,src_user,dst_user,src_host,dst_host", "N,vN,vN,F,T"),
@@ -692,4 +726,27 @@ fn a_length_between_sorted_ends_is_never_taken_for_one() {
         let text = String::from_iter(edges.into_iter().map(row));
         assert_refused(&Reader::new(), text, &["column 3", "--columns"]);
     }
+}
+
+#[test]
+fn weights_may_be_as_large_as_the_ids_of_hubs() {
+    let mut random = Rng::with_seed(7);
+    let mut hub = |new: u32| (f64::from(new) * random.f64().powi(2)) as u32;
+    let mut edges = Vec::from_iter((3..3000).map(|at| [hub(at / 3), at / 3]));
+    for _ in ["by target", "by source"] {
+        let row = |[from, to]: &[u32; 2]| format!("{from} {to} {}\n", random.u32(1..1000));
+        let text = String::from_iter(edges.iter().map(row));
+        assert_eq!(names(&read(&Reader::new().strict(), text)).len(), 1000);
+        edges.sort_unstable();
+    }
+}
+
+#[test]
+fn row_numbers_behind_the_sources_are_no_children_of_a_tree() {
+    let table = |third: fn(u32) -> u32| {
+        String::from_iter((1..300).map(|row| format!("{} {row} {}\n", row / 3, third(row))))
+    };
+    assert_refused(&Reader::new(), table(|row| row * 7 % 100), &["--columns"]);
+    let tree = read(&Reader::new().strict(), table(|row| 1 + row % 9));
+    assert_eq!(names(&tree).len(), 300);
 }

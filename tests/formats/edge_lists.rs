@@ -128,6 +128,7 @@ fn edges_that_resemble_a_preamble_are_kept() {
             "src,dst\n#go,#rust\n#rust,%20\n%20,ann\n",
         ],
     );
+    assert_all_read_as("1>2 2>3", &["1 2\n2 3\n#3 #dropped\n#4 #dropped\n"]);
     assert_all_read_as("9>1 #b", &["from;to\n9;\"1 #b\"\n"]);
     assert_all_read_as("1 #b>9", &["from;to\n1 #b;9\n"]);
     assert_all_read_as("0>#1 #1>2", &["0 #1\n#1 2\n"]);

@@ -143,6 +143,10 @@ fn rows_that_two_separators_split_equally_well_are_refused() {
 #[test]
 fn the_separator_at_which_ids_recur_is_taken() {
     assert_all_read_as("a>b b>c", &["a,b,w;x;y;z\nb,c,w;x;y;z\n"]);
+    assert_all_read_as("A B>C D C D>E F", &["A B,C D,\t5\nC D,E F,\t6\n"]);
+    assert_all_read_as("1>2 2>3 3>1", &["1\t2 5\n2\t3 6\n3\t1 7\n"]);
+    let remarks = "a b c # hub, core\nb c # leaf, rim\n";
+    assert_surely(&named("g.adjlist"), remarks, "a>b a>c b>c");
     assert_surely(&Reader::new(), "a b 0,5\nb c 1,5\n", "a>b b>c");
 }
 

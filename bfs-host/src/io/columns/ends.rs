@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::names::{are_in_series, bare, folded, has, is_attribute, may_number_rows, neo4j_end};
 use super::pairs::Naming::{self, *};
 use super::rivals::{are_rivals, is_rival};
-use super::{COMPARED_ROWS, Kind, Outline, named_pairs, narrow};
+use super::{COMPARED_ROWS, Kind, Outline, named_pairs};
 use crate::io::{Fault, Parsed, Remedy};
 
 /// How many later columns are compared with the first two.
@@ -17,7 +17,8 @@ impl Outline<'_> {
     pub(super) fn ends_by_default(&self) -> Parsed<[usize; 2]> {
         let leading = self.candidates.first_chunk().copied().unwrap_or([0, 1]);
         let mut pairs = named_pairs(self.names);
-        narrow(&mut pairs, &[&|&(_, [from, _])| !self.is_period(from)]);
+        let has_source = pairs.iter().any(|&(_, [from, _])| self.is_source(from));
+        pairs.retain(|&(_, [from, _])| !(has_source && self.is_period(from)));
         let alike = |pair| Some(self.describe(pair, "and") + " are named like a pair");
         let is_split = |[a, b]: [usize; 2]| leading.contains(&a) != leading.contains(&b);
         let (ends, doubt) = match pairs.first().copied() {
@@ -36,18 +37,16 @@ impl Outline<'_> {
         Err(fault.advise(Remedy::Columns(None), "names or numbers them"))
     }
 
-    fn is_named(&self, column: usize, words: &str) -> bool {
-        has(words, &folded(self.name(column)))
-    }
-
     /// Whether a column has one of the few names that outweigh all others.
     fn is_source(&self, column: usize) -> bool {
-        self.is_named(column, "source src sourceid srcid") || neo4j_end(self.name(column)).is_some()
+        let name = self.name(column);
+        has("source src sourceid srcid", &folded(name)) || neo4j_end(name).is_some()
     }
 
     fn is_period(&self, from: usize) -> bool {
         let name = folded(self.name(from));
-        (name.contains("from") || name.contains("start")) && self.values(from).are_dates()
+        let is_start = name.contains("from") || name.contains("start");
+        is_start && !name.ends_with("id") && self.values(from).are_dates()
     }
 
     fn link(&self, [from, to]: [usize; 2]) -> bool {
@@ -63,6 +62,8 @@ impl Outline<'_> {
     /// `name1` and `name2`, or `from_city` and `to_city`, may only describe the columns before them.
     fn are_sure(&self, naming: Naming, pair @ [from, to]: [usize; 2], leading: [usize; 2]) -> bool {
         let before = (self.others(pair).filter(|&at| at < from.min(to))).next_tuple();
+        let are_codes = |at| self.values(at).are_labels_beside(&self.values(from));
+        let are_ends = |(a, b)| self.link([a, b]) && !are_codes(a);
         // pandas adds `.1` to a name that stands twice.
         let mut names = (self.names.iter()).map(|name| name.strip_suffix(b".1").unwrap_or(name));
         match naming {
@@ -70,29 +71,32 @@ impl Outline<'_> {
             _ if leading.contains(&from) && leading.contains(&to) => true,
             Akin => false,
             AkinRoles => before.is_none() && names.all_unique(),
-            _ => self.is_source(from) || before.is_none_or(|(a, b)| !self.link([a, b])),
+            _ => self.is_source(from) || !before.is_some_and(are_ends),
         }
     }
 
     /// Whether a second pair of names may be meant, in place of the `ends`.
     fn competes(&self, (naming, other): NamedPair, (best, ends): NamedPair) -> bool {
         let [name, other_name] = [ends, other].map(|[from, _]| folded(self.name(from)));
-        let is_weaker = other_name == "from" || other[1] == ends[1] || best.max(Usual) < naming;
+        let is_finer = || (self.values(ends[0])).are_labels_beside(&self.values(other[0]));
+        let is_weaker = || best.max(Usual) < naming || naming > Roles && !is_finer();
         let is_outweighed = self.is_source(ends[0])
+            || other.iter().any(|at| ends.contains(at))
             || other_name.starts_with(name.trim_end_matches("id"))
-            || self.candidates.starts_with(&ends) && is_weaker
-            || !self.values(other[0]).may_pair_with(&self.values(other[1]));
+            || self.candidates.starts_with(&ends) && (other_name == "from" || is_weaker())
+            || self.is_period(other[0]);
         let stands_before = other.iter().all(|&at| at < ends[0].min(ends[1]));
         naming < Loose && (stands_before || !is_outweighed)
     }
 
     /// What speaks against the only pair of names.
     fn doubt_of_names(&self, ends @ [from, to]: [usize; 2]) -> Option<&'static str> {
-        let (name, sources) = (folded(self.name(from)), self.values(from));
+        let (name, [sources, targets]) = (folded(self.name(from)), ends.map(|at| self.values(at)));
         let others = || (self.others(ends)).filter(|&at| !may_number_rows(self.name(at)));
         let before = others().filter(|&at| at < from || name == "start");
-        let is_range = sources.are_numbers() && has("from start", &name) && before.count() > 1;
-        if is_range || self.is_period(from) && self.candidates.len() > 3 {
+        let may_be_range = sources.are_below(&targets) || sources.likeness(&targets) < 0.1;
+        let is_range = may_be_range && sources.are_numbers() && has("from start", &name);
+        if is_range && before.count() > 1 || self.is_period(from) && self.candidates.len() > 3 {
             return Some("they may hold a span of time or a range");
         }
         let is_origin = bare(&name) == "source" && (sources.kind == Some(Kind::Text) || to < from);
@@ -104,9 +108,10 @@ impl Outline<'_> {
     /// What speaks against the first two columns, which have no usual names.
     fn doubt_of_leading(&self, ends: [usize; 2]) -> Option<String> {
         let later = self.candidates.get(2..).unwrap_or_default();
+        let names = ends.map(|at| folded(self.name(at)));
         if let Some(other) = &self.set_apart {
             return Some(format!("{other} may be an end too"));
-        } else if self.is_named(ends[0], "id") && self.is_named(ends[1], "label name") {
+        } else if names[0] == "id" && has("label name", &names[1]) {
             return Some("those are the names in a table of vertices".into());
         } else if !later.is_empty() && ends.iter().any(|&at| is_attribute(self.name(at))) {
             return Some("one is named like something about an edge".into());

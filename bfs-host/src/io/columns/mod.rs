@@ -41,15 +41,6 @@ pub(super) struct Columns {
     pub kinds: Option<Kinds>,
 }
 
-impl Columns {
-    pub fn only(ends: [usize; 2]) -> Self {
-        Self {
-            ends,
-            ..Self::default()
-        }
-    }
-}
-
 /// What is known of a table before its rows are read.
 pub(super) struct Outline<'a> {
     /// Empty if there is no header.
@@ -66,8 +57,10 @@ pub(super) struct Outline<'a> {
 impl Outline<'_> {
     pub fn columns(&self, load: &mut Load) -> Parsed<Columns> {
         let options = load.options;
+        let mut columns = Columns::default();
         if let Some(known) = load.known.filter(|_| load.is_single) {
-            return Ok(Columns::only([self.listed(known)?; 2]));
+            columns.ends = [self.listed(known)?; 2];
+            return Ok(columns);
         }
         let ends = match &options.columns {
             Some(choice) => choice.resolve(self.names, self.width)?,
@@ -81,13 +74,11 @@ impl Outline<'_> {
         }
         let is_unnamed = |at: usize| self.name(at).is_empty() && at > ends[0].max(ends[1]);
         let is_weight = |&at: &usize| names::is_weight(self.name(at)) || is_unnamed(at);
-        load.has_weights |=
-            (self.beside(ends).filter(is_weight)).any(|at| self.values(at).are_numbers());
-        Ok(Columns {
-            ends,
-            direction: self.direction(ends, load),
-            kinds: self.kinds(ends, options.prefix_ids),
-        })
+        let mut weights = self.beside(ends).filter(is_weight);
+        load.has_weights |= weights.any(|at| self.values(at).are_numbers());
+        columns.direction = self.direction(ends, load);
+        columns.kinds = self.kinds(ends, options.prefix_ids);
+        Ok(Columns { ends, ..columns })
     }
 
     fn beside(&self, ends: [usize; 2]) -> impl Iterator<Item = usize> {

@@ -7,8 +7,8 @@ const NOUNS: &str = "index idx id node vertex name label user person protein gen
 const WEIGHT_WORDS: &str =
     "weight weights w cost length distance dist duration time km miles minutes value";
 /// Words for what an edge has, rather than for what it joins.
-pub(super) const ATTRIBUTE_WORDS: &str = "amount at bytes capacity cost count date datetime day dist distance duration \
-    freq frequency hash interaction kind km lat latitude length lng lon longitude month packets pkts \
+pub(super) const ATTRIBUTE_WORDS: &str = "amount at balance bytes capacity cost count date datetime day dist distance duration \
+    elo freq frequency hash interaction kind km lat latitude length lng lon longitude month packets pkts \
     predicate price qty quantity rating rel relation relationship score sign stars strength time timestamp ts \
     type units value w weight year";
 

@@ -40,8 +40,11 @@ pub(super) fn is_end_word(word: &str) -> bool {
 /// The pairs among `names`: the surest first, then ids before labels, and then from the left.
 pub(in crate::io) fn named_pairs(names: &[Vec<u8>]) -> Vec<(Naming, [usize; 2])> {
     use Naming::*;
+    let all = Vec::from_iter(names.iter().map(|name| folded(name)));
     // Beside addresses, a port is no harbour.
-    let has_ips = names.iter().any(|name| folded(name).ends_with("ip"));
+    let has_ips = (all.iter()).any(|name| name.ends_with("ip") || name.contains("addr"));
+    let is_index = |name: &&String| name.is_empty() || *name == "unnamed0";
+    let first = all.iter().take_while(is_index).count();
     let marks = (0..names.len()).flat_map(|at| std::iter::repeat(at).zip(marks(at, &names[at])));
     let marks = marks.filter(|(_, [_, rest])| !(has_ips && rest == "port"));
     let marks = Vec::from_iter(marks.take(4 * MAX_COMPARED_COLUMNS));
@@ -56,7 +59,7 @@ pub(in crate::io) fn named_pairs(names: &[Vec<u8>]) -> Vec<(Naming, [usize; 2])>
         let naming = match (is_qualified, rest == other) {
             (true, true) if are_roles => AkinRoles,
             (true, true) if usual => Akin,
-            (_, true) if rest.is_empty() && role && loose && from + to == 1 => Usual,
+            (_, true) if rest.is_empty() && role && loose && from + to == 2 * first + 1 => Usual,
             (_, true) if rest.is_empty() && loose => Loose,
             _ if is_qualified || lacks_noun(a, rest) || lacks_noun(b, other) => continue,
             _ if are_roles && !role && from > to + 1 => Akin,
@@ -64,7 +67,8 @@ pub(in crate::io) fn named_pairs(names: &[Vec<u8>]) -> Vec<(Naming, [usize; 2])>
             _ if usual => Usual,
             _ => continue,
         };
-        let are_labels = rest.ends_with("name") || rest.ends_with("label");
+        let has_id = !rest.is_empty() && all.contains(&format!("{}id", all[from]));
+        let are_labels = rest.ends_with("name") || rest.ends_with("label") || has_id;
         let flaws = [!role && !usual, rest != other, are_labels, to < from];
         let place = (from.max(to), a != "src", from.abs_diff(to));
         let is_turned = has("head parent", a) && to < from;
@@ -83,7 +87,7 @@ fn marks(column: usize, name: &[u8]) -> Vec<[String; 2]> {
     let mut words = words(name);
     // `srcip` has no break between its words. Far from the start, `FROMHN` is as often a range.
     let glued = ("src dst from to".split(' ')).find(|word| whole.starts_with(word));
-    if is_number(name) {
+    if is_number(name) || words.len() > MAX_COMPARED_COLUMNS {
         return Vec::new();
     } else if let Some(word) = [&whole, bare(&whole)].into_iter().find(is_mark) {
         return vec![[word.into(), whole.replacen(word, "", 1)]];

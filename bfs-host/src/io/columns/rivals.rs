@@ -13,7 +13,8 @@ pub(super) fn is_rival([first, second]: &[Values; 2], third: &Values, has_header
     let (own, rival) = (first.likeness(second), second.likeness(third));
     let (is_long, shared) = (first.len() >= MANY_ROWS, rival.max(first.likeness(third)));
     let are_labels = is_long && third.are_labels_beside(second);
-    let numbers_rows = second.are_positions() && !first.are_below(second);
+    let are_small = (third.integers.iter()).all(|own| own.abs() <= 10 + first.len() as i128 / 100);
+    let is_tree = first.are_below(second) && (!is_long || are_small || shared < 0.1);
     if !second.may_pair_with(third) {
         return false;
     } else if second.kind == Some(Kind::Text) {
@@ -25,15 +26,21 @@ pub(super) fn is_rival([first, second]: &[Values; 2], third: &Values, has_header
     } else if first.may_be_keys(second) {
         // So may the children of a tree, before their parents and a few weights.
         return own <= rival || third.vary() && (has_header || !are_labels);
-    } else if numbers_rows || second.are_dates() && !first.are_dates() {
+    } else if second.are_positions() && !is_tree || second.are_dates() && !first.are_dates() {
         return third.vary();
     }
+    // An edge list is often sorted, or has each edge from its lower end.
+    let edges = || first.integers.iter().zip(&second.integers);
+    let is_triangle = first.are_below(second) || second.are_below(first);
     // Loops always speak against the first two, but against others only for lack of better evidence.
     let fit = kinship(first, second) - LOOPS * f64::from(has_loops(first, second));
     let with = |end| kinship(end, third) - LOOPS * f64::from(!is_long && has_loops(end, third));
     let best = with(first).max(with(second));
-    let is_in_order = !has_header && first.integers.iter().zip(&second.integers).is_sorted();
+    let is_in_order = !has_header && edges().is_sorted();
     let is_better = match has_header {
+        _ if is_long && own >= 0.2 && (is_triangle || edges().is_sorted_by(|a, b| a < b)) => {
+            return false;
+        }
         // Under a header, columns come in any order, so the first two must show that they are ends.
         true => best > fit - 1.0 || fit < UNRELATED || own == 0.0 || !is_long && shared > 0.0,
         false if own == 0.0 && shared > 0.3 => true,
@@ -41,7 +48,6 @@ pub(super) fn is_rival([first, second]: &[Values; 2], third: &Values, has_header
         false => best > fit + 0.5,
     };
     let is_by_second = second.integers.is_sorted() && !first.integers.is_sorted() && fit < 0.0;
-    let are_small = third.integers.iter().max() <= Some(&(10 + first.len() as u64 / 100));
     let are_weights = is_long && best < UNRELATED && (are_labels && are_small || is_in_order);
     third.vary() && !are_weights && (is_better || is_long && is_by_second)
 }
@@ -56,13 +62,10 @@ pub(super) fn are_rivals([first, second]: &[Values; 2], [a, b]: [&Values; 2]) ->
         || first.are_labels_beside(b) && second.are_labels_beside(b)
         || first.in_order == second.in_order;
     let own = first.likeness(second);
-    let is_rival = match own >= 0.2 && first.shared(second).count() > 1 && !has_loops(first, second)
-    {
-        true => {
-            are_ids && (a.likeness(b) > own || a.kind == Some(Kind::Text) && a.kind != first.kind)
-        }
-        false => are_ids || a.vary() && b.vary() && a.overlap(b),
-    };
+    let are_linked = own >= 0.2 && first.shared(second).count() > 1 && !has_loops(first, second);
+    let are_better = a.likeness(b) > own || a.kind == Some(Kind::Text) && a.kind != first.kind;
+    let share = a.vary() && b.vary() && a.overlap(b);
+    let is_rival = are_ids && are_better || !are_linked && (are_ids || share);
     a.may_pair_with(b) && !a.are_dates() && (is_rival || are_others && b.vary())
 }
 
@@ -74,14 +77,17 @@ fn has_loops(a: &Values, b: &Values) -> bool {
 /// The evidence that two columns of integers draw on one set of ids: how much shorter they are to
 /// describe together than apart. It is scaled by what chance gives in so many rows.
 fn kinship(a: &Values, b: &Values) -> f64 {
+    if a.integers.is_empty() || b.integers.is_empty() {
+        return a.likeness(b).ln();
+    }
     // A description picks some ids from those up to the largest, and then one of them for each value.
-    let length = |values: &[u64]| {
+    let length = |values: &[i128]| {
         let ids = values.iter().unique().count();
-        let range = values.iter().max().map_or(0.0, |&most| most as f64 + 1.0);
+        let (low, high) = (values.iter()).fold((0, 0), |(a, b), &id| (id.min(a), id.max(b)));
+        let range = (high - low + 1) as f64;
         let choices = (0..ids).map(|at| ((range - at as f64) / (at + 1) as f64).ln());
-        choices.sum::<f64>() + values.len() as f64 * (ids.max(1) as f64).ln()
+        choices.sum::<f64>() + values.len() as f64 * (ids as f64).ln()
     };
-    let both = [&a.integers[..], &b.integers].concat();
-    let saved = length(&a.integers) + length(&b.integers) - length(&both);
-    saved / (a.len() as f64).sqrt()
+    let together = length(&[&a.integers[..], &b.integers].concat());
+    (length(&a.integers) + length(&b.integers) - together) / (a.len() as f64).sqrt()
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::io::ids::Id;
-use crate::io::text::{is_missing, is_number, is_year, unsigned};
+use crate::io::text::{is_missing, is_number, is_year, unsigned, words};
 
 /// Fewer rows than this have any pattern by chance.
 pub(in crate::io) const MIN_ROWS: usize = 3;
@@ -37,15 +37,15 @@ pub(in crate::io) struct Values {
     pub kind: Option<Kind>,
     pub(super) in_order: Vec<Vec<u8>>,
     pub(super) distinct: HashSet<Vec<u8>>,
-    /// All of them in order if they are integers from 0 up, and else none.
-    pub(super) integers: Vec<u64>,
+    /// All of them in order if they are integers, and else none.
+    pub(super) integers: Vec<i128>,
 }
 
 impl Values {
     pub fn new<'a>(values: impl Iterator<Item = &'a [u8]>) -> Self {
         use Kind::*;
         let present: Vec<_> = values.filter(|value| !is_missing(value)).collect();
-        let integer = |value: &&[u8]| u64::try_from(Id::whole_number(value)?.integer()?).ok();
+        let integer = |value: &&[u8]| Id::whole_number(value)?.integer();
         let integers: Vec<_> = Option::from_iter(present.iter().map(integer)).unwrap_or_default();
         let both = |a, b| match (a, b) {
             _ if a == b => a,
@@ -55,7 +55,7 @@ impl Values {
         let kind = present.iter().map(|value| Kind::of(value)).reduce(both);
         // Seconds or milliseconds since 1970, from 1995 to 2033.
         let is_within = |seconds| (800_000_000..2_000_000_000).contains(&seconds);
-        let is_time = |&time: &u64| is_within(time) || is_within(time / 1000);
+        let is_time = |&time: &i128| is_within(time) || is_within(time / 1000);
         let are_times = !integers.is_empty() && integers.iter().all(is_time);
         Self {
             kind: if are_times { Some(Times) } else { kind },
@@ -91,14 +91,14 @@ impl Values {
 
     /// Whether these count up from 0 or 1, however few they are.
     pub fn are_positions(&self) -> bool {
-        matches!(self.integers.first(), Some(0 | 1))
-            && (self.integers).is_sorted_by(|a, b| b.checked_sub(*a) == Some(1))
+        let starts = matches!(self.integers.first(), Some(0 | 1));
+        starts && self.integers.is_sorted_by(|a, b| a + 1 == *b)
     }
 
     /// Whether these are all dates, years, months or times of day.
     pub fn are_dates(&self) -> bool {
         let is_date = |value: &[u8]| match value {
-            [.., b' ', _, _, _, _] => is_year(&value[value.len() - 4..]),
+            [.., b' ', _, _, _, _] => words(value).skip(1).all(is_year),
             [hour @ .., b':', _, _, b':', _, _] | [hour @ .., b':', _, _] if hour.len() < 3 => true,
             [year @ .., b'-', _, _] | year => is_year(year) || Kind::of(value) == Kind::Times,
         };
@@ -111,9 +111,9 @@ impl Values {
         rows > 1 && targets.are_distinct() && sources.eq(targets.in_order.iter().take(rows - 1))
     }
 
-    /// Whether each is below the one beside it, as parents are in a tree that grew in order.
+    /// Whether none is above the one beside it, as in a range or among the parents of a tree.
     pub fn are_below(&self, other: &Self) -> bool {
-        (self.integers.iter().zip(&other.integers)).all(|(own, other)| own < other)
+        (self.integers.iter().zip(&other.integers)).all(|(own, other)| own <= other)
     }
 
     /// Whether these are a few values, each used often, where `other` has many.

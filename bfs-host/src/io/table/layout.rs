@@ -54,8 +54,8 @@ impl<'a> Layout<'a> {
         let is_ragged = header.is_none() && !data.iter().skip(1).map(|row| row.width).all_equal();
         let top = header.or(data.first().copied()).map(|row| row.line);
         let columns = match separator {
-            Separator::LINE => Columns::only([0, 0]),
-            _ => choose_columns(sample, &names, data, load)
+            Separator::LINE => Columns::default(),
+            _ => choose(sample, &names, data, load)
                 .map_err(|fault| fault.or_lists(is_ragged && !load.is_list()).near(top))?,
         };
         let ends = columns.ends;
@@ -104,12 +104,7 @@ impl<'a> Layout<'a> {
 }
 
 /// Chooses among the columns that have values other than arrows, and a name if two have one.
-fn choose_columns(
-    sample: &Sample,
-    names: &[Vec<u8>],
-    data: &[&Row],
-    load: &mut Load,
-) -> Parsed<Columns> {
+fn choose(sample: &Sample, names: &[Vec<u8>], data: &[&Row], load: &mut Load) -> Parsed<Columns> {
     let width = data.iter().map(|row| row.fields.len()).max().unwrap_or(0);
     // pandas names its own row numbers so when it reads them back.
     let is_named = |at: &usize| !names[*at].is_empty() && names[*at] != b"Unnamed: 0";

@@ -20,10 +20,10 @@ mod splitting;
 
 use memchr::memmem::find;
 
-use super::columns::Columns;
+use super::columns::{COMPARED_BYTES, Columns, SAMPLE_ROWS};
 use super::ids::{Id, Numbering, PendingEdges};
 use super::rows::{Claims, IdRows, IdRule};
-use super::text::Blocks;
+use super::text::{Blocks, Lines};
 use super::{Format, Load, Parsed, Source};
 use comments::{CommentRule, Mark};
 use declarations::Declarations;
@@ -36,7 +36,7 @@ pub use separator::Separator;
 pub(super) fn read(source: Source, load: &mut Load) -> Parsed<IdRows> {
     let (options, is_list) = (load.options, load.is_list());
     let mut blocks = Blocks::new(source);
-    let text = blocks.look_ahead(sample::is_enough)?;
+    let text = blocks.look_ahead(holds_sample)?;
     let mut sample = splitting::sample(text, load)?;
     let preamble = match load.known.filter(|_| load.is_single) {
         Some(known) => {
@@ -116,14 +116,17 @@ pub(super) fn read_plain(
     numbering: &Numbering,
     only_integers: bool,
 ) -> Parsed<PendingEdges> {
-    let text = blocks.look_ahead(sample::is_enough)?;
+    let text = blocks.look_ahead(holds_sample)?;
     // An id between spaces may hold any other separator.
     let separator = (Separator::MARKS.into_iter())
         .find(|&mark| Sample::new(text, mark).most(|row| row.starts_with_numbers()))
         .unwrap_or(Separator::SPACES);
     let layout = Layout {
         separator,
-        columns: Columns::only([0, 1]),
+        columns: Columns {
+            ends: [0, 1],
+            ..Columns::default()
+        },
         widths: ANY_WIDTH,
         comments: CommentRule::Stated(true),
         ids: IdRule::as_spelt(only_integers),
@@ -133,4 +136,15 @@ pub(super) fn read_plain(
         has_numbers: false,
     };
     Ok(rows::read(blocks, &layout, numbering)?.0)
+}
+
+/// Whether `text` holds a whole sample.
+fn holds_sample(text: &[u8]) -> bool {
+    let mut lines = Lines::new(text);
+    let filled = std::iter::from_fn(|| {
+        lines.pass_blanks();
+        lines.next()
+    });
+    let mut rows = filled.filter(|line| Mark::of(line, Separator::SPACES) != Mark::Spaced);
+    text.len() > COMPARED_BYTES && rows.nth(SAMPLE_ROWS).is_some()
 }

@@ -56,7 +56,7 @@ fn has_quoted_row_names(header: &Row, data: &[&Row]) -> bool {
 /// The header of pandas or R, which leaves the column of row names unnamed, or out.
 pub(super) fn is_above_row_names(row: &Row, below: &[&Row]) -> bool {
     let is_indexed = !below.is_empty() && below.iter().all(|other| !other.field(0).is_empty());
-    let is_unnamed = row.width > 2 && row.field(0).is_empty();
+    let is_unnamed = row.width > 2 && matches!(row.field(0), b"" | b"Unnamed: 0");
     let count_up = below.len() >= MIN_ROWS && values(below, 0).are_positions();
     let is_left_out =
         is_one_name_short(row, below) && (count_up || has_quoted_row_names(row, below));

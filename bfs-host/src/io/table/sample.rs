@@ -100,17 +100,6 @@ pub(super) struct Sample<'a> {
     pub directive_lines: u64,
 }
 
-/// Whether `text` holds a whole sample.
-pub(super) fn is_enough(text: &[u8]) -> bool {
-    let mut lines = Lines::new(text);
-    let filled = std::iter::from_fn(|| {
-        lines.pass_blanks();
-        lines.next()
-    });
-    let mut rows = filled.filter(|line| Mark::of(line, Separator::SPACES) != Mark::Spaced);
-    text.len() > COMPARED_BYTES && rows.nth(SAMPLE_ROWS).is_some()
-}
-
 impl<'a> Sample<'a> {
     pub fn new(text: &'a [u8], separator: Separator) -> Self {
         Self::of_rows(text, separator, SAMPLE_ROWS)
@@ -176,7 +165,7 @@ impl<'a> Sample<'a> {
         let below = || self.rows.iter().filter(move |row| row.line > line);
         // Titles and a header may be the only unmarked rows of a table of hashtags.
         let has_tags = |row: &Row| row.mark != Mark::None && begins_like_comment(row.field(1));
-        let tags = || below().skip_while(|row| !has_tags(row));
+        let tags = || below().skip_while(|row| !has_tags(row) && !row.starts_with_numbers());
         let are_tags = tags().count() > 1 && tags().all(has_tags);
         let has_plain = !are_tags && below().any(|row| row.mark == Mark::None);
         (below().filter(|row| row.mark == Mark::None || !has_plain)).collect()

@@ -35,12 +35,11 @@ pub(super) fn sample<'a>(text: &'a [u8], load: &Load) -> Parsed<Sample<'a>> {
         &|own| own.header().is_some_and(|row| own.is_even_from(row)),
         &|own| own.most(has_integers) || own.has_spaced_numbers(),
         &|own| own.header().is_some(),
-        // NetworkX writes a dictionary, with its commas, after each edge.
-        &|own| is_spaces(own) && own.most(|row| row.field(2).starts_with(b"{")),
+        &|own| is_spaces(own) && own.most(has_tail),
+        &|own| own.links(holds_mark),
         &|own| own.separator == S::TAB && !own.has_spaced_numbers(),
-        // An id may hold another separator, as a DOI does, but does not end in one.
-        &|own| own.links(|id| id.iter().rev().skip(1).any(|byte| b",;|".contains(byte))),
-        &|own| !is_spaces(own) || !is_csv && own.may_be_spaced(is_lists),
+        &|own| is_csv && S::MARKS.contains(&own.separator),
+        &|own| !is_spaces(own) || own.may_be_spaced(is_lists),
     ];
     narrow(&mut samples, &signs);
     // The next signs only tell one mark from another.
@@ -60,8 +59,7 @@ pub(super) fn sample<'a>(text: &'a [u8], load: &Load) -> Parsed<Sample<'a>> {
     let (Some(top), Some(rival), false) = (top, samples.last(), load.is_single) else {
         return Ok(best);
     };
-    let [own, rival] = [&best, rival].map(|own| own.separator.name());
-    let row = Quoted(top.text);
+    let (row, [own, rival]) = (Quoted(top.text), [&best, rival].map(|s| s.separator.name()));
     let doubt = format!("{row} and the rows below it split at {own} as well as at {rival}");
     let effect = "names the right one: a character, tab or space";
     Err(Fault::at(top.line, doubt).advise(Remedy::Separator, effect))
@@ -72,7 +70,8 @@ impl Sample<'_> {
     fn header(&self) -> Option<&Row<'_>> {
         let mut rows = self.rows.iter().take(MAX_PREAMBLE_ROWS);
         let header = rows.find(|row| row.has_usual_names() || row.is_our_header());
-        header.filter(|row| self.separator != S::SPACES || !has_marks(row))
+        let is_bare = |row: &Row| !has_mark(row.text) && !row.text.contains(&b'\t');
+        header.filter(|row| self.separator != S::SPACES || is_bare(row))
     }
 
     fn is_even_from(&self, top: &Row) -> bool {
@@ -98,14 +97,25 @@ impl Sample<'_> {
         let name = r#"[,;|][ "]| [,;|]|[A-Z][a-zà-ÿ]+ \S|^[a-z]+ \d+[,;|]|\d \d\d?:\d\d"#;
         let name = Regex::new(name).expect("the pattern is valid");
         let has_name = |row: &Row| name.is_match(&String::from_utf8_lossy(row.text));
-        let rows = self.plain().into_iter().filter(|row| has_marks(row));
+        let rows = self.plain().into_iter().filter(|row| has_mark(row.text));
         (is_lists || rows.map(|row| row.width).all_equal())
             && self.most(|row| has_decimal_commas(row) || !has_name(row))
     }
 }
 
-fn has_marks(row: &Row) -> bool {
-    row.text.iter().any(|byte| b",;|\t".contains(byte))
+fn has_mark(text: &[u8]) -> bool {
+    text.iter().any(|byte| b",;|".contains(byte))
+}
+
+/// Whether marks only stand in a remark, or in the dictionary that NetworkX writes after an edge.
+fn has_tail(row: &Row) -> bool {
+    row.field(2).starts_with(b"{") || has_mark(row.text) && !has_mark(&row.fields.concat())
+}
+
+/// An id may hold another separator, as a DOI or a name does, but does not end in one.
+fn holds_mark(id: &[u8]) -> bool {
+    let inner = &id[..id.len() - 1];
+    has_mark(inner) || inner.contains(&b' ') && id.iter().any(u8::is_ascii_alphabetic)
 }
 
 /// Whether there are commas, but only in numbers after the first two fields, as in `0,5`.
