@@ -45,10 +45,7 @@ fn names_that_say_which_end_is_which_are_obeyed() {
         ("id,from,to,source", "N,F,T,web"),
         ("source,from,to", "web,F,T"),
         ("from_stop,from_stop_id,to_stop,to_stop_id", "vF,F,vT,T"),
-        (
-            "from_stop_id,to_stop_id,from_route_id,to_route_id",
-            "F,T,7,8",
-        ),
+        ("to_port,from_port,address", "T,F,here"),
         ("src_addr,dst_addr,src_port,dst_port", "F,T,N00,80"),
         ("id1,id2,name1,name2", "F,T,vF,vT"),
         ("mode,purpose,origin,destination", "1,1,F,T"),
@@ -625,6 +622,8 @@ fn a_span_before_the_ends_is_no_edge() {
         "protein,domain,from,to\nP53,DBD,94,292\n",
         "read,contig,from,to\nr1,c1,940,292\n",
         "start,end,speaker,addressee\n0,12,Ann,Bo\n12,40,Bo,Cy\n",
+        "who,firm,from,to\nAnn,Acme,5 Jan 2020,6 Feb 2021\n",
+        "who,team,from,to\nAnn,X,1,3\nBo,X,3,5\nCy,Y,5,-1\n",
         "start,end,left,right\n2019,2020,Ann,Bo\n",
     ] {
         assert_refused(
@@ -635,6 +634,7 @@ fn a_span_before_the_ends_is_no_edge() {
     }
     for (text, expected) in [
         ("from,to,km\n2019,2020,7\n", "2019>2020"),
+        ("from,to,source\n2019,2020,web\n", "2019>2020"),
         (
             "from_id,from_name,to_id,to_name\n2001,Ann,2002,Bo\n",
             "2001>2002",
@@ -677,6 +677,8 @@ fn a_second_pair_that_may_be_the_ends_is_a_doubt() {
         ("from_user,to_user,from_user_id,to_user_id", "vF,vT,F,T"),
         ("year,from_land,from_city,to_land,to_city", "2024,7,F,8,T"),
         ("from_bank,to_bank,from_account,to_account", "7,8,F,T"),
+        ("from_bank,to_bank,from_account,to_account", "N,N,F,T"),
+        ("author,addressee,origin,destination", "Bo,Bo,F,T"),
         ("time,src_user,dst_user,src_host,dst_host", "N,vN,vN,F,T"),
         ("author,addressee,origin,destination", "F,T,Rome,Oslo"),
         ("from,to,origin,destination", "F,T,10,40"),
@@ -749,4 +751,21 @@ fn row_numbers_behind_the_sources_are_no_children_of_a_tree() {
     assert_refused(&Reader::new(), table(|row| row * 7 % 100), &["--columns"]);
     let tree = read(&Reader::new().strict(), table(|row| 1 + row % 9));
     assert_eq!(names(&tree).len(), 300);
+}
+
+#[test]
+fn sorting_makes_no_end_of_a_relation_a_sign_or_a_time() {
+    let mut random = Rng::with_seed(9);
+    for [firsts, seconds] in [
+        [0..1000, 0..12],
+        [0..1000, -1..2],
+        [0..4, 0..500],
+        [5000..5100, 0..500],
+    ] {
+        let mut row = || [firsts.clone(), seconds.clone(), 0..1000].map(|ids| random.i32(ids));
+        let mut rows = Vec::from_iter((0..1000).map(|_| row()));
+        rows.sort_unstable();
+        let text = String::from_iter(rows.iter().map(|[a, b, c]| format!("{a} {b} {c}\n")));
+        assert_refused(&Reader::new(), text, &["column 3", "--columns"]);
+    }
 }

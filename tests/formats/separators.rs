@@ -145,6 +145,9 @@ fn the_separator_at_which_ids_recur_is_taken() {
     assert_all_read_as("a>b b>c", &["a,b,w;x;y;z\nb,c,w;x;y;z\n"]);
     assert_all_read_as("A B>C D C D>E F", &["A B,C D,\t5\nC D,E F,\t6\n"]);
     assert_all_read_as("1>2 2>3 3>1", &["1\t2 5\n2\t3 6\n3\t1 7\n"]);
+    let comics = "Big Ox #1,Big Ox #2\nBig Ox #2,Red Ant #1\n";
+    assert_all_read_as("Big Ox #1>Big Ox #2 Big Ox #2>Red Ant #1", &[comics]);
+    assert_all_read_as("A B>C D C D>E F", &["A B\tC D\t#x, #y\nC D\tE F\t#x, #z\n"]);
     let remarks = "a b c # hub, core\nb c # leaf, rim\n";
     assert_surely(&named("g.adjlist"), remarks, "a>b a>c b>c");
     assert_surely(&Reader::new(), "a b 0,5\nb c 1,5\n", "a>b b>c");

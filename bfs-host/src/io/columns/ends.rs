@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::names::{are_in_series, bare, folded, has, is_attribute, may_number_rows, neo4j_end};
 use super::pairs::Naming::{self, *};
 use super::rivals::{are_rivals, is_rival};
-use super::{COMPARED_ROWS, Kind, Outline, named_pairs};
+use super::{COMPARED_ROWS, Kind, Outline, Values, named_pairs};
 use crate::io::{Fault, Parsed, Remedy};
 
 /// How many later columns are compared with the first two.
@@ -17,7 +17,8 @@ impl Outline<'_> {
     pub(super) fn ends_by_default(&self) -> Parsed<[usize; 2]> {
         let leading = self.candidates.first_chunk().copied().unwrap_or([0, 1]);
         let mut pairs = named_pairs(self.names);
-        let has_source = pairs.iter().any(|&(_, [from, _])| self.is_source(from));
+        let is_sure = |[from, to]: [usize; 2]| self.is_source(from) && !self.values(to).are_dates();
+        let has_source = pairs.iter().any(|&(_, pair)| is_sure(pair));
         pairs.retain(|&(_, [from, _])| !(has_source && self.is_period(from)));
         let alike = |pair| Some(self.describe(pair, "and") + " are named like a pair");
         let is_split = |[a, b]: [usize; 2]| leading.contains(&a) != leading.contains(&b);
@@ -62,8 +63,9 @@ impl Outline<'_> {
     /// `name1` and `name2`, or `from_city` and `to_city`, may only describe the columns before them.
     fn are_sure(&self, naming: Naming, pair @ [from, to]: [usize; 2], leading: [usize; 2]) -> bool {
         let before = (self.others(pair).filter(|&at| at < from.min(to))).next_tuple();
-        let are_codes = |at| self.values(at).are_labels_beside(&self.values(from));
-        let are_ends = |(a, b)| self.link([a, b]) && !are_codes(a);
+        let are_codes =
+            |own: Values| own.are_numbers() && own.are_labels_beside(&self.values(from));
+        let are_ends = |(a, b)| self.link([a, b]) && !are_codes(self.values(a));
         // pandas adds `.1` to a name that stands twice.
         let mut names = (self.names.iter()).map(|name| name.strip_suffix(b".1").unwrap_or(name));
         match naming {
@@ -78,12 +80,11 @@ impl Outline<'_> {
     /// Whether a second pair of names may be meant, in place of the `ends`.
     fn competes(&self, (naming, other): NamedPair, (best, ends): NamedPair) -> bool {
         let [name, other_name] = [ends, other].map(|[from, _]| folded(self.name(from)));
-        let is_finer = || (self.values(ends[0])).are_labels_beside(&self.values(other[0]));
-        let is_weaker = || best.max(Usual) < naming || naming > Roles && !is_finer();
+        let is_weaker = best.max(Usual) < naming || has("from name1 namea", &other_name);
         let is_outweighed = self.is_source(ends[0])
             || other.iter().any(|at| ends.contains(at))
             || other_name.starts_with(name.trim_end_matches("id"))
-            || self.candidates.starts_with(&ends) && (other_name == "from" || is_weaker())
+            || self.candidates.starts_with(&ends) && is_weaker
             || self.is_period(other[0]);
         let stands_before = other.iter().all(|&at| at < ends[0].min(ends[1]));
         naming < Loose && (stands_before || !is_outweighed)

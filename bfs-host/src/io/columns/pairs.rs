@@ -41,13 +41,13 @@ pub(super) fn is_end_word(word: &str) -> bool {
 pub(in crate::io) fn named_pairs(names: &[Vec<u8>]) -> Vec<(Naming, [usize; 2])> {
     use Naming::*;
     let all = Vec::from_iter(names.iter().map(|name| folded(name)));
-    // Beside addresses, a port is no harbour.
-    let has_ips = (all.iter()).any(|name| name.ends_with("ip") || name.contains("addr"));
     let is_index = |name: &&String| name.is_empty() || *name == "unnamed0";
     let first = all.iter().take_while(is_index).count();
     let marks = (0..names.len()).flat_map(|at| std::iter::repeat(at).zip(marks(at, &names[at])));
-    let marks = marks.filter(|(_, [_, rest])| !(has_ips && rest == "port"));
-    let marks = Vec::from_iter(marks.take(4 * MAX_COMPARED_COLUMNS));
+    let mut marks = Vec::from_iter(marks.take(4 * MAX_COMPARED_COLUMNS));
+    // Beside addresses, a port is no harbour.
+    let has_ips = (marks.iter()).any(|(_, [_, rest])| has("ip addr address ipaddress", rest));
+    marks.retain(|(_, [_, rest])| !(has_ips && rest == "port"));
     let mut pairs = Vec::new();
     for (start, end) in marks.iter().cartesian_product(&marks) {
         let (&(from, [ref a, ref rest]), &(to, [ref b, ref other])) = (start, end);

@@ -48,7 +48,8 @@ pub(super) fn is_rival([first, second]: &[Values; 2], third: &Values, has_header
         false => best > fit + 0.5,
     };
     let is_by_second = second.integers.is_sorted() && !first.integers.is_sorted() && fit < 0.0;
-    let are_weights = is_long && best < UNRELATED && (are_labels && are_small || is_in_order);
+    let is_start = is_in_order && rival < 0.1 && !second.are_labels_beside(third);
+    let are_weights = is_long && best < UNRELATED && (are_labels && are_small || is_start);
     third.vary() && !are_weights && (is_better || is_long && is_by_second)
 }
 

@@ -98,7 +98,7 @@ impl Values {
     /// Whether these are all dates, years, months or times of day.
     pub fn are_dates(&self) -> bool {
         let is_date = |value: &[u8]| match value {
-            [.., b' ', _, _, _, _] => words(value).skip(1).all(is_year),
+            [.., b' ', _, _, _, _] => words(value).take(3).any(is_year),
             [hour @ .., b':', _, _, b':', _, _] | [hour @ .., b':', _, _] if hour.len() < 3 => true,
             [year @ .., b'-', _, _] | year => is_year(year) || Kind::of(value) == Kind::Times,
         };
@@ -111,9 +111,9 @@ impl Values {
         rows > 1 && targets.are_distinct() && sources.eq(targets.in_order.iter().take(rows - 1))
     }
 
-    /// Whether none is above the one beside it, as in a range or among the parents of a tree.
+    /// Whether none is above the one beside it, as in a tree, or in ranges that may be open.
     pub fn are_below(&self, other: &Self) -> bool {
-        (self.integers.iter().zip(&other.integers)).all(|(own, other)| own <= other)
+        (self.integers.iter().zip(&other.integers)).all(|(own, other)| own <= other || *other <= 0)
     }
 
     /// Whether these are a few values, each used often, where `other` has many.

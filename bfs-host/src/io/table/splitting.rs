@@ -26,6 +26,7 @@ pub(super) fn sample<'a>(text: &'a [u8], load: &Load) -> Parsed<Sample<'a>> {
     let is_integer = |id: &[u8]| id.iter().all(|byte| b"0123456789-".contains(byte));
     let has_integers = |row: &Row| row.pair().is_some() && row.leading().all(is_integer);
     let has_quote = |row: &Row| row.fields.concat().contains(&b'"');
+    let has_remark = |row: &Row| has_mark(row.text) && !has_mark(&row.fields.concat());
     let is_csv = load.suggested == Some(Format::Csv);
     let is_lists = load.format == Format::Adjlist;
     let signs: [&dyn Fn(&Sample<'a>) -> bool; _] = [
@@ -35,8 +36,10 @@ pub(super) fn sample<'a>(text: &'a [u8], load: &Load) -> Parsed<Sample<'a>> {
         &|own| own.header().is_some_and(|row| own.is_even_from(row)),
         &|own| own.most(has_integers) || own.has_spaced_numbers(),
         &|own| own.header().is_some(),
-        &|own| is_spaces(own) && own.most(has_tail),
+        // NetworkX writes a dictionary, with its commas, after each edge.
+        &|own| is_spaces(own) && own.most(|row| row.field(2).starts_with(b"{")),
         &|own| own.links(holds_mark),
+        &|own| is_spaces(own) && is_lists && !is_csv && own.most(has_remark),
         &|own| own.separator == S::TAB && !own.has_spaced_numbers(),
         &|own| is_csv && S::MARKS.contains(&own.separator),
         &|own| !is_spaces(own) || own.may_be_spaced(is_lists),
@@ -105,11 +108,6 @@ impl Sample<'_> {
 
 fn has_mark(text: &[u8]) -> bool {
     text.iter().any(|byte| b",;|".contains(byte))
-}
-
-/// Whether marks only stand in a remark, or in the dictionary that NetworkX writes after an edge.
-fn has_tail(row: &Row) -> bool {
-    row.field(2).starts_with(b"{") || has_mark(row.text) && !has_mark(&row.fields.concat())
 }
 
 /// An id may hold another separator, as a DOI or a name does, but does not end in one.
