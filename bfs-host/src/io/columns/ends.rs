@@ -18,7 +18,7 @@ impl Outline<'_> {
         let leading = self.candidates.first_chunk().copied().unwrap_or([0, 1]);
         let mut pairs = named_pairs(self.names);
         let is_sure = |[from, to]: [usize; 2]| self.is_source(from) && !self.values(to).are_dates();
-        let has_source = pairs.iter().any(|&(_, pair)| is_sure(pair));
+        let has_source = pairs.len() > 1 && pairs.iter().any(|&(_, pair)| is_sure(pair));
         pairs.retain(|&(_, [from, _])| !(has_source && self.is_period(from)));
         let alike = |pair| Some(self.describe(pair, "and") + " are named like a pair");
         let is_split = |[a, b]: [usize; 2]| leading.contains(&a) != leading.contains(&b);

@@ -32,7 +32,7 @@ impl Row<'_> {
         (self.fields.iter().map(Vec::as_slice)).filter(|field| !field.is_empty())
     }
 
-    pub fn leading(&self) -> impl Iterator<Item = &[u8]> + Clone {
+    pub fn leading(&self) -> impl Iterator<Item = &[u8]> {
         self.filled().take(2)
     }
 

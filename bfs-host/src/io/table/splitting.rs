@@ -38,7 +38,7 @@ pub(super) fn sample<'a>(text: &'a [u8], load: &Load) -> Parsed<Sample<'a>> {
         &|own| own.header().is_some(),
         // NetworkX writes a dictionary, with its commas, after each edge.
         &|own| is_spaces(own) && own.most(|row| row.field(2).starts_with(b"{")),
-        &|own| own.links(holds_mark),
+        &|own| own.links(holds_separator),
         &|own| is_spaces(own) && is_lists && !is_csv && own.most(has_remark),
         &|own| own.separator == S::TAB && !own.has_spaced_numbers(),
         &|own| is_csv && S::MARKS.contains(&own.separator),
@@ -111,7 +111,7 @@ fn has_mark(text: &[u8]) -> bool {
 }
 
 /// An id may hold another separator, as a DOI or a name does, but does not end in one.
-fn holds_mark(id: &[u8]) -> bool {
+fn holds_separator(id: &[u8]) -> bool {
     let inner = &id[..id.len() - 1];
     has_mark(inner) || inner.contains(&b' ') && id.iter().any(u8::is_ascii_alphabetic)
 }
